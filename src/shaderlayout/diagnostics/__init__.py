@@ -1,0 +1,1 @@
+"""Source positions, diagnostics, the error classes and the limits on input."""

@@ -1,0 +1,69 @@
+"""One message about the input, and its text form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from shaderlayout.diagnostics.source import Span, TextSpan
+from shaderlayout.diagnostics.wording import printable
+
+Severity = Literal["error", "warning", "note"]
+
+_EXCERPT_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """`code` is a stable hyphenated name. `notes` give reasons, and `help` gives a fix."""
+
+    severity: Severity
+    code: str
+    message: str
+    span: Span | None = None
+    notes: tuple[str, ...] = ()
+    help: str | None = None
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.label}: {printable(self.message)}", *self.details()])
+
+    @property
+    def label(self) -> str:
+        return f"{self.severity}[{self.code}]"
+
+    def details(self) -> list[str]:
+        """The lines under the headline, safe to print."""
+        lines = [f"  --> {self.span}"] if self.span else []
+        if isinstance(self.span, TextSpan):
+            lines += _excerpt(self.span)
+        for label, text in [*(("note", note) for note in self.notes), ("help", self.help)]:
+            if text:
+                first, *rest = text.split("\n")
+                lines += [f"  {label}: {first}", *(f"        {line}" for line in rest)]
+        return [printable(line) for line in lines]
+
+
+def warning(
+    code: str,
+    message: str,
+    span: Span | None = None,
+    *,
+    notes: tuple[str, ...] = (),
+    help: str | None = None,
+) -> Diagnostic:
+    return Diagnostic("warning", code, message, span, notes, help)
+
+
+def _excerpt(span: TextSpan) -> list[str]:
+    """The span's line with a mark under it, cut to a window if the line is very long."""
+    text, column = span.line_text.replace("\t", " "), span.column - 1
+    if not text.strip():
+        return []
+    first = max(0, min(column - _EXCERPT_WIDTH // 2, len(text) - _EXCERPT_WIDTH))
+    before, rest = text[first:column], text[column : first + _EXCERPT_WIDTH]
+    mark = "^" * max(1, min(span.end - span.start, len(rest)))
+    gutter = f"{span.line:>5}"
+    return [
+        f"{gutter} | {before}{rest}".rstrip(),
+        f"{' ' * len(gutter)} | {' ' * len(printable(before))}{mark}",
+    ]

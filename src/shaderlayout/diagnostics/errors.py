@@ -1,0 +1,67 @@
+"""The exceptions. Each carries a diagnostic, so that every failure has a code."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.source import Span
+
+_E = TypeVar("_E", bound="Error")
+
+
+class Error(Exception):
+    """The base of everything that shaderlayout raises."""
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        span: Span | None = None,
+        *,
+        notes: tuple[str, ...] = (),
+        help: str | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic("error", code, message, span, notes, help)
+
+    @property
+    def code(self) -> str:
+        return self.diagnostic.code
+
+    def at(self: _E, span: Span | None) -> _E:
+        """Give a place to an error from code that knows no syntax, unless it has one."""
+        if self.diagnostic.span is None:
+            self.diagnostic = replace(self.diagnostic, span=span)
+        return self
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, self.diagnostic.message), self.__dict__
+
+
+class InputError(Error):
+    """A shader or another file cannot be read."""
+
+
+class UsageError(Error, ValueError):
+    """A flag or an argument is wrong."""
+
+
+class LayoutError(Error, ValueError):
+    """A type or a layout is impossible, or cannot be known."""
+
+
+class NotFoundError(Error, KeyError):
+    """No block, member or entry point has that name, or several have."""
+
+
+class DataError(Error, ValueError):
+    """Values or a buffer do not fit a layout."""
+
+
+class ShaderWarning(UserWarning):
+    """Issued by `load` and `parse` for each warning about a shader."""

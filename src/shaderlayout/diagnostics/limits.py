@@ -1,0 +1,33 @@
+"""Limits on input, far above what real projects bring, so that no file can hang the tool."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Span
+
+
+class Limit(NamedTuple):
+    code: str
+    most: int
+    what: str
+
+    def error(self, span: Span | None = None) -> InputError:
+        return InputError(self.code, f"over the limit of {self.most:,} {self.what}", span)
+
+    def check(self, amount: int, span: Span | None = None) -> None:
+        if amount > self.most:
+            raise self.error(span)
+
+
+FILE_SIZE = Limit("limit-file-size", 64 << 20, "bytes in one file")
+TOKENS = Limit("limit-tokens", 10_000_000, "tokens in one shader with its includes")
+INCLUDE_DEPTH = Limit("limit-include-depth", 200, "includes inside one another")
+INCLUDES = Limit("limit-includes", 20_000, "includes in one shader")
+MACRO_TOKENS = Limit("limit-macro-expansion", 1_000_000, "tokens made by macros")
+NESTING = Limit("limit-nesting", 100, "levels of nesting")
+CONSTANT_SIZE = Limit("limit-constant-size", 1_000_000, "numbers in one constant")
+LAYOUT_SIZE = Limit("limit-layout-size", 1 << 48, "bytes in one layout")
+MEMBERS = Limit("limit-members", 250_000, "members in one type, nested ones included")
+LOCATIONS = Limit("limit-locations", 65_536, "locations in one stage's inputs or outputs")

@@ -1,0 +1,99 @@
+"""Source text and positions in it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+
+class Source:
+    """The text of one file, with every line ending made `\\n`."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+
+    def line_at(self, offset: int) -> int:
+        """The number, from 1, of the line that holds a character."""
+        return bisect_right(self._line_starts, offset)
+
+    def column_at(self, offset: int) -> int:
+        return offset - self._line_starts[self.line_at(offset) - 1] + 1
+
+    def line_text(self, line: int) -> str:
+        """One line without its ending; empty if the file has no such line."""
+        if not 1 <= line <= len(self._line_starts):
+            return ""
+        start = self._line_starts[line - 1]
+        end = self.text.find("\n", start)
+        return self.text[start : end if end >= 0 else None]
+
+
+class Span:
+    """A place in a file. On its own it knows only the file, and perhaps a line and column."""
+
+    __slots__ = ("_column", "_line", "path")
+
+    def __init__(self, path: str, line: int | None = None, column: int | None = None) -> None:
+        self.path = path
+        self._line = line
+        self._column = column
+
+    @property
+    def line(self) -> int | None:
+        return self._line
+
+    @property
+    def column(self) -> int | None:
+        return self._column
+
+    def __str__(self) -> str:
+        parts = (self.path, self.line, self.column)
+        return ":".join(str(part) for part in parts if part is not None)
+
+    def __repr__(self) -> str:
+        return f"<Span {self}>"
+
+
+class TextSpan(Span):
+    """A run of characters in a source that we hold. Lines are counted only when asked for.
+
+    `path` and `line` follow `#line`, as a compiler's messages do; `source` and `physical_line`
+    say where the characters really are.
+    """
+
+    __slots__ = ("_line_shift", "end", "source", "start")
+
+    def __init__(
+        self, source: Source, start: int, end: int, path: str | None = None, line_shift: int = 0
+    ) -> None:
+        super().__init__(path or source.path)
+        self.source = source
+        self.start = start
+        self.end = end
+        self._line_shift = line_shift
+
+    @property
+    def physical_line(self) -> int:
+        return self.source.line_at(self.start)
+
+    @property
+    def line(self) -> int:
+        return self.physical_line + self._line_shift
+
+    @property
+    def column(self) -> int:
+        return self.source.column_at(self.start)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line_text(self) -> str:
+        return self.source.line_text(self.physical_line)

@@ -1,0 +1,46 @@
+"""Small helpers for the words of a message."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_NAMES_LISTED = 12
+
+
+def printable(text: str) -> str:
+    """Text with control characters spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 byte`, `4 bytes`."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Iterable[str], conjunction: str = "and") -> str:
+    """`a`, `b` and `c`, each in backquotes; a long list is cut."""
+    quoted = [f"`{name}`" for name in names]
+    if len(quoted) > _NAMES_LISTED:
+        quoted[_NAMES_LISTED:] = [f"{len(quoted) - _NAMES_LISTED} more"]
+    if len(quoted) < 2:
+        return "".join(quoted)
+    return f"{', '.join(quoted[:-1])} {conjunction} {quoted[-1]}"
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str | None:
+    """A hint with the known names nearest to a wrong one, if any is near."""
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    near = get_close_matches(name.lower(), by_lower_case, n=3)
+    return f"did you mean {listed((by_lower_case[key] for key in near), 'or')}?" if near else None
+
+
+def choices_hint(name: str, known: Iterable[str]) -> str:
+    """The nearest known names, or else all of them."""
+    names = list(known)
+    if not names:
+        return "there is none to choose from"
+    return did_you_mean(name, names) or f"choose {listed(names, 'or')}"

@@ -1,0 +1,68 @@
+"""Laying out with checks: a member may ask for a place that the rules cannot give it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.rules.engine import arrange, crosses_row
+from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.types.declared import Major, Type, majorness
+from shaderlayout.types.gaps import overlaps
+from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels
+
+
+class Fault(NamedTuple):
+    code: str
+    member: Member
+    message: str
+
+
+def lay_out(type: Type, rules: str | Rules, major: Major = "column") -> Layout:
+    """Lay a type out under a rule set, or under the one of that name.
+
+    `major` holds for every matrix whose field does not choose its own.
+    """
+    rules = find_rules(rules)
+    layout = arrange(type, rules, majorness(major))
+    for struct in structs_in(layout):
+        for fault in member_faults(struct, rules):
+            raise LayoutError(fault.code, fault.message)
+    return layout
+
+
+def structs_in(layout: Layout) -> list[StructLayout]:
+    """Every distinct struct in a layout, each after those that it contains."""
+    found: dict[StructLayout, None] = {}
+
+    def visit(part: Layout) -> None:
+        _, element = array_levels(part)
+        if isinstance(element, StructLayout) and element not in found:
+            for member in element.members:
+                visit(member.layout)
+            found[element] = None
+
+    visit(layout)
+    return list(found)
+
+
+def member_faults(struct: StructLayout, rules: Rules) -> Iterator[Fault]:
+    """What is wrong with the offsets and sizes that a struct's own members asked for."""
+    for member in struct.members:
+        at = f"`{member.name}` is at byte {member.offset}"
+        if member.offset % member.align:
+            message = f"{at}, but in {rules.name} it is aligned to {member.align}"
+            yield Fault("offset-misaligned", member, message)
+        elif member.align > 1 and crosses_row(member.layout, member.offset, rules):
+            message = f"{at}, but in {rules.name} it may not cross a multiple of {rules.row_size}"
+            yield Fault("offset-straddles", member, message)
+        if member.size < member.layout.extent:
+            message = f"`{member.name}` has size {member.size} but needs {member.layout.extent}"
+            yield Fault("size-too-small", member, message)
+    for first, second in overlaps(struct):
+        message = (
+            f"`{second.name}` is at byte {second.offset}, "
+            f"inside `{first.name}`, which starts at {first.offset}"
+        )
+        yield Fault("offset-overlap", second, message)

@@ -1,0 +1,246 @@
+"""The layout engine: a declared type and a rule set in, a laid-out type out.
+
+It is a pure calculator. It knows no syntax and no rule set by name, and it puts a member wherever
+the member asks to be: what a language allows there is for its reader to say. `lay_out`, for types
+built by hand, adds the checks.
+"""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.rules.rule_sets import Rules
+from shaderlayout.types.declared import (
+    Array,
+    Field,
+    Major,
+    Matrix,
+    Opaque,
+    Pointer,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    ends_in_runtime_array,
+)
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    MatrixLayout,
+    Member,
+    OpaqueLayout,
+    PointerLayout,
+    ScalarLayout,
+    StructLayout,
+    VectorLayout,
+)
+from shaderlayout.types.numbers import round_up
+
+
+class Cause(Enum):
+    """The last rule that moved a member."""
+
+    FOLLOWS = auto()
+    ALIGNMENT = auto()
+    CROSSES_ROW = auto()
+    OWN_OFFSET = auto()
+    OWN_ALIGNMENT = auto()
+    SHARES_UNIT = auto()
+
+
+class Placement(NamedTuple):
+    """A member with the reason for its offset. `free` was the first free byte before it."""
+
+    member: Member
+    free: int
+    cause: Cause
+
+
+# An entry lasts as long as its layout, so the memo keeps nothing alive.
+_memo: WeakValueDictionary[tuple[Type, Rules, Major], Layout] = WeakValueDictionary()
+
+
+def arrange(type: Type, rules: Rules, major: Major = "column") -> Layout:
+    """The layout of `type`. `major` holds for every matrix whose field does not choose its own."""
+    key = (type, rules, major)
+    layout = _memo.get(key)
+    if layout is None:
+        layout = _memo[key] = _compute(type, rules, major)
+    return layout
+
+
+def _compute(type: Type, rules: Rules, major: Major) -> Layout:
+    match type:
+        case Scalar():
+            return _scalar(type, rules)
+        case Vector():
+            return _vector(type, rules)
+        case Matrix():
+            return _matrix(type, rules, major)
+        case Array():
+            return _array(type, rules, major)
+        case Struct():
+            return _struct(type, rules, major)
+        case Pointer():
+            return PointerLayout(type.target)
+        case Opaque():
+            return OpaqueLayout(type.name)
+    raise LayoutError("invalid-type", f"only a declared type can be laid out, not {type!r}")
+
+
+def _scalar(scalar: Scalar, rules: Rules) -> ScalarLayout:
+    size, align = rules.measure(scalar)
+    if align != size or (size != scalar.size and scalar.kind != "bool"):
+        raise LayoutError(
+            "invalid-layout",
+            f"the rules `{rules.name}` give {scalar} size {size} and alignment {align}, "
+            "but a scalar keeps its natural size and is aligned to it",
+        )
+    return ScalarLayout(scalar, size=size)
+
+
+def _vector(vector: Vector, rules: Rules) -> VectorLayout:
+    component = _scalar(vector.scalar, rules)
+    if vector.packed:
+        return VectorLayout(component, vector.length)
+    size, align = rules.measure(vector)
+    return VectorLayout(component, vector.length, size=size, align=align)
+
+
+def _repeated(element: Layout, count: int, rules: Rules) -> tuple[int, int, int]:
+    """The stride, size and alignment of an array, or of a matrix as an array of vectors."""
+    align = max(element.align, rules.aggregate_align)
+    stride = round_up(element.size, align)
+    tail = 0 if rules.pad_arrays or not count else stride - element.size
+    return stride, count * stride - tail, align
+
+
+def _matrix(matrix: Matrix, rules: Rules, major: Major) -> MatrixLayout:
+    rows, columns = matrix.rows, matrix.columns
+    count, length = (columns, rows) if major == "column" else (rows, columns)
+    vector = _vector(Vector(matrix.scalar, length), rules)
+    stride, size, align = _repeated(vector, count, rules)
+    if count == 1 and rules.thin_matrices:
+        size, align = vector.size, vector.align
+    return MatrixLayout(
+        vector.component,
+        rows=rows,
+        columns=columns,
+        major=major,
+        stride=stride,
+        size=size,
+        align=align,
+    )
+
+
+def _array(array: Array, rules: Rules, major: Major) -> ArrayLayout:
+    element = arrange(array.element, rules, major)
+    if isinstance(element, OpaqueLayout) or (isinstance(element, ArrayLayout) and not element.size):
+        return ArrayLayout(element, array.length)
+    stride, size, align = _repeated(element, array.length or 0, rules)
+    return ArrayLayout(element, array.length, stride=stride, size=size, align=align, checked=False)
+
+
+def _struct(struct: Struct, rules: Rules, major: Major) -> StructLayout:
+    placements = place_members(struct, rules, major)
+    align = max(1 if struct.packed else rules.aggregate_align, struct.align or 1)
+    size = 0
+    for field, (member, _, _) in zip(struct.fields, placements, strict=True):
+        align = max(align, field.align or 1, 1 if struct.packed else member.layout.align)
+        size = max(size, member.offset + member.size)
+    if rules.pad_structs and not ends_in_runtime_array(struct):
+        size = round_up(size, align)
+    members = [placement.member for placement in placements]
+    return StructLayout(struct.name, members, size=size, align=align, checked=False)
+
+
+def place_members(struct: Struct, rules: Rules, major: Major) -> list[Placement]:
+    """Each of a struct's members in its place, with the reason."""
+    layouts = [arrange(field.type, rules, field.major or major) for field in struct.fields]
+    free = 0
+    if rules.offsets_first:
+        for field, layout in zip(struct.fields, layouts, strict=True):
+            if field.offset is not None:
+                free = max(free, field.offset + _own_size(field, layout))
+    placements: list[Placement] = []
+    previous = None
+    for field, layout in zip(struct.fields, layouts, strict=True):
+        if field.bits is None:
+            placement = _place(field, layout, free, rules, struct.packed)
+        else:
+            placement = _place_bits(field, layout, free, previous, rules, struct.packed)
+        placements.append(placement)
+        member = placement.member
+        if field.offset is None or not rules.offsets_first:
+            previous = member
+            shares_tail = member.bits and rules.mixed_bit_fields
+            free = member.data_end if shares_tail else member.offset + member.size
+    return placements
+
+
+def _own_size(field: Field, layout: Layout) -> int:
+    return layout.size if field.size is None else field.size
+
+
+def _place(field: Field, layout: Layout, free: int, rules: Rules, packed: bool) -> Placement:
+    natural = 1 if packed else _natural_alignment(layout, rules)
+    asked = max(field.align or 1, field.boundary or 1)
+    if field.offset is not None:
+        offset, cause = field.offset, Cause.OWN_OFFSET
+    else:
+        offset = round_up(free, natural)
+        cause = Cause.FOLLOWS if offset == free else Cause.ALIGNMENT
+    if offset % asked:
+        offset, cause = round_up(offset, asked), Cause.OWN_ALIGNMENT
+    if (
+        field.offset is None
+        and not packed
+        and rules.row_size
+        and crosses_row(layout, offset, rules)
+    ):
+        offset, cause = round_up(offset, rules.row_size), Cause.CROSSES_ROW
+    size, align = _own_size(field, layout), max(natural, asked)
+    member = Member(field.name, layout, offset, size=size, align=align, base=field.base)
+    return Placement(member, free, cause)
+
+
+def _natural_alignment(layout: Layout, rules: Rules) -> int:
+    if rules.relaxed_vectors and isinstance(layout, VectorLayout) and layout.component.size <= 4:
+        return layout.component.align
+    return layout.align
+
+
+def crosses_row(layout: Layout, offset: int, rules: Rules) -> bool:
+    """Whether the rules forbid a vector at this offset because it would straddle two rows."""
+    is_vector = isinstance(layout, VectorLayout) or (
+        isinstance(layout, MatrixLayout) and layout.vector_count == 1
+    )
+    if not is_vector or rules.row_size is None:
+        return False
+    into_row = offset % rules.row_size
+    return into_row > 0 and into_row + layout.size > rules.row_size
+
+
+def _place_bits(
+    field: Field, unit: Layout, free: int, previous: Member | None, rules: Rules, packed: bool
+) -> Placement:
+    width = field.bits or 0
+    if packed or width > 8 * unit.size:
+        problem = "is in a packed struct" if packed else f"is wider than its type in {rules.name}"
+        raise LayoutError("invalid-bit-field", f"the bit-field `{field.name}` {problem}")
+    next_bit = 8 * previous.offset + sum(previous.bits) if previous and previous.bits else 8 * free
+    if rules.mixed_bit_fields:
+        offset: int | None = next_bit // 8 // unit.size * unit.size
+    else:
+        offset = previous.offset if previous and previous.bits and previous.layout is unit else None
+    asks_for_place = (field.offset, field.align, field.boundary) != (None, None, None)
+    if offset is not None and not asks_for_place and next_bit + width <= 8 * (offset + unit.size):
+        cause = Cause.SHARES_UNIT if next_bit > 8 * offset else Cause.FOLLOWS
+        bits = (next_bit - 8 * offset, width)
+        return Placement(Member(field.name, unit, offset, bits=bits), free, cause)
+    member, _, cause = _place(field, unit, free, rules, packed)
+    member = Member(field.name, unit, member.offset, align=member.align, bits=(0, width))
+    return Placement(member, free, cause)

@@ -1,0 +1,44 @@
+"""Arithmetic on sizes and alignments, and checks on those that users give."""
+
+from __future__ import annotations
+
+import operator
+from typing import TypeVar
+
+from shaderlayout.diagnostics.errors import LayoutError
+
+Number = bool | int | float
+
+_T = TypeVar("_T")
+
+
+def round_up(number: int, multiple: int) -> int:
+    return number + -number % multiple
+
+
+def is_power_of_two(number: int) -> bool:
+    return number > 0 and number & (number - 1) == 0
+
+
+def whole(number: int, what: str, least: int = 0) -> int:
+    """A plain `int` of at least `least`. NumPy's integers pass; floats do not."""
+    try:
+        if (plain := operator.index(number)) >= least:
+            return plain
+    except TypeError:
+        pass
+    raise LayoutError(
+        "invalid-type", f"{what} must be a whole number of at least {least}, not {number!r}"
+    )
+
+
+def alignment(number: int) -> int:
+    if not is_power_of_two(plain := whole(number, "an alignment")):
+        raise LayoutError("invalid-alignment", f"an alignment must be a power of two, not {number}")
+    return plain
+
+
+def instance(value: _T, cls: type, what: str) -> _T:
+    if not isinstance(value, cls):
+        raise LayoutError("invalid-type", f"{what} must be a {cls.__name__}, not {value!r}")
+    return value
