@@ -1,0 +1,1 @@
+"""What the source languages share: tokens, the preprocessor and constant expressions."""

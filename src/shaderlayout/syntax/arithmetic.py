@@ -1,0 +1,113 @@
+"""Arithmetic on single numbers, with the wrapping and rounding of their scalar type."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+import struct
+from collections.abc import Callable
+from typing import Any
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.types.declared import Scalar
+from shaderlayout.types.numbers import Number
+
+_NUMBER = re.compile(
+    r"(?P<hex_float>0x(?:[\da-f]*\.[\da-f]*(?:p[-+]?\d+)?|[\da-f]+p[-+]?\d+))"
+    r"|(?P<hex>0x[\da-f]+)|(?P<binary>0b[01]+)"
+    r"|(?P<float>(?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+|\d+(?=f|h|lf))"
+    r"|(?P<octal>0\d+)|(?P<decimal>\d+)",
+    re.ASCII,
+)
+_BASES = {"hex": 16, "binary": 2, "octal": 8, "decimal": 10}
+_FLOAT_FORMATS = {"f16": "e", "f32": "f"}
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+_BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+
+
+def not_constant(reason: str) -> InputError:
+    return InputError("not-constant", f"this is not a constant expression: {reason}")
+
+
+def read_number(text: str) -> tuple[int | float, str]:
+    """A literal's value, and its suffix in lower case."""
+    lower = text.lower()
+    try:
+        if found := _NUMBER.match(lower):
+            digits, suffix, form = found[0], lower[found.end() :], found.lastgroup or ""
+            if form in _BASES:
+                return int(digits, _BASES[form]), suffix
+            return float.fromhex(digits) if form == "hex_float" else float(digits), suffix
+    except (ValueError, OverflowError):
+        pass
+    raise InputError("syntax-number", f"`{text[:60]}` is not a number")
+
+
+def convert(number: Number, scalar: Scalar) -> Number:
+    """As a constructor converts: integers wrap, and floats are cut towards zero."""
+    if scalar.kind == "bool":
+        return bool(number)
+    if scalar.kind == "float":
+        try:
+            if code := _FLOAT_FORMATS.get(scalar.name):
+                return float(struct.unpack(code, struct.pack(code, number))[0])
+            return float(number)
+        except (OverflowError, struct.error):
+            return math.inf if number > 0 else -math.inf
+    if isinstance(number, float) and not math.isfinite(number):
+        raise not_constant(f"{number} has no value as an integer")
+    bits = 8 * scalar.size
+    least = -(1 << bits - 1) if scalar.kind == "int" else 0
+    return (int(number) - least) % (1 << bits) + least
+
+
+def apply_unary(symbol: str, operand: Number, scalar: Scalar) -> Number:
+    """The result is not yet converted to `scalar`, here and in `apply_binary`."""
+    if symbol == "!":
+        return not operand
+    if symbol in ("+", "-"):
+        return operand if symbol == "+" else -operand
+    if symbol == "~" and scalar.is_integer:
+        return ~int(operand)
+    raise not_constant(f"`{symbol}` cannot be applied to this")
+
+
+def apply_binary(symbol: str, left: Number, right: Number, scalar: Scalar) -> Number:
+    if symbol in COMPARISONS:
+        return COMPARISONS[symbol](left, right)
+    if symbol in _ARITHMETIC:
+        result: Number = _ARITHMETIC[symbol](left, right)
+        return result
+    if symbol in ("/", "%"):
+        return _divide(symbol, left, right, scalar)
+    if symbol in ("&&", "||", "^^"):
+        symbol, left, right = symbol[0], bool(left), bool(right)
+    if isinstance(left, int) and isinstance(right, int):
+        if symbol in _BITWISE:
+            return int(_BITWISE[symbol](left, right))
+        if symbol in ("<<", ">>"):
+            if not 0 <= right < 8 * scalar.size:
+                raise not_constant(f"a shift of a {scalar} by {right} has no defined result")
+            return left << right if symbol == "<<" else left >> right
+    raise not_constant(f"`{symbol}` cannot be applied to this")
+
+
+def _divide(symbol: str, left: Number, right: Number, scalar: Scalar) -> Number:
+    if right == 0:
+        raise not_constant("it divides by zero")
+    if scalar.kind == "float":
+        if symbol == "%":
+            return math.fmod(left, right) if math.isfinite(left) else math.nan
+        return left / right
+    quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    return quotient if symbol == "/" else left - quotient * right

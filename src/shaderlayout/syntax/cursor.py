@@ -1,0 +1,92 @@
+"""The base of every parser: a position in the tokens, and ways to move it."""
+
+from __future__ import annotations
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.syntax.lexer import is_name
+from shaderlayout.syntax.tokens import END, Tokens
+
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Cursor:
+    """Positions are indices of tokens. A parser backtracks by setting `position`."""
+
+    def __init__(self, tokens: Tokens, position: int = 0) -> None:
+        self.tokens = tokens
+        self.texts = tokens.texts
+        self.position = position
+
+    def peek(self, ahead: int = 0) -> str:
+        try:
+            return self.texts[self.position + ahead]
+        except IndexError:
+            return END
+
+    def advance(self) -> str:
+        """Take any token. At the end it stays there."""
+        text = self.texts[self.position]
+        self.position += text != END
+        return text
+
+    def accept(self, text: str) -> bool:
+        found = self.texts[self.position] == text
+        self.position += found
+        return found
+
+    def expect(self, text: str) -> None:
+        if not self.accept(text):
+            raise self.expected(f"`{text}`")
+
+    def expect_name(self, what: str = "a name") -> str:
+        if not is_name(self.texts[self.position]):
+            raise self.expected(what)
+        return self.advance()
+
+    def skip_brackets(self) -> range:
+        """From an opening bracket to just after its partner. Returns the positions between.
+
+        Only brackets of the same kind are counted, which lets `list.index` do the walking.
+        """
+        start, opener = self.position, self.texts[self.position]
+        if opener not in CLOSERS:
+            raise self.expected("a bracket")
+        position, depth = start + 1, 1
+        while depth:
+            try:
+                end = self.texts.index(CLOSERS[opener], position)
+            except ValueError:
+                raise self.error("syntax-unclosed", f"this `{opener}` is never closed") from None
+            depth += self.texts[position:end].count(opener) - 1
+            position = end + 1
+        self.position = position
+        return range(start + 1, position - 1)
+
+    def skip_until(self, *stops: str) -> range:
+        """Up to the first of `stops` that is outside all brackets. Returns the positions passed."""
+        start = self.position
+        while (text := self.texts[self.position]) not in stops:
+            if text in CLOSERS:
+                self.skip_brackets()
+            elif text in (END, ")", "]", "}"):
+                raise self.expected(" or ".join(f"`{stop}`" for stop in stops))
+            else:
+                self.position += 1
+        return range(start, self.position)
+
+    def span(self, at: int | None = None) -> Span:
+        return self.tokens.span(self.position if at is None else at)
+
+    def error(
+        self, code: str, message: str, at: int | None = None, *, help: str | None = None
+    ) -> InputError:
+        """An error at a token, by default the next one."""
+        at = self.position if at is None else at
+        return InputError(
+            code, message, self.span(at), notes=self.tokens.macro_notes(at), help=help
+        )
+
+    def expected(self, what: str) -> InputError:
+        found = f"`{self.peek()[:60]}`" if self.peek() else "the end of the text"
+        return self.error("syntax-error", f"expected {what}, found {found}")

@@ -1,0 +1,195 @@
+"""Expressions with C's grammar, as trees. A language overrides the parts where it differs."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.syntax.cursor import Cursor
+from shaderlayout.syntax.lexer import is_name, is_number
+from shaderlayout.types.declared import Type
+
+# In every node, `at` is the position of the token that a message about it should point to.
+
+
+class Literal(NamedTuple):
+    """A number as written, `true` or `false`."""
+
+    text: str
+    at: int
+
+
+class Name(NamedTuple):
+    name: str
+    at: int
+
+
+class TypeName(NamedTuple):
+    """A type that took more than a name to write. A cast is a `Call` of one."""
+
+    type: Type
+    at: int
+
+
+class Unary(NamedTuple):
+    operator: str
+    operand: Expression
+    at: int
+    postfix: bool = False
+
+
+class Binary(NamedTuple):
+    """Assignments and the comma are binary operators too."""
+
+    operator: str
+    left: Expression
+    right: Expression
+    at: int
+
+
+class Conditional(NamedTuple):
+    condition: Expression
+    if_true: Expression
+    if_false: Expression
+    at: int
+
+
+class Call(NamedTuple):
+    """A function, a constructor or a method: `float[2](a, b)` calls an `Index` of a `Name`."""
+
+    callee: Expression
+    arguments: tuple[Expression, ...]
+    at: int
+
+
+class Index(NamedTuple):
+    """`subscript` is `None` in the `[]` of an array constructor."""
+
+    base: Expression
+    subscript: Expression | None
+    at: int
+
+
+class Select(NamedTuple):
+    """A member or a swizzle."""
+
+    base: Expression
+    name: str
+    at: int
+
+
+class Braces(NamedTuple):
+    """An initializer list."""
+
+    items: tuple[Expression, ...]
+    at: int
+
+
+Expression = (
+    Literal | Name | TypeName | Unary | Binary | Conditional | Call | Index | Select | Braces
+)
+
+_LOOSEST_FIRST = ("||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
+PRECEDENCE = {
+    operator: level
+    for level, operators in enumerate(_LOOSEST_FIRST, 1)
+    for operator in operators.split()
+}
+ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="))
+_PREFIXES = frozenset(("+", "-", "!", "~", "++", "--"))
+
+
+class ExpressionParser(Cursor):
+    _depth = 0
+
+    def parse_expression(self) -> Expression:
+        """expression: assignment (',' assignment)*"""
+        left = self.parse_assignment()
+        while self.accept(","):
+            at = self.position - 1
+            left = Binary(",", left, self.parse_assignment(), at)
+        return left
+
+    def parse_assignment(self) -> Expression:
+        """assignment: binary ('?' expression ':' assignment | ('=' | '+=' | ...) assignment)?"""
+        self._descend()
+        result = self.parse_binary()
+        at = self.position
+        if self.accept("?"):
+            if_true = self.parse_expression()
+            self.expect(":")
+            result = Conditional(result, if_true, self.parse_assignment(), at)
+        elif self.peek() in ASSIGNMENTS:
+            result = Binary(self.advance(), result, self.parse_assignment(), at)
+        self._depth -= 1
+        return result
+
+    def parse_binary(self, loosest: int = 1) -> Expression:
+        """binary: unary (operator unary)*, with operators of at least the level `loosest`"""
+        left = self.parse_unary()
+        while (level := self.precedence(self.peek())) >= loosest:
+            at = self.position
+            left = Binary(self.advance(), left, self.parse_binary(level + 1), at)
+        return left
+
+    def precedence(self, operator: str) -> int:
+        """0 for a token that is no binary operator here."""
+        return PRECEDENCE.get(operator, 0)
+
+    def parse_unary(self) -> Expression:
+        """unary: ('+' | '-' | '!' | '~' | '++' | '--') unary | postfix"""
+        if self.peek() not in _PREFIXES:
+            return self.parse_postfix()
+        self._descend()
+        at = self.position
+        result = Unary(self.advance(), self.parse_unary(), at)
+        self._depth -= 1
+        return result
+
+    def parse_postfix(self) -> Expression:
+        """postfix: primary ('(' arguments ')' | '[' expression? ']' | '.' name | '++' | '--')*"""
+        result = self.parse_primary()
+        while True:
+            at = self.position
+            if self.accept("("):
+                if self.peek() == "void" and self.peek(1) == ")":
+                    self.advance()
+                result = Call(result, self.parse_list(")"), result.at)
+            elif self.accept("["):
+                result = Index(result, None if self.peek() == "]" else self.parse_expression(), at)
+                self.expect("]")
+            elif self.accept("."):
+                result = Select(result, self.expect_name("a member's name"), at + 1)
+            elif self.peek() in ("++", "--"):
+                result = Unary(self.advance(), result, at, postfix=True)
+            else:
+                return result
+
+    def parse_primary(self) -> Expression:
+        """primary: number | 'true' | 'false' | name | '(' expression ')' | '{' items '}'"""
+        text, at = self.peek(), self.position
+        if is_number(text) or text in ("true", "false"):
+            return Literal(self.advance(), at)
+        if is_name(text):
+            return Name(self.advance(), at)
+        if self.accept("{"):
+            return Braces(self.parse_list("}"), at)
+        if not self.accept("("):
+            raise self.expected("an expression")
+        inner = self.parse_expression()
+        self.expect(")")
+        return inner
+
+    def parse_list(self, closer: str) -> tuple[Expression, ...]:
+        """list: (assignment (',' assignment)* ','?)? closer"""
+        items = []
+        while not self.accept(closer):
+            items.append(self.parse_assignment())
+            if self.peek() != closer and not self.accept(","):
+                raise self.expected(f"`,` or `{closer}`")
+        return tuple(items)
+
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > limits.NESTING.most:
+            raise limits.NESTING.error(self.span())

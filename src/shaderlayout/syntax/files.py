@@ -1,0 +1,118 @@
+"""Reading files, and finding the ones that `#include` names."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.syntax.lexer import LexedFile, Lexicon
+
+Includes = Mapping[str, str] | Callable[[str], str | None]
+
+_HEADERS_KEPT = 256
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            # A device or a pipe has no size to ask for, so read in steps up to the limit.
+            parts, size = [], 0
+            while size <= limits.FILE_SIZE.most and (part := file.read(1 << 18)):
+                parts.append(part)
+                size += len(part)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError("file-unreadable", f"cannot read the file: {reason}", Span(path)) from None
+    limits.FILE_SIZE.check(size, Span(path))
+    return b"".join(parts)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32. Other encodings can differ from these only in comments."""
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+class Headers:
+    """Reads and lexes each header once for a batch of shaders.
+
+    One lives no longer than its batch, so a program that reloads a shader sees edited headers.
+    """
+
+    def __init__(self) -> None:
+        self.lexed = lru_cache(maxsize=_HEADERS_KEPT)(self._lex)
+
+    @staticmethod
+    def _lex(path: str, lexicon: Lexicon) -> LexedFile:
+        return LexedFile(Source(path, decode(read_bytes(path))), lexicon)
+
+
+class Found(NamedTuple):
+    """`key` is the same for every spelling of one file. `exact`: the letter case was right."""
+
+    file: LexedFile
+    key: object
+    on_disk: bool = True
+    exact: bool = True
+
+
+class IncludeFinder:
+    """Looks in the caller's `includes`, beside the including files, then in the `-I` folders."""
+
+    def __init__(self, folders: Sequence[str], includes: Includes | None, headers: Headers) -> None:
+        self._folders = folders
+        self._includes = includes
+        self._headers = headers
+
+    def find(
+        self, name: str, includers: Sequence[str], lexicon: Lexicon, *, quoted: bool
+    ) -> Found | None:
+        """`includers` are the open files, innermost first. `<name>` tries their folders last."""
+        name = name.replace("\\", "/")
+        beside = [os.path.dirname(path) for path in includers]
+        for key in dict.fromkeys((posixpath.normpath(posixpath.join(beside[0], name)), name)):
+            if (text := self._supplied(key)) is not None:
+                return Found(LexedFile(Source(key, text), lexicon), key, on_disk=False)
+        folders = [*beside, *self._folders] if quoted else [*self._folders, *beside]
+        for exact, resolve in ((True, os.path.join), (False, _join_ignoring_case)):
+            for folder in dict.fromkeys(folders):
+                if os.path.isfile(path := resolve(folder, name)):
+                    identity, short = self.key_of(path), os.path.normpath(path)
+                    # Through a symbolic link, `a/../b` need not be `b`.
+                    path = short if self.key_of(short) == identity else path
+                    return Found(self._headers.lexed(path, lexicon), identity, exact=exact)
+        return None
+
+    @staticmethod
+    def key_of(path: str) -> object:
+        try:
+            status = os.stat(path)
+        except (OSError, ValueError):
+            return path
+        return status.st_dev, status.st_ino or os.path.realpath(path)
+
+    def _supplied(self, name: str) -> str | None:
+        if self._includes is None or isinstance(self._includes, Mapping):
+            return (self._includes or {}).get(name)
+        try:
+            return self._includes(name)
+        except (KeyError, FileNotFoundError):
+            return None
+
+
+def _join_ignoring_case(folder: str, name: str) -> str:
+    """The path as Windows would find it."""
+    for part in name.split("/"):
+        try:
+            entries = sorted(os.listdir(folder or "."))
+        except (OSError, ValueError):
+            entries = []
+        same = (entry for entry in entries if entry.lower() == part.lower())
+        folder = os.path.join(folder, part if part in entries else next(same, part))
+    return folder

@@ -1,0 +1,144 @@
+"""From text to tokens.
+
+A token is nothing but its text. An object for each token would cost more than all the rest of
+reading a shader, and most tokens lie in function bodies that are skipped. So one regular
+expression cuts a whole run of text at once, and beside the texts goes a list of plain numbers,
+the *origins*, from which `SourceMap` works out a position when somebody asks for one.
+
+Comments are blanked, not removed, so that an offset means the same before and after.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Source, TextSpan
+
+_DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
+_SECOND_BYTE = re.compile(r"(?<=[^\x00-\x7f])\\(?=\n)")
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+
+C_TOKEN = re.compile(
+    r"\s*(?:[^\W\d]\w*|[(),;{}\[\]]"
+    r"|0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d(?:[eE][-+]|[\w.])*"
+    rf"|{_STRING}|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|::|##|\.\.\.|[-+*/%&|^<>=!]=|\S)"
+)
+
+
+class Lexicon(NamedTuple):
+    """`blank` gives the text with its comments made spaces; `token` takes the space before it."""
+
+    blank: Callable[[Source], str]
+    token: re.Pattern[str]
+
+
+def c_lexicon(line_comment_continues: str | None) -> Lexicon:
+    """C's tokens and comments. The argument matches what carries `//` on to the next line."""
+    line_comment = "//.*"
+    if line_comment_continues is not None:
+        line_comment = rf"//(?:.*{line_comment_continues}\n)*.*"
+    skipped = re.compile(rf"{line_comment}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|(?:\\[ \t]*\n)+\w*")
+
+    def blank(source: Source) -> str:
+        def replacement(found: re.Match[str]) -> str:
+            text = found[0]
+            if text[0] == '"':
+                return text
+            if text[0] == "\\":
+                return _without_splice(found)
+            if text[1] == "*" and not (len(text) >= 4 and text.endswith("*/")):
+                span = TextSpan(source, found.start(), found.start() + 2)
+                raise InputError("syntax-unclosed", "this comment never ends", span)
+            return " " * len(text)
+
+        return skipped.sub(replacement, source.text)
+
+    return Lexicon(blank, C_TOKEN)
+
+
+def _without_splice(found: re.Match[str]) -> str:
+    """A backslash and a newline may cut a word in two, so there the space goes after the word."""
+    text, before = found[0], found.string[found.start() - 1 : found.start()]
+    word = text.rpartition("\n")[2]
+    return word.ljust(len(text)) if is_name(f"_{before}") and before else word.rjust(len(text))
+
+
+def is_name(token: str) -> bool:
+    return token.isidentifier()
+
+
+def is_number(token: str) -> bool:
+    return token[:1].isdigit() or (token[:1] == "." and token[1:2].isdigit())
+
+
+class Run:
+    """One directive, or the text between two. It is cut into tokens when first needed."""
+
+    def __init__(self, text: str, start: int, is_directive: bool, token: re.Pattern[str]) -> None:
+        self.text = text.rstrip()
+        self.start = start
+        self.is_directive = is_directive
+        self._token = token
+
+    @cached_property
+    def _cut(self) -> tuple[list[str], list[int]]:
+        pieces = self._token.findall(self.text)
+        return list(map(str.lstrip, pieces)), list(map(len, pieces))
+
+    @property
+    def texts(self) -> list[str]:
+        return self._cut[0]
+
+    def origins(self, base: int) -> list[int]:
+        """Where each token's search began, for a file whose first character is number `base`."""
+        found = list(accumulate(self._cut[1], initial=base + self.start))
+        found.pop()
+        return found
+
+
+class LexedFile:
+    """A source as runs. Macros play no part yet, so all shaders that include it share it."""
+
+    def __init__(self, source: Source, lexicon: Lexicon) -> None:
+        self.source = source
+        self._token = lexicon.token
+        self.doubtful_backslashes: list[int] = []
+        if "\ufffd" in source.text:
+            # Not UTF-8. In Shift-JIS a character's second byte can be that of a backslash.
+            self.doubtful_backslashes = [at.start() for at in _SECOND_BYTE.finditer(source.text)]
+            source = Source(source.path, _SECOND_BYTE.sub("\ufffd", source.text))
+        self._blanked = lexicon.blank(source)
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [run for run in self._split() if run.text]
+
+    def _split(self) -> Iterator[Run]:
+        text, position = self._blanked, 0
+        for found in _DIRECTIVE.finditer("\n" + text):
+            start, end = found.start(), found.end() - 1
+            yield Run(text[position:start], position, False, self._token)
+            yield Run(text[start:end], start, True, self._token)
+            position = end
+        yield Run(text[position:], position, False, self._token)
+
+    def whole(self) -> Run:
+        """For a language with no directives."""
+        return Run(self._blanked, 0, False, self._token)
+
+    def line_end(self, offset: int) -> int:
+        """Where a logical line ends, past any comment or continuation in it."""
+        end = self._blanked.find("\n", offset)
+        return end if end >= 0 else len(self._blanked)
+
+    def token_at(self, offset: int) -> tuple[int, int]:
+        """The start and end of the first token from `offset` on."""
+        found = self._token.match(self._blanked, offset)
+        if found is None:
+            return offset, offset
+        return found.end() - len(found[0].lstrip()), found.end()

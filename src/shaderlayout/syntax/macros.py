@@ -1,0 +1,212 @@
+"""Macro definitions and their expansion, by C's rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.wording import counted
+from shaderlayout.syntax.lexer import is_name, is_number
+from shaderlayout.syntax.tokens import SourceMap
+
+Token = tuple[str, int]
+"""A text and its origin."""
+
+Feed = Callable[[bool], Token | None]
+"""Gives the file's next token. It goes past a directive only if the argument is true."""
+
+_VARIADIC = "__VA_ARGS__"
+_NOTHING: Token = ("", 0)
+
+
+class Macro(NamedTuple):
+    """`parameters` is `None` for a macro that takes no parentheses."""
+
+    name: str
+    body: tuple[str, ...]
+    parameters: tuple[str, ...] | None = None
+    variadic: bool = False
+
+
+class _Spent(str):
+    """A macro's name met inside its own expansion. It is never expanded again."""
+
+    __slots__ = ()
+
+
+def parse_definition(texts: list[str], has_parameters: bool) -> Macro:
+    """`texts` are the tokens after `#define`."""
+    if not texts or not is_name(texts[0]):
+        raise InputError("syntax-directive", "`#define` needs a name")
+    name = texts[0]
+    if not has_parameters:
+        return Macro(name, tuple(texts[1:]))
+    end = texts.index(")") if ")" in texts else 0
+    listed = texts[2:end]
+    variadic = listed[-1:] == ["..."]
+    if variadic:
+        # `rest...` names the variable part; a lone `...` leaves it the standard name.
+        listed[-1:] = [] if len(listed) > 1 and listed[-2] != "," else [_VARIADIC]
+    names, commas = listed[::2], listed[1::2]
+    well_formed = all(map(is_name, names)) and commas == [","] * (len(names) - 1)
+    if not end or not well_formed or len(set(names)) < len(names):
+        raise InputError("syntax-directive", f"cannot read the parameters of the macro `{name}`")
+    return Macro(name, tuple(texts[end + 1 :]), tuple(names), variadic)
+
+
+class Expander:
+    """Expands with an explicit stack. A macro on the stack marks where its expansion ends."""
+
+    def __init__(self, macros: dict[str, Macro], map: SourceMap, token: re.Pattern[str]) -> None:
+        self._macros = macros
+        self._map = map
+        self._token = token
+        self._depth = 0
+        self.budget = limits.MACRO_TOKENS.most
+
+    def expand(
+        self, tokens: list[Token], feed: Feed | None = None, *, in_condition: bool = False
+    ) -> list[Token]:
+        """`feed` supplies the arguments of a call that starts in `tokens` and ends after them."""
+        return self._expand(tokens, feed, set(), in_condition)
+
+    def _expand(
+        self, tokens: list[Token], feed: Feed | None, active: set[str], in_condition: bool = False
+    ) -> list[Token]:
+        pending: list[Token | Macro] = [*reversed(tokens)]
+        output: list[Token] = []
+
+        def take(past_directives: bool = False) -> Token | None:
+            while pending:
+                item = pending.pop()
+                if not isinstance(item, Macro):
+                    return (_Spent(item[0]), item[1]) if item[0] in active else item
+                active.discard(item.name)
+            return feed(past_directives) if feed else None
+
+        while pending:
+            if isinstance(pending[-1], Macro):
+                active.discard(pending.pop()[0])
+                continue
+            token = take() or _NOTHING
+            text, origin = token
+            macro = None if type(text) is _Spent else self._macros.get(text)
+            if macro is None or (in_condition and _is_operand_of_defined(output)):
+                output.append(token)
+                continue
+            arguments: list[list[Token]] = []
+            if macro.parameters is not None:
+                following = take()
+                if following is None or following[0] != "(":
+                    pending += [following] if following else []
+                    output.append(token)
+                    continue
+                arguments = self._arguments(macro, origin, take)
+            body = self._substitute(macro, arguments, origin, active)
+            self._charge(len(body) + 1, origin)
+            active.add(macro.name)
+            pending.append(macro)
+            pending += reversed(body)
+        return output
+
+    def _charge(self, tokens: int, origin: int) -> None:
+        self.budget -= tokens
+        if self.budget < 0:
+            raise limits.MACRO_TOKENS.error(self._map.span(origin))
+
+    def _arguments(self, macro: Macro, origin: int, take: Feed) -> list[list[Token]]:
+        wanted = len(macro.parameters or ())
+        arguments: list[list[Token]] = [[]]
+        depth = 0
+        while (token := take(True)) and (depth or token[0] != ")"):
+            depth += (token[0] == "(") - (token[0] == ")")
+            if token[0] == "," and not depth and not (macro.variadic and len(arguments) == wanted):
+                arguments.append([])
+            else:
+                arguments[-1].append(token)
+        if token is None:
+            message = f"the arguments of the macro `{macro.name}` never end"
+            raise InputError("syntax-unclosed", message, self._map.span(origin))
+        self._charge(sum(map(len, arguments)), origin)
+        if macro.variadic and len(arguments) == wanted - 1:
+            arguments.append([])
+        if len(arguments) != wanted and (wanted or arguments != [[]]):
+            message = (
+                f"the macro `{macro.name}` takes {counted(wanted, 'argument')}, "
+                f"not {len(arguments)}"
+            )
+            raise InputError("syntax-macro", message, self._map.span(origin))
+        return arguments
+
+    def _substitute(
+        self, macro: Macro, arguments: list[list[Token]], origin: int, active: set[str]
+    ) -> list[Token]:
+        body = macro.body
+        if macro.name == "__LINE__":
+            return [(str(self._map.span(origin).line), origin)]
+        if not macro.parameters and "##" not in body:
+            return [(text, origin) for text in body]
+        written = dict(zip(macro.parameters or (), arguments, strict=False))
+        expanded: dict[str, list[Token]] = {}
+        result: list[Token] = []
+        for index, text in enumerate(body):
+            before, after = body[index - 1] if index else "", "".join(body[index + 1 : index + 2])
+            if text == "##" or (text == "#" and after in written):
+                continue
+            if text not in written:
+                tokens = [(text, origin)]
+            elif before == "#":
+                tokens = [self._stringify(written[text], origin)]
+            elif "##" in (before, after):
+                tokens = written[text] or [_NOTHING]
+            else:
+                if text not in expanded:
+                    expanded[text] = self._expand_argument(written[text], origin, active)
+                tokens = expanded[text]
+            if before == "##" and result:
+                tokens = [*self._paste(result.pop(), tokens[0], origin), *tokens[1:]]
+            result += tokens
+            if len(result) > self.budget:
+                break
+        return [token for token in result if token[0]]
+
+    def _expand_argument(self, tokens: list[Token], origin: int, active: set[str]) -> list[Token]:
+        if not any(text in self._macros for text, _ in tokens):
+            return tokens
+        self._depth += 1
+        if self._depth > limits.NESTING.most:
+            raise limits.NESTING.error(self._map.span(origin))
+        tokens = self._expand(tokens, None, active)
+        self._depth -= 1
+        return tokens
+
+    def _paste(self, left: Token, right: Token, origin: int) -> list[Token]:
+        if not right[0]:
+            # In `, ## __VA_ARGS__` the comma goes when there are no arguments.
+            return [_NOTHING if left[0] == "," else left]
+        joined = left[0] + right[0]
+        self._charge(len(joined) // 8, origin)
+        return [(text.strip(), origin) for text in self._token.findall(joined)]
+
+    def _stringify(self, tokens: list[Token], origin: int) -> Token:
+        text = spelled([text for text, _ in tokens]).replace("\\", "\\\\").replace('"', '\\"')
+        self._charge(len(text) // 8, origin)
+        return f'"{text}"', origin
+
+
+def spelled(texts: list[str]) -> str:
+    """Tokens as one text, with a space only between two words."""
+    parts, after_word = [], False
+    for text in texts:
+        is_word = is_name(text) or is_number(text)
+        parts.append(f" {text}" if is_word and after_word and text[0] != "." else text)
+        after_word = is_word
+    return "".join(parts)
+
+
+def _is_operand_of_defined(before: list[Token]) -> bool:
+    last = [text for text, _ in before[-2:]]
+    return last[-1:] == ["defined"] or last == ["defined", "("]

@@ -1,0 +1,305 @@
+"""The C preprocessor, as GLSL and HLSL have it. A subclass adds a language's directives."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import compress, count
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.errors import Error, InputError, UsageError
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.syntax.conditions import condition_value
+from shaderlayout.syntax.files import IncludeFinder
+from shaderlayout.syntax.lexer import LexedFile, Lexicon, Run, is_name
+from shaderlayout.syntax.macros import Expander, Macro, Token, parse_definition, spelled
+from shaderlayout.syntax.tokens import SourceMap, Tokens
+
+_WITH_PARAMETERS = re.compile(r"\s*#\s*define\s+\w+\(")
+_HEADER_NAME = re.compile(r'\s*(?:"([^"]*)"|<([^>]*)>)')
+_CONDITIONALS = frozenset(("if", "ifdef", "ifndef", "elif", "else", "endif"))
+_EXPANSION_PER_TOKEN = 8  # The budget grows with the input, so that size alone never exhausts it.
+
+
+class Pragma(NamedTuple):
+    """`position` is the index of the first token after it."""
+
+    position: int
+    words: list[str]
+    span: Span
+
+
+@dataclass
+class _Conditional:
+    origin: int
+    active: bool
+    settled: bool
+    has_else: bool = False
+
+
+@dataclass
+class _Inclusion:
+    file: LexedFile
+    key: object
+    base: int
+    runs: Iterator[Run]
+    conditionals: list[_Conditional] = field(default_factory=list)
+
+    @property
+    def active(self) -> bool:
+        return not self.conditionals or self.conditionals[-1].active
+
+
+def object_macros(values: Mapping[str, object]) -> dict[str, Macro]:
+    """Predefined macros, each of one token."""
+    return {name: Macro(name, (str(value),)) for name, value in values.items()}
+
+
+class Preprocessor:
+    """Use one for one shader: fill `macros`, `apply` the user's, then `run`."""
+
+    condition_bits = 64
+
+    def __init__(self, lexicon: Lexicon, finder: IncludeFinder) -> None:
+        self.macros = object_macros({"__LINE__": 0, "__FILE__": 0})
+        self.pragmas: list[Pragma] = []
+        self.includes: dict[str, None] = {}
+        self.warnings: list[Diagnostic] = []
+        self._lexicon = lexicon
+        self._finder = finder
+        self._map = SourceMap()
+        self._expander = Expander(self.macros, self._map, lexicon.token)
+        self._stack: list[_Inclusion] = []
+        self._once: set[object] = set()
+        self._inclusions = self._tokens_read = 0
+        self._texts: list[str] = []
+        self._origins = array("q")
+        self._run_texts: list[str] = []
+        self._run_origins: list[int] = []
+        self._position = 0
+
+    def apply(self, definitions: Iterable[tuple[str, str | None]]) -> None:
+        """Obey `-D` and `-U`: a name, perhaps with parameters, and a value or `None`."""
+        for name, value in definitions:
+            if value is None:
+                self.macros.pop(name, None)
+                continue
+            texts = Run(f"{name} {value}", 0, False, self._lexicon.token).texts
+            try:
+                macro = parse_definition(texts if name else [], "(" in name)
+            except Error:
+                raise UsageError("invalid-flag", f"`{name}` is not a macro's name") from None
+            self.macros[macro.name] = macro
+
+    def run(self, source: Source) -> Tokens:
+        self._enter(LexedFile(source, self._lexicon), self._finder.key_of(source.path))
+        while self._next_run():
+            self._expand_run()
+        return Tokens(self._texts, self._origins, self._map, source.path)
+
+    def directive(self, name: str, words: list[str], span: Span) -> None:
+        """A directive that C does not have. `words` are the tokens after its name."""
+        raise InputError("syntax-directive", f"there is no directive `#{name}`", span)
+
+    def tested(self, name: str, span: Span) -> None:
+        """Told of each name that a condition asks about and that is not a macro."""
+
+    def next_line_number(self, stated: int) -> int:
+        """The number of the line after `#line stated`."""
+        return stated
+
+    # Text
+
+    def _next_run(self) -> bool:
+        """Obey directives up to the next run of active text, and make it the current one."""
+        while self._stack:
+            inclusion = self._stack[-1]
+            run = next(inclusion.runs, None)
+            if run is None:
+                self._leave()
+            elif run.is_directive or inclusion.active:
+                self._tokens_read += len(run.texts)
+                if self._tokens_read > limits.TOKENS.most:
+                    raise limits.TOKENS.error(self._map.span(inclusion.base + run.start))
+                if run.is_directive:
+                    self._obey(run, inclusion)
+                    continue
+                self._expander.budget += _EXPANSION_PER_TOKEN * len(run.texts)
+                self._run_texts, self._run_origins = run.texts, run.origins(inclusion.base)
+                self._position = 0
+                return True
+        return False
+
+    def _expand_run(self) -> None:
+        """Copy the stretches between macros whole. A call may end in a later run."""
+        while self._position < len(self._run_texts):
+            texts, origins = self._run_texts, self._run_origins
+            for index in compress(count(), map(self.macros.__contains__, texts)):
+                if index < self._position:
+                    continue
+                self._copy_up_to(index)
+                self._position += 1
+                for text, origin in self._expander.expand(
+                    [(texts[index], origins[index])], self._feed
+                ):
+                    self._texts.append(str(text))
+                    self._origins.append(origin)
+                if self._run_origins is not origins:
+                    break
+            else:
+                self._copy_up_to(len(texts))
+
+    def _copy_up_to(self, end: int) -> None:
+        self._texts += self._run_texts[self._position : end]
+        self._origins.fromlist(self._run_origins[self._position : end])
+        self._position = end
+
+    def _feed(self, past_directives: bool) -> Token | None:
+        if self._position == len(self._run_texts) and not (past_directives and self._next_run()):
+            return None
+        self._position += 1
+        return self._run_texts[self._position - 1], self._run_origins[self._position - 1]
+
+    # Directives
+
+    def _obey(self, run: Run, inclusion: _Inclusion) -> None:
+        name, words = "".join(run.texts[1:2]), run.texts[2:]
+        origin = inclusion.base + run.start
+        try:
+            if name in _CONDITIONALS:
+                self._conditional(name, run, inclusion)
+            elif not name or not inclusion.active:
+                return
+            elif name == "define":
+                macro = parse_definition(words, bool(_WITH_PARAMETERS.match(run.text)))
+                self.macros[macro.name] = macro
+            elif name == "undef":
+                self.macros.pop(_macro_name(name, words), None)
+            elif name == "include":
+                self._include(run, inclusion)
+            elif name == "line" or name.isdigit():
+                self._line(self._operands(run, inclusion, 1 + (name == "line")), run, inclusion)
+            elif name == "pragma" and words == ["once"]:
+                self._once.add(inclusion.key)
+            elif name == "pragma":
+                self.pragmas.append(Pragma(len(self._texts), words, self._map.span(origin)))
+            elif name == "error":
+                raise InputError("error-directive", run.text.strip())
+            elif name == "warning":
+                self.warnings.append(
+                    warning("warning-directive", run.text.strip(), self._map.span(origin))
+                )
+            else:
+                self.directive(name, words, self._map.span(origin))
+        except Error as error:
+            raise error.at(self._map.span(origin)) from None
+
+    def _operands(self, run: Run, inclusion: _Inclusion, first: int = 2) -> list[Token]:
+        tokens = list(zip(run.texts, run.origins(inclusion.base), strict=True))[first:]
+        self._expander.budget += _EXPANSION_PER_TOKEN * len(tokens)
+        return self._expander.expand(tokens, in_condition=True)
+
+    def _conditional(self, name: str, run: Run, inclusion: _Inclusion) -> None:
+        open_ones = inclusion.conditionals
+        if name.startswith("if"):
+            outer_active = inclusion.active
+            holds = outer_active and self._holds(name, run, inclusion)
+            open_ones.append(
+                _Conditional(inclusion.base + run.start, holds, holds or not outer_active)
+            )
+        elif not open_ones:
+            raise InputError("syntax-directive", f"`#{name}` has no `#if`")
+        elif name == "endif":
+            open_ones.pop()
+        elif open_ones[-1].has_else:
+            raise InputError("syntax-directive", f"`#{name}` comes after `#else`")
+        else:
+            current = open_ones[-1]
+            current.has_else = name == "else"
+            current.active = not current.settled and self._holds(name, run, inclusion)
+            current.settled |= current.active
+
+    def _holds(self, name: str, run: Run, inclusion: _Inclusion) -> bool:
+        def is_defined(macro: str) -> bool:
+            if macro not in self.macros:
+                self.tested(macro, self._map.span(inclusion.base + run.start))
+            return macro in self.macros
+
+        if name == "else":
+            return True
+        if name in ("ifdef", "ifndef"):
+            return is_defined(_macro_name(name, run.texts[2:])) == (name == "ifdef")
+        operands = self._tokens(self._operands(run, inclusion), name)
+        return condition_value(operands, is_defined, self.condition_bits) != 0
+
+    def _tokens(self, operands: list[Token], directive: str) -> Tokens:
+        if not operands:
+            raise InputError("syntax-directive", f"`#{directive}` needs an expression")
+        return Tokens([text for text, _ in operands], [at for _, at in operands], self._map, "")
+
+    def _line(self, operands: list[Token], run: Run, inclusion: _Inclusion) -> None:
+        path = next((text[1:-1] for text, _ in operands if text[0] == '"'), None)
+        number = condition_value(
+            self._tokens(operands, "line"),
+            self.macros.__contains__,
+            self.condition_bits,
+            whole=False,
+        )
+        end = inclusion.file.line_end(run.start + len(run.text))
+        path = path and path.replace("\\\\", "\\")
+        self._map.renumber(inclusion.base + end, self.next_line_number(number), path)
+
+    # Files
+
+    def _include(self, run: Run, inclusion: _Inclusion) -> None:
+        written = _HEADER_NAME.match(run.text.partition("include")[2]) or _HEADER_NAME.match(
+            spelled([text for text, _ in self._operands(run, inclusion)])
+        )
+        if written is None:
+            raise InputError("syntax-directive", '`#include` needs a "file" or a <file>')
+        name = written[1] or written[2] or ""
+        span = self._map.span(run.origins(inclusion.base)[2])
+        includers = [outer.file.source.path for outer in reversed(self._stack)]
+        found = self._finder.find(name, includers, self._lexicon, quoted=written[1] is not None)
+        if found is None:
+            hint = "name its folder with `-I`"
+            raise InputError("include-not-found", f"cannot find `{name}`", span, help=hint)
+        path = found.file.source.path
+        if not found.exact:
+            message = f"`{name}` is found only as `{path}`, which works only where case is ignored"
+            self.warnings.append(warning("include-case", message, span))
+        if found.on_disk:
+            self.includes[path] = None
+        self._inclusions += 1
+        limits.INCLUDES.check(self._inclusions, span)
+        if found.key not in self._once:
+            limits.INCLUDE_DEPTH.check(len(self._stack), span)
+            self._enter(found.file, found.key)
+
+    def _enter(self, file: LexedFile, key: object) -> None:
+        self._stack.append(_Inclusion(file, key, self._map.add(file), iter(file.runs)))
+        for offset in file.doubtful_backslashes:
+            self.warnings.append(
+                warning(
+                    "ambiguous-continuation",
+                    "this line ends in half of a Shift-JIS character, or in a backslash",
+                    TextSpan(file.source, offset, offset + 1),
+                    notes=("it is read as a character, but a compiler may skip the next line",),
+                    help="save the file as UTF-8",
+                )
+            )
+
+    def _leave(self) -> None:
+        if unclosed := self._stack.pop().conditionals:
+            span = self._map.span(unclosed[-1].origin)
+            raise InputError("syntax-unclosed", "this `#if` has no `#endif`", span)
+
+
+def _macro_name(directive: str, words: list[str]) -> str:
+    if not words or not is_name(words[0]):
+        raise InputError("syntax-directive", f"`#{directive}` needs a macro's name")
+    return words[0]

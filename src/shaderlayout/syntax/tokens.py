@@ -1,0 +1,81 @@
+"""A stream of tokens, and the map from their origins back to the user's files."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.syntax.lexer import LexedFile, Lexicon
+
+END = ""
+"""The token after the last."""
+
+
+class _Region(NamedTuple):
+    file: LexedFile
+    base: int
+    path: str
+    line_shift: int
+
+
+class SourceMap:
+    """Numbers every character of every inclusion, so that one integer is a whole position."""
+
+    def __init__(self) -> None:
+        self._starts: list[int] = []
+        self._regions: list[_Region] = []
+        self._next_base = 0
+
+    def add(self, file: LexedFile) -> int:
+        """Number one more inclusion of a file, and return its first character's number."""
+        base = self._next_base
+        self._next_base += len(file.source.text) + 1
+        self._starts.append(base)
+        self._regions.append(_Region(file, base, file.source.path, 0))
+        return base
+
+    def renumber(self, origin: int, next_line: int, path: str | None) -> None:
+        """Obey a `#line` that ends at `origin`."""
+        index = bisect_right(self._starts, origin)
+        file, base, old_path, _ = self._regions[index - 1]
+        shift = next_line - file.source.line_at(origin - base) - 1
+        self._starts.insert(index, origin)
+        self._regions.insert(index, _Region(file, base, path or old_path, shift))
+
+    def span(self, origin: int) -> TextSpan:
+        file, base, path, shift = self._regions[bisect_right(self._starts, origin) - 1]
+        return TextSpan(file.source, *file.token_at(origin - base), path, shift)
+
+
+class Tokens:
+    """`texts` ends with `END`. A token that a macro made has the origin of the macro's use."""
+
+    def __init__(self, texts: list[str], origins: Sequence[int], map: SourceMap, path: str) -> None:
+        self.texts = [*texts, END]
+        self._origins = origins
+        self._map = map
+        self._path = path
+
+    def span(self, index: int) -> Span:
+        """The end of the input is shown at the last token."""
+        if not self._origins:
+            return Span(self._path, 1, 1)
+        return self._map.span(self._origins[min(index, len(self._origins) - 1)])
+
+    def macro_notes(self, index: int) -> tuple[str, ...]:
+        """Says so if a token is not what stands at its place."""
+        span, text = self.span(index), self.texts[index]
+        if isinstance(span, TextSpan) and text not in (END, span.text) and span.text.isidentifier():
+            return (f"`{text}` comes from the macro `{span.text}`",)
+        return ()
+
+
+def tokenize(source: Source, lexicon: Lexicon) -> Tokens:
+    """The tokens of a language that has no preprocessor."""
+    file, map = LexedFile(source, lexicon), SourceMap()
+    run = file.whole()
+    limits.TOKENS.check(len(run.texts), Span(source.path))
+    return Tokens(run.texts, run.origins(map.add(file)), map, source.path)
