@@ -1,0 +1,31 @@
+"""Run the benchmarks, or those named, and print a table: `python benchmarks/run.py [NAME...]`.
+
+Each `bench_NAME.py` has `measure(folder)`, which gets an empty folder and yields `Result`s.
+"""
+
+from __future__ import annotations
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+
+def main() -> int:
+    files = sorted(Path(__file__).parent.glob("bench_*.py"))
+    missed = 0
+    print("| work | ours | peer | ratio | target |\n| --- | --- | --- | --- | --- |")
+    for name in sys.argv[1:] or [file.stem.removeprefix("bench_") for file in files]:
+        with tempfile.TemporaryDirectory() as folder:
+            for result in importlib.import_module(f"bench_{name}").measure(Path(folder)):
+                work, ours, peer_name, peer, most, unit = result
+                is_missed = most is not None and ours / peer > most
+                target = "" if most is None else f"at most {most:.3g}{', MISSED' * is_missed}"
+                figures = f"{ours:.3g} {unit} | {peer_name}: {peer:.3g} {unit} | {ours / peer:.2f}"
+                print(f"| {work} | {figures} | {target} |", flush=True)
+                missed += is_missed
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,54 @@
+"""Where every byte of a shader's buffers lies, as the real compiler places it.
+
+The public names are those here and in `shaderlayout.types`. Each is imported on first use, so that
+the command starts quickly.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from shaderlayout import types as types
+    from shaderlayout.api.loading import load as load
+    from shaderlayout.api.loading import parse as parse
+    from shaderlayout.diagnostics.diagnostic import Diagnostic as Diagnostic
+    from shaderlayout.diagnostics.errors import Error as Error
+    from shaderlayout.diagnostics.errors import ShaderWarning as ShaderWarning
+    from shaderlayout.rules.checked import lay_out as lay_out
+    from shaderlayout.rules.rule_sets import RULE_SETS as RULE_SETS
+    from shaderlayout.rules.rule_sets import Rules as Rules
+    from shaderlayout.shader.block import Block as Block
+    from shaderlayout.shader.entry_point import EntryPoint as EntryPoint
+    from shaderlayout.shader.shader import Shader as Shader
+
+_HOMES = {
+    "Block": "shader.block",
+    "Diagnostic": "diagnostics.diagnostic",
+    "EntryPoint": "shader.entry_point",
+    "Error": "diagnostics.errors",
+    "RULE_SETS": "rules.rule_sets",
+    "Rules": "rules.rule_sets",
+    "Shader": "shader.shader",
+    "ShaderWarning": "diagnostics.errors",
+    "lay_out": "rules.checked",
+    "load": "api.loading",
+    "parse": "api.loading",
+}
+
+if not TYPE_CHECKING:
+    __all__ = [*_HOMES, "types"]
+
+    def __getattr__(name: str) -> object:
+        if name == "types":
+            return import_module(f"{__name__}.types")
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

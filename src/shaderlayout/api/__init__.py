@@ -1,0 +1,1 @@
+"""The Python calls that need several of the parts below at once."""

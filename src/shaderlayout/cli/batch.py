@@ -1,0 +1,85 @@
+"""One job for each of many files: in their order, on every core, with progress on a terminal."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from shaderlayout.cli.inputs import STDIN, read_input
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.shader import Shader
+from shaderlayout.syntax.files import Headers
+
+_T = TypeVar("_T")
+
+_FILES_FOR_EACH_PROCESS = 48  # Fewer would not repay the start of a process.
+_FILES_FOR_PROGRESS = 500
+_CHUNK = 16
+
+_headers = Headers()  # Each process has its own, made anew for each batch.
+
+
+class Failure(NamedTuple):
+    path: str
+    diagnostic: Diagnostic
+
+
+class _Job(Generic[_T]):
+    def __init__(self, options: Options, work: Callable[[Shader], _T]) -> None:
+        self._options = options
+        self._work = work
+
+    def __call__(self, path: str) -> _T | Failure:
+        try:
+            return self._work(read_input(path, self._options, _headers))
+        except Error as error:
+            return Failure(path, error.at(Span(path)).diagnostic)
+        except Exception as error:  # A fault of ours in one file must not lose the others.
+            message = f"shaderlayout failed on this file: {type(error).__name__}: {error}"
+            return Failure(path, Diagnostic("error", "internal-error", message, Span(path)))
+
+
+def for_each_shader(
+    paths: Sequence[str], options: Options, work: Callable[[Shader], _T]
+) -> Iterator[_T | Failure]:
+    """`work` and its results cross between processes, so they must pickle, and be small."""
+    global _headers
+    _headers = Headers()
+    results = _results(paths, _Job(options, work))
+    if len(paths) >= _FILES_FOR_PROGRESS and sys.stderr.isatty() and not sys.stdout.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, redirect_stdout=False) as progress:
+            yield from progress.track(results, len(paths), description="reading")
+    else:
+        yield from results
+
+
+def _results(paths: Sequence[str], job: _Job[_T]) -> Iterator[_T | Failure]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    processes = min(cores or 1, len(paths) // _FILES_FOR_EACH_PROCESS)
+    if processes < 2 or STDIN in paths:
+        yield from map(job, paths)
+        return
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    yield job(paths[0])  # Imports the reader once, for every forked process to inherit.
+    sys.stdout.flush()
+    gc.freeze()
+    leave_interrupts_to_us = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(processes, initializer=leave_interrupts_to_us)
+    try:
+        yield from pool.map(job, paths[1:], chunksize=_CHUNK)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        gc.unfreeze()

@@ -1,0 +1,107 @@
+"""What every command that reads shaders shares: its flags, and the ways to name an input."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.detection import is_shader_name
+from shaderlayout.readers.options import COMPILERS, LANGUAGES, Options, make_options
+from shaderlayout.readers.reading import read_data, read_file
+from shaderlayout.rules.rule_sets import RULE_SETS
+from shaderlayout.shader.shader import Shader
+from shaderlayout.syntax.files import Headers
+from shaderlayout.types.numbers import Number
+
+STDIN = "-"
+
+_COMPILER_FLAGS = """\
+The flags of glslang, glslc and DXC may be pasted from a build: -D, -U, -I,
+--hlsl-offsets, -spirv, -fvk-use-dx-layout, -enable-16bit-types, -Zpr, -T, -E
+and the rest. Those that cannot change a layout are passed over."""
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser, *, rules: bool = True) -> None:
+    """Without `rules`, the command gives `--rules` a meaning of its own, under another `dest`."""
+    group = parser.add_argument_group("reading shaders", _COMPILER_FLAGS)
+    group.add_argument("--language", choices=LANGUAGES, help="where the name and text do not say")
+    group.add_argument("--stage", help="such as vertex, fragment or compute")
+    group.add_argument("--entry", metavar="NAME", help="the entry point")
+    if rules:
+        names = ", ".join(RULE_SETS)
+        group.add_argument("--rules", metavar="NAME", help=f"lay blocks out under one of: {names}")
+    group.add_argument("--opengl", action="store_true", help="read GLSL for OpenGL, not Vulkan")
+    group.add_argument("--compiler", choices=COMPILERS, help="dxc-1.8: as before December 2025")
+    group.add_argument(
+        "--constant",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="the value of a specialization constant, by its name or id",
+    )
+
+
+def reading_options(arguments: argparse.Namespace) -> Options:
+    return make_options(
+        language=arguments.language,
+        stage=arguments.stage,
+        entry=arguments.entry,
+        rules=getattr(arguments, "rules", None),
+        compiler=arguments.compiler,
+        opengl=arguments.opengl,
+        number_outputs=getattr(arguments, "number_outputs", False),
+        constants=dict(map(_constant, arguments.constant)),
+        flags=arguments.flags,
+    )
+
+
+def _constant(assignment: str) -> tuple[str, Number]:
+    name, _, text = assignment.partition("=")
+    if text in ("true", "false"):
+        return name, text == "true"
+    for read in (lambda digits: int(digits, 0), float):
+        try:
+            return name, read(text)
+        except ValueError:
+            continue
+    raise UsageError("invalid-constant", f"`--constant` takes NAME=NUMBER, not `{assignment}`")
+
+
+def read_input(path: str, options: Options, headers: Headers | None = None) -> Shader:
+    if path != STDIN:
+        return read_file(path, options, headers)
+    return read_data("<stdin>", sys.stdin.buffer.read(limits.FILE_SIZE.most + 1), options, headers)
+
+
+def split_target(target: str) -> tuple[str, str | None]:
+    """`FILE:NAME` as its two parts. The name may hold `::`, and the file a drive letter."""
+    if os.path.exists(target):
+        return target, None
+    cuts = [index for index, char in enumerate(target) if char == ":"]
+    existing = [cut for cut in cuts if target[:cut] == STDIN or os.path.isfile(target[:cut])]
+    after_drive = [cut for cut in cuts if cut > 1]
+    if not (existing or after_drive):
+        return target, None
+    cut = existing[-1] if existing else after_drive[0]
+    return target[:cut], target[cut + 1 :] or None
+
+
+def expand_folders(paths: Iterable[str]) -> Iterator[str]:
+    """A folder stands for the shaders in and below it, in a fixed order."""
+    for path in paths:
+        if not os.path.isdir(path):
+            yield path
+            continue
+        found = []
+        for folder, folders, names in os.walk(path):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            found += [os.path.join(folder, name) for name in sorted(names) if is_shader_name(name)]
+        if not found:
+            hint = "a file that is named on its own is read whatever its extension"
+            raise UsageError("no-shaders", "this folder holds no shaders", Span(path), help=hint)
+        yield from found

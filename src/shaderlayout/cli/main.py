@@ -1,0 +1,121 @@
+"""The command's entry point: choose a command, parse its arguments, report what it raises."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from shaderlayout import __version__
+from shaderlayout.cli.terminal import BAD_INPUT, report, tolerate_any_text
+from shaderlayout.diagnostics.errors import Error, UsageError
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
+
+# Each is a module of this folder with `EXAMPLES`, `configure(parser)` and `run(arguments)`.
+# Only the chosen one is imported.
+COMMANDS = {
+    "show": "show layouts, bindings and stage interfaces",
+    "check": "check that a host struct, or another shader, matches a block",
+    "compare": "show one declaration under several rule sets",
+    "lint": "find hazards and wasted bytes",
+    "link": "check that the stages of a pipeline fit together",
+    "generate": "write declarations with the same bytes in another language",
+    "translate": "translate a GLSL compute shader to HLSL",
+    "decode": "print a buffer's bytes as named values",
+    "save": "save a shader's layouts, to be used without its source",
+}
+
+_EXAMPLES = """\
+examples:
+  shaderlayout show lit.frag --explain
+  shaderlayout show blur.hlsl -spirv -fvk-use-dx-layout --json
+  shaderlayout check lit.frag:Light engine/light.h:Light
+  shaderlayout generate lit.frag --to rust -o lit.rs
+
+`shaderlayout COMMAND --help` has each command's flags.
+Exit status: 0 all is well, 1 a finding, 2 the input or the call is wrong.
+"""
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+
+
+def run() -> NoReturn:
+    tolerate_any_text()
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again as it exits, which would complain once more.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = _PIPE_CLOSED
+    sys.exit(status)
+
+
+def main(words: Sequence[str]) -> int:
+    try:
+        if words and words[0] in COMMANDS:
+            return _run_command(words[0], list(words[1:]))
+        if words and not words[0].startswith("-"):
+            hint = choices_hint(words[0], COMMANDS)
+            if os.path.exists(words[0]):
+                hint = f"to see its layouts, run `shaderlayout show {words[0]}`"
+            raise UsageError("unknown-command", f"there is no command `{words[0]}`", help=hint)
+        parser = _overview()
+        parser.parse_args(words)
+        parser.print_help(sys.stderr)
+    except Error as error:
+        report([error.diagnostic])
+    except SystemExit as exit:  # argparse has printed the help, or what is wrong.
+        return int(exit.code or 0)
+    return BAD_INPUT
+
+
+def _overview() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="shaderlayout",
+        usage="shaderlayout COMMAND [ARGUMENT ...]",
+        description=f"Where every byte of a shader's buffers lies.\n\ncommands:\n{commands}",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"shaderlayout {__version__}")
+    return parser
+
+
+def command_parser(name: str) -> argparse.ArgumentParser:
+    command = import_module(f"shaderlayout.cli.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"shaderlayout {name}",
+        description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
+        epilog=f"examples:\n{command.EXAMPLES}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    parser.set_defaults(run=command.run)
+    return parser
+
+
+def _run_command(name: str, words: list[str]) -> int:
+    """Besides its own, a command gets `flags`, the shader compiler's, and `rest`, after `--`."""
+    parser = command_parser(name)
+    end = words.index("--") if "--" in words else len(words)
+    own = parser._option_string_actions
+    flags, others = split_flags(words[:end], own)
+    rest = words[end + 1 :]
+    for word in others:
+        is_flag = word.startswith("-") and word.strip("-0123456789.:")
+        if is_flag and word.partition("=")[0] not in own:
+            raise unknown_flag(word, own)
+    if parser.get_default("rest") is None:  # To this command, what follows `--` is more files.
+        others, rest = others + [os.path.join(".", w) if w[:1] == "-" else w for w in rest], []
+    arguments = parser.parse_intermixed_args(others)
+    arguments.flags, arguments.rest = flags, rest
+    status: int = arguments.run(arguments)
+    return status

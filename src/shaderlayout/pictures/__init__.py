@@ -1,0 +1,1 @@
+"""Layouts for people to look at."""

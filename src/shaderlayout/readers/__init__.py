@@ -1,0 +1,1 @@
+"""One folder for each input language. Each has `read`, which returns a `Shader`."""

@@ -1,0 +1,112 @@
+"""Telling a file's language from its flags, its name and its text."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.readers.flags.splitting import means_hlsl
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
+
+_LANGUAGE_SUFFIXES = {
+    **dict.fromkeys(("hlsl", "hlsli", "fx", "fxh", "usf", "ush"), "hlsl"),
+    **dict.fromkeys(("glsl", "glsli", "glslh", "essl"), "glsl"),
+    **dict.fromkeys(("wgsl", "wesl"), "wgsl"),
+    **dict.fromkeys(("spv", "spirv"), "spirv"),
+}
+# These say which stage, and not which language: real projects keep HLSL in `.vert` files.
+_STAGE_SUFFIXES: dict[str, Stage] = {
+    **STAGE_NAMES,
+    **dict.fromkeys(("vs", "vsh"), "vertex"),
+    **dict.fromkeys(("fs", "fsh", "ps"), "fragment"),
+    **dict.fromkeys(("gs", "gsh"), "geometry"),
+    "tcs": "tess_control",
+    "tes": "tess_evaluation",
+    "cs": "compute",
+}
+_ALSO_OTHER_LANGUAGES = ("cs", "ps", "gs")  # C#, PostScript, Apps Script
+_SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
+
+_VERSION = re.compile(r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d")
+_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+# For each language: what only it has, then what it merely suggests, since headers that are
+# shared between languages define one's type names as the other's.
+_SIGNS = {
+    "glsl": (
+        r"#\s*(?:version|extension)\b|\blayout\s*\(|\bgl_[A-Z]|\bprecision\s+\w+p\b"
+        r"|\b(?:uniform|buffer)\s+\w+\s*\{",
+        r"\b(?:[biud]?vec[234]|mat[234](?:x[234])?)\s+\w|\bvoid\s+main\s*\(\s*(?:void\s*)?\)",
+    ),
+    "hlsl": (
+        r"\b[ct]buffer\s+\w|:\s*(?:(?i:sv_)\w+|register\s*\(|(?:POSITION|TEXCOORD|COLOR)\d*\b)"
+        r"|\[\[\s*vk::|\[\s*(?:numthreads|shader)\s*\(|(?:Buffer|Texture[123]D)\s*<"
+        r"|\bSamplerState\b|ByteAddressBuffer\b",
+        r"\b(?:float|half|u?int)[1-4](?:x[1-4])?\s+\w",
+    ),
+    "wgsl": (
+        r"@(?:group|binding|location|builtin|vertex|fragment|compute|align|size)\b|\bvar\s*<"
+        r"|\bfn\s+\w+\s*\(|\w\s*:\s*(?:[fiu]32\b|f16\b|(?:vec[234]|mat[234]x[234])[<fhiu]|array<)",
+        r"\balias\s+\w+\s*=",
+    ),
+}
+
+
+def _suffixes(path: str) -> list[str]:
+    """Last first: `lit.vert.glsl` has two."""
+    return os.path.basename(path).lower().split(".")[:0:-1]
+
+
+def stage_from_name(path: str) -> Stage | None:
+    return next(
+        (_STAGE_SUFFIXES[end] for end in _suffixes(path)[:2] if end in _STAGE_SUFFIXES), None
+    )
+
+
+def is_shader_name(path: str) -> bool:
+    """Whether a file met in a folder should be read."""
+    last = next(iter(_suffixes(path)), "")
+    return last in _LANGUAGE_SUFFIXES or (
+        last in _STAGE_SUFFIXES and last not in _ALSO_OTHER_LANGUAGES
+    )
+
+
+def is_spirv(path: str, data: bytes, options: Options) -> bool:
+    if data[:4] in _SPIRV_MAGIC:
+        return True
+    return (options.language or _language_from_name(path)) == "spirv"
+
+
+def _language_from_name(path: str) -> str | None:
+    return _LANGUAGE_SUFFIXES.get(next(iter(_suffixes(path)), ""))
+
+
+def source_language(source: Source, options: Options) -> str:
+    if options.language:
+        return options.language
+    named = _language_from_name(source.path)
+    if named != "wgsl" and (means_hlsl(options.flags) or options.compiler):
+        return "hlsl"
+    if named:
+        return named
+    if _VERSION.match(source.text):
+        return "glsl"
+    code = re.sub(_COMMENT, " ", source.text)
+    found: list[str] = []
+    for strength in (0, 1):
+        found = found or [
+            name for name, signs in _SIGNS.items() if re.search(signs[strength], code)
+        ]
+    if len(found) == 1:
+        return found[0]
+    if not found and stage_from_name(source.path):
+        return "glsl"
+    raise InputError(
+        "unknown-language",
+        f"this could be {listed(found, 'or')}" if found else "cannot tell this file's language",
+        Span(source.path, 1, 1),
+        help="say which with `--language glsl`, `hlsl` or `wgsl`",
+    )

@@ -1,0 +1,131 @@
+"""Everything besides its text that decides how a shader is read."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
+from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.shader.entry_point import STAGE_NAMES, STAGES, Stage
+from shaderlayout.syntax.files import Headers, IncludeFinder, Includes
+from shaderlayout.types.numbers import Number
+
+LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
+COMPILERS = ("dxc", "dxc-1.8")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A reader takes from `flags` those of its own compiler, and passes over the others."""
+
+    language: str | None = None
+    stage: Stage | None = None
+    entry: str | None = None
+    rules: Rules | None = None
+    compiler: str | None = None
+    opengl: bool = False
+    number_outputs: bool = False
+    constants: Mapping[str, Number] = field(default_factory=dict)
+    flags: tuple[Flag, ...] = ()
+    includes: Includes | None = None
+
+    def has(self, *names: str) -> bool:
+        return any(flag.name in names for flag in self.flags)
+
+    def values(self, *names: str) -> list[str]:
+        """The first value of each use of these flags, in order."""
+        return [flag.values[0] for flag in self.flags if flag.name in names]
+
+    def last(self, *names: str) -> str | None:
+        return next(reversed(self.values(*names)), None)
+
+    @property
+    def definitions(self) -> list[tuple[str, str | None]]:
+        """What `-D` and `-U` ask for, in order."""
+        found: list[tuple[str, str | None]] = []
+        for flag in self.flags:
+            if flag.name == "-D":
+                name, equals, value = flag.values[0].partition("=")
+                found.append((name, value if equals else "1"))
+            elif flag.name == "-U":
+                found.append((flag.values[0], None))
+        return found
+
+    def include_finder(self, headers: Headers) -> IncludeFinder:
+        return IncludeFinder(self.values("-I"), self.includes, headers)
+
+
+def make_options(
+    *,
+    language: str | None = None,
+    stage: str | None = None,
+    entry: str | None = None,
+    rules: str | Rules | None = None,
+    compiler: str | None = None,
+    opengl: bool = False,
+    number_outputs: bool = False,
+    constants: Mapping[str, Number] | Mapping[int, Number] | None = None,
+    defines: Mapping[str, object] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
+    includes: Includes | None = None,
+    flags: str | Sequence[str] | Sequence[Flag] = (),
+) -> Options:
+    """Options from what a user gave, with every name checked."""
+    if isinstance(include_dirs, str | os.PathLike):
+        include_dirs = [include_dirs]
+    return Options(
+        language=_chosen(language, LANGUAGES, "language"),
+        stage=stage_named(stage) if stage else None,
+        entry=entry,
+        rules=None if rules is None else find_rules(rules),
+        compiler=_chosen(compiler, COMPILERS, "compiler"),
+        opengl=opengl,
+        number_outputs=number_outputs,
+        constants={str(key): value for key, value in (constants or {}).items()},
+        flags=(
+            *_parsed(flags),
+            *(
+                Flag("-D", (f"{name}={_macro_text(value)}",))
+                for name, value in (defines or {}).items()
+            ),
+            *(Flag("-I", (os.fspath(folder),)) for folder in include_dirs),
+        ),
+        includes=includes,
+    )
+
+
+def stage_named(name: str) -> Stage:
+    if name not in STAGE_NAMES:
+        hint = choices_hint(name, STAGES)
+        raise UsageError("invalid-flag", f"there is no stage `{name}`", help=hint)
+    return STAGE_NAMES[name]
+
+
+def _chosen(name: str | None, choices: Sequence[str], what: str) -> str | None:
+    if name is not None and name not in choices:
+        hint = choices_hint(name, choices)
+        raise UsageError("invalid-flag", f"there is no {what} `{name}`", help=hint)
+    return name
+
+
+def _macro_text(value: object) -> str:
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
+def _parsed(flags: str | Sequence[str] | Sequence[Flag]) -> list[Flag]:
+    if isinstance(flags, str):
+        import shlex
+
+        try:
+            flags = shlex.split(flags)
+        except ValueError as error:
+            raise UsageError("invalid-flag", f"cannot split the flags: {error}") from None
+    parsed, others = split_flags([word for word in flags if isinstance(word, str)])
+    if others:
+        raise unknown_flag(others[0])
+    return [*(flag for flag in flags if isinstance(flag, Flag)), *parsed]

@@ -1,0 +1,64 @@
+"""From a file, bytes or text to a `Shader`, through the reader for its language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.readers.detection import is_spirv, source_language
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.shader.specialization import unknown_values
+from shaderlayout.syntax.files import Headers, decode, read_bytes
+
+
+def read_file(path: str, options: Options, headers: Headers | None = None) -> Shader:
+    return read_data(path, read_bytes(path), options, headers)
+
+
+def read_data(
+    path: str, data: bytes | str, options: Options, headers: Headers | None = None
+) -> Shader:
+    """`path` names the input in messages, and is where its includes are looked for."""
+    try:
+        limits.FILE_SIZE.check(len(data))
+        return _with_options(_read(path, data, options, headers or Headers()), options)
+    except Error as error:
+        raise error.at(Span(path)) from None
+    except RecursionError:
+        raise limits.NESTING.error(Span(path)) from None
+
+
+def _reader(language: str) -> Callable[..., Shader]:
+    """Imported on first use, so that a cold start pays for one language only."""
+    read: Callable[..., Shader] = import_module(f"shaderlayout.readers.{language}.reader").read
+    return read
+
+
+def _read(path: str, data: bytes | str, options: Options, headers: Headers) -> Shader:
+    if isinstance(data, bytes) and is_spirv(path, data, options):
+        return _reader("spirv")(path, data, options)
+    source = Source(path, data if isinstance(data, str) else decode(data))
+    if "\0" in source.text.rstrip("\0") or options.language == "spirv":
+        raise InputError(
+            "syntax-binary", "this is neither text nor a SPIR-V module", Span(path, 1, 1)
+        )
+    source.text = source.text.rstrip("\0\x1a")
+    if source.text.lstrip().startswith("{"):  # No shader starts so, and a saved layout does.
+        return _reader("saved")(source, options)
+    return _reader(source_language(source, options))(source, options, headers)
+
+
+def _with_options(shader: Shader, options: Options) -> Shader:
+    """Obey the options that mean the same in every language."""
+    if options.constants:
+        unknown = unknown_values(options.constants, shader.constants, shader.path)
+        shader = replace(shader, diagnostics=(*shader.diagnostics, *unknown))
+    if rules := options.rules:
+        blocks = Blocks(block.with_rules(rules) for block in shader.blocks.values())
+        shader = replace(shader, blocks=blocks)
+    return shader

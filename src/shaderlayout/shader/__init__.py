@@ -1,0 +1,1 @@
+"""What every reader returns: a shader with its blocks, resources and entry points."""

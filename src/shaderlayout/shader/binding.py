@@ -1,0 +1,35 @@
+"""What blocks and other resources share: a name and a place in the pipeline's layout."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import prod
+from typing import Literal
+
+Access = Literal["read", "write", "read_write"]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Bound:
+    """`set` and `binding` are `None` where the input does not settle them.
+
+    In Direct3D they are the register's space and number, and `register` is its letter.
+    `dimensions` are those of an array of descriptors; `None` is a length left to the program.
+    """
+
+    name: str
+    set: int | None = None
+    binding: int | None = None
+    register: str | None = None
+    dimensions: tuple[int | None, ...] = ()
+    access: Access = "read"
+
+    @property
+    def count(self) -> int | None:
+        """How many descriptors it takes."""
+        if None in self.dimensions:
+            return None
+        return prod(length or 0 for length in self.dimensions)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"

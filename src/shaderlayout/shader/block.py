@@ -1,0 +1,124 @@
+"""A block: one buffer as a shader sees it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from shaderlayout.diagnostics.errors import Error, LayoutError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.rules.checked import lay_out
+from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.shader.binding import Bound
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types import paths
+from shaderlayout.types.declared import Major, Type
+from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels, runtime_array
+from shaderlayout.types.numbers import round_up
+
+BlockKind = Literal["uniform", "storage", "push_constant", "shader_record", "buffer_reference"]
+
+
+class Derivation(NamedTuple):
+    """What the engine was given to make a layout, so that it can give its reasons again."""
+
+    type: Type
+    rules: Rules
+    major: Major = "column"
+
+
+class ByteRange(NamedTuple):
+    offset: int
+    size: int
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Block(Bound):
+    """A uniform or storage buffer, push constants, a shader record or a pointer's target.
+
+    `declared` and `major` are the type as the user wrote it, fit to be laid out under other rules.
+    `derivation` has it as one compiler took it, oddities included; it is `None` where the input
+    states a layout that no rule set gives. `known_layout` is `None` where the driver chooses.
+    """
+
+    kind: BlockKind
+    language: str
+    instance: str | None = None
+    rules: str | None
+    declared: Type
+    major: Major = "column"
+    declaration: Declaration
+    derivation: Derivation | None
+    known_layout: Layout | None
+
+    @property
+    def span(self) -> Span | None:
+        return self.declaration.span
+
+    @property
+    def layout(self) -> Layout:
+        if self.known_layout is None:
+            raise LayoutError(
+                "driver-layout",
+                f"the layout of `{self.name}` is `{self.rules}`, which each driver chooses",
+                self.span,
+                help="declare it `layout(std140)`, or assume a rule set with `--rules`",
+            )
+        return self.known_layout
+
+    @property
+    def size(self) -> int:
+        """The bytes to allocate. With a runtime array, those before its first element."""
+        layout = self.layout
+        if found := runtime_array(layout):
+            return max(found[0], layout.extent)
+        multiple = self.derivation.rules.block_multiple if self.derivation else 1
+        return round_up(max(layout.size, layout.extent), multiple)
+
+    @property
+    def min_binding_size(self) -> int:
+        """The least that WebGPU lets a buffer have: a runtime array counts as one element."""
+        if found := runtime_array(self.layout):
+            return round_up(found[0] + found[1].stride, self.layout.align)
+        return self.size
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        """The members of its struct, or of its elements' struct if it is an array."""
+        _, element = array_levels(self.layout)
+        return element.members if isinstance(element, StructLayout) else ()
+
+    @property
+    def range(self) -> ByteRange:
+        """From the first byte of data to the last, as a push constant range needs it."""
+        start = _first_data_byte(self.layout)
+        return ByteRange(start, self.layout.extent - start)
+
+    def locate(self, path: str) -> paths.Place:
+        """Where a path such as `lights[2].color.y` leads. `m[i]` is as in the shader."""
+        return self.layout.locate(path, matrix_index="row" if self.language == "hlsl" else "column")
+
+    def at_byte(self, offset: int) -> paths.Place:
+        """The scalar, or the run of padding, that holds a byte."""
+        return paths.at_byte(self.layout, offset, self.size)
+
+    def with_rules(self, rules: str | Rules) -> Block:
+        """The same declaration under another rule set."""
+        rules = find_rules(rules)
+        try:
+            layout = lay_out(self.declared, rules, self.major)
+        except Error as error:
+            raise error.at(self.span) from None
+        derivation = Derivation(self.declared, rules, self.major)
+        return replace(self, rules=rules.name, derivation=derivation, known_layout=layout)
+
+
+def _first_data_byte(layout: Layout) -> int:
+    _, element = array_levels(layout)
+    if not isinstance(element, StructLayout):
+        return 0
+    held = [member for member in element.members if member.layout.extent]
+    if not held:
+        return 0
+    first = min(held, key=lambda member: member.offset)
+    return first.offset + _first_data_byte(first.layout)

@@ -1,0 +1,46 @@
+"""What the source says of a type that is no part of its layout."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.types.declared import Struct, Type, peel_arrays
+from shaderlayout.types.spelling import spell
+
+
+class Declaration(NamedTuple):
+    """Where a block, struct or member is declared, and how its type is spelled.
+
+    Interned types cannot hold such things, so they form a tree beside the type: `members` matches
+    the members of the (element) struct one for one, and is shared by every use of that struct.
+    `type_name` has no array lengths. `specialized` marks an array whose length depends on a
+    specialization constant.
+    """
+
+    type_name: str
+    span: Span | None = None
+    members: tuple[Declaration, ...] = ()
+    specialized: bool = False
+
+
+class NamedStruct(NamedTuple):
+    """A struct that a shader defines, whether or not a block uses it."""
+
+    type: Struct
+    declaration: Declaration
+
+
+def describe(type: Type, language: str, span: Span | None = None) -> Declaration:
+    """The declaration of a type that has no source."""
+    known: dict[Type, Declaration] = {}
+
+    def visit(part: Type) -> Declaration:
+        element, _ = peel_arrays(part)
+        if element not in known:
+            fields = element.fields if isinstance(element, Struct) else ()
+            members = tuple(visit(field.type) for field in fields)
+            known[element] = Declaration(spell(element, language), span, members)
+        return known[element]
+
+    return visit(type)

@@ -1,0 +1,102 @@
+"""Entry points and their stage interfaces."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from shaderlayout.diagnostics.source import Span
+
+Stage = Literal[
+    "vertex",
+    "tess_control",
+    "tess_evaluation",
+    "geometry",
+    "fragment",
+    "compute",
+    "task",
+    "mesh",
+    "ray_generation",
+    "intersection",
+    "any_hit",
+    "closest_hit",
+    "miss",
+    "callable",
+]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+# As glslang's `-S` and file extensions have them, in the order of `STAGES`.
+_SHORT_NAMES = "vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall"
+STAGE_NAMES: dict[str, Stage] = {
+    **{stage: stage for stage in STAGES},
+    **dict(zip(_SHORT_NAMES.split(), STAGES, strict=True)),
+    "tesscontrol": "tess_control",
+    "tesseval": "tess_evaluation",
+}
+
+
+@dataclass(frozen=True)
+class Capture:
+    """Where transform feedback writes a slot. `stride` is that of its whole buffer."""
+
+    buffer: int
+    offset: int
+    stride: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slot:
+    """The part of an input or output that lies in one location, or one built-in.
+
+    name           the path to this part, such as `lights[1].color`.
+    variable       the variable, or the block, that the path starts from.
+    location       `None` for a built-in, and where the source leaves it to the linker.
+    per_vertex     the variable has an outer array level that takes no locations.
+    used           `None` where we cannot be sure.
+    index          the blend source of a fragment output.
+    semantic       HLSL's, in upper case and with its number, such as `TEXCOORD0`.
+    register       the Direct3D signature register and the first component in it.
+    """
+
+    name: str
+    variable: str
+    scalar: str
+    width: int
+    location: int | None = None
+    component: int = 0
+    builtin: str | None = None
+    patch: bool = False
+    per_vertex: bool = False
+    used: bool | None = None
+    index: int = 0
+    interpolation: str | None = None
+    semantic: str | None = None
+    register: tuple[int, int] | None = None
+    xfb: Capture | None = None
+    span: Span | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tessellation:
+    """The modes that one stage declares; `None` for the rest."""
+
+    patch_kind: str | None = None
+    winding: str | None = None
+    partition: str | None = None
+    control_points: int | None = None
+    point_mode: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntryPoint:
+    """`used_blocks` and `used_resources` are positions in the shader's lists; `None` if unsure."""
+
+    name: str
+    stage: Stage
+    inputs: tuple[Slot, ...] = ()
+    outputs: tuple[Slot, ...] = ()
+    workgroup_size: tuple[int, int, int] | None = None
+    tessellation: Tessellation | None = None
+    used_blocks: frozenset[int] | None = None
+    used_resources: frozenset[int] | None = None
+    span: Span | None = field(default=None, compare=False, repr=False)

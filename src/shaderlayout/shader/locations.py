@@ -1,0 +1,117 @@
+"""Counting locations, as Vulkan does. Buffer rules play no part here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.shader.entry_point import Slot, Stage
+from shaderlayout.types.declared import Array, Matrix, Pointer, Scalar, Struct, Type, Vector
+from shaderlayout.types.paths import join
+
+_PER_VERTEX_INPUTS = ("tess_control", "tess_evaluation", "geometry")
+_PER_VERTEX_OUTPUTS = ("tess_control", "mesh")
+
+
+class Piece(NamedTuple):
+    """What one location holds."""
+
+    name: str
+    scalar: Scalar
+    width: int
+
+
+def is_per_vertex(stage: Stage, is_output: bool, patch: bool) -> bool:
+    """Whether a variable's outermost array level runs over vertices, and so takes no locations."""
+    return not patch and stage in (_PER_VERTEX_OUTPUTS if is_output else _PER_VERTEX_INPUTS)
+
+
+def location_count(type: Type) -> int:
+    match type:
+        case Vector():
+            return -(-type.length // _components_in_location(type.scalar))
+        case Matrix():
+            return type.columns * location_count(Vector(type.scalar, type.rows))
+        case Array():
+            return (type.length or 0) * location_count(type.element)
+        case Struct():
+            return sum(location_count(field.type) for field in type.fields)
+    return 1
+
+
+def _components_in_location(scalar: Scalar) -> int:
+    return 2 if scalar.size == 8 else 4
+
+
+def pieces(type: Type, name: str, taken: int = 0) -> list[Piece]:
+    """One piece for each location of a variable, in order; a matrix goes by columns.
+
+    `taken` is the number of locations that the stage already has, for the limit on them.
+    """
+    limits.LOCATIONS.check(taken + location_count(type))
+    return list(_pieces(type, name))
+
+
+def _pieces(type: Type, name: str) -> Iterator[Piece]:
+    match type:
+        case Scalar():
+            yield Piece(name, type, 1)
+        case Pointer():
+            yield Piece(name, Scalar("u64"), 1)
+        case Vector():
+            most = _components_in_location(type.scalar)
+            for first in range(0, type.length, most):
+                yield Piece(name, type.scalar, min(most, type.length - first))
+        case Matrix():
+            for column in range(type.columns):
+                yield from _pieces(Vector(type.scalar, type.rows), f"{name}[{column}]")
+        case Array():
+            if location_count(type):
+                for index in range(type.length or 0):
+                    yield from _pieces(type.element, f"{name}[{index}]")
+        case Struct():
+            for field in type.fields:
+                yield from _pieces(field.type, join(name, field.name))
+        case _:
+            raise LayoutError(
+                "invalid-interface", f"`{name}` is a `{type}`, which cannot pass between stages"
+            )
+
+
+def components(slot: Slot) -> range:
+    """The 32-bit components of its location that a slot fills."""
+    units = 2 if Scalar(slot.scalar).size == 8 else 1
+    return range(slot.component, slot.component + units * slot.width)
+
+
+def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    """By location and component; then those with no location, and last the built-ins."""
+
+    def key(slot: Slot) -> tuple[int, ...]:
+        if slot.location is None:
+            return (2 if slot.builtin else 1,)
+        return 0, slot.location, slot.component, slot.index
+
+    return tuple(sorted(slots, key=key))
+
+
+def check_overlaps(slots: Iterable[Slot]) -> None:
+    """Refuse two inputs, or two outputs, that share a component of a location."""
+    owners: dict[tuple[int, int, int], Slot] = {}
+    for slot in slots:
+        if slot.location is None:
+            continue
+        for component in components(slot):
+            owner = owners.setdefault((slot.location, slot.index, component), slot)
+            if owner is not slot:
+                raise LayoutError(
+                    "location-overlap",
+                    f"`{slot.name}` is at location {slot.location}, which `{owner.name}` takes",
+                    slot.span,
+                    notes=(
+                        "a matrix takes a location for each column, an array for each element, "
+                        "and a 64-bit vector of 3 or 4 takes two",
+                    ),
+                )

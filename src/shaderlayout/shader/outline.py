@@ -1,0 +1,145 @@
+"""A block as a tree to show: its layout, its declaration and the engine's reasons, joined."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from shaderlayout.rules.engine import Placement, place_members
+from shaderlayout.rules.reasons import Reasons
+from shaderlayout.shader.block import Block, Derivation
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types.declared import Field, Struct, peel_arrays
+from shaderlayout.types.gaps import gaps
+from shaderlayout.types.layouts import Member, StructLayout, array_levels
+from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import subscripts
+
+_STATED = "the input states this"
+
+
+class Padding(NamedTuple):
+    """Bytes of `parent` that lie in none of its members. `before` is the member that follows."""
+
+    parent: Node
+    start: int
+    size: int
+    before: Node | None
+
+    @property
+    def reason(self) -> str:
+        return self.parent.padding_reason(self)
+
+
+class Node:
+    """A block or a member. An array appears once, as its first element.
+
+    `member.offset` counts from the enclosing struct, and `start` from the block.
+    """
+
+    def __init__(
+        self,
+        member: Member,
+        declaration: Declaration,
+        language: str,
+        parent: Node | None = None,
+        position: int = 0,
+    ) -> None:
+        self.member = member
+        self.declaration = declaration
+        self.language = language
+        self.parent = parent
+        self.start: int = member.offset + (parent.start if parent else 0)
+        self.levels, self.element = array_levels(member.layout)
+        self._position = position
+
+    @property
+    def path(self) -> str:
+        """From the block down, without indices."""
+        return join(self.parent.path, self.member.name) if self.parent else ""
+
+    @property
+    def type_name(self) -> str:
+        """With its array lengths."""
+        return self.declaration.type_name + subscripts(tuple(level.length for level in self.levels))
+
+    @cached_property
+    def children(self) -> list[Node]:
+        if not isinstance(self.element, StructLayout):
+            return []
+        pairs = zip(self.element.members, self.declaration.members, strict=True)
+        return [
+            Node(member, declaration, self.language, self, position)
+            for position, (member, declaration) in enumerate(pairs)
+        ]
+
+    def contents(self) -> list[Node | Padding]:
+        """The members and the padding between them, in the order of their bytes."""
+        if not isinstance(self.element, StructLayout):
+            return []
+        found: list[Node | Padding] = list(self.children)
+        for offset, size, before in gaps(self.element, self._struct_size):
+            following = None if before is None else self.children[before]
+            found.append(Padding(self, self.start + offset, size, following))
+        return sorted(found, key=lambda item: (item.start, isinstance(item, Padding)))
+
+    @property
+    def _struct_size(self) -> int:
+        return self.member.size if self.parent is None and not self.levels else self.element.size
+
+    @cached_property
+    def derivation(self) -> Derivation | None:
+        if self.parent is None or self.parent.derivation is None:
+            return None
+        field, _ = self.parent._placements[self._position]
+        _, rules, major = self.parent.derivation
+        return Derivation(field.type, rules, field.major or major)
+
+    @cached_property
+    def _placements(self) -> list[tuple[Field, Placement]]:
+        assert self.derivation is not None
+        type, rules, major = self.derivation
+        struct, _ = peel_arrays(type)
+        assert isinstance(struct, Struct)
+        return list(zip(struct.fields, place_members(struct, rules, major), strict=True))
+
+    @property
+    def _reasons(self) -> Reasons | None:
+        return Reasons(self.derivation.rules, self.language) if self.derivation else None
+
+    @property
+    def reason(self) -> str:
+        """Why it starts where it does."""
+        if self.parent is None:
+            return "a block starts at byte 0"
+        if reasons := self._reasons:
+            field, placement = self.parent._placements[self._position]
+            if placement.member.offset == self.member.offset:
+                return reasons.placement(field, placement)
+        return f"{_STATED} offset"
+
+    @property
+    def inner_reasons(self) -> list[str]:
+        """Why there is padding between its elements or its vectors, if there is."""
+        reasons = self._reasons
+        return reasons.inner_padding(self.member.layout) if reasons else []
+
+    def padding_reason(self, padding: Padding) -> str:
+        for child in self.children:
+            own_end = child.start + child.member.layout.size
+            if own_end <= padding.start < child.start + child.member.size and child.derivation:
+                field, _ = self._placements[child._position]
+                return field.note or f"`{field.name}` is declared with size {child.member.size}"
+        if padding.before is not None:
+            return padding.before.reason
+        reasons = self._reasons
+        if reasons is None or not isinstance(self.element, StructLayout):
+            return f"{_STATED} size"
+        return reasons.tail(self.element, self._struct_size)
+
+
+def outline(block: Block) -> Node:
+    member = Member(block.name, block.layout, 0, size=block.size)
+    root = Node(member, block.declaration, block.language)
+    root.derivation = block.derivation
+    return root

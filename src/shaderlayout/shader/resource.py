@@ -1,0 +1,30 @@
+"""Textures, samplers and whatever else is bound but has no layout."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.shader.binding import Bound
+
+ResourceKind = Literal[
+    "sampler",
+    "texture",
+    "combined_sampler",
+    "storage_image",
+    "uniform_texel_buffer",
+    "storage_texel_buffer",
+    "input_attachment",
+    "acceleration_structure",
+    "raw_buffer",
+    "counter",
+    "other",
+]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Resource(Bound):
+    kind: ResourceKind
+    type_name: str
+    span: Span | None = None

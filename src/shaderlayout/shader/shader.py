@@ -1,0 +1,118 @@
+"""A whole shader, in whatever language it came."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import NotFoundError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import choices_hint, listed
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import NamedStruct
+from shaderlayout.shader.entry_point import STAGE_NAMES, EntryPoint
+from shaderlayout.shader.resource import Resource
+from shaderlayout.shader.specialization import Constant
+
+Api = Literal["vulkan", "opengl", "direct3d", "webgpu"]
+
+
+class Blocks(Mapping[str, Block]):
+    """A shader's blocks by name, in their order. An instance name finds a block as well.
+
+    Names can repeat, or be stripped. Such a block's key is its instance name if that is unique,
+    and else `name#N` with its position; the bare name is refused, never answered with a guess.
+    """
+
+    def __init__(self, blocks: Iterable[Block] = ()) -> None:
+        blocks = list(blocks)
+        names = Counter(block.name for block in blocks)
+        instances = Counter(block.instance for block in blocks)
+        self._by_key: dict[str, Block] = {}
+        for position, block in enumerate(blocks):
+            key = block.name
+            if not key or names[key] > 1:
+                instance = block.instance
+                unique = instances[instance] == 1 and instance not in names
+                key = instance if instance and unique else f"{key}#{position}"
+            while key in self._by_key:
+                key += "#"
+            self._by_key[key] = block
+
+    def __getitem__(self, name: str) -> Block:
+        if name in self._by_key:
+            return self._by_key[name]
+        keys = [key for key, block in self._by_key.items() if name in (block.name, block.instance)]
+        if len(keys) == 1:
+            return self._by_key[keys[0]]
+        if keys:
+            message = f"{len(keys)} blocks are named `{name}`"
+            raise NotFoundError("ambiguous-block", message, help=f"choose {listed(keys, 'or')}")
+        hint = choices_hint(str(name), self._by_key)
+        raise NotFoundError("unknown-block", f"there is no block `{name}`", help=hint)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_key)
+
+    def __len__(self) -> int:
+        return len(self._by_key)
+
+    def __repr__(self) -> str:
+        return f"<Blocks {', '.join(self)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Shader:
+    """`api` is what it was read for. `includes` are the other files that were read."""
+
+    path: str
+    language: str
+    api: Api
+    blocks: Blocks
+    resources: tuple[Resource, ...] = ()
+    entry_points: tuple[EntryPoint, ...] = ()
+    constants: tuple[Constant, ...] = ()
+    structs: Mapping[str, NamedStruct] = field(default_factory=dict)
+    includes: tuple[str, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    def block(self, name: str | None = None) -> Block:
+        """The block of that name, or the only one."""
+        if name is not None:
+            try:
+                return self.blocks[name]
+            except NotFoundError as error:
+                raise error.at(Span(self.path)) from None
+        if not self.blocks:
+            raise NotFoundError("unknown-block", "the shader has no blocks", Span(self.path))
+        if len(self.blocks) > 1:
+            message = f"the shader has {len(self.blocks)} blocks"
+            hint = f"name one: {listed(self.blocks, 'or')}"
+            raise NotFoundError("ambiguous-block", message, Span(self.path), help=hint)
+        return next(iter(self.blocks.values()))
+
+    def entry_point(self, name: str | None = None, stage: str | None = None) -> EntryPoint:
+        """The one entry point that has this name and this stage, where they are given."""
+        wanted = STAGE_NAMES.get(stage or "", stage)
+        found = [
+            entry
+            for entry in self.entry_points
+            if name in (None, entry.name) and wanted in (None, entry.stage)
+        ]
+        if len(found) == 1:
+            return found[0]
+        what = " ".join(filter(None, (wanted, "entry point", name and f"`{name}`")))
+        present = listed(f"{entry.name} ({entry.stage})" for entry in found or self.entry_points)
+        hint = f"the shader has {present}" if present else None
+        if found:
+            message = f"there is more than one {what}"
+            raise NotFoundError("ambiguous-entry-point", message, Span(self.path), help=hint)
+        raise NotFoundError(
+            "unknown-entry-point", f"there is no {what}", Span(self.path), help=hint
+        )
+
+    def __repr__(self) -> str:
+        return f"<Shader {self.path}>"

@@ -1,0 +1,113 @@
+"""Specialization constants, and what their values do to a layout.
+
+A compiler fixes every offset and stride before the values are known. A value can therefore change
+an array's length, but whatever lies after that array stays where it was.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.errors import LayoutError, UsageError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types.declared import Scalar
+from shaderlayout.types.layouts import Layout, StructLayout, array_levels
+from shaderlayout.types.numbers import Number
+from shaderlayout.types.paths import join
+
+
+@dataclass(frozen=True, kw_only=True)
+class Constant:
+    """A specialization constant, or WGSL's `override`. `value` is the user's, else the default."""
+
+    name: str
+    id: int | None
+    scalar: str
+    default: Number | None
+    value: Number | None
+    span: Span | None = field(default=None, compare=False, repr=False)
+
+
+def given_value(
+    values: Mapping[str, Number], name: str, id: int | None, scalar: Scalar
+) -> Number | None:
+    """The user's value for a constant, given under its name or its id."""
+    value = values.get(name, values.get(str(id)))
+    if value is None:
+        return None
+    if scalar.kind == "float":
+        return float(value)
+    bits = 1 if scalar.kind == "bool" else 8 * scalar.size
+    least = -(1 << bits - 1) if scalar.kind == "int" else 0
+    if not least <= value < least + (1 << bits) or value != int(value):
+        raise UsageError("invalid-constant", f"`{name or id}` is a {scalar}, and {value} is not")
+    return bool(value) if scalar.kind == "bool" else int(value)
+
+
+def unknown_values(
+    values: Mapping[str, Number], constants: Sequence[Constant], path: str
+) -> Iterator[Diagnostic]:
+    """Only a warning, since one command line may serve many shaders."""
+    known = [constant.name for constant in constants if constant.name]
+    known += [str(constant.id) for constant in constants if constant.id is not None]
+    for name in values:
+        if name not in known:
+            message = f"a value is given for `{name}`, but the shader has no such constant"
+            yield warning("unknown-constant", message, Span(path), help=choices_hint(name, known))
+
+
+def check_specialized_arrays(
+    layout: Layout, declaration: Declaration, at_defaults: Layout
+) -> Iterator[Diagnostic]:
+    """Warn of data that lies after an array whose length a constant sets.
+
+    It is an error if the user's values made the array run into that data, which shows as a
+    difference from the layout `at_defaults`.
+    """
+    for message, span, overlapping in _hazards(layout, declaration, ""):
+        note = "a constant's value changes an array's length, but never an offset or a stride"
+        fix = "make the array the block's last member, or give it a fixed length"
+        if overlapping and layout is not at_defaults:
+            raise LayoutError("offset-overlap", message, span, notes=(note,), help=fix)
+        yield warning("specialized-array", message, span, notes=(note,), help=fix)
+
+
+def _is_specialized(declaration: Declaration) -> bool:
+    return declaration.specialized or any(map(_is_specialized, declaration.members))
+
+
+def _hazards(
+    layout: Layout, declaration: Declaration, path: str
+) -> Iterator[tuple[str, Span | None, bool]]:
+    levels, struct = array_levels(layout)
+    inner_varies = any(map(_is_specialized, declaration.members))
+    for level in levels:
+        overlapping = level.element.extent > level.stride
+        if level.length != 1 and (overlapping or inner_varies):
+            verdict = "so its elements overlap" if overlapping else "whatever the constant's value"
+            message = (
+                f"the elements of `{path}` hold an array sized by a specialization constant, "
+                f"and their stride stays {level.stride}, {verdict}"
+            )
+            yield message, declaration.span, overlapping
+    if not inner_varies or not isinstance(struct, StructLayout):
+        return
+    pairs = sorted(
+        zip(struct.members, declaration.members, strict=True), key=lambda pair: pair[0].offset
+    )
+    for index, (member, declared) in enumerate(pairs):
+        name = join(path, member.name)
+        yield from _hazards(member.layout, declared, name)
+        if index + 1 < len(pairs) and _is_specialized(declared):
+            following, at = pairs[index + 1]
+            overlapping = following.offset < member.data_end
+            message = (
+                f"`{join(path, following.name)}` stays at byte {following.offset}, "
+                f"{'inside' if overlapping else 'after'} `{name}`, "
+                "whose size depends on a specialization constant"
+            )
+            yield message, at.span, overlapping

@@ -1,0 +1,169 @@
+"""A shader as the JSON of `show --json`. `show.schema.json` describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.shader.binding import Bound
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.shader.entry_point import EntryPoint, Slot
+from shaderlayout.shader.outline import Node, Padding, outline
+from shaderlayout.shader.shader import Shader
+from shaderlayout.types.declared import Struct, Type, peel_arrays
+from shaderlayout.types.layouts import MatrixLayout, StructLayout
+
+Json = dict[str, Any]
+
+SCHEMA_VERSION = 1
+
+
+def diagnostic_json(diagnostic: Diagnostic) -> Json:
+    span = diagnostic.span
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "path": span.path if span else None,
+        "line": span.line if span else None,
+        "column": span.column if span else None,
+        "notes": list(diagnostic.notes),
+        "help": diagnostic.help,
+    }
+
+
+def failure_json(path: str, diagnostics: Iterable[Diagnostic]) -> Json:
+    return {
+        "path": path,
+        "language": None,
+        "api": None,
+        "diagnostics": [diagnostic_json(diagnostic) for diagnostic in diagnostics],
+        "blocks": [],
+        "resources": [],
+        "constants": [],
+        "entry_points": [],
+    }
+
+
+def shader_json(shader: Shader, explain: bool = False) -> Json:
+    return failure_json(shader.path, shader.diagnostics) | {
+        "language": shader.language,
+        "api": shader.api,
+        "blocks": [block_json(block, explain) for block in shader.blocks.values()],
+        "resources": [
+            {"name": each.name, "kind": each.kind, "type": each.type_name, **_binding(each)}
+            for each in shader.resources
+        ],
+        "constants": [
+            {key: _finite(value) for key, value in vars(each).items() if key != "span"}
+            for each in shader.constants
+        ],
+        "entry_points": [_entry_point(entry) for entry in shader.entry_points],
+    }
+
+
+def _finite(value: object) -> object:
+    """JSON has no infinity and no NaN."""
+    return None if isinstance(value, float) and value - value != 0 else value
+
+
+def _binding(bound: Bound) -> Json:
+    return {
+        "set": bound.set,
+        "binding": bound.binding,
+        "register": bound.register,
+        "count": bound.count,
+        "access": bound.access,
+    }
+
+
+def block_json(block: Block, explain: bool = False) -> Json:
+    result = {
+        "name": block.name,
+        "instance": block.instance,
+        "kind": block.kind,
+        "rules": block.rules,
+        **_binding(block),
+    }
+    if block.known_layout is None:
+        return result | _unplaced(block.name, block.declared, block.declaration)
+    if block.kind == "push_constant":
+        result["range"] = block.range._asdict()
+    if block.language == "wgsl":
+        result["min_binding_size"] = block.min_binding_size
+    return result | _member(outline(block), explain)
+
+
+def _member(node: Node, explain: bool) -> Json:
+    member, element = node.member, node.element
+    result: Json = {
+        "name": member.name,
+        "type": node.declaration.type_name,
+        "offset": member.offset,
+        "size": member.size,
+        "align": member.align,
+    }
+    if node.levels:
+        result["array"] = [
+            {"length": level.length, "stride": level.stride} for level in node.levels
+        ]
+    if isinstance(element, MatrixLayout):
+        result["matrix"] = {"stride": element.stride, "major": element.major}
+    if member.bits:
+        result["bits"] = member.bits._asdict()
+    if explain:
+        result["reasons"] = [node.reason, *node.inner_reasons]
+    if isinstance(element, StructLayout):
+        result["members"] = [_member(child, explain) for child in node.children]
+        if explain:
+            result["padding"] = [
+                {"offset": item.start - node.start, "size": item.size, "reason": item.reason}
+                for item in node.contents()
+                if isinstance(item, Padding)
+            ]
+    return result
+
+
+def _unplaced(name: str, type: Type, declaration: Declaration) -> Json:
+    """A member whose place only the driver knows: every number is null."""
+    element, lengths = peel_arrays(type)
+    result: Json = {"name": name, "type": declaration.type_name}
+    result |= dict.fromkeys(("offset", "size", "align"))
+    if lengths:
+        result["array"] = [{"length": length, "stride": None} for length in lengths]
+    if isinstance(element, Struct):
+        pairs = zip(element.fields, declaration.members, strict=True)
+        result["members"] = [_unplaced(field.name, field.type, each) for field, each in pairs]
+    return result
+
+
+def _entry_point(entry: EntryPoint) -> Json:
+    return {
+        "name": entry.name,
+        "stage": entry.stage,
+        "inputs": [slot_json(slot) for slot in entry.inputs],
+        "outputs": [slot_json(slot) for slot in entry.outputs],
+        "workgroup_size": entry.workgroup_size and list(entry.workgroup_size),
+        "tessellation": entry.tessellation and dict(vars(entry.tessellation)),
+    }
+
+
+def slot_json(slot: Slot) -> Json:
+    return {
+        "name": slot.name,
+        "location": slot.location,
+        "component": slot.component,
+        "scalar": slot.scalar,
+        "width": slot.width,
+        "builtin": slot.builtin,
+        "patch": slot.patch,
+        "per_vertex": slot.per_vertex,
+        "used": slot.used,
+        "index": slot.index,
+        "interpolation": slot.interpolation,
+        "semantic": slot.semantic,
+        "register": slot.register and list(slot.register),
+        "xfb": slot.xfb and dict(vars(slot.xfb)),
+    }

@@ -1,0 +1,20 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support.tools import OPTIONAL
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Where every tool is meant to be installed, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("SHADERLAYOUT_NO_SKIPS"):
+        reason = str(report.longrepr[2])
+        if not any(reason.endswith(f"needs {tool}") for tool in OPTIONAL):
+            report.outcome, report.longrepr = "failed", f"may not be skipped here: {reason}"
+    return report

@@ -1,0 +1,31 @@
+"""Devices to run shaders on. Mesa's software drivers serve where there is no GPU."""
+
+import functools
+import os
+import tempfile
+
+import pytest
+
+from support.tools import need_module
+
+os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Mesa complains without it.
+
+
+@functools.cache
+def webgpu_device():
+    wgpu = need_module("wgpu")
+    adapters = wgpu.gpu.enumerate_adapters_sync()
+    adapters = [each for each in adapters if not each.info["backend_type"].startswith("OpenGL")]
+    if not adapters:
+        pytest.skip("needs a Vulkan driver, such as Mesa's lavapipe")
+    features = [name for name in ("shader-f16",) if name in adapters[0].features]
+    return adapters[0].request_device_sync(required_features=features)
+
+
+@functools.cache
+def opengl_context():
+    moderngl = need_module("moderngl")
+    try:
+        return moderngl.create_context(standalone=True, backend="egl", require=450)
+    except Exception as error:
+        pytest.skip(f"needs OpenGL 4.5 through EGL, such as Mesa's llvmpipe: {error}")
