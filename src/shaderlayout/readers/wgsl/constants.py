@@ -1,0 +1,240 @@
+"""The values of a module's `const` and `override` declarations, and of expressions over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import repeat
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.wording import did_you_mean
+from shaderlayout.readers.wgsl.arithmetic import Arithmetic, cast, with_component
+from shaderlayout.readers.wgsl.expressions import Templated, WgslExpressionParser, head
+from shaderlayout.readers.wgsl.functions import PLAIN_FUNCTIONS, SPECIAL_FUNCTIONS, Builtin, bitcast
+from shaderlayout.readers.wgsl.module import Alias, Attribute, Module, NamedValue, StructDefinition
+from shaderlayout.readers.wgsl.predeclared import MATRICES, NUMERIC_TYPES, VECTORS, shaped
+from shaderlayout.shader.specialization import given_value
+from shaderlayout.syntax.arithmetic import not_constant
+from shaderlayout.syntax.expressions import Call, Expression, Name
+from shaderlayout.syntax.values import (
+    Value,
+    derived,
+    filled,
+    number_count,
+    numbers,
+    scalar_of,
+    with_scalar,
+)
+from shaderlayout.types.declared import (
+    F64,
+    Array,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    ends_in_runtime_array,
+    peel_arrays,
+)
+from shaderlayout.types.numbers import Number
+
+_LARGEST = (1 << 32) - 1
+
+
+class Constants(Arithmetic):
+    """`given` are the user's values for overrides. A value that uses one is `specialized`."""
+
+    functions = PLAIN_FUNCTIONS
+
+    def __init__(
+        self, module: Module, resolve: Callable[[Expression], Type], given: Mapping[str, Number]
+    ) -> None:
+        super().__init__(module.tokens)
+        self._module = module
+        self._resolve = resolve
+        self._given = given
+        self._parser = WgslExpressionParser(module.tokens)
+        self._values: dict[str, Value] = {}
+        self._unset: set[str] = set()
+        self._pending: set[str] = set()
+
+    # What the rest of the reader asks
+
+    def count(self, node: Expression, what: str, least: int, code: str) -> Value:
+        """A length, a size or an index. Its data is `None` if it needs an unset override."""
+        value, is_known = self._apart(partial(self.integer, node, what))
+        if not is_known:
+            return value._replace(data=None)
+        if not least <= value.data <= _LARGEST:
+            bound = f"at least {least}" if value.data < least else f"at most {_LARGEST}"
+            raise self._module.error(code, f"{what} must be {bound}, not {value.data}", node.at)
+        return value
+
+    def argument(self, attribute: Attribute, least: int = 0) -> int:
+        """The number in `@name(number)`."""
+        what, node = f"`@{attribute.name}`", attribute.arguments[0]
+        value = self.count(node, what, least, "invalid-attribute")
+        if value.specialized:
+            message = f"{what} needs a const-expression, and this one uses an `override`"
+            raise self._module.error("not-constant", message, node.at)
+        return int(value.data)
+
+    def value_of(self, definition: NamedValue) -> Value:
+        """Its data is `None` if it needs an override that has no value."""
+        self._settle(definition)
+        value = self._values[definition.name]
+        return value._replace(data=None) if definition.name in self._unset else value
+
+    def override_id(self, definition: NamedValue) -> int | None:
+        attribute = definition.attributes.get("id")
+        return self.argument(attribute) if attribute else None
+
+    def parse(self, positions: range) -> Expression:
+        self._parser.position = positions.start
+        node = self._parser.parse_expression()
+        if self._parser.position != positions.stop:
+            raise self._parser.expected("`;`")
+        return node
+
+    def _apart(self, evaluate: Callable[[], Value]) -> tuple[Value, bool]:
+        """Evaluate an expression of its own, and say whether its value is known."""
+        outer, self.types_only = self.types_only, False
+        try:
+            return evaluate(), not self.types_only
+        finally:
+            self.types_only = outer
+
+    # Names
+
+    def name(self, node: Name) -> Value:
+        definitions = self._module.definitions
+        definition = definitions.get(node.name)
+        if definition is None:
+            known = [name for name, each in definitions.items() if isinstance(each, NamedValue)]
+            hint = did_you_mean(node.name, known)
+            raise InputError("unknown-name", f"`{node.name}` is not declared", help=hint)
+        if not isinstance(definition, NamedValue):
+            raise not_constant(f"`{node.name}` is neither a `const` nor an `override`")
+        self._settle(definition)
+        self.types_only |= node.name in self._unset
+        return self._values[node.name]
+
+    def _settle(self, wanted: NamedValue) -> None:
+        """Evaluate what it uses first, in a loop, so that a chain may be of any length."""
+        stack: list[tuple[NamedValue, Iterator[NamedValue]]] = []
+        following: NamedValue | None = wanted
+        try:
+            while following or stack:
+                if following is None:
+                    self._define(stack[-1][0])
+                    self._pending.remove(stack.pop()[0].name)
+                elif following.name in self._pending:
+                    raise self._module.circular(following)
+                elif following.name not in self._values:
+                    self._pending.add(following.name)
+                    stack.append((following, self._used_by(following)))
+                following = next(stack[-1][1], None) if stack else None
+        finally:
+            self._pending.difference_update(definition.name for definition, _ in stack)
+
+    def _used_by(self, definition: NamedValue) -> Iterator[NamedValue]:
+        texts = self.tokens.texts
+        for at in definition.initializer or ():
+            used = self._module.definitions.get(texts[at])
+            if isinstance(used, NamedValue) and texts[at - 1] != ".":
+                yield used
+
+    def _define(self, definition: NamedValue) -> None:
+        name, at = definition.name, definition.at
+        type = self._resolve(definition.type) if definition.type else None
+        if definition.initializer is None:
+            assert type is not None
+            value, is_known = Value(type, 1), False
+        else:
+            node = self.parse(definition.initializer)
+            value, is_known = self._apart(partial(self.evaluate, node, type))
+        if definition.is_override:
+            if not isinstance(value.type, Scalar):
+                message = f"the override `{name}` must be a scalar, not a `{value.type}`"
+                raise self._module.error("invalid-type", message, at)
+            try:
+                value = self.concrete(value)._replace(specialized=True)
+                id = self.override_id(definition)
+                given = given_value(self._given, name, id, scalar_of(value.type))
+            except Error as error:
+                raise error.at(self.tokens.span(at)) from None
+            if given is not None:
+                value, is_known = value._replace(data=filled(value.type, iter([given]))), True
+        elif value.specialized:
+            raise self._module.error("not-constant", f"the const `{name}` uses an `override`", at)
+        self._values[name] = value
+        if not is_known:
+            self._unset.add(name)
+
+    # Calls
+
+    def indexed(self, value: Value, index: int) -> Value:
+        return super().indexed(value, 0 if self.types_only else index)
+
+    def call(self, node: Call) -> Value:
+        callee, name = node.callee, head(node.callee)
+        if isinstance(node, Templated) or name is None:
+            raise not_constant("it has no value here")
+        if definition := self._module.definitions.get(name):
+            if not isinstance(definition, StructDefinition | Alias):
+                raise not_constant(f"`{name}` is not a built-in function")
+        elif (builtin := self._builtin(callee, name)) is not None:
+            arguments = [self.evaluate(argument) for argument in node.arguments]
+            try:
+                return builtin(self, arguments)
+            except Error:
+                raise
+            except (TypeError, ValueError, IndexError, ArithmeticError, StopIteration):
+                raise not_constant(f"`{name}` has no value for these arguments") from None
+        return super().call(node)
+
+    def _builtin(self, callee: Expression, name: str) -> Builtin | None:
+        if isinstance(callee, Templated):
+            is_bitcast = name == "bitcast"
+            return partial(bitcast, self._resolve(callee.arguments[0])) if is_bitcast else None
+        if name == "array" or name in VECTORS or name in MATRICES:
+            return partial(_inferred, name)
+        return SPECIAL_FUNCTIONS.get(name)
+
+    def type_named(self, node: Expression) -> Type | None:
+        name = head(node) or ""
+        is_type = name in self._module.definitions or name in NUMERIC_TYPES
+        return self._resolve(node) if is_type or isinstance(node, Templated) else None
+
+    def construct(self, type: Type, arguments: Sequence[Value]) -> Value:
+        if ends_in_runtime_array(type):
+            raise not_constant(f"a `{type}` has no fixed size")
+        if not arguments or isinstance(type, Array | Struct):
+            return super().construct(type, arguments)
+        scalar, first = scalar_of(type), arguments[0]
+        if len(arguments) == 1 and with_scalar(first.type, scalar) is type:
+            supply = (cast(number, first, scalar) for number in numbers(first.data))
+            return derived(type, filled(type, supply), arguments)
+        parts = [self.converted(each, with_scalar(each.type, scalar)) for each in arguments]
+        given = [number for part in parts for number in numbers(part.data)]
+        if len(given) == 1 and isinstance(type, Vector):
+            return derived(type, filled(type, repeat(given[0])), arguments)
+        if len(given) != number_count(type):
+            raise not_constant(f"a `{type}` has {number_count(type)} numbers, not {len(given)}")
+        return derived(type, filled(type, iter(given)), arguments)
+
+
+def _inferred(generator: str, arithmetic: Arithmetic, arguments: Sequence[Value]) -> Value:
+    """A constructor with no template list, such as `vec2(1, 2)`, takes its arguments' type."""
+    abstract = all(argument.abstract for argument in arguments)
+    type: Type
+    if generator == "array":
+        element = arguments[0].type
+        if not isinstance(peel_arrays(element)[0], Struct):
+            element = with_component(element, arithmetic.common_scalar(arguments))
+        type = Array(element, len(arguments))
+    else:
+        type = shaped(generator, arithmetic.common_scalar(arguments))
+        if abstract and isinstance(type, Matrix):
+            type = with_scalar(type, F64)
+    return arithmetic.construct(type, arguments)._replace(abstract=abstract)

@@ -1,0 +1,88 @@
+"""The functions that have a stage attribute, and what each of them uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.readers.wgsl.interface import Interface
+from shaderlayout.readers.wgsl.module import Function, Module
+from shaderlayout.readers.wgsl.predeclared import STAGES
+from shaderlayout.readers.wgsl.resolver import Resolver
+from shaderlayout.readers.wgsl.usage import CallGraph
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.entry_point import EntryPoint, Stage
+from shaderlayout.shader.resource import Resource
+
+_HAVE_WORKGROUPS = ("compute", "task", "mesh")
+
+
+def entry_points(
+    resolver: Resolver, blocks: Sequence[Block], resources: Sequence[Resource]
+) -> Iterator[EntryPoint]:
+    module = resolver.module
+    graph = CallGraph(module)
+    for function in module.definitions.values():
+        if not isinstance(function, Function) or (stage := _stage(function, module)) is None:
+            continue
+        interface, reached = Interface(function, stage, resolver), graph.reached_from(function)
+        used = [bound for bound in (*blocks, *resources) if bound.name in reached]
+        module.diagnostics += _shared_bindings(used, function.name)
+        yield EntryPoint(
+            name=function.name,
+            stage=stage,
+            inputs=interface.inputs(),
+            outputs=interface.outputs(),
+            workgroup_size=_workgroup_size(function, stage, resolver),
+            used_blocks=_positions(blocks, reached),
+            used_resources=_positions(resources, reached),
+            span=module.tokens.span(function.at),
+        )
+
+
+def _stage(function: Function, module: Module) -> Stage | None:
+    stages = [stage for stage in STAGES if stage in function.attributes]
+    if len(stages) > 1:
+        message = f"`{function.name}` cannot be both `@{stages[0]}` and `@{stages[1]}`"
+        raise module.error("invalid-attribute", message, function.at)
+    return stages[0] if stages else None
+
+
+def _positions(all: Sequence[Block | Resource], names: set[str]) -> frozenset[int]:
+    return frozenset(position for position, bound in enumerate(all) if bound.name in names)
+
+
+def _shared_bindings(used: Sequence[Block | Resource], entry: str) -> Iterator[Diagnostic]:
+    """Two variables may have one binding, so long as no entry point uses both."""
+    owners: dict[tuple[int | None, int | None], str] = {}
+    for bound in used:
+        owner = owners.setdefault((bound.set, bound.binding), bound.name)
+        if owner != bound.name:
+            place = f"binding {bound.binding} of group {bound.set}"
+            shared = "the immediate data" if bound.binding is None else place
+            message = f"`{entry}` uses both `{owner}` and `{bound.name}`, which are each {shared}"
+            yield warning("binding-conflict", message, bound.span)
+
+
+def _workgroup_size(
+    function: Function, stage: Stage, resolver: Resolver
+) -> tuple[int, int, int] | None:
+    module, attribute = resolver.module, function.attributes.get("workgroup_size")
+    if (attribute is not None) != (stage in _HAVE_WORKGROUPS):
+        problem = "cannot have" if attribute else "needs"
+        message = f"`{function.name}` is a {stage} shader, so it {problem} a `@workgroup_size`"
+        raise module.error("invalid-attribute", message, function.at)
+    if attribute is None:
+        return None
+    sizes = [
+        resolver.constants.count(node, "a workgroup's size", 1, "invalid-attribute").data
+        for node in attribute.arguments
+    ]
+    if None in sizes:
+        message = f"the workgroup size of `{function.name}` needs an `override` that has no value"
+        span = module.tokens.span(attribute.arguments[sizes.index(None)].at)
+        fix = "give it one with `--constant NAME=VALUE`"
+        module.diagnostics.append(Diagnostic("note", "unset-override", message, span, help=fix))
+        return None
+    x, y, z = (*sizes, 1, 1)[:3]
+    return x, y, z

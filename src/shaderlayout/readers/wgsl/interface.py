@@ -1,0 +1,165 @@
+"""An entry point's inputs and outputs, as slots. `@align` and `@size` play no part here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shaderlayout.diagnostics.wording import choices_hint, did_you_mean
+from shaderlayout.readers.wgsl.expressions import Templated, head
+from shaderlayout.readers.wgsl.module import Attribute, Function, Item, StructDefinition, Variable
+from shaderlayout.readers.wgsl.predeclared import BUILTINS
+from shaderlayout.readers.wgsl.resolver import Resolver
+from shaderlayout.readers.wgsl.usage import references
+from shaderlayout.shader import locations
+from shaderlayout.shader.entry_point import Slot, Stage
+from shaderlayout.types.declared import (
+    BOOL,
+    Array,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    peel_arrays,
+)
+
+# Under the names that the other languages' slots have.
+_INTERPOLATIONS = {
+    "flat": "flat",
+    "linear": "noperspective",
+    "perspective": "smooth",
+    "per_vertex": None,
+}
+
+
+class Interface:
+    def __init__(self, function: Function, stage: Stage, resolver: Resolver) -> None:
+        self._function = function
+        self._stage = stage
+        self._resolver = resolver
+        self._module = resolver.module
+
+    def inputs(self) -> tuple[Slot, ...]:
+        texts, parameters = self._module.tokens.texts, self._function.parameters
+        # For each parameter, the members that the body selects; `None` is a use of it whole.
+        uses: dict[str, set[str | None]] = {parameter.name: set() for parameter in parameters}
+        for at in references(texts, self._function.body, uses):
+            uses[texts[at]].add(texts[at + 2] if texts[at + 1] == "." else None)
+        slots: list[Slot] = []
+        for parameter in parameters:
+            name, selected = parameter.name, uses[parameter.name]
+            if (members := self._members(parameter)) is None:
+                slots += self._slots(parameter, name, name, bool(selected))
+            for member in members or ():
+                used = member.name in selected or (None if None in selected else False)
+                slots += self._slots(member, f"{name}.{member.name}", name, used)
+        return _checked(slots)
+
+    def outputs(self) -> tuple[Slot, ...]:
+        """A result has no name of its own, so it goes by that of its function."""
+        if self._stage == "mesh":
+            return _checked(list(self._mesh_outputs()))
+        slots: list[Slot] = []
+        if result := self._function.result:
+            if (members := self._members(result)) is None:
+                slots += self._slots(result, result.name, result.name, True)
+            for member in members or ():
+                slots += self._slots(member, member.name, member.name, True)
+        return _checked(slots)
+
+    def _mesh_outputs(self) -> Iterator[Slot]:
+        """`@mesh` names a variable with an array of vertices and an array of primitives."""
+        attribute = self._function.attributes["mesh"]
+        variable = self._module.definitions.get(head(attribute.arguments[0]) or "")
+        parts = None
+        if isinstance(variable, Variable) and variable.type:
+            parts = self._members(Item(variable.name, variable.type, {}, variable.at))
+        if parts is None:
+            message = "`@mesh` must name a variable whose type is a struct"
+            raise self._module.error("invalid-attribute", message, attribute.at)
+        for part in parts:
+            if isinstance(part.type, Templated) and head(part.type) == "array":
+                # Its length may be an override, so only its element is resolved.
+                element = self._resolver.type_of(part.type.arguments[0])
+            else:
+                element, _ = peel_arrays(self._resolver.type_of(part.type))
+            for member in self._members_of(element) or ():
+                for slot in self._slots(member, f"{part.name}.{member.name}", part.name, None):
+                    yield replace(slot, per_vertex=True)
+
+    def _members(self, item: Item) -> tuple[Item, ...] | None:
+        members = self._members_of(self._resolver.type_of(item.type))
+        if members and item.attributes.keys() & {"location", "builtin"}:
+            message = "a struct cannot have a `@location` or be a `@builtin`; its members can"
+            raise self._module.error("invalid-interface", message, item.at)
+        return members
+
+    def _members_of(self, type: Type) -> tuple[Item, ...] | None:
+        definition = self._module.definitions.get(type.name) if isinstance(type, Struct) else None
+        return definition.members if isinstance(definition, StructDefinition) else None
+
+    def _slots(self, item: Item, name: str, variable: str, used: bool | None) -> Iterator[Slot]:
+        attributes, type = item.attributes, self._resolver.type_of(item.type)
+        if "color" in attributes:  # Tint's framebuffer fetch: no stage supplies it.
+            return
+        if ("location" in attributes) == ("builtin" in attributes):
+            message = f"`{name}` passes between stages, so it needs a `@location` or a `@builtin`"
+            both = "location" in attributes
+            raise self._module.error("invalid-interface", message + ", not both" * both, item.at)
+        interpolate, blend_source = attributes.get("interpolate"), attributes.get("blend_src")
+        mode = self._interpolation(interpolate) if interpolate else ""
+        per_vertex = mode == "per_vertex" and isinstance(type, Array)
+        location = builtin = None
+        if "builtin" in attributes:
+            builtin = self._builtin(attributes["builtin"])
+        else:
+            location = self._resolver.constants.argument(attributes["location"])
+        if builtin or per_vertex:
+            type, _ = peel_arrays(type)
+        if builtin and isinstance(type, Matrix):
+            type = Vector(type.scalar, type.rows)
+        if not isinstance(type, Scalar | Vector) or (not builtin and _holds_bool(type)):
+            message = f"`{name}` is a `{type}`, but only numbers and their vectors have a location"
+            raise self._module.error("invalid-interface", message, item.at)
+        for step, piece in enumerate(locations.pieces(type, name)):
+            yield Slot(
+                name=name,
+                variable=variable,
+                scalar=piece.scalar.name,
+                width=piece.width,
+                location=None if location is None else location + step,
+                builtin=builtin,
+                per_vertex=per_vertex,
+                used=used,
+                index=self._resolver.constants.argument(blend_source) if blend_source else 0,
+                interpolation=_INTERPOLATIONS.get(mode),
+                span=self._module.tokens.span(item.at),
+            )
+
+    def _interpolation(self, attribute: Attribute) -> str:
+        mode = head(attribute.arguments[0]) or ""
+        if mode not in _INTERPOLATIONS:
+            hint = choices_hint(mode, _INTERPOLATIONS)
+            message = "this is not a kind of interpolation"
+            raise self._module.error("invalid-attribute", message, attribute.arguments[0].at, hint)
+        return mode
+
+    def _builtin(self, attribute: Attribute) -> str:
+        node = attribute.arguments[0]
+        name = self._module.tokens.texts[node.at]
+        if name == "position" and self._stage == "fragment":
+            return "FragCoord"
+        if name not in BUILTINS:
+            message = f"`{name}` is not a built-in value that we know"
+            self._module.warn("unknown-builtin", message, node.at, did_you_mean(name, BUILTINS))
+        return BUILTINS.get(name, name)
+
+
+def _holds_bool(type: Scalar | Vector) -> bool:
+    return (type.scalar if isinstance(type, Vector) else type) is BOOL
+
+
+def _checked(slots: list[Slot]) -> tuple[Slot, ...]:
+    locations.check_overlaps(slots)
+    return locations.in_order(slots)

@@ -1,0 +1,54 @@
+"""WGSL's comments and tokens.
+
+`>` is always a token by itself, since only the parser knows whether `>>` closes two template
+lists or shifts. Whatever is not ASCII and not a space may be part of a name: `\\w` lacks the
+combining marks that many scripts need, and the parser checks each name that it takes.
+"""
+
+from __future__ import annotations
+
+import re
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Source, TextSpan
+from shaderlayout.syntax.lexer import Lexicon
+
+_TOKEN = re.compile(
+    r"\s*(?:[^\s\x00-@\[-^`{-\x7f][^\s\x00-/:-@\[-^`{-\x7f]*|[(),;{}\[\]@>]"
+    r"|0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d(?:[eE][-+]|[\w.])*"
+    r'|"[^"\n]*"|->|<<=?|\+\+|--|&&|\|\||::|[-+*/%&|^<=!]=|\S)'
+)
+_COMMENT = re.compile("//[^\n\v\f\x85\u2028\u2029]*|/\\*")
+_COMMENT_BRACKET = re.compile(r"/\*|\*/")
+_DIRECTION_MARKS = "\u200e\u200f"  # Spaces to WGSL, but not to Python.
+
+
+def _blank(source: Source) -> str:
+    text, position = source.text, 0
+    parts: list[str] = []
+    while found := _COMMENT.search(text, position):
+        start = found.start()
+        end = _block_comment_end(source, start) if found[0] == "/*" else found.end()
+        parts += text[position:start], " " * (end - start)
+        position = end
+    text = "".join(parts) + text[position:]
+    for mark in _DIRECTION_MARKS:
+        text = text.replace(mark, " ")
+    return text
+
+
+def _block_comment_end(source: Source, start: int) -> int:
+    depth = 0
+    for bracket in _COMMENT_BRACKET.finditer(source.text, start):
+        depth += 1 if bracket[0] == "/*" else -1
+        if not depth:
+            return bracket.end()
+    raise InputError(
+        "syntax-unclosed",
+        "this comment never ends",
+        TextSpan(source, start, start + 2),
+        notes=("in WGSL comments nest, so each `/*` inside it needs a `*/` of its own",),
+    )
+
+
+WGSL_LEXICON = Lexicon(_blank, _TOKEN)

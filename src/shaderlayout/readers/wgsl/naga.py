@@ -1,0 +1,98 @@
+"""Where naga, the compiler of wgpu and Firefox, departs from the specification's layout.
+
+naga obeys `@align` inside a struct: for the member's offset, and for the struct's size. But when
+it places that struct in another, it takes the struct's alignment from its members' types alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import WGSL
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types.declared import Array, Struct, Type, ends_in_runtime_array, peel_arrays
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels
+from shaderlayout.types.numbers import round_up
+from shaderlayout.types.paths import join
+
+_NOTES = ("naga ignores the `@align` of a struct's members when it places that struct",)
+
+
+def as_naga(type: Type, known: dict[Type, Type]) -> Type:
+    """A type to which the specification's rules give the layout that naga gives this one."""
+    if isinstance(type, Array):
+        return Array(as_naga(type.element, known), type.length)
+    if not isinstance(type, Struct):
+        return type
+    if type not in known:
+        fields = [
+            changed(field, type=as_naga(field.type, known), align=None, boundary=field.align)
+            for field in type.fields
+        ]
+        if not ends_in_runtime_array(type):
+            members = _members(Struct(type.name, fields))
+            last, align = members[-1], max(member.align for member in members)
+            size = round_up(last.offset + last.size, align) - last.offset
+            fields[-1] = changed(fields[-1], size=size)
+        known[type] = Struct(type.name, fields)
+    return known[type]
+
+
+def _members(struct: Struct) -> tuple[Member, ...]:
+    layout = arrange(struct, WGSL)
+    assert isinstance(layout, StructLayout)
+    return layout.members
+
+
+def departures(blocks: Iterable[Block]) -> Iterator[Diagnostic]:
+    known: dict[Type, Type] = {}
+    for block in blocks:
+        ours, theirs = block.layout, arrange(as_naga(block.declared, known), WGSL)
+        found = _difference(block.name, ours, theirs, block.declaration, set())
+        if found is None and ours.size != theirs.size:
+            found = f"`{block.name}` has size {ours.size}", theirs.size, block.span
+        if found:
+            fact, number, span = found
+            message = f"{fact} by the specification, but naga (wgpu, Firefox) makes that {number}"
+            fixes = dict.fromkeys(_missing_alignments(block.declared, known, set()))
+            fix = f"both agree if you give {' and '.join(fixes)}"
+            yield warning("compilers-differ", message, span, notes=_NOTES, help=fix)
+
+
+def _difference(
+    path: str, ours: Layout, theirs: Layout, declaration: Declaration, seen: set[Layout]
+) -> tuple[str, int, Span | None] | None:
+    """The first offset or stride that differs: ours in words, naga's, and the place."""
+    (levels, element), (other_levels, other) = array_levels(ours), array_levels(theirs)
+    if isinstance(element, StructLayout) and element not in seen:
+        assert isinstance(other, StructLayout)
+        seen.add(element)
+        for member, twin, declared in zip(
+            element.members, other.members, declaration.members, strict=True
+        ):
+            name = join(path, member.name)
+            if member.offset != twin.offset:
+                return f"`{name}` has offset {member.offset}", twin.offset, declared.span
+            if found := _difference(name, member.layout, twin.layout, declared, seen):
+                return found
+    if levels and levels[-1].stride != other_levels[-1].stride:
+        fact = f"`{path}` has stride {levels[-1].stride}"
+        return fact, other_levels[-1].stride, declaration.span
+    return None
+
+
+def _missing_alignments(type: Type, known: dict[Type, Type], seen: set[Type]) -> Iterator[str]:
+    """The members that must repeat the alignment of their type, for naga to honour it."""
+    struct, _ = peel_arrays(type)
+    if isinstance(struct, Struct) and struct not in seen:
+        seen.add(struct)
+        for field in struct.fields:
+            yield from _missing_alignments(field.type, known, seen)
+            align = arrange(field.type, WGSL).align
+            if field.align is None and arrange(as_naga(field.type, known), WGSL).align < align:
+                yield f"`{struct.name}.{field.name}` the attribute `@align({align})`"

@@ -1,0 +1,113 @@
+"""The names that every WGSL module starts with, naga's and Tint's extensions among them."""
+
+from __future__ import annotations
+
+from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.resource import ResourceKind
+from shaderlayout.types.declared import F16, F32, I32, U32, Matrix, Scalar, Type, Vector
+
+_SIZES = (2, 3, 4)
+_SUFFIXES = {"f": F32, "h": F16, "i": I32, "u": U32}
+
+VECTORS = {f"vec{length}": length for length in _SIZES}
+MATRICES = {f"mat{columns}x{rows}": (columns, rows) for columns in _SIZES for rows in _SIZES}
+SCALARS = {
+    name: Scalar(name)
+    for name in ("bool", "i32", "u32", "f32", "f16", "i64", "u64", "f64", "i16", "u16")
+}
+
+
+def shaped(generator: str, scalar: Scalar) -> Vector | Matrix:
+    """What `vec3` or `mat4x2` makes of a scalar."""
+    if generator in VECTORS:
+        return Vector(scalar, VECTORS[generator])
+    columns, rows = MATRICES[generator]
+    return Matrix(scalar, rows=rows, columns=columns)
+
+
+NUMERIC_TYPES: dict[str, Type] = {
+    **SCALARS,
+    **{
+        generator + suffix: shaped(generator, scalar)
+        for generator in (*VECTORS, *MATRICES)
+        for suffix, scalar in _SUFFIXES.items()
+        if generator in VECTORS or scalar.kind == "float"
+    },
+}
+
+_PLAIN = ("1d", "2d", "2d_array", "3d")
+_CUBES = ("cube", "cube_array")
+_MULTISAMPLED = ("multisampled_2d", "multisampled_2d_array")
+_DEPTH = tuple(f"depth_{shape}" for shape in ("2d", "2d_array", *_CUBES, *_MULTISAMPLED))
+
+RESOURCES: dict[str, ResourceKind] = {
+    "sampler": "sampler",
+    "sampler_comparison": "sampler",
+    **{f"texture_{shape}": "texture" for shape in (*_PLAIN, *_CUBES, *_MULTISAMPLED, *_DEPTH)},
+    **{f"texture_storage_{shape}": "storage_image" for shape in _PLAIN},
+    "texture_external": "texture",
+    "texel_buffer": "storage_texel_buffer",
+    "input_attachment": "input_attachment",
+    "acceleration_structure": "acceleration_structure",
+    "buffer": "raw_buffer",
+}
+
+# Types that a shader may name, but that are neither bound nor laid out.
+OTHER_TYPES = frozenset(
+    (
+        *("ptr", "ray_query", "RayDesc", "RayIntersection", "coop_mat8x8", "coop_mat16x16"),
+        *("subgroup_matrix_left", "subgroup_matrix_right", "subgroup_matrix_result"),
+    )
+)
+
+STAGES: tuple[Stage, ...] = (
+    *("vertex", "fragment", "compute", "task", "mesh"),
+    *("ray_generation", "any_hit", "closest_hit", "miss"),
+)
+
+# SPIR-V's name for each built-in value. Those with no counterpart keep their own words.
+BUILTINS = {
+    "position": "Position",
+    "vertex_index": "VertexIndex",
+    "instance_index": "InstanceIndex",
+    "draw_index": "DrawIndex",
+    "view_index": "ViewIndex",
+    "clip_distance": "ClipDistance",
+    "clip_distances": "ClipDistance",
+    "front_facing": "FrontFacing",
+    "frag_depth": "FragDepth",
+    "primitive_index": "PrimitiveId",
+    "barycentric": "BaryCoordKHR",
+    "barycentric_no_perspective": "BaryCoordNoPerspKHR",
+    "sample_index": "SampleId",
+    "sample_mask": "SampleMask",
+    "global_invocation_id": "GlobalInvocationId",
+    "global_invocation_index": "GlobalInvocationIndex",
+    "local_invocation_id": "LocalInvocationId",
+    "local_invocation_index": "LocalInvocationIndex",
+    "workgroup_id": "WorkgroupId",
+    "workgroup_index": "WorkgroupIndex",
+    "num_workgroups": "NumWorkgroups",
+    "subgroup_id": "SubgroupId",
+    "subgroup_size": "SubgroupSize",
+    "subgroup_invocation_id": "SubgroupLocalInvocationId",
+    "num_subgroups": "NumSubgroups",
+    "mesh_task_size": "MeshTaskSize",
+    "cull_primitive": "CullPrimitiveEXT",
+    "point_index": "PrimitivePointIndicesEXT",
+    "line_indices": "PrimitiveLineIndicesEXT",
+    "triangle_indices": "PrimitiveTriangleIndicesEXT",
+    "ray_invocation_id": "LaunchIdKHR",
+    "num_ray_invocations": "LaunchSizeKHR",
+    "instance_custom_data": "InstanceCustomIndexKHR",
+    "geometry_index": "RayGeometryIndexKHR",
+    "world_ray_origin": "WorldRayOriginKHR",
+    "world_ray_direction": "WorldRayDirectionKHR",
+    "object_ray_origin": "ObjectRayOriginKHR",
+    "object_ray_direction": "ObjectRayDirectionKHR",
+    "ray_t_min": "RayTminKHR",
+    "ray_t_current_max": "RayTmaxKHR",
+    "object_to_world": "ObjectToWorldKHR",
+    "world_to_object": "WorldToObjectKHR",
+    "hit_kind": "HitKindKHR",
+}

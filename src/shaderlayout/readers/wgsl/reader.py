@@ -1,0 +1,110 @@
+"""From WGSL source to a `Shader`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Source
+from shaderlayout.readers.options import Options
+from shaderlayout.readers.wgsl import naga, uniform_constraints
+from shaderlayout.readers.wgsl.constants import Constants
+from shaderlayout.readers.wgsl.entry_points import entry_points
+from shaderlayout.readers.wgsl.module import Module, NamedValue, StructDefinition, Variable
+from shaderlayout.readers.wgsl.parser import parse_module
+from shaderlayout.readers.wgsl.resolver import Resolver
+from shaderlayout.readers.wgsl.variables import bind
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import Declaration, NamedStruct
+from shaderlayout.shader.resource import Resource
+from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.shader.specialization import Constant
+from shaderlayout.syntax.files import Headers
+from shaderlayout.types.declared import Struct
+
+
+def read(source: Source, options: Options, headers: Headers) -> Shader:
+    """WGSL includes nothing, so `headers` goes unused."""
+    module = parse_module(source)
+    resolver = Resolver(module, options.constants)
+    structs = dict(_structs(resolver))
+    definitions = module.definitions.values()
+    bound = [bind(each, resolver) for each in definitions if isinstance(each, Variable)]
+    blocks = [each for each in bound if isinstance(each, Block)]
+    resources = [each for each in bound if isinstance(each, Resource)]
+    entries = tuple(entry_points(resolver, blocks, resources))
+    defaults = Constants(module, resolver.type_of, {}) if options.constants else resolver.constants
+    constants = tuple(_overrides(module, defaults, resolver.constants))
+    _check_assertions(module, resolver.constants)
+    if options.rules is None:  # These two speak of WGSL's own layout.
+        if uniform_constraints.FEATURE not in module.extensions:
+            module.diagnostics += uniform_constraints.breaches(blocks)
+        if any(field.align for each in structs.values() for field in each.type.fields):
+            module.diagnostics += naga.departures(blocks)
+    shader = Shader(
+        path=source.path,
+        language="wgsl",
+        api="webgpu",
+        blocks=Blocks(blocks),
+        resources=tuple(resources),
+        entry_points=entries,
+        constants=constants,
+        structs=structs,
+        diagnostics=tuple(module.diagnostics),
+    )
+    return _narrowed(shader, options)
+
+
+def _structs(resolver: Resolver) -> Iterator[tuple[str, NamedStruct]]:
+    for name, definition in resolver.module.definitions.items():
+        if isinstance(definition, StructDefinition):
+            resolved, span = (
+                resolver.defined(definition),
+                resolver.module.tokens.span(definition.at),
+            )
+            assert isinstance(resolved.type, Struct)
+            yield name, NamedStruct(resolved.type, Declaration(name, span, resolved.members))
+
+
+def _overrides(module: Module, defaults: Constants, given: Constants) -> Iterator[Constant]:
+    owners: dict[int, str] = {}
+    for name, definition in module.definitions.items():
+        if isinstance(definition, NamedValue) and definition.is_override:
+            id, value = given.override_id(definition), given.value_of(definition)
+            if id is not None and owners.setdefault(id, name) != name:
+                message = f"`{name}` and `{owners[id]}` both have `@id({id})`"
+                raise module.error("invalid-attribute", message, definition.at)
+            try:
+                default = defaults.value_of(definition).data
+            except InputError:  # It has a value only with the user's values for the others.
+                default = None
+            yield Constant(
+                name=name,
+                id=id,
+                scalar=str(value.type),
+                default=default,
+                value=value.data,
+                span=module.tokens.span(definition.at),
+            )
+
+
+def _check_assertions(module: Module, constants: Constants) -> None:
+    """No layout depends on one, so one that we cannot evaluate is left to the compiler."""
+    for positions in module.assertions:
+        try:
+            value = constants.evaluate(constants.parse(positions))
+        except InputError:
+            continue
+        if value.data is False and not value.specialized:
+            module.warn("assertion-failed", "this `const_assert` is false", positions.start)
+
+
+def _narrowed(shader: Shader, options: Options) -> Shader:
+    """Keep the entry points that `--entry` and `--stage` choose."""
+    if options.entry:
+        return replace(shader, entry_points=(shader.entry_point(options.entry, options.stage),))
+    if options.stage:
+        chosen = (entry for entry in shader.entry_points if entry.stage == options.stage)
+        return replace(shader, entry_points=tuple(chosen))
+    return shader

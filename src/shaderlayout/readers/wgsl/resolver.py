@@ -1,0 +1,228 @@
+"""From a type as written to the type that it names. Declarations may come in any order."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.wording import counted, did_you_mean
+from shaderlayout.readers.wgsl import predeclared
+from shaderlayout.readers.wgsl.constants import Constants
+from shaderlayout.readers.wgsl.expressions import Templated, head
+from shaderlayout.readers.wgsl.module import Alias, Item, Module, NamedValue, StructDefinition
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import WGSL
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.syntax.expressions import Expression, Name
+from shaderlayout.syntax.values import scalar_of
+from shaderlayout.types.declared import (
+    BOOL,
+    F16,
+    Array,
+    Field,
+    Opaque,
+    Scalar,
+    Struct,
+    Type,
+    ends_in_runtime_array,
+)
+from shaderlayout.types.numbers import Number
+
+Trait = Literal["bool", "atomic", "opaque", "array"]
+"""Something that a type may hold, and that some address space forbids."""
+
+_ATOMIC_SCALARS = ("i32", "u32", "i64", "u64", "f32")
+_GENERATORS = ("array", "binding_array", "atomic", *predeclared.VECTORS, *predeclared.MATRICES)
+
+
+class Resolved(NamedTuple):
+    """A type, with what WGSL knows about it besides its layout.
+
+    name        the spelling of its innermost element.
+    members     the declarations of that element's members.
+    traits      for each trait that it has, the position of a token that brings it.
+    dimensions  those of a `binding_array` of it.
+    template    the template arguments of a texture or the like.
+    """
+
+    type: Type
+    name: str
+    members: tuple[Declaration, ...] = ()
+    traits: Mapping[Trait, int] = MappingProxyType({})
+    dimensions: tuple[int | None, ...] = ()
+    template: tuple[str, ...] = ()
+
+
+class Resolver:
+    def __init__(self, module: Module, given: Mapping[str, Number]) -> None:
+        self.module = module
+        self.constants = Constants(module, self.type_of, given)
+        self._named: dict[str, Resolved] = {}
+        self._pending: set[str] = set()
+
+    def type_of(self, node: Expression) -> Type:
+        return self.resolve(node).type
+
+    def resolve(self, node: Expression) -> Resolved:
+        try:
+            return self._resolve(node)
+        except Error as error:
+            raise error.at(self.module.tokens.span(node.at)) from None
+
+    def _resolve(self, node: Expression) -> Resolved:
+        name = head(node)
+        if name is None:
+            raise InputError("invalid-type", "a type is needed here, not a value")
+        arguments = node.arguments if isinstance(node, Templated) else ()
+        # A module's own names hide the predeclared ones.
+        if definition := self.module.definitions.get(name):
+            if not isinstance(definition, StructDefinition | Alias):
+                raise InputError("invalid-type", f"`{name}` is not a type")
+            _expect_arguments(name, arguments, 0, 0)
+            return self.defined(definition)
+        if type := predeclared.NUMERIC_TYPES.get(name):
+            _expect_arguments(name, arguments, 0, 0)
+            return self._numeric(type, name, node.at)
+        if name in ("array", "binding_array"):
+            _expect_arguments(name, arguments, 1, 2)
+            return self._array(name, arguments, node.at)
+        if name in _GENERATORS:
+            _expect_arguments(name, arguments, 1, 1)
+            return self._of_scalar(name, arguments[0], node.at)
+        if name in predeclared.RESOURCES or name in predeclared.OTHER_TYPES:
+            words = tuple(map(self._template_word, arguments))
+            spelling = f"{name}<{', '.join(words)}>" if words else name
+            return Resolved(Opaque(name), spelling, traits={"opaque": node.at}, template=words)
+        known = [*self.module.definitions, *predeclared.NUMERIC_TYPES, *predeclared.RESOURCES]
+        hint = did_you_mean(name, [*known, *_GENERATORS])
+        raise InputError("unknown-type", f"there is no type `{name}`", help=hint)
+
+    def _numeric(self, type: Type, name: str, at: int) -> Resolved:
+        scalar = scalar_of(type)
+        if scalar is F16 and "f16" not in self.module.extensions:
+            fix = "begin the shader with `enable f16;`"
+            raise InputError("missing-extension", f"`{name}` needs the `f16` extension", help=fix)
+        return Resolved(type, name, traits={"bool": at}) if scalar is BOOL else Resolved(type, name)
+
+    def _of_scalar(self, generator: str, argument: Expression, at: int) -> Resolved:
+        inner = self.resolve(argument)
+        scalar, name = inner.type, f"{generator}<{inner.name}>"
+        if isinstance(scalar, Scalar) and "atomic" not in inner.traits and not inner.dimensions:
+            if generator == "atomic":
+                if scalar.name in _ATOMIC_SCALARS:
+                    return Resolved(scalar, name, traits={"atomic": at})
+            elif generator in predeclared.VECTORS or scalar.kind == "float":
+                return Resolved(predeclared.shaped(generator, scalar), name, traits=inner.traits)
+        raise InputError("invalid-type", f"there is no `{generator}` of `{_spelled(inner)}`")
+
+    def _array(self, generator: str, arguments: tuple[Expression, ...], at: int) -> Resolved:
+        element, length = self._part(arguments[0]), None
+        if len(arguments) > 1:
+            count = self.constants.count(
+                arguments[1], "an array's length", 1, "invalid-array-length"
+            )
+            length = count.data
+            if count.specialized and generator == "array":
+                raise self.module.error(
+                    "override-length",
+                    "only a `workgroup` variable's array can take its length from an `override`",
+                    arguments[1].at,
+                    "use a `const`, or in a storage buffer a runtime array",
+                )
+        if generator == "binding_array":
+            return element._replace(dimensions=(length,))
+        traits: dict[Trait, int] = {**element.traits, "array": at}
+        return Resolved(Array(element.type, length), element.name, element.members, traits)
+
+    def _part(self, node: Expression) -> Resolved:
+        """The type of a member or an element."""
+        part = self.resolve(node)
+        if part.dimensions:
+            message = "a `binding_array` can only be the type of a whole variable"
+            raise self.module.error("invalid-type", message, node.at)
+        return part
+
+    def _template_word(self, node: Expression) -> str:
+        """A type, a number, or an enumerant such as a texel format."""
+        definition = self.module.definitions.get(head(node) or "")
+        if head(node) is None or isinstance(definition, NamedValue):
+            return str(self.constants.count(node, "a size", 1, "invalid-array-length").data)
+        if isinstance(node, Name) and not isinstance(definition, Alias):
+            return node.name
+        return _spelled(self.resolve(node))
+
+    def defined(self, definition: StructDefinition | Alias) -> Resolved:
+        name = definition.name
+        if name not in self._named:
+            if name in self._pending:
+                raise self.module.circular(definition)
+            self._pending.add(name)
+            try:
+                if isinstance(definition, Alias):
+                    self._named[name] = self.resolve(definition.type)
+                else:
+                    self._named[name] = self._struct(definition)
+            except Error as error:
+                raise error.at(self.module.tokens.span(definition.at)) from None
+            finally:
+                self._pending.remove(name)
+        return self._named[name]
+
+    def _struct(self, definition: StructDefinition) -> Resolved:
+        if not definition.members:
+            raise InputError("empty-struct", f"`{definition.name}` needs at least one member")
+        fields, declarations = [], []
+        traits: dict[Trait, int] = {}
+        for member in definition.members:
+            part = self._part(member.type)
+            if ends_in_runtime_array(part.type):
+                self._check_open_member(member, part.type, definition)
+            fields.append(self._field(member, part.type))
+            span = self.module.tokens.span(member.at)
+            declarations.append(Declaration(part.name, span, part.members))
+            if part.traits:
+                traits = {**part.traits, **traits}
+        struct = Struct(definition.name, fields)
+        return Resolved(struct, definition.name, tuple(declarations), traits)
+
+    def _check_open_member(self, member: Item, type: Type, owner: StructDefinition) -> None:
+        if isinstance(type, Struct):
+            message = f"`{type}` ends in a runtime array, so it cannot be a member of a struct"
+        elif member is not owner.members[-1]:
+            message = f"`{member.name}` is a runtime array, so it must be last in `{owner.name}`"
+        else:
+            return
+        raise self.module.error("runtime-array-position", message, member.at)
+
+    def _field(self, member: Item, type: Type) -> Field:
+        name, align, size = member.name, None, None
+        if attribute := member.attributes.get("align"):
+            align, natural = self.constants.argument(attribute, 1), arrange(type, WGSL).align
+            if align & align - 1:
+                message = f"`@align` must be a power of two, not {align}"
+                raise self.module.error("invalid-alignment", message, attribute.at)
+            if align < natural:
+                message = f"`{name}` has `@align({align})`, but its type is aligned to {natural}"
+                fix = "`@align` can only raise an alignment; to pack tighter, use scalars"
+                raise self.module.error("invalid-alignment", message, attribute.at, fix)
+        if attribute := member.attributes.get("size"):
+            size, natural = self.constants.argument(attribute, 1), arrange(type, WGSL).size
+            if ends_in_runtime_array(type):
+                message = f"`{name}` is a runtime array, so it cannot have a `@size`"
+                raise self.module.error("invalid-attribute", message, attribute.at)
+            if size < natural:
+                message = f"`{name}` has `@size({size})`, but its type takes {natural} bytes"
+                raise self.module.error("size-too-small", message, attribute.at)
+        return Field(name, type, align=align, size=size)
+
+
+def _spelled(resolved: Resolved) -> str:
+    return str(resolved.type) if isinstance(resolved.type, Array) else resolved.name
+
+
+def _expect_arguments(name: str, arguments: tuple[Expression, ...], least: int, most: int) -> None:
+    if not least <= len(arguments) <= most:
+        number = f"{least} or " * (least != most) + counted(most, "template argument")
+        raise InputError("invalid-type", f"`{name}` takes {number}, not {len(arguments)}")

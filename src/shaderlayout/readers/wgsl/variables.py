@@ -1,0 +1,148 @@
+"""Module-scope variables as blocks and resources, checked against their address space."""
+
+from __future__ import annotations
+
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.readers.wgsl.module import Module, Variable
+from shaderlayout.readers.wgsl.predeclared import RESOURCES
+from shaderlayout.readers.wgsl.resolver import Resolved, Resolver
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import WGSL
+from shaderlayout.shader.binding import Access
+from shaderlayout.shader.block import Block, BlockKind, Derivation
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.shader.resource import Resource, ResourceKind
+from shaderlayout.syntax.expressions import Name
+from shaderlayout.types.declared import Opaque, ends_in_runtime_array
+
+_BLOCK_KINDS: dict[str, BlockKind] = {
+    "uniform": "uniform",
+    "storage": "storage",
+    "immediate": "push_constant",
+    "push_constant": "push_constant",
+}
+_UNSHARED_SPACES = (
+    *("private", "workgroup", "task_payload"),
+    *("ray_payload", "incoming_ray_payload", "pixel_local"),
+)
+_ACCESS: dict[str, Access] = {
+    "read": "read",
+    "write": "write",
+    "read_write": "read_write",
+    "atomic": "read_write",
+}
+
+
+def bind(variable: Variable, resolver: Resolver) -> Block | Resource | None:
+    """`None` for a variable that the host never sees."""
+    module = resolver.module
+    space, access = _address_space(variable, module)
+    if space in _UNSHARED_SPACES:
+        return None
+    if variable.type is None:
+        raise module.error("invalid-type", f"`{variable.name}` needs a type", variable.at)
+    resolved = resolver.resolve(variable.type)
+    kind = RESOURCES.get(resolved.type.name) if isinstance(resolved.type, Opaque) else None
+    if (space is None) != (kind not in (None, "raw_buffer")):
+        problem = "needs an address space" if space is None else "takes no address space"
+        fix = "write `var<uniform>`, `var<storage>` or `var<private>`" if space is None else None
+        message = f"`{variable.name}`, a `{resolved.name}`, {problem}"
+        raise module.error("invalid-address-space", message, variable.at, fix)
+    group, binding = _binding(variable, space, resolver)
+    span = module.tokens.span(variable.at)
+    if kind is not None:
+        return Resource(
+            name=variable.name,
+            kind=kind,
+            type_name=resolved.name,
+            set=group,
+            binding=binding,
+            dimensions=resolved.dimensions,
+            access=_texel_access(kind, resolved, variable, module) or access,
+            span=span,
+        )
+    assert space is not None
+    _check_contents(resolved, variable, space, access, module)
+    return Block(
+        name=variable.name,
+        kind=_BLOCK_KINDS[space],
+        language="wgsl",
+        set=group,
+        binding=binding,
+        dimensions=resolved.dimensions,
+        access=access,
+        rules=WGSL.name,
+        declared=resolved.type,
+        declaration=Declaration(resolved.name, span, resolved.members),
+        derivation=Derivation(resolved.type, WGSL),
+        known_layout=arrange(resolved.type, WGSL),
+    )
+
+
+def _address_space(variable: Variable, module: Module) -> tuple[str | None, Access]:
+    if not variable.template:
+        return None, "read"
+    space, *modes = (node.name if isinstance(node, Name) else "" for node in variable.template)
+    if space not in _BLOCK_KINDS and space not in _UNSHARED_SPACES:
+        hint = choices_hint(space, ("uniform", "storage", "immediate", "private", "workgroup"))
+        message = f"`{space or '...'}` is not an address space for a module's variable"
+        raise module.error("invalid-address-space", message, variable.template[0].at, hint)
+    if modes and (space != "storage" or modes not in (["read"], ["read_write"], ["atomic"])):
+        allowed = "is `read` or `read_write`" if space == "storage" else "cannot be written"
+        message = f"the access mode of a `{space}` variable {allowed}"
+        raise module.error("invalid-access", message, variable.template[-1].at)
+    return space, _ACCESS[modes[0]] if modes else "read"
+
+
+def _binding(
+    variable: Variable, space: str | None, resolver: Resolver
+) -> tuple[int | None, int | None]:
+    group, binding = variable.attributes.get("group"), variable.attributes.get("binding")
+    if _BLOCK_KINDS.get(space or "") == "push_constant":
+        if attribute := group or binding:
+            message = f"`@{attribute.name}` does not apply to a variable in `{space}`"
+            raise resolver.module.error("invalid-attribute", message, attribute.at)
+        return None, None
+    if not (group and binding):
+        message = f"`{variable.name}` needs both a `@group` and a `@binding`"
+        raise resolver.module.error("missing-binding", message, variable.at)
+    return resolver.constants.argument(group), resolver.constants.argument(binding)
+
+
+def _texel_access(
+    kind: ResourceKind, resolved: Resolved, variable: Variable, module: Module
+) -> Access | None:
+    if kind not in ("storage_image", "storage_texel_buffer"):
+        return None
+    if len(resolved.template) != 2 or resolved.template[1] not in _ACCESS:
+        message = f"`{resolved.name}` needs a texel format, then `read`, `write` or `read_write`"
+        raise module.error("invalid-access", message, variable.at)
+    return _ACCESS[resolved.template[1]]
+
+
+def _check_contents(
+    resolved: Resolved, variable: Variable, space: str, access: Access, module: Module
+) -> None:
+    traits, inside = resolved.traits, f"the `{space}` variable `{variable.name}`"
+    if "bool" in traits:
+        message = f"a `bool` is not host-shareable, so {inside} cannot hold one"
+        raise module.error("not-host-shareable", message, traits["bool"], "use a `u32`")
+    if "opaque" in traits:
+        message = f"{inside} cannot hold a `{module.tokens.texts[traits['opaque']]}`"
+        raise module.error("not-host-shareable", message, traits["opaque"])
+    fix = "declare it `var<storage, read_write>`"
+    if "atomic" in traits and space != "storage":
+        message = f"{inside} cannot hold an atomic"
+        raise module.error("invalid-address-space", message, traits["atomic"], fix)
+    if ends_in_runtime_array(resolved.type) and space != "storage":
+        message = f"{inside} cannot hold a runtime array"
+        fix = "give the array a length, or declare the variable `var<storage>`"
+        raise module.error("invalid-address-space", message, variable.at, fix)
+    if "atomic" in traits and access == "read":
+        message = f"`{variable.name}` is read-only and holds an atomic, which only naga allows"
+        module.warn("compilers-differ", message, variable.at, fix)
+    if "array" in traits and space == "immediate":
+        message = f"{inside} holds an array, which only naga allows"
+        module.warn(
+            "compilers-differ", message, traits["array"], "use vectors, or a uniform buffer"
+        )
