@@ -110,11 +110,16 @@ def _vector(vector: Vector, rules: Rules) -> VectorLayout:
     return VectorLayout(component, vector.length, size=size, align=align)
 
 
-def _repeated(element: Layout, count: int, rules: Rules) -> tuple[int, int, int]:
-    """The stride, size and alignment of an array, or of a matrix as an array of vectors."""
-    align = max(element.align, rules.aggregate_align)
-    stride = round_up(element.size, align)
-    tail = 0 if rules.pad_arrays or not count else stride - element.size
+def repeated(
+    size: int, align: int, count: int, rules: Rules, stride: int | None = None
+) -> tuple[int, int, int]:
+    """The stride, size and alignment of an array, or of a matrix as an array of vectors.
+
+    `size` and `align` are the element's. `stride` is given where the input states it.
+    """
+    align = max(align, rules.aggregate_align)
+    stride = round_up(size, align) if stride is None else stride
+    tail = 0 if rules.pad_arrays or not count else stride - size
     return stride, count * stride - tail, align
 
 
@@ -122,7 +127,7 @@ def _matrix(matrix: Matrix, rules: Rules, major: Major) -> MatrixLayout:
     rows, columns = matrix.rows, matrix.columns
     count, length = (columns, rows) if major == "column" else (rows, columns)
     vector = _vector(Vector(matrix.scalar, length), rules)
-    stride, size, align = _repeated(vector, count, rules)
+    stride, size, align = repeated(vector.size, vector.align, count, rules)
     if count == 1 and rules.thin_matrices:
         size, align = vector.size, vector.align
     return MatrixLayout(
@@ -140,7 +145,7 @@ def _array(array: Array, rules: Rules, major: Major) -> ArrayLayout:
     element = arrange(array.element, rules, major)
     if isinstance(element, OpaqueLayout) or (isinstance(element, ArrayLayout) and not element.size):
         return ArrayLayout(element, array.length)
-    stride, size, align = _repeated(element, array.length or 0, rules)
+    stride, size, align = repeated(element.size, element.align, array.length or 0, rules)
     return ArrayLayout(element, array.length, stride=stride, size=size, align=align, checked=False)
 
 
@@ -186,7 +191,7 @@ def _own_size(field: Field, layout: Layout) -> int:
 
 
 def _place(field: Field, layout: Layout, free: int, rules: Rules, packed: bool) -> Placement:
-    natural = 1 if packed else _natural_alignment(layout, rules)
+    natural = 1 if packed else natural_alignment(layout, rules)
     asked = max(field.align or 1, field.boundary or 1)
     if field.offset is not None:
         offset, cause = field.offset, Cause.OWN_OFFSET
@@ -207,7 +212,7 @@ def _place(field: Field, layout: Layout, free: int, rules: Rules, packed: bool) 
     return Placement(member, free, cause)
 
 
-def _natural_alignment(layout: Layout, rules: Rules) -> int:
+def natural_alignment(layout: Layout, rules: Rules) -> int:
     if rules.relaxed_vectors and isinstance(layout, VectorLayout) and layout.component.size <= 4:
         return layout.component.align
     return layout.align

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -20,6 +20,24 @@ from shaderlayout.shader.specialization import Constant
 Api = Literal["vulkan", "opengl", "direct3d", "webgpu"]
 
 
+def block_keys(blocks: Sequence[tuple[str, str | None]]) -> list[str]:
+    """The keys that `Blocks` gives to blocks with these names and instance names."""
+    keys = dict.fromkeys(name for name, _ in blocks)
+    if len(keys) == len(blocks) and "" not in keys:
+        return list(keys)
+    names = Counter(name for name, _ in blocks)
+    instances = Counter(instance for _, instance in blocks)
+    keys = {}
+    for position, (key, instance) in enumerate(blocks):
+        if not key or names[key] > 1:
+            unique = instances[instance] == 1 and instance not in names
+            key = instance if instance and unique else f"{key}#{position}"
+        while key in keys:
+            key += "#"
+        keys[key] = None
+    return list(keys)
+
+
 class Blocks(Mapping[str, Block]):
     """A shader's blocks by name, in their order. An instance name finds a block as well.
 
@@ -29,18 +47,8 @@ class Blocks(Mapping[str, Block]):
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
         blocks = list(blocks)
-        names = Counter(block.name for block in blocks)
-        instances = Counter(block.instance for block in blocks)
-        self._by_key: dict[str, Block] = {}
-        for position, block in enumerate(blocks):
-            key = block.name
-            if not key or names[key] > 1:
-                instance = block.instance
-                unique = instances[instance] == 1 and instance not in names
-                key = instance if instance and unique else f"{key}#{position}"
-            while key in self._by_key:
-                key += "#"
-            self._by_key[key] = block
+        keys = block_keys([(block.name, block.instance) for block in blocks])
+        self._by_key = dict(zip(keys, blocks, strict=True))
 
     def __getitem__(self, name: str) -> Block:
         if name in self._by_key:
