@@ -15,6 +15,7 @@ from shaderlayout.types import paths
 from shaderlayout.types.declared import Major, Type
 from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels, runtime_array
 from shaderlayout.types.numbers import round_up
+from shaderlayout.types.packable import Packable
 
 BlockKind = Literal["uniform", "storage", "push_constant", "shader_record", "buffer_reference"]
 
@@ -27,13 +28,8 @@ class Derivation(NamedTuple):
     major: Major = "column"
 
 
-class ByteRange(NamedTuple):
-    offset: int
-    size: int
-
-
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Block(Bound):
+class Block(Bound, Packable):
     """A uniform or storage buffer, push constants, a shader record or a pointer's target.
 
     `declared` and `major` are the type as the user wrote it, fit to be laid out under other rules.
@@ -89,10 +85,13 @@ class Block(Bound):
         return element.members if isinstance(element, StructLayout) else ()
 
     @property
-    def range(self) -> ByteRange:
+    def range(self) -> paths.ByteRange:
         """From the first byte of data to the last, as a push constant range needs it."""
         start = _first_data_byte(self.layout)
-        return ByteRange(start, self.layout.extent - start)
+        return paths.ByteRange(start, self.layout.extent - start)
+
+    def _packed_as(self) -> tuple[Layout, int]:
+        return self.layout, self.size
 
     def locate(self, path: str) -> paths.Place:
         """Where a path such as `lights[2].color.y` leads. `m[i]` is as in the shader."""

@@ -33,12 +33,13 @@ from shaderlayout.types.declared import (
 )
 from shaderlayout.types.interning import Interned, intern
 from shaderlayout.types.numbers import alignment, instance, round_up, whole
+from shaderlayout.types.packable import Packable
 
 if TYPE_CHECKING:
     from shaderlayout.types.paths import Place
 
 
-class Layout(Nested):
+class Layout(Nested, Packable):
     """The base of the laid-out types. `data_size` counts the bytes that are not padding."""
 
     size: int
@@ -50,6 +51,10 @@ class Layout(Nested):
     def bare(self) -> Type:
         """The declared type, without offsets, strides, alignments or majorness."""
         raise NotImplementedError
+
+    def _packed_as(self) -> tuple[Layout, int]:
+        found = runtime_array(self)
+        return self, max(found[0] if found else self.size, self.extent)
 
     def locate(self, path: str, *, matrix_index: Major = "column") -> Place:
         """Where a path such as `lights[2].color.y` leads.

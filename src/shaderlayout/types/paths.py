@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import NotFoundError
 from shaderlayout.diagnostics.wording import choices_hint
@@ -22,6 +23,11 @@ _STEP = re.compile(r"(?:^|\.)([^.\[\]]+)|\[\s*(\d{1,20})\s*(?:,\s*(\d{1,20})\s*)
 _COMPONENTS = {
     name: index for names in ("xyzw", "rgba", "stpq") for index, name in enumerate(names)
 }
+
+
+class ByteRange(NamedTuple):
+    offset: int
+    size: int
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,73 @@
+"""Reading and writing the parts of a layout in a buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from shaderlayout.buffers.copying import Transfer, carry_out
+from shaderlayout.buffers.encodings import Encoding, Numbers
+from shaderlayout.buffers.gathering import Write
+from shaderlayout.buffers.parts import Part
+from shaderlayout.diagnostics.errors import DataError
+
+
+def raw_bytes(buffer: Any) -> Numbers:
+    """Any contiguous buffer as an array of bytes, with no copy."""
+    if isinstance(buffer, np.ndarray):  # `memoryview` refuses some structured arrays.
+        is_flat, holds_objects = buffer.flags.c_contiguous, buffer.dtype.hasobject
+        if is_flat and not holds_objects:
+            return np.asarray(buffer).reshape(-1).view(np.uint8)
+    else:
+        try:
+            memory = memoryview(buffer)
+        except (TypeError, ValueError) as error:
+            raise DataError("invalid-buffer", f"this is not a buffer: {error}") from None
+        if memory.c_contiguous:
+            return np.frombuffer(memory, np.uint8)
+    raise DataError("invalid-buffer", "the buffer is not one contiguous run of bytes")
+
+
+def check_writable(raw: Numbers, part: Part) -> None:
+    if not raw.flags.writeable:
+        message = f"cannot write {part.quoted()}: the buffer is read-only"
+        raise DataError("read-only-buffer", message, help="copy it with `bytearray(buffer)`")
+
+
+def write(raw: Numbers, writes: Iterable[Write]) -> None:
+    transfers = []
+    for leaf, values in writes:
+        if np.may_share_memory(values, raw):  # An earlier write could change it.
+            values = values.copy()
+        encoding = leaf.encoding
+        encode = None if _is_as_stored(encoding, values) else encoding.encode
+        target = leaf.stored(raw, values.shape)
+        transfers.append(Transfer(target, values, encode, encoding.foreign_bits))
+    with np.errstate(all="ignore"):
+        carry_out(transfers)
+
+
+def read(raw: Numbers, part: Part) -> Any:
+    """A copy of a part's values: a dict for a struct, an array or a NumPy scalar for a leaf."""
+    transfers: list[Transfer] = []
+
+    def allocate(part: Part) -> Any:
+        if part.is_struct:
+            return {name: allocate(member) for name, member in part.members.items()}
+        encoding, stored = part.encoding, part.stored(raw)
+        if not part.shape:
+            return encoding.decode(stored)[()]
+        values = np.empty(part.shape, encoding.dtype)
+        decode = None if _is_as_stored(encoding, values) else encoding.decode
+        transfers.append(Transfer(values, stored, decode))
+        return values
+
+    result = allocate(part)
+    carry_out(transfers)
+    return result
+
+
+def _is_as_stored(encoding: Encoding, values: Numbers) -> bool:
+    return encoding.is_plain and values.dtype == encoding.stored

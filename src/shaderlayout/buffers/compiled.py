@@ -1,0 +1,180 @@
+"""A small layout's `pack`, written out as Python around the `struct` module.
+
+For a camera's uniforms, one call into NumPy costs as much as the whole job should. So such a
+layout gets the function that one would write by hand: take the values apart into locals, and
+give them to `Struct.pack`. It knows only the common forms of values and explains nothing. On any
+doubt it has written nothing yet, and hands over to the general path, which has the last word.
+
+No text from a shader enters the source: names reach it as variables.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterator
+from struct import Struct
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shaderlayout.buffers.encodings import Bool
+from shaderlayout.buffers.parts import Part
+from shaderlayout.buffers.sources import as_array, as_record, glm_kind
+
+Pack = Callable[[Any, Any, int], Any]
+
+_MOST_NUMBERS = 512
+
+_SOURCE = """\
+def pack(values, out, offset):
+    try:
+        {statements}
+        if out is None:
+            if offset == 0:
+                return bytearray(whole({numbers}))
+        elif offset >= 0 and (len(out) if type(out) is bytearray else room(out)) >= offset + {size}:
+            {stores}
+            return out
+    except Exception:
+        pass
+    return general(values, out, offset)
+"""
+
+
+class _Number(NamedTuple):
+    offset: int
+    size: int
+    letter: str
+    expression: str
+
+
+def compile_pack(root: Part, size: int, general: Pack) -> Pack:
+    """`general` itself, unless the layout is small and all of numbers that `struct` knows."""
+    leaves = list(root.leaves())
+    is_simple = all(leaf.encoding.letter and 0 not in leaf.shape for leaf in leaves)
+    if not is_simple or not 0 < root.number_count <= _MOST_NUMBERS or size > 64 * _MOST_NUMBERS:
+        return general
+    return _Compiler(general).function(root, size)
+
+
+class _Compiler:
+    def __init__(self, general: Pack) -> None:
+        self._statements: list[str] = []
+        self._numbers: list[_Number] = []
+        self._locals = 0
+        self._globals: dict[str, Any] = {
+            "general": general,
+            "ndarray": np.ndarray,
+            "as_list": _as_list,
+            "as_dict": _as_dict,
+            "room": _room,
+            "BOOLS": {False: 0, True: 1},
+        }
+
+    def function(self, root: Part, size: int) -> Pack:
+        self._statements.append("v0 = values")
+        self._take_apart(root, "v0")
+        numbers = sorted(self._numbers)
+        self._globals["whole"] = Struct(_format(numbers, 0, size)).pack
+        # `pack_into` would write until it met a bad value, and would clear the padding.
+        packs, stores = [], []
+        for index, run in enumerate(_runs(numbers)):
+            start, end = run[0].offset, run[-1].offset + run[-1].size
+            pack = self._constant(Struct(_format(run, start, end)).pack)
+            store = self._constant(Struct(f"{end - start}s").pack_into)
+            packs.append(f"run{index} = {pack}({_arguments(run)})")
+            stores.append(f"{store}(out, offset + {start}, run{index})")
+        source = _SOURCE.format(
+            statements="\n        ".join(self._statements),
+            numbers=_arguments(numbers),
+            stores="\n            ".join(packs + stores),
+            size=size,
+        )
+        exec(compile(source, "<shaderlayout pack>", "exec"), self._globals)
+        function: Pack = self._globals["pack"]
+        return function
+
+    def _constant(self, value: object) -> str:
+        name = f"c{len(self._globals)}"
+        self._globals[name] = value
+        return name
+
+    def _local(self) -> str:
+        self._locals += 1
+        return f"v{self._locals}"
+
+    def _take_apart(self, part: Part, value: str) -> None:
+        if not part.is_struct:
+            self._take_numbers(part, value, part.offset, 0)
+        elif part.rank:
+            for index, item in enumerate(self._items(value, part.lengths[0])):
+                self._take_apart(part.at(index), item)
+        else:
+            names = self._constant(frozenset(part.members))
+            self._statements += [
+                f"if type({value}) is not dict: {value} = as_dict({value}, {names})",
+                f"if len({value}) != {len(part.members)}: raise KeyError",
+            ]
+            for name, member in part.members.items():
+                item = self._local()
+                self._statements.append(f"{item} = {value}[{self._constant(name)}]")
+                self._take_apart(member, item)
+
+    def _take_numbers(self, leaf: Part, value: str, offset: int, axis: int) -> None:
+        if axis < len(leaf.shape):
+            for index, item in enumerate(self._items(value, leaf.shape[axis])):
+                self._take_numbers(leaf, item, offset + index * leaf.strides[axis], axis + 1)
+            return
+        encoding = leaf.encoding
+        expression = f"BOOLS[{value}]" if isinstance(encoding, Bool) else value
+        letter = encoding.letter or ""
+        self._numbers.append(_Number(offset, encoding.stored.itemsize, letter, expression))
+
+    def _items(self, value: str, length: int) -> list[str]:
+        items = [self._local() for _ in range(length)]
+        self._statements += [
+            f"if type({value}) is not list and type({value}) is not tuple:",
+            f"    {value} = {value}.tolist() if type({value}) is ndarray else as_list({value})",
+            f"{', '.join(items)}, = {value}",
+        ]
+        return items
+
+
+def _room(out: Any) -> int:
+    if isinstance(out, np.ndarray):
+        return 0 if out.dtype.hasobject else out.nbytes
+    return memoryview(out).nbytes
+
+
+def _as_list(value: Any) -> Any:
+    if glm_kind(value) is None and not isinstance(value, list | tuple):
+        raise TypeError
+    return as_array(value, 0).tolist()
+
+
+def _as_dict(value: Any, names: Container[str]) -> dict[str, Any]:
+    return dict(as_record(value, names))  # type: ignore[arg-type]  # `None` is to raise.
+
+
+def _runs(numbers: list[_Number]) -> Iterator[list[_Number]]:
+    """The numbers in groups with no padding inside."""
+    first = 0
+    for index, number in enumerate(numbers, 1):
+        if index == len(numbers) or numbers[index].offset != number.offset + number.size:
+            yield numbers[first:index]
+            first = index
+
+
+def _format(numbers: list[_Number], start: int, end: int) -> str:
+    """Repeats are counted, because `struct` goes through `16f` faster than through 16 of `f`."""
+    codes: list[tuple[int, str]] = []
+    for offset, size, letter, _ in numbers:
+        if offset > start:
+            codes.append((offset - start, "x"))
+        repeats = codes.pop()[0] if codes and codes[-1][1] == letter else 0
+        codes.append((repeats + 1, letter))
+        start = offset + size
+    return "<" + "".join(f"{count}{letter}" for count, letter in codes) + f"{end - start}x"
+
+
+def _arguments(numbers: list[_Number]) -> str:
+    return ", ".join(number.expression for number in numbers)

@@ -1,0 +1,241 @@
+"""How one number is stored: which values fit, and the way to its bits and back."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shaderlayout.types.layouts import Bits, PointerLayout, ScalarLayout
+
+Numbers = NDArray[Any]
+
+
+class Misfit(NamedTuple):
+    """`where` marks the values that cannot be stored. `reason` follows "is 300, which"."""
+
+    where: Numbers
+    code: str
+    reason: str
+
+
+class Encoding:
+    """`stored` is the type of the bits in a buffer, and `dtype` that of the values read from it.
+
+    Where `is_plain`, NumPy can work on the stored numbers as they are. `foreign_bits` are those
+    of the stored number that belong to other members. `letter` is the `struct` module's format.
+    """
+
+    name: str
+    stored: np.dtype[Any]
+    dtype: np.dtype[Any]
+    is_plain = True
+    foreign_bits = 0
+    letter: str | None = None
+
+    def holds_all(self, given: np.dtype[Any]) -> bool:
+        """Whether every value of a type fits, so that none needs looking at."""
+        return bool(np.can_cast(given, self.dtype))
+
+    def misfit(self, values: Numbers) -> Misfit | None:
+        raise NotImplementedError
+
+    def encode(self, values: Numbers) -> Numbers:
+        return values.astype(self.stored)
+
+    def decode(self, stored: Numbers) -> Numbers:
+        return stored.astype(self.dtype)
+
+
+class Integer(Encoding):
+    def __init__(self, signed: bool, size: int) -> None:
+        self.name = f"{'i' if signed else 'u'}{8 * size}"
+        self.stored = self.dtype = np.dtype(f"<{self.name[0]}{size}")
+        self.least, self.most = _integer_range(signed, 8 * size)
+        self.letter = ("bhiq" if signed else "BHIQ")[size.bit_length() - 1]
+
+    def misfit(self, values: Numbers) -> Misfit | None:
+        if values.dtype.kind == "f" and (fraction := values != np.floor(values)).any():
+            return Misfit(fraction, "not-an-integer", "is not a whole number")
+        # Python's comparisons are exact, where NumPy's would round 2**63 - 1 up.
+        if self.least <= values.min(keepdims=True).item() and (
+            values.max(keepdims=True).item() <= self.most
+        ):
+            return None
+        exact = values.astype(object)
+        reason = f"is outside the range of {self.name}, {self.least} to {self.most}"
+        return Misfit((exact < self.least) | (exact > self.most), "value-out-of-range", reason)
+
+
+def _integer_range(signed: bool, width: int) -> tuple[int, int]:
+    least = -(1 << width - 1) if signed else 0
+    return least, least + (1 << width) - 1
+
+
+class Bool(Integer):
+    """Written as 0 or 1. A shader takes any other bits for true, and so do we."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(False, size)
+        self.name, self.dtype, self.most = "bool", np.dtype(bool), 1
+
+    def encode(self, values: Numbers) -> Numbers:
+        return values.astype(bool, copy=False).astype(self.stored)
+
+
+class BitField(Integer):
+    is_plain = False
+
+    def __init__(self, unit: Integer, bits: Bits) -> None:
+        size, is_bool = unit.stored.itemsize, isinstance(unit, Bool)
+        self.name = f"a {bits.width}-bit field"
+        self.stored, self.dtype = np.dtype(f"<u{size}"), unit.dtype
+        self.least, self.most = _integer_range(unit.least < 0, 1 if is_bool else bits.width)
+        own_bits = (1 << bits.width) - 1 << bits.offset
+        self.foreign_bits = (1 << 8 * size) - 1 - own_bits
+        self._own_bits = self.stored.type(own_bits)
+        self._bits = bits
+        self._whole = unit.stored
+
+    def holds_all(self, given: np.dtype[Any]) -> bool:
+        return False
+
+    def encode(self, values: Numbers) -> Numbers:
+        unsigned = values.astype(self._whole).view(self.stored)
+        return np.asarray(unsigned << self.stored.type(self._bits.offset) & self._own_bits)
+
+    def decode(self, stored: Numbers) -> Numbers:
+        """Up to the top and down again, which extends the sign."""
+        spare = 8 * self.stored.itemsize - self._bits.width
+        at_top = np.asarray(stored << self.stored.type(spare - self._bits.offset))
+        return np.asarray(at_top.view(self._whole) >> self._whole.type(spare)).astype(self.dtype)
+
+
+class Float(Encoding):
+    """Values are rounded, but a finite one is never turned into an infinity."""
+
+    def __init__(self, size: int) -> None:
+        self.name = f"f{8 * size}"
+        self.stored = self.dtype = np.dtype(f"<f{size}")
+        self.letter = {2: "e", 4: "f", 8: "d"}[size]
+
+    def holds_all(self, given: np.dtype[Any]) -> bool:
+        return super().holds_all(given) or (given.kind in "iu" and self.stored.itemsize > 2)
+
+    def misfit(self, values: Numbers) -> Misfit | None:
+        infinite = np.isinf(values.astype(self.stored))
+        if infinite.any() and (lost := infinite & np.isfinite(values)).any():
+            return Misfit(lost, "value-out-of-range", f"is too large for {self.name}")
+        return None
+
+
+class SmallFloat(Encoding):
+    """A float that NumPy lacks. It has few enough values to go by a table of them all."""
+
+    is_plain = False
+
+    def __init__(self, name: str, exponent_bits: int, fraction_bits: int, infinite: bool) -> None:
+        self.name = name
+        self.stored = np.dtype(f"<u{(exponent_bits + fraction_bits + 1) // 8}")
+        self.dtype = np.dtype(np.float32)
+        self._exponent_bits, self._fraction_bits = exponent_bits, fraction_bits
+        self._sign = 1 << exponent_bits + fraction_bits
+        self._nan = self._sign - 1
+        self._infinite = infinite
+        self._first_special = self._sign - (1 << fraction_bits) if infinite else self._nan
+
+    @cached_property
+    def _magnitudes(self) -> Numbers:
+        """By code, up to the first that is not finite, which is given the value it would have."""
+        exponent, fraction = np.divmod(np.arange(self._first_special + 1), 1 << self._fraction_bits)
+        significand = fraction + np.where(exponent > 0, 1 << self._fraction_bits, 0)
+        bias = (1 << self._exponent_bits - 1) - 1
+        return np.asarray(
+            significand * 2.0 ** (np.maximum(exponent, 1) - bias - self._fraction_bits)
+        )
+
+    @cached_property
+    def _midpoints(self) -> Numbers:
+        return np.asarray((self._magnitudes[:-1] + self._magnitudes[1:]) / 2)
+
+    @cached_property
+    def _values(self) -> Numbers:
+        positive = np.full(self._sign, np.nan, self.dtype)
+        positive[: self._first_special] = self._magnitudes[:-1]
+        if self._infinite:
+            positive[self._first_special] = np.inf
+        return np.concatenate([positive, -positive])
+
+    def _nearest_code(self, values: Numbers) -> Numbers:
+        magnitude = np.abs(values.astype(np.float64))
+        down, up = (np.searchsorted(self._midpoints, magnitude, side) for side in ("left", "right"))
+        return np.where(down % 2, up, down)  # They differ only in a tie, which goes to the even.
+
+    def holds_all(self, given: np.dtype[Any]) -> bool:
+        return False
+
+    def misfit(self, values: Numbers) -> Misfit | None:
+        special = ~np.isfinite(values) if self._infinite else np.isnan(values)
+        if (lost := (self._nearest_code(values) == self._first_special) & ~special).any():
+            return Misfit(lost, "value-out-of-range", f"is too large for {self.name}")
+        return None
+
+    def encode(self, values: Numbers) -> Numbers:
+        code = np.where(np.isnan(values), self._nan, self._nearest_code(values))
+        return np.asarray(code + np.signbit(values) * self._sign).astype(self.stored)
+
+    def decode(self, stored: Numbers) -> Numbers:
+        return np.asarray(self._values[stored])
+
+
+class Normalized(Encoding):
+    """A vertex attribute from 0 or -1 to 1. Integers of just the stored type go in as they are."""
+
+    is_plain = False
+
+    def __init__(self, signed: bool, size: int) -> None:
+        self.name = f"{'s' if signed else 'u'}norm{8 * size}"
+        self.stored, self.dtype = Integer(signed, size).stored, np.dtype(np.float32)
+        self._least = -1 if signed else 0
+        self._steps = _integer_range(signed, 8 * size)[1]
+
+    def holds_all(self, given: np.dtype[Any]) -> bool:
+        return given == self.stored
+
+    def _scaled(self, values: Numbers) -> Numbers:
+        return np.asarray(np.rint(values.astype(np.float64) * self._steps))
+
+    def misfit(self, values: Numbers) -> Misfit | None:
+        scaled = self._scaled(values)
+        if (inside := (scaled >= self._least * self._steps) & (scaled <= self._steps)).all():
+            return None
+        reason = f"is outside the range of {self.name}, {self._least} to 1"
+        return Misfit(~inside, "value-out-of-range", reason)
+
+    def encode(self, values: Numbers) -> Numbers:
+        return values if values.dtype == self.stored else self._scaled(values).astype(self.stored)
+
+    def decode(self, stored: Numbers) -> Numbers:
+        return np.asarray(np.maximum(stored / self._steps, self._least), self.dtype)
+
+
+_SMALL_FLOATS = {"bf16": (8, 7, True), "f8e4m3": (4, 3, False), "f8e5m2": (5, 2, True)}
+
+
+def encoding_of(layout: ScalarLayout | PointerLayout, bits: Bits | None = None) -> Encoding:
+    if isinstance(layout, PointerLayout):
+        return _encoding("uint", layout.size)
+    scalar = layout.scalar
+    whole = _encoding(scalar.name if scalar.name in _SMALL_FLOATS else scalar.kind, layout.size)
+    return BitField(whole, bits) if bits and isinstance(whole, Integer) else whole
+
+
+@cache
+def _encoding(kind: str, size: int) -> Encoding:
+    if kind in _SMALL_FLOATS:
+        return SmallFloat(kind, *_SMALL_FLOATS[kind])
+    if kind == "bool":
+        return Bool(size)
+    return Float(size) if kind == "float" else Integer(kind == "int", size)

@@ -1,0 +1,192 @@
+"""From users' values to one checked array for each leaf. Nothing is written here."""
+
+from __future__ import annotations
+
+import math
+import operator
+import reprlib
+from collections.abc import Mapping
+from numbers import Number
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shaderlayout.buffers.copying import first_marked, pieces
+from shaderlayout.buffers.encodings import Integer, Numbers
+from shaderlayout.buffers.parts import Part
+from shaderlayout.buffers.sources import QuaternionGiven, as_array, as_record, is_sequence
+from shaderlayout.diagnostics.errors import DataError
+from shaderlayout.diagnostics.wording import choices_hint, counted, listed
+from shaderlayout.types.layouts import MatrixLayout
+
+_Index = tuple[int, ...]
+
+
+class Write(NamedTuple):
+    leaf: Part
+    values: Numbers
+
+
+class Gathering:
+    """`count` is the length that the values gave a runtime array.
+
+    If `partial`, members may be left out, and a mapping from indices picks an array's elements.
+    """
+
+    def __init__(self, part: Part, value: object, *, partial: bool = False) -> None:
+        self.writes: list[Write] = []
+        self.count: int | None = None
+        self._counted_by = part
+        self._partial = partial
+        with np.errstate(all="ignore"):
+            self._add(part, value)
+
+    def _add(self, part: Part, value: Any) -> None:
+        if self._partial and part.rank and (elements := self._elements(part, value)) is not None:
+            for index, element in elements.items():
+                self._add(part.at(operator.index(index)), element)
+        elif part.is_struct:
+            for name, column in self._columns(part, value, ()).items():
+                self._add(part.members[name], column)
+        elif (values := self._numbers(part, value)).size:
+            _check_values(part, values)
+            self.writes.append(Write(part, values))
+
+    def _elements(self, part: Part, value: Any) -> Mapping[int, Any] | None:
+        """An update's values by index, where they come so. Each may name other members."""
+        if isinstance(value, Mapping):
+            return value if all(isinstance(key, int | np.integer) for key in value) else None
+        if part.is_struct and is_sequence(value) and as_record(value, ()) is None:
+            self._check_length(part, len(value), ())
+            return dict(enumerate(value))
+        return None
+
+    def _columns(self, part: Part, value: Any, index: _Index) -> Mapping[str, Any]:
+        """A struct's values by member. A sequence of records is turned into a record of lists."""
+        if type(value) is dict and value.keys() == part.members.keys():
+            return value
+        if (record := as_record(value, part.members)) is not None:
+            self._check_names(part, record, index)
+            return record
+        if len(index) == part.rank or not is_sequence(value):
+            forms = "a mapping" if len(index) == part.rank else "a mapping of arrays, or a sequence"
+            message = f"{part.quoted(index)} needs {forms}, not {reprlib.repr(value)}"
+            raise DataError("wrong-type", message, help=f"its members are {listed(part.members)}")
+        self._check_length(part, len(value), index)
+        rows = [self._columns(part, item, (*index, at)) for at, item in enumerate(value)]
+        return {name: [row[name] for row in rows] for name in part.members}
+
+    def _check_names(self, part: Part, record: Mapping[Any, Any], index: _Index) -> None:
+        for name in record:
+            if name not in part.members:
+                message = f"{part.quoted(index)} has no member `{name}`"
+                hint = choices_hint(str(name), part.members)
+                raise DataError("unknown-member", message, help=hint)
+        if not self._partial and len(record) < len(part.members):
+            missing = [each.name(index) for key, each in part.members.items() if key not in record]
+            hint = "to write only some members, use `view(buffer).update(values)`"
+            raise DataError("missing-member", f"no value for {listed(missing)}", help=hint)
+
+    def _check_length(self, part: Part, length: int, index: _Index) -> None:
+        is_open = part.is_open and not index
+        if is_open and self.count is None:
+            self.count, self._counted_by = length, part
+        needed = self.count if is_open else part.lengths[len(index)]
+        if length != needed:
+            why = f", as {self._counted_by.quoted()} has" if is_open else ""
+            message = f"{part.quoted(index)} needs {counted(needed or 0, 'element')}{why}"
+            raise DataError("wrong-shape", f"{message}, and was given {length}")
+
+    def _numbers(self, leaf: Part, value: Any) -> Numbers:
+        array = _shaped(leaf, value, ())
+        if array is None:
+            raise self._shape_error(leaf, value, ())
+        if leaf.is_open:
+            self._check_length(leaf, len(array), ())
+        if not array.size:
+            return array
+        kind = array.dtype.kind
+        is_wide = isinstance(leaf.encoding, Integer) and leaf.encoding.stored.itemsize == 8
+        if kind not in "biuf" or (kind == "f" and is_wide and isinstance(value, list | tuple)):
+            # NumPy makes text of a list with some text in it, and rounds big integers to floats.
+            return _one_by_one(leaf, as_array(value, leaf.rank, object))
+        return array
+
+    def _shape_error(self, leaf: Part, value: Any, index: _Index) -> DataError:
+        """Names the innermost element that is at fault."""
+        if len(index) < leaf.rank and isinstance(value, list | tuple):
+            for at, item in enumerate(value):
+                if _shaped(leaf, item, (*index, at)) is None:
+                    return self._shape_error(leaf, item, (*index, at))
+        needed = [str(length) for length in leaf.shape[len(index) :]]
+        if leaf.is_open and not index:
+            needed[0] = "N" if self.count is None else str(self.count)
+        shape = f"shape ({', '.join(needed)}{',' * (len(needed) == 1)})" if needed else "one number"
+        try:
+            found = as_array(value, leaf.rank).shape
+            given = f"shape {found}" if found else reprlib.repr(value)
+        except (ValueError, TypeError):
+            given = "sequences of different lengths"
+        is_matrix = isinstance(leaf.element, MatrixLayout)
+        hint = "a matrix is given as [row, column], without padding" if is_matrix else None
+        message = f"{leaf.quoted(index)} needs {shape}, and was given {given}"
+        return DataError("wrong-shape", message, help=hint)
+
+
+def _shaped(leaf: Part, value: Any, index: _Index) -> Numbers | None:
+    """The value as an array, if it has the shape that the leaf has at this index."""
+    try:
+        array = as_array(value, leaf.rank - len(index))
+    except QuaternionGiven:
+        message = f"{leaf.quoted(index)} was given a quaternion, whose order is a convention"
+        raise DataError("wrong-type", message, help="give `(q.x, q.y, q.z, q.w)`") from None
+    except (ValueError, TypeError):
+        return None
+    needed = leaf.shape[len(index) :]
+    if leaf.is_open and not index and array.ndim:
+        needed = (len(array), *needed[1:])
+    if array.shape == needed:
+        return array
+    is_empty_list = array.shape[-1:] == (0,) and array.shape == needed[: array.ndim]
+    return np.empty(needed) if is_empty_list else None
+
+
+def _one_by_one(leaf: Part, objects: Numbers) -> Numbers:
+    """Python's numbers of any kind: exact integers for an integer, else floats."""
+    is_integer = isinstance(leaf.encoding, Integer)
+    result = np.empty(objects.shape, object if is_integer else np.float64)
+    for index, item in np.ndenumerate(objects):
+        number = item.item() if isinstance(item, np.generic | np.ndarray) else item
+        if not isinstance(number, Number) or isinstance(number, complex):
+            raise _value_error(leaf, index, item, "wrong-type", "is not a real number")
+        try:
+            result[index] = _whole(number) if is_integer else float(number)  # type: ignore[arg-type]
+        except OverflowError:
+            reason = f"is too large for {leaf.encoding.name}"
+            raise _value_error(leaf, index, item, "value-out-of-range", reason) from None
+        except ValueError:
+            raise _value_error(
+                leaf, index, item, "not-an-integer", "is not a whole number"
+            ) from None
+    return result
+
+
+def _whole(number: Any) -> int:
+    if (floor := math.floor(number)) != number:
+        raise ValueError
+    return int(floor)
+
+
+def _check_values(leaf: Part, values: Numbers) -> None:
+    if leaf.encoding.holds_all(values.dtype):
+        return
+    for start, piece in pieces(values):
+        if misfit := leaf.encoding.misfit(piece):
+            index = first_marked(start, misfit.where)
+            raise _value_error(leaf, index, values.item(index), misfit.code, misfit.reason)
+
+
+def _value_error(leaf: Part, index: _Index, value: object, code: str, reason: str) -> DataError:
+    is_huge = isinstance(value, int) and value.bit_length() > 256  # Python may refuse to print it.
+    shown = "a huge number" if is_huge else reprlib.repr(value)
+    return DataError(code, f"{leaf.quoted(index)} is {shown}, which {reason}")

@@ -1,0 +1,205 @@
+"""A layout as NumPy sees it: every leaf is one strided array.
+
+Arrays are not levels of the tree here, but axes that every member inside inherits. `items.rot`
+is a single part of shape (N, 3, 3) however many items there are, and a matrix's storage order
+is only the order of its last two strides.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import prod
+from types import MappingProxyType
+
+import numpy as np
+
+from shaderlayout.buffers.encodings import Encoding, Numbers, encoding_of
+from shaderlayout.diagnostics.errors import NotFoundError
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.types.layouts import (
+    Bits,
+    Layout,
+    MatrixLayout,
+    OpaqueLayout,
+    PointerLayout,
+    ScalarLayout,
+    StructLayout,
+    VectorLayout,
+    array_levels,
+)
+
+_NO_OVERRIDES: Mapping[str, Encoding] = MappingProxyType({})
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One struct, scalar, vector or matrix, at every index of the arrays around it.
+
+    path       pieces of text, and for each array axis the indices that it runs over.
+    lengths    of the array axes, outermost first; `steps` are their strides.
+    count      the elements of the runtime array, or `None` while the values are to decide.
+    is_open    the first axis is that array, and its length undecided.
+    overrides  encodings that members of these names have instead of their type's.
+    """
+
+    element: Layout
+    path: tuple[str | range, ...] = ()
+    offset: int = 0
+    lengths: tuple[int, ...] = ()
+    steps: tuple[int, ...] = ()
+    count: int | None = None
+    is_open: bool = False
+    bits: Bits | None = None
+    override: Encoding | None = None
+    overrides: Mapping[str, Encoding] | None = None
+
+    @staticmethod
+    def root(layout: Layout, count: int | None, overrides: Mapping[str, Encoding] | None) -> Part:
+        return Part(layout, count=count, overrides=overrides)._unwrapped()
+
+    def _unwrapped(self) -> Part:
+        """With the array levels of `element` made into axes."""
+        levels, element = array_levels(self.element)
+        if not levels:
+            return self
+        lengths = [(self.count or 0) if each.length is None else each.length for each in levels]
+        return replace(
+            self,
+            element=element,
+            path=(*self.path, *map(range, lengths)),
+            lengths=(*self.lengths, *lengths),
+            steps=(*self.steps, *(level.stride for level in levels)),
+            is_open=self.is_open or (levels[0].length is None and self.count is None),
+        )
+
+    @property
+    def rank(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def is_struct(self) -> bool:
+        """An opaque type counts as a struct with nothing in it."""
+        return isinstance(self.element, StructLayout | OpaqueLayout)
+
+    @cached_property
+    def members(self) -> dict[str, Part]:
+        """Those that hold data: a texture in a struct takes no value."""
+        if not isinstance(self.element, StructLayout):
+            return {}
+        return {
+            name: Part(
+                member.layout,
+                (*self.path, f".{name}" if self.path else name),
+                self.offset + member.offset,
+                self.lengths,
+                self.steps,
+                self.count,
+                self.is_open,
+                member.bits,
+                (self.overrides or _NO_OVERRIDES).get(name),
+            )._unwrapped()
+            for name, member in self.element.by_name.items()
+            if not isinstance(array_levels(member.layout)[1], OpaqueLayout)
+        }
+
+    def member(self, name: str) -> Part:
+        if name not in self.members:
+            message = f"{self.quoted()} has no member `{name}`"
+            raise NotFoundError("unknown-member", message, help=choices_hint(name, self.members))
+        return self.members[name]
+
+    def leaves(self) -> Iterator[Part]:
+        if not self.is_struct:
+            yield self
+        for member in self.members.values():
+            yield from member.leaves()
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        element = self.element
+        number = element.component if isinstance(element, VectorLayout | MatrixLayout) else element
+        assert isinstance(number, ScalarLayout | PointerLayout)
+        return self.override or encoding_of(number, self.bits)
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        """The array axes, then a vector's one, or a matrix's rows and columns."""
+        if isinstance(self.element, MatrixLayout):
+            return (*self.lengths, self.element.rows, self.element.columns)
+        if isinstance(self.element, VectorLayout):
+            return (*self.lengths, self.element.length)
+        return self.lengths
+
+    @cached_property
+    def strides(self) -> tuple[int, ...]:
+        if isinstance(self.element, MatrixLayout):
+            return (*self.steps, self.element.cell_offset(1, 0), self.element.cell_offset(0, 1))
+        if isinstance(self.element, VectorLayout):
+            return (*self.steps, self.element.stride)
+        return self.steps
+
+    @cached_property
+    def number_count(self) -> int:
+        """How many numbers it holds in all."""
+        return sum(prod(leaf.shape) for leaf in self.leaves())
+
+    def at(self, index: int | slice, axis: int = 0) -> Part:
+        """One element, or a slice of them, along an array axis."""
+        place = [at for at, piece in enumerate(self.path) if isinstance(piece, range)][axis]
+        labels, length, step = self.path[place], self.lengths[axis], self.steps[axis]
+        path, lengths, steps = list(self.path), list(self.lengths), list(self.steps)
+        if isinstance(index, slice):
+            chosen = range(length)[index]
+            first = chosen.start if chosen else 0
+            path[place], lengths[axis], steps[axis] = labels[index], len(chosen), step * chosen.step
+        elif -length <= index < length:
+            first = index % length
+            path[place] = f"[{labels[first]}]"
+            del lengths[axis], steps[axis]
+        else:
+            message = f"index {index} is outside {self.quoted()}, which has {length}"
+            raise NotFoundError("index-out-of-range", message)
+        return replace(
+            self,
+            path=tuple(path),
+            offset=self.offset + first * step,
+            lengths=tuple(lengths),
+            steps=tuple(steps),
+        )
+
+    def stored(self, raw: Numbers, shape: tuple[int, ...] | None = None) -> Numbers:
+        """A leaf's numbers where they lie in `raw`, the layout's bytes."""
+        shape = self.shape if shape is None else shape
+        if 0 in shape:  # Its offset may be past the end.
+            return np.empty(shape, self.encoding.stored)
+        return np.ndarray(shape, self.encoding.stored, raw, self.offset, self.strides)
+
+    def byte_span(self) -> tuple[int, int]:
+        """Where a leaf's data starts and ends. It must have some."""
+        reaches = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
+        start = self.offset + sum(reach for reach in reaches if reach < 0)
+        last = self.offset + sum(reach for reach in reaches if reach > 0)
+        return start, last + self.encoding.stored.itemsize
+
+    def name(self, index: Sequence[int] = ()) -> str:
+        """Its path, such as `items[3].pos.y`, with as many axes settled as `index` has."""
+        rest = list(index)
+        text = ""
+        for piece in self.path:
+            if isinstance(piece, str):
+                text += piece
+            elif rest:
+                text += f"[{piece.start + rest.pop(0) * piece.step}]"
+        if len(rest) == 1 and isinstance(self.element, VectorLayout) and self.element.length <= 4:
+            text += "." + "xyzw"[rest[0]]
+        elif rest:
+            text += str(rest)
+        return text.removeprefix(".")
+
+    def quoted(self, index: Sequence[int] = ()) -> str:
+        """For a message, where the whole has no path."""
+        own_name = self.element.name if isinstance(self.element, StructLayout) else ""
+        name = self.name(index) or own_name
+        return f"`{name}`" if name else "the value"

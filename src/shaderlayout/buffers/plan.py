@@ -1,0 +1,130 @@
+"""What is worked out once for a layout, and the calls that use it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from shaderlayout.buffers import access
+from shaderlayout.buffers.compiled import Pack, compile_pack
+from shaderlayout.buffers.dtypes import DType, dtype_of
+from shaderlayout.buffers.encodings import Encoding, Numbers
+from shaderlayout.buffers.gathering import Gathering
+from shaderlayout.buffers.parts import Part
+from shaderlayout.buffers.view import View
+from shaderlayout.diagnostics.errors import DataError, LayoutError
+from shaderlayout.diagnostics.wording import counted
+from shaderlayout.types.gaps import overlaps
+from shaderlayout.types.layouts import Layout, StructLayout, array_levels, runtime_array
+from shaderlayout.types.packable import Sizes, natural_number
+from shaderlayout.types.paths import join
+
+
+class Plan:
+    """`size` counts no element of a runtime array. For `overrides`, see `Part`."""
+
+    def __init__(
+        self, layout: Layout, size: int, overrides: Mapping[str, Encoding] | None = None
+    ) -> None:
+        self._layout, self._size, self._overrides = layout, size, overrides
+        self._sizes = Sizes.of(layout, size)
+        self._root = Part.root(layout, None, overrides)
+        self.pack: Pack = self._first_pack
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plan, (self._layout, self._size, self._overrides)
+
+    def _first_pack(self, values: object, out: Any, offset: int) -> Any:
+        _refuse_overlaps(self._layout, "")
+        self.pack = compile_pack(self._root, self._size, self.pack_arrays)
+        return self.pack(values, out, offset)
+
+    def pack_arrays(self, values: object, out: Any, offset: int) -> Any:
+        """The general path, which takes every layout and every form of value."""
+        gathered = Gathering(self._root, values)
+        if out is None:
+            if offset:
+                raise DataError(
+                    "invalid-argument", "`offset` is a place in `out`, which is missing"
+                )
+            out = bytearray(self._sizes.for_count(gathered.count or 0))
+        raw, _ = self._window(out, offset, gathered.count or 0)
+        access.check_writable(raw, self._root)
+        access.write(raw, gathered.writes)
+        return out
+
+    def unpack(self, buffer: Any, offset: int, count: int | None) -> Any:
+        return access.read(*self.place(buffer, offset, count))
+
+    def view(self, buffer: Any, offset: int, count: int | None) -> View:
+        raw, root = self.place(buffer, offset, count)
+        return View(raw, operator.index(offset), root)
+
+    def place(self, buffer: Any, offset: int, count: int | None) -> tuple[Numbers, Part]:
+        """The buffer's bytes from `offset` on, and the layout with its runtime array's length."""
+        if count is not None:
+            self._sizes.require_array()
+        raw, count = self._window(buffer, offset, count)
+        return raw, self._counted(count)
+
+    def _counted(self, count: int) -> Part:
+        if self._sizes.stride is None:
+            return self._root
+        return Part.root(self._layout, count, self._overrides)
+
+    def _window(self, buffer: Any, offset: int, count: int | None) -> tuple[Numbers, int]:
+        whole = access.raw_bytes(buffer)
+        raw = whole[natural_number(offset, "`offset`") :]
+        if count is None:
+            count = self._sizes.count_in(len(raw))
+        needed = self._sizes.for_count(natural_number(count, "`count`"))
+        if offset + needed > len(whole):
+            where = f" from byte {offset} on" if offset else ""
+            raise DataError(
+                "short-buffer",
+                f"{self._root.quoted()} needs {counted(needed, 'byte')}{where}, and the buffer has "
+                f"{len(whole)}{_first_cut_off(self._counted(count), len(raw))}",
+            )
+        return raw, count
+
+    @cached_property
+    def dtype(self) -> DType:
+        return dtype_of(self._layout, self._size)
+
+    @cached_property
+    def element_dtype(self) -> DType:
+        levels, _ = array_levels(self._layout)
+        found = runtime_array(self._layout)
+        if not (found or levels):
+            message = f"{self._root.quoted()} is not an array, and does not end in a runtime array"
+            raise LayoutError("no-runtime-array", message, help="`dtype` is that of the whole")
+        array = found[1] if found else levels[0]
+        if array.stride < array.element.extent:
+            raise LayoutError("no-dtype", "no dtype has this layout: its elements overlap")
+        return dtype_of(array.element, array.stride)
+
+
+def _first_cut_off(root: Part, size: int) -> str:
+    for leaf in root.leaves():
+        if 0 not in leaf.shape and leaf.byte_span()[1] > size and leaf.name():
+            return f", so `{leaf.name()}` does not fit"
+    return ""
+
+
+def _refuse_overlaps(layout: Layout, path: str) -> None:
+    """A binary can state such a layout. One value would destroy another, so none is packed."""
+    levels, element = array_levels(layout)
+    problems = [
+        f"the elements of `{path or layout.bare}` overlap"
+        for level in levels
+        if level.length != 1 and level.stride < level.element.extent
+    ]
+    if isinstance(element, StructLayout):
+        for first, second in overlaps(element):
+            problems.append(f"`{join(path, second.name)}` overlaps `{join(path, first.name)}`")
+        for member in element.members:
+            _refuse_overlaps(member.layout, join(path, member.name))
+    if problems:
+        raise LayoutError("offset-overlap", problems[0], help="write one at a time, with `view`")

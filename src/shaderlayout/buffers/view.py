@@ -1,0 +1,100 @@
+"""A live view of a buffer by its members' names."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, KeysView
+from types import EllipsisType
+from typing import Any
+
+import numpy as np
+
+from shaderlayout.buffers import access
+from shaderlayout.buffers.encodings import Numbers
+from shaderlayout.buffers.gathering import Gathering
+from shaderlayout.buffers.parts import Part
+from shaderlayout.diagnostics.errors import NotFoundError
+from shaderlayout.types.numbers import round_up
+from shaderlayout.types.paths import ByteRange
+
+_COPY_ALIGNMENT = 4  # WebGPU's `writeBuffer` and Vulkan's `vkCmdUpdateBuffer` both ask for it.
+
+
+class View:
+    """A struct, or an array, in a buffer. Index it by name, by number or by slice.
+
+    Indexing gives another view until it reaches numbers. Those come as a NumPy array over the
+    buffer itself, or as a NumPy scalar. Assignments are checked as `pack` checks them.
+    """
+
+    def __init__(self, raw: Numbers, start: int, part: Part) -> None:
+        self._raw, self._start, self._part = raw, start, part
+
+    def _select(self, key: Any) -> Part:
+        part = self._part
+        if isinstance(key, str):
+            return part.member(key)
+        if key is Ellipsis:
+            return part
+        if part.rank and isinstance(key, slice | int | np.integer):
+            return part.at(key if isinstance(key, slice) else operator.index(key))
+        raise NotFoundError("invalid-path", f"{part.quoted()} cannot be indexed with {key!r}")
+
+    def __getitem__(self, key: str | int | slice | EllipsisType) -> Any:
+        part = self._select(key)
+        if part.is_struct or (part.rank and not part.encoding.is_plain):
+            return View(self._raw, self._start, part)
+        if part.shape and part.encoding.is_plain:
+            return part.stored(self._raw)
+        value = access.read(self._raw, part)
+        if part.shape:
+            value.flags.writeable = False  # It is a copy, so a write to it would be lost.
+        return value
+
+    def __setitem__(self, key: str | int | slice | EllipsisType, value: object) -> None:
+        self._write(self._select(key), value, partial=False)
+
+    def update(self, values: object) -> ByteRange:
+        """Write the members that are given, and tell which bytes of the buffer to upload.
+
+        `{"lights": {2: {"color": ...}}}` picks elements. The range is widened to multiples of 4.
+        """
+        spans = [leaf.byte_span() for leaf in self._write(self._part, values, partial=True)]
+        if not spans:
+            return ByteRange(0, 0)
+        start = self._start + min(first for first, _ in spans)
+        start -= start % _COPY_ALIGNMENT
+        end = round_up(self._start + max(last for _, last in spans), _COPY_ALIGNMENT)
+        return ByteRange(start, min(end, self._start + len(self._raw)) - start)
+
+    def _write(self, part: Part, value: object, *, partial: bool) -> list[Part]:
+        access.check_writable(self._raw, part)
+        writes = Gathering(part, value, partial=partial).writes
+        access.write(self._raw, writes)
+        return [leaf for leaf, _ in writes]
+
+    def unpack(self) -> Any:
+        """A copy of the values."""
+        return access.read(self._raw, self._part)
+
+    def keys(self) -> KeysView[str]:
+        return self._part.members.keys()
+
+    def __len__(self) -> int:
+        return self._part.lengths[0] if self._part.rank else len(self._part.members)
+
+    def __iter__(self) -> Iterator[Any]:
+        """An array's elements, or a struct's names."""
+        return map(self.__getitem__, range(len(self))) if self._part.rank else iter(self.keys())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._part.members
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Numbers:
+        if self._part.is_struct or copy is False:
+            raise ValueError(f"{self._part.quoted()} is not one array over the buffer")
+        return np.asarray(self.unpack(), dtype)
+
+    def __repr__(self) -> str:
+        lengths = "".join(f"[{length}]" for length in self._part.lengths)
+        return f"<View {self._part.element.bare}{lengths} at {self._start + self._part.offset}>"
