@@ -1,0 +1,212 @@
+"""Buffer blocks: which rules each one gets, and its layout under them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.diagnostic import warning
+from shaderlayout.diagnostics.errors import Error, LayoutError
+from shaderlayout.readers.glsl import placing
+from shaderlayout.readers.glsl.block_types import block_type
+from shaderlayout.readers.glsl.declarations import BlockDef, Defaults
+from shaderlayout.readers.glsl.packing import Packing, PackingDefaults
+from shaderlayout.readers.glsl.qualifiers import access_of, check_buffer_qualifiers
+from shaderlayout.readers.glsl.resolver import Resolver
+from shaderlayout.readers.glsl.resources import descriptor_place
+from shaderlayout.rules.checked import member_faults, structs_in
+from shaderlayout.rules.engine import arrange, place_members
+from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.shader.binding import Access
+from shaderlayout.shader.block import Block, BlockKind, Derivation
+from shaderlayout.shader.declaration import NamedStruct
+from shaderlayout.shader.specialization import check_specialized_arrays
+from shaderlayout.types.declared import Field, Struct
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import Layout, StructLayout
+
+
+class _LaidOut(NamedTuple):
+    derivation: Derivation | None
+    layout: Layout | None
+
+
+class BlockReader:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._unit = resolver.unit
+
+    @cached_property
+    def _at_defaults(self) -> Resolver:
+        return Resolver(self._unit, {}) if self._resolver.given else self._resolver
+
+    @cached_property
+    def _as_placed(self) -> Resolver:
+        return Resolver(self._unit, {}, as_placed=True)
+
+    def read(self) -> list[Block]:
+        defaults = PackingDefaults(self._unit)
+        first: dict[tuple[str | None, str], int] = {}
+        blocks = []
+        for item in self._unit.globals:
+            if not isinstance(item, Defaults | BlockDef):
+                continue
+            if item.qualifiers.storage not in ("uniform", "buffer"):
+                continue
+            if isinstance(item, Defaults):
+                defaults.update(item.qualifiers)
+                continue
+            if (at := first.setdefault((item.qualifiers.storage, item.name), item.at)) != item.at:
+                raise self._unit.redefined(item.name, item.at, at)
+            check_buffer_qualifiers(self._unit, item.qualifiers, "a block", ("offset",))
+            kind = _kind(item)
+            try:
+                blocks.append(self._block(item, kind, defaults.packing_of(item, kind)))
+            except Error as error:
+                raise error.at(self._unit.span(item.at)) from None
+        return blocks
+
+    def _block(self, block: BlockDef, kind: BlockKind, packing: Packing) -> Block:
+        declared = block_type(self._resolver, block)
+        derivation, layout = self._lay_out(block, declared, packing)
+        set, binding, dimensions = descriptor_place(self._resolver, block)
+        has_descriptor = kind in ("uniform", "storage")
+        return Block(
+            name=block.name,
+            set=set if has_descriptor else None,
+            binding=binding if has_descriptor else None,
+            dimensions=dimensions,
+            access=_access(block, kind),
+            kind=kind,
+            language="glsl",
+            instance=block.instance,
+            rules=derivation.rules.name if derivation else packing.name,
+            declared=declared.type,
+            major=packing.major,
+            declaration=declared.declaration,
+            derivation=derivation,
+            known_layout=layout,
+        )
+
+    def _lay_out(self, block: BlockDef, declared: NamedStruct, packing: Packing) -> _LaidOut:
+        if packing.by_driver:
+            return _LaidOut(None, None)
+        placed = declared.type
+        varies = self._unit.has_specialization_constants
+        if varies or any(member.dimensions[:1] == (range(0),) for member in block.members):
+            resolver = self._as_placed if varies else self._resolver
+            as_one = packing.obeys_qualifiers and self._unit.dialect.compiler != "driver"
+            placed = block_type(resolver, block, unsized_as_one=as_one).type
+        derivation = self._as_compiled(block, placed, packing)
+        layout = as_placed = arrange(*derivation)
+        if placed is not declared.type:
+            layout = placing.with_lengths(as_placed, declared.type, derivation.rules)
+        hazards = []
+        if varies:
+            at_defaults = block_type(self._at_defaults, block).type
+            usual = placing.with_lengths(as_placed, at_defaults, derivation.rules)
+            hazards = list(check_specialized_arrays(layout, declared.declaration, usual))
+            self._unit.warnings.update(dict.fromkeys(hazards))
+        if placed is not declared.type or any(one.offset is not None for one in placed.fields):
+            self._check_offsets(block, as_placed if hazards else layout, derivation)
+        return _LaidOut(derivation, layout)
+
+    def _as_compiled(self, block: BlockDef, placed: Struct, packing: Packing) -> Derivation:
+        rules = strict = find_rules(packing.name)
+        relaxes = self._unit.dialect.hlsl_offsets and strict in placing.RELAXED
+        if relaxes:
+            rules = placing.RELAXED[strict]
+        if packing.obeys_qualifiers:
+            self._refuse_misaligned(block, placed, strict, packing)
+        elif any(field.boundary or field.offset for field in placed.fields):
+            fields = zip(placed.fields, block.members, strict=True)
+            placed = Struct(
+                placed.name,
+                [self._unheeded(field, one.at, rules, packing) for field, one in fields],
+            )
+        if relaxes:
+            newer, older = (
+                placing.HlslOffsets(strict, trim).block(
+                    placed, packing.major, packing.obeys_qualifiers
+                )
+                for trim in (True, False)
+            )
+            if _offsets(arrange(newer, rules, packing.major)) != _offsets(
+                arrange(older, rules, packing.major)
+            ):
+                message = (
+                    f"with `--hlsl-offsets`, glslang 12 and 16 lay `{block.name}` out differently, "
+                    "after an array or a matrix; this is the layout of 16"
+                )
+                self._unit.warn("compilers-differ", message, block.at)
+            placed = newer
+        return Derivation(placed, rules, packing.major)
+
+    def _refuse_misaligned(
+        self, block: BlockDef, placed: Struct, rules: Rules, packing: Packing
+    ) -> None:
+        for field, member in zip(placed.fields, block.members, strict=True):
+            if field.offset is None:
+                continue
+            allowed = placing.aligned_offset(field, rules, packing.major)
+            if allowed != field.offset:
+                align = arrange(field.type, rules, field.major or packing.major).align
+                raise LayoutError(
+                    "offset-misaligned",
+                    f"`{field.name}` asks for byte {field.offset}, "
+                    f"but in {rules.name} it is aligned to {align}",
+                    self._unit.span(member.qualifiers.layout["offset"].at),
+                    help=f"the next offset that it can have is {allowed}",
+                )
+
+    def _unheeded(self, field: Field, at: int, rules: Rules, packing: Packing) -> Field:
+        """What glslang makes of a member's qualifiers in a block that names no packing."""
+        fix = f"write `layout({packing.name})` on the block itself"
+        if field.boundary:
+            message = f"glslang ignores `align` for `{field.name}`, as its block names no packing"
+            self._unit.warn("ignored-qualifier", message, at, help=fix)
+        offset = field.offset and placing.aligned_offset(field, rules, packing.major)
+        if offset != field.offset:
+            message = (
+                f"`{field.name}` asks for byte {field.offset}, but glslang moves it to {offset}"
+            )
+            self._unit.warn("ignored-qualifier", message, at, help=fix)
+        return changed(field, offset=offset, boundary=None)
+
+    def _check_offsets(self, block: BlockDef, layout: Layout, derivation: Derivation) -> None:
+        assert isinstance(layout, StructLayout) and isinstance(derivation.type, Struct)
+        spans = {member.name: self._unit.span(member.at) for member in block.members}
+        if self._unit.dialect.compiler == "driver":
+            for member, free, _ in place_members(derivation.type, *derivation[1:]):
+                if member.offset < free:
+                    message = f"`{member.name}` is at byte {member.offset}, before byte {free}"
+                    note = "in OpenGL a member must lie after the one declared before it"
+                    raise LayoutError("offset-overlap", message, spans[member.name], notes=(note,))
+        for code, member, message in member_faults(layout, derivation.rules):
+            if code == "offset-overlap":
+                note = "glslang accepts this, but the module that it writes is not valid"
+                found = warning(code, message, spans[member.name], notes=(note,))
+                self._unit.warnings[found] = None
+
+
+def _kind(block: BlockDef) -> BlockKind:
+    layout = block.qualifiers.layout
+    if "push_constant" in layout:
+        return "push_constant"
+    if any("shaderrecord" in name for name in layout):
+        return "shader_record"
+    if "buffer_reference" in layout:
+        return "buffer_reference"
+    return "uniform" if block.qualifiers.storage == "uniform" else "storage"
+
+
+def _access(block: BlockDef, kind: BlockKind) -> Access:
+    if kind not in ("storage", "buffer_reference"):
+        return "read"
+    own = access_of(block.qualifiers)
+    of_members = {access_of(member.qualifiers) for member in block.members}
+    return of_members.pop() if own == "read_write" and len(of_members) == 1 else own
+
+
+def _offsets(layout: Layout) -> list[list[int]]:
+    return [[member.offset for member in struct.members] for struct in structs_in(layout)]

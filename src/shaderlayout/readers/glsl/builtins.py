@@ -1,0 +1,124 @@
+"""The built-in inputs and outputs that a shader mentions, under their SPIR-V names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.shader.entry_point import Capture, Slot, Stage
+
+# The name after `gl_`: its component, its width and, where that differs, its name in SPIR-V.
+_PER_VERTEX = {
+    "Position": "f32 4",
+    "PointSize": "f32 1",
+    "ClipDistance": "f32 1",
+    "CullDistance": "f32 1",
+}
+_PER_PATCH = {"TessLevelOuter": "f32 1", "TessLevelInner": "f32 1"}
+_ROUTING = {
+    "PrimitiveID": "i32 1 PrimitiveId",
+    "Layer": "i32 1",
+    "ViewportIndex": "i32 1",
+    "SampleMask": "i32 1",
+}
+_OUTPUTS = {
+    "FragDepth": "f32 1",
+    "FragStencilRefARB": "i32 1 FragStencilRefEXT",
+    "PrimitiveShadingRateEXT": "i32 1 PrimitiveShadingRateKHR",
+    "PrimitivePointIndicesEXT": "u32 1",
+    "PrimitiveLineIndicesEXT": "u32 2",
+    "PrimitiveTriangleIndicesEXT": "u32 3",
+    "CullPrimitiveEXT": "bool 1",
+}
+_INPUTS = {
+    "VertexIndex": "i32 1",
+    "InstanceIndex": "i32 1",
+    "VertexID": "i32 1 VertexId",
+    "InstanceID": "i32 1 InstanceId",
+    "BaseVertex": "i32 1",
+    "BaseInstance": "i32 1",
+    "DrawID": "i32 1 DrawIndex",
+    "BaseVertexARB": "i32 1 BaseVertex",
+    "BaseInstanceARB": "i32 1 BaseInstance",
+    "DrawIDARB": "i32 1 DrawIndex",
+    "ViewIndex": "i32 1",
+    "DeviceIndex": "i32 1",
+    "InvocationID": "i32 1 InvocationId",
+    "PrimitiveIDIn": "i32 1 PrimitiveId",
+    "PatchVerticesIn": "i32 1 PatchVertices",
+    "TessCoord": "f32 3",
+    "FragCoord": "f32 4",
+    "FrontFacing": "bool 1",
+    "PointCoord": "f32 2",
+    "SampleID": "i32 1 SampleId",
+    "SamplePosition": "f32 2",
+    "SampleMaskIn": "i32 1 SampleMask",
+    "HelperInvocation": "bool 1",
+    "BaryCoordEXT": "f32 3 BaryCoordKHR",
+    "BaryCoordNoPerspEXT": "f32 3 BaryCoordNoPerspKHR",
+    "ShadingRateEXT": "i32 1 ShadingRateKHR",
+    "NumWorkGroups": "u32 3 NumWorkgroups",
+    "WorkGroupID": "u32 3 WorkgroupId",
+    "LocalInvocationID": "u32 3 LocalInvocationId",
+    "GlobalInvocationID": "u32 3 GlobalInvocationId",
+    "LocalInvocationIndex": "u32 1",
+    "SubgroupSize": "u32 1",
+    "NumSubgroups": "u32 1",
+    "SubgroupID": "u32 1 SubgroupId",
+    "SubgroupInvocationID": "u32 1 SubgroupLocalInvocationId",
+    **{f"Subgroup{test}Mask": "u32 4" for test in ("Eq", "Ge", "Gt", "Le", "Lt")},
+    "LaunchIDEXT": "u32 3 LaunchIdKHR",
+    "LaunchSizeEXT": "u32 3 LaunchSizeKHR",
+    "InstanceCustomIndexEXT": "i32 1 InstanceCustomIndexKHR",
+    "GeometryIndexEXT": "i32 1 RayGeometryIndexKHR",
+    "WorldRayOriginEXT": "f32 3 WorldRayOriginKHR",
+    "WorldRayDirectionEXT": "f32 3 WorldRayDirectionKHR",
+    "ObjectRayOriginEXT": "f32 3 ObjectRayOriginKHR",
+    "ObjectRayDirectionEXT": "f32 3 ObjectRayDirectionKHR",
+    "RayTminEXT": "f32 1 RayTminKHR",
+    "RayTmaxEXT": "f32 1 RayTmaxKHR",
+    "HitTEXT": "f32 1 RayTmaxKHR",
+    "HitKindEXT": "u32 1 HitKindKHR",
+    "IncomingRayFlagsEXT": "u32 1 IncomingRayFlagsKHR",
+    "ObjectToWorldEXT": "f32 3 ObjectToWorldKHR",
+    "WorldToObjectEXT": "f32 3 WorldToObjectKHR",
+}
+_ALL = {
+    f"gl_{name}": facts
+    for name, facts in {**_PER_VERTEX, **_PER_PATCH, **_ROUTING, **_OUTPUTS, **_INPUTS}.items()
+}
+_WITH_VERTEX_INPUTS = ("tess_control", "tess_evaluation", "geometry")
+
+
+def builtin_slots(
+    unit: Unit, stage: Stage, is_output: bool, captures: Mapping[str, Capture]
+) -> Iterator[Slot]:
+    for name in sorted(_ALL.keys() & unit.mentioned | _ALL.keys() & captures.keys()):
+        short = name.removeprefix("gl_")
+        if is_output not in _directions(unit, stage, short):
+            continue
+        scalar, width, *other_name = _ALL[name].split()
+        arrayed = ("tess_control", "mesh") if is_output else _WITH_VERTEX_INPUTS
+        yield Slot(
+            name=name,
+            variable=name,
+            scalar=scalar,
+            width=int(width),
+            builtin=other_name[0] if other_name else short,
+            patch=short in _PER_PATCH,
+            per_vertex=short in _PER_VERTEX and stage in arrayed,
+            xfb=captures.get(name),
+        )
+
+
+def _directions(unit: Unit, stage: Stage, name: str) -> set[bool]:
+    """`True` for an output, `False` for an input; a vertex's position can be both."""
+    if name in _PER_VERTEX and stage in _WITH_VERTEX_INPUTS:
+        return {unit.base_of(at) != "gl_in" for at in unit.mentions(f"gl_{name}")} or {True}
+    if name in _PER_PATCH:
+        return {stage == "tess_control"}
+    if name == "PrimitiveID":
+        return {stage in ("geometry", "mesh")}
+    if name in _OUTPUTS or name == "SampleMask":
+        return {True}
+    return {name not in _INPUTS and stage != "fragment"}

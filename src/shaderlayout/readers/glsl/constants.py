@@ -1,0 +1,200 @@
+"""GLSL's constant expressions: its literals, its named constants and its built-in ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.wording import did_you_mean
+from shaderlayout.readers.glsl.declarations import LayoutId, Qualifiers, Requalified, Variable
+from shaderlayout.readers.glsl.predefined import implementation_limit
+from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.shader.specialization import given_value
+from shaderlayout.syntax.arithmetic import convert, not_constant, read_number
+from shaderlayout.syntax.evaluator import Evaluator
+from shaderlayout.syntax.expressions import Call, Expression, ExpressionParser, Index, Name, Select
+from shaderlayout.syntax.values import Value
+from shaderlayout.types.declared import I32, U32, Array, Matrix, Scalar, Struct, Type, Vector
+from shaderlayout.types.numbers import Number
+
+_INTEGER_SUFFIXES = {"": "i32", "u": "u32", "l": "i64", "ul": "u64", "s": "i16", "us": "u16"}
+_FLOAT_SUFFIXES = {"": "f32", "f": "f32", "lf": "f64", "hf": "f16"}
+AXES = ("local_size_x", "local_size_y", "local_size_z")
+
+
+def literal_value(text: str) -> Value:
+    number, suffix = read_number(text)
+    name = (_FLOAT_SUFFIXES if isinstance(number, float) else _INTEGER_SUFFIXES).get(suffix)
+    if name is None:
+        raise InputError("syntax-number", f"`{text[:60]}` is not a number")
+    scalar = Scalar(name)
+    if isinstance(number, int) and number >> 8 * scalar.size:
+        raise InputError("syntax-number", f"`{text[:60]}` does not fit in {8 * scalar.size} bits")
+    return Value(scalar, convert(number, scalar))
+
+
+class Constants(Evaluator):
+    """Values, with specialization constants at `given`. A subclass knows the types."""
+
+    def __init__(self, unit: Unit, given: Mapping[str, Number]) -> None:
+        super().__init__(unit.tokens)
+        self.unit = unit
+        self.given = given
+        self._values: dict[Variable, Value | Error] = {}
+
+    def type_of(self, variable: Variable) -> Type:
+        raise NotImplementedError
+
+    def parse(self, tokens: range) -> Expression:
+        parser = ExpressionParser(self.tokens, tokens.start)
+        expression = parser.parse_expression() if tokens else None
+        if expression is None or parser.position != tokens.stop:
+            raise parser.expected("an operator or the expression's end")
+        return expression
+
+    def integer_in(self, tokens: range, what: str) -> Value:
+        text = self.tokens.texts[tokens.start]
+        if (
+            len(tokens) == 1
+            and len(text) < 10
+            and text.isdecimal()
+            and (text[0] != "0" or text == "0")
+        ):
+            return Value(I32, int(text))
+        return self.integer(self.parse(tokens), what)
+
+    def number(self, qualifiers: Qualifiers, name: str) -> int | None:
+        """The value of a layout qualifier, if it is there."""
+        found = qualifiers.layout.get(name)
+        return None if found is None else self.number_of(found)
+
+    def number_of(self, qualifier: LayoutId) -> int:
+        name, tokens, at = qualifier
+        if tokens is None:
+            raise self.unit.error("invalid-qualifier", f"`{name}` needs a value", at)
+        value = self.integer_in(tokens, f"`{name}`")
+        if value.specialized:
+            message = f"`{name}` cannot depend on a specialization constant"
+            raise self.unit.error("not-constant", message, tokens.start)
+        if value.data < 0:
+            message = f"`{name}` is {value.data}, and cannot be negative"
+            raise self.unit.error("invalid-qualifier", message, tokens.start)
+        return int(value.data)
+
+    def literal(self, text: str) -> Value:
+        return literal_value(text)
+
+    def name(self, node: Name) -> Value:
+        if node.name == "gl_WorkGroupSize":
+            return self.workgroup_size(before=node.at)
+        if limit := implementation_limit(node.name):
+            return self._implementation_limit(node, limit)
+        variable = self.variable_named(node)
+        if variable.qualifiers.storage != "const" or variable.initializer is None:
+            raise not_constant(f"`{node.name}` is not `const`")
+        return self.value_of(variable)
+
+    def variable_named(self, node: Name) -> Variable:
+        variable = self.unit.variables.get(node.name)
+        end = variable.initializer.stop if variable and variable.initializer else 0
+        if variable is None or max(variable.at, end) > node.at:
+            hint = did_you_mean(node.name, self.unit.variables.keys() - {node.name})
+            hint = hint or f"if it is a macro of your build, give it with `-D{node.name}=...`"
+            message = f"no constant `{node.name}` is declared before this"
+            raise self.unit.error("unknown-name", message, node.at, help=hint)
+        return variable
+
+    def value_of(self, constant: Variable) -> Value:
+        """Those it names are worked out first, in a loop, so a long chain needs no deep stack."""
+        waiting = [constant]
+        while waiting:
+            current = waiting[-1]
+            if current in self._values:
+                waiting.pop()
+            elif needed := self._unknown_operands(current):
+                waiting += needed
+            else:
+                try:
+                    self._values[current] = self._initial_value(current)
+                except Error as error:
+                    self._values[current] = error  # It may be in a branch that is never taken.
+        value = self._values[constant]
+        if isinstance(value, Error):
+            raise value
+        return value
+
+    def _unknown_operands(self, constant: Variable) -> list[Variable]:
+        named = (
+            self.unit.variables.get(self.tokens.texts[at]) for at in constant.initializer or ()
+        )
+        return [
+            other
+            for other in named
+            if other and other.initializer and other.at < constant.at and other not in self._values
+        ]
+
+    def _initial_value(self, constant: Variable) -> Value:
+        assert constant.initializer is not None
+        value = self.evaluate(self.parse(constant.initializer), self.type_of(constant))
+        id = self.number(constant.qualifiers, "constant_id")
+        if id is None:
+            return value
+        if not isinstance(value.type, Scalar):
+            message = f"the specialization constant `{constant.name}` must be a scalar"
+            raise self.unit.error("invalid-qualifier", message, constant.at)
+        given = given_value(self.given, constant.name, id, value.type)
+        return Value(value.type, value.data if given is None else given, specialized=True)
+
+    def _implementation_limit(self, node: Name, limit: tuple[int, ...]) -> Value:
+        default = limit[0] if len(limit) == 1 else limit
+        for item in self.unit.globals:
+            if isinstance(item, Requalified) and item.name == node.name:
+                id = self.number(item.qualifiers, "constant_id")
+                given = given_value(self.given, node.name, id, I32)
+                return Value(I32, default if given is None else given, specialized=True)
+        message = f"`{node.name}` is taken as {default}, glslang's default; your build may differ"
+        self.unit.warn("assumed-limit", message, node.at)
+        return Value(I32, default) if isinstance(default, int) else Value(Vector(I32, 3), default)
+
+    def workgroup_size(self, before: int | None = None) -> Value:
+        modes = {
+            name: mode
+            for name, mode in self.unit.modes.items()
+            if before is None or mode.at < before
+        }
+        size = []
+        for axis in AXES:
+            length: Number | None = self.number_of(modes[axis]) if axis in modes else 1
+            if length == 0:
+                raise self.unit.error("invalid-qualifier", f"`{axis}` is 0", modes[axis].at)
+            if by_id := modes.get(f"{axis}_id"):
+                length = given_value(self.given, axis, self.number_of(by_id), U32) or length
+            size.append(length)
+        return Value(Vector(U32, 3), tuple(size), any(f"{axis}_id" in modes for axis in AXES))
+
+    def call(self, node: Call) -> Value:
+        if not (isinstance(node.callee, Select) and node.callee.name == "length"):
+            return super().call(node)
+        match self._type_of_expression(node.callee.base):
+            case Array(length=int() as length) | Vector(length=length) | Matrix(columns=length):
+                return Value(I32, length, self.is_sized_by_constant(node.callee.base))
+        raise not_constant("this has no fixed length")
+
+    def is_sized_by_constant(self, node: Expression) -> bool:
+        raise NotImplementedError
+
+    def _type_of_expression(self, node: Expression) -> Type:
+        """`.length()` is constant even where its operand is not."""
+        match node:
+            case Name():
+                return self.type_of_name(node)
+            case Index(base) if isinstance(whole := self._type_of_expression(base), Array):
+                return whole.element
+            case Select(base, name) if isinstance(whole := self._type_of_expression(base), Struct):
+                for field in whole.fields:
+                    if field.name == name:
+                        return field.type
+        return self.evaluate(node).type
+
+    def type_of_name(self, node: Name) -> Type:
+        raise NotImplementedError

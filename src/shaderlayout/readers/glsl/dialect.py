@@ -1,0 +1,61 @@
+"""Which GLSL a shader is written in, and who will compile it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Source
+from shaderlayout.readers.options import Options
+
+Compiler = Literal["vulkan", "opengl-spirv", "driver"]
+
+LATEST_VERSION = 460
+_ES_VERSIONS = (100, 300, 310, 320)
+_COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_VERSION = re.compile(r"^[ \t]*#[ \t]*version[ \t]+(\d{1,4})\b[ \t]*(\w*)", re.MULTILINE)
+_VERSION_FLAG = re.compile(r"(\d{3}) ?(es|core|compatibility|)")
+
+
+@dataclass
+class Dialect:
+    """`compiler` is glslang for Vulkan, glslang for OpenGL, or an OpenGL driver's own."""
+
+    compiler: Compiler
+    version: int = LATEST_VERSION
+    profile: str = ""
+    version_stated: bool = False
+    hlsl_offsets: bool = False
+    extensions: set[str] = field(default_factory=set)
+
+    @property
+    def es(self) -> bool:
+        return self.profile == "es" or self.version in _ES_VERSIONS
+
+    def at_least(self, desktop: int, es: int) -> bool:
+        return self.version >= (es if self.es else desktop)
+
+
+def find_dialect(source: Source, options: Options) -> Dialect:
+    """The version is needed before lexing, since it decides how comments end."""
+    dialect = Dialect(_compiler(options))
+    dialect.hlsl_offsets = options.has("--hlsl-offsets", "-fhlsl-offsets")
+    if (forced := options.last("--glsl-version", "-std")) is not None:
+        found = _VERSION_FLAG.fullmatch(forced)
+        if not found:
+            hint = "write it like `450` or `310es`"
+            raise UsageError("invalid-flag", f"`{forced}` is not a GLSL version", help=hint)
+    else:
+        found = _VERSION.match(source.text) or _VERSION.search(_COMMENT.sub(" ", source.text))
+    if found:
+        dialect.version, dialect.profile, dialect.version_stated = int(found[1]), found[2], True
+    return dialect
+
+
+def _compiler(options: Options) -> Compiler:
+    if options.opengl:
+        return "driver"
+    target = options.last("--target-env") or ""
+    return "opengl-spirv" if options.has("-G", "-G100") or target.startswith("opengl") else "vulkan"

@@ -1,0 +1,90 @@
+"""A shader's `main`: its stage, its interface and its modes."""
+
+from __future__ import annotations
+
+from shaderlayout.readers.glsl.builtins import builtin_slots
+from shaderlayout.readers.glsl.declarations import Qualifiers
+from shaderlayout.readers.glsl.interface import InterfaceReader
+from shaderlayout.readers.glsl.resolver import Resolver
+from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.shader.entry_point import EntryPoint, Slot, Stage, Tessellation
+from shaderlayout.shader.locations import in_order
+
+_PATCH_KINDS = ("triangles", "quads", "isolines")
+_SPACINGS = ("equal_spacing", "fractional_even_spacing", "fractional_odd_spacing")
+# Modes and words that give a stage away; the first stage with one of them is the shader's.
+_SIGNS: dict[Stage, str] = {
+    "mesh": "max_primitives",
+    "task": "EmitMeshTasksEXT gl_TaskCountNV",
+    "compute": "local_size_x local_size_y local_size_z local_size_x_id gl_GlobalInvocationID",
+    "geometry": "max_vertices EmitVertex EmitStreamVertex",
+    "tess_control": "vertices gl_out",
+    "tess_evaluation": "gl_TessCoord quads isolines",
+    "fragment": "gl_FragCoord gl_FragDepth gl_FragColor gl_FrontFacing discard dFdx dFdy fwidth",
+    "vertex": "gl_Position gl_VertexIndex gl_VertexID gl_InstanceIndex",
+}
+
+
+def read_entry_point(resolver: Resolver, name: str) -> EntryPoint | None:
+    unit = resolver.unit
+    main = next(
+        (one for one in unit.functions if one.name == "main" and one.body is not None), None
+    )
+    if main is None:
+        return None
+    stage = unit.stage or _stage_from_text(unit)
+    if stage is None:
+        message = "cannot tell this shader's stage, so its inputs and outputs are not listed"
+        unit.warn("unknown-stage", message, main.at, help="give it with `--stage`")
+        return None
+    has_workgroups = stage in ("compute", "task", "mesh")
+    return EntryPoint(
+        name=name,
+        stage=stage,
+        inputs=_slots(resolver, stage, is_output=False),
+        outputs=_slots(resolver, stage, is_output=True),
+        workgroup_size=_workgroup_size(resolver) if has_workgroups else None,
+        tessellation=_tessellation(resolver, stage),
+        span=unit.span(main.at),
+    )
+
+
+def _stage_from_text(unit: Unit) -> Stage | None:
+    for stage, signs in _SIGNS.items():
+        # A mode's name is free for a variable, so only a built-in counts in the code.
+        for sign in signs.split():
+            is_mode = sign in ("vertices", "quads", "isolines") or sign.startswith(
+                ("max_", "local_")
+            )
+            if sign in (unit.modes if is_mode else unit.mentioned):
+                return stage
+    return None
+
+
+def _slots(resolver: Resolver, stage: Stage, is_output: bool) -> tuple[Slot, ...]:
+    reader = InterfaceReader(resolver, stage, is_output)
+    own = reader.read()
+    builtins = builtin_slots(resolver.unit, stage, is_output, reader.captures.builtins)
+    return in_order(reader.captures.with_strides([*own, *builtins]))
+
+
+def _workgroup_size(resolver: Resolver) -> tuple[int, int, int] | None:
+    if "local_size_variable" in resolver.unit.modes:
+        return None
+    x, y, z = resolver.workgroup_size().data
+    return x, y, z
+
+
+def _tessellation(resolver: Resolver, stage: Stage) -> Tessellation | None:
+    modes = Qualifiers(layout=resolver.unit.modes)
+    if stage == "tess_control":
+        return Tessellation(control_points=resolver.number(modes, "vertices"))
+    if stage != "tess_evaluation":
+        return None
+    spacing = modes.last_of(_SPACINGS)
+    return Tessellation(
+        patch_kind=modes.last_of(_PATCH_KINDS),
+        winding=modes.last_of(("cw", "ccw")),
+        partition=spacing and spacing.removesuffix("_spacing"),
+        point_mode="point_mode" in modes.layout,
+    )

@@ -1,0 +1,202 @@
+"""A stage's own inputs and outputs, one slot for each location."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.readers.glsl.capture import Captures
+from shaderlayout.readers.glsl.declarations import BlockDef, Defaults, Qualifiers, Variable
+from shaderlayout.readers.glsl.resolver import Resolver
+from shaderlayout.shader import locations
+from shaderlayout.shader.entry_point import Capture, Slot, Stage
+from shaderlayout.types.declared import Array, Scalar, Type, Vector, peel_arrays
+from shaderlayout.types.spelling import subscripts
+
+_INTERPOLATIONS = ("flat", "noperspective", "smooth")
+_EXPLICIT_VERTICES = frozenset(("pervertexEXT", "pervertexNV"))
+
+
+class _Owner(NamedTuple):
+    """What the slots of one variable, or of one block, share."""
+
+    name: str
+    words: set[str]
+    per_vertex: bool
+
+
+class InterfaceReader:
+    """Reads one direction of one stage."""
+
+    def __init__(self, resolver: Resolver, stage: Stage, is_output: bool) -> None:
+        self._resolver = resolver
+        self._unit = resolver.unit
+        self._stage = stage
+        self._is_output = is_output
+        self._slots: list[Slot] = []
+        self.captures = Captures(resolver)
+
+    def read(self) -> list[Slot]:
+        storages = ["out"] if self._is_output else ["in", "attribute"]
+        if self._is_output == (self._stage == "vertex"):
+            storages.append("varying")
+        for item in self._unit.globals:
+            if not isinstance(item, Variable | BlockDef | Defaults):
+                continue
+            if item.qualifiers.storage not in storages or "taskNV" in item.qualifiers.words:
+                continue
+            try:
+                if isinstance(item, Defaults):
+                    self.captures.set_defaults(item.qualifiers)
+                elif isinstance(item, BlockDef):
+                    self._block(item)
+                elif self._unit.variables[item.name] is item:
+                    self._variable(item)
+            except Error as error:
+                raise error.at(self._unit.span(item.at)) from None
+        # OpenGL lets vertex inputs share a location, as long as no path reads both.
+        if self._is_output or self._stage != "vertex" or self._unit.dialect.compiler == "vulkan":
+            locations.check_overlaps(self._slots)
+        return self._slots
+
+    def _owner(self, name: str, words: set[str]) -> _Owner:
+        per_vertex = locations.is_per_vertex(self._stage, self._is_output, "patch" in words)
+        return _Owner(name, words, per_vertex or not _EXPLICIT_VERTICES.isdisjoint(words))
+
+    def _without_vertices(self, item: Variable | BlockDef, owner: _Owner) -> tuple[range, ...]:
+        if not owner.per_vertex or ("passthrough" in item.qualifiers.layout and not item.dimensions):
+            return item.dimensions
+        if not item.dimensions:
+            message = f"`{item.name}` has a value for each vertex, so it must be an array"
+            raise self._unit.error("invalid-interface", message, item.at)
+        return item.dimensions[1:]
+
+    def _variable(self, variable: Variable) -> None:
+        qualifiers = variable.qualifiers
+        if variable.name.startswith("gl_"):
+            self.captures.of_builtins(qualifiers, [variable], is_block=False)
+            return
+        if "spirv_decorate" in qualifiers.words and "location" not in qualifiers.layout:
+            return  # This is how a shader declares a built-in that its compiler lacks.
+        owner = self._owner(variable.name, qualifiers.words)
+        type = self._type(variable, self._without_vertices(variable, owner), None)
+        location = self._resolver.number(qualifiers, "location")
+        (capture,) = self.captures.place(qualifiers, [(variable, type)], is_block=False)
+        self._add(owner, variable, variable.name, type, location, capture)
+
+    def _type(self, variable: Variable, dimensions: tuple[range, ...], base: str | None) -> Type:
+        type, _ = self._resolver.element(variable.type)
+        for dimension in reversed(dimensions[_view_levels(variable) :]):
+            type = Array(type, self._length(dimension, variable.name, base))
+        return type
+
+    def _length(self, dimension: range, name: str, base: str | None) -> int:
+        if dimension:
+            return self._resolver.length(dimension)[0]
+        length = self._resolver.implicit_length(name, base)
+        if length is None:
+            raise self._unit.error(
+                "invalid-array-length", f"`{name}` needs a length", dimension.start
+            )
+        return length
+
+    def _block(self, block: BlockDef) -> None:
+        if block.name.startswith("gl_"):
+            self.captures.of_builtins(block.qualifiers, block.members, is_block=True)
+            return
+        number = self._resolver.number
+        owner = self._owner(block.name, block.qualifiers.words)
+        if all("patch" in member.qualifiers.words for member in block.members):
+            owner = self._owner(block.name, owner.words | {"patch"})
+        dimensions = self._without_vertices(block, owner)
+        lengths = [self._length(one, block.instance or "", None) for one in dimensions]
+        limits.LOCATIONS.check(prod(lengths))
+        members = [(one, self._type(one, one.dimensions, block.instance)) for one in block.members]
+        self._check_block(block)
+        location = number(block.qualifiers, "location")
+        for element, indices in enumerate(product(*map(range, lengths))):
+            captures = self.captures.place(block.qualifiers, members, True, element)
+            for (member, type), capture in zip(members, captures, strict=True):
+                own = number(member.qualifiers, "location")
+                if own is not None and element:
+                    message = "the members of an array of blocks cannot have their own locations"
+                    raise self._unit.error("invalid-interface", message, member.at)
+                location = location if own is None else own
+                path = f"{block.name}{subscripts(indices)}.{member.name}"
+                location = self._add(owner, member, path, type, location, capture)
+
+    def _check_block(self, block: BlockDef) -> None:
+        if "component" in block.qualifiers.layout:
+            message = "`component` cannot stand on a block"
+            raise self._unit.error("invalid-component", message, block.at)
+        unplaced = [one for one in block.members if "location" not in one.qualifiers.layout]
+        if "location" not in block.qualifiers.layout and 0 < len(unplaced) < len(block.members):
+            message = f"`{unplaced[0].name}` has no location, but other members of its block do"
+            hint = "give a location to every member, or to the block"
+            raise self._unit.error("invalid-interface", message, unplaced[0].at, help=hint)
+
+    def _add(
+        self,
+        owner: _Owner,
+        variable: Variable,
+        path: str,
+        type: Type,
+        location: int | None,
+        capture: Capture | None,
+    ) -> int | None:
+        """Returns the location after the variable's last."""
+        qualifiers = variable.qualifiers
+        words = owner.words | qualifiers.words
+        component = self._component(qualifiers, type, location)
+        pieces = locations.pieces(type, path, len(self._slots))
+        captures = self.captures.of_pieces(capture, type, len(pieces))
+        index = self._resolver.number(qualifiers, "index") or 0
+        span = self._unit.span(variable.at)
+        self._slots += [
+            Slot(
+                name=piece.name,
+                variable=owner.name,
+                scalar=piece.scalar.name,
+                width=piece.width,
+                location=None if location is None else location + step,
+                component=component,
+                patch="patch" in words,
+                per_vertex=owner.per_vertex,
+                used=None if variable.name in self._unit.mentioned else False,
+                index=index,
+                interpolation=next((word for word in _INTERPOLATIONS if word in words), None),
+                xfb=captures[step],
+                span=span,
+            )
+            for step, piece in enumerate(pieces)
+        ]
+        return None if location is None else location + len(pieces)
+
+    def _component(self, qualifiers: Qualifiers, type: Type, location: int | None) -> int:
+        component = self._resolver.number(qualifiers, "component")
+        if component is None:
+            return 0
+        element, _ = peel_arrays(type)
+        if location is None:
+            problem = "`component` needs a `location`"
+        elif not isinstance(element, Scalar | Vector):
+            problem = "`component` can only stand on a scalar, a vector or an array of them"
+        else:
+            scalar = element if isinstance(element, Scalar) else element.scalar
+            units = 2 if scalar.size == 8 else 1
+            end = component + units * (element.length if isinstance(element, Vector) else 1)
+            if component % units:
+                problem = f"a 64-bit value cannot start at component {component}"
+            elif end > 4:
+                problem = f"this would end at component {end - 1}, and a location has 0 to 3"
+            else:
+                return component
+        raise self._unit.error("invalid-component", problem, qualifiers.layout["component"].at)
+
+
+def _view_levels(variable: Variable) -> int:
+    """A per-view output has one more array level, which takes no locations."""
+    return int("perviewNV" in variable.qualifiers.words)

@@ -1,0 +1,125 @@
+"""Where glslang's offsets depart from the plain rules."""
+
+from __future__ import annotations
+
+from shaderlayout.rules.engine import arrange, crosses_row
+from shaderlayout.rules.rule_sets import STD140, STD140_RELAXED, STD430, STD430_RELAXED, Rules
+from shaderlayout.types.declared import (
+    Array,
+    Field,
+    Major,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    peel_arrays,
+)
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import ArrayLayout, Layout, Member, StructLayout
+from shaderlayout.types.numbers import round_up
+
+RELAXED = {STD140: STD140_RELAXED, STD430: STD430_RELAXED}
+
+
+def aligned_offset(field: Field, rules: Rules, major: Major) -> int:
+    """The first offset, from the field's own on, that the rules allow."""
+    assert field.offset is not None
+    alone = arrange(Struct("", [changed(field, offset=None, boundary=None)]), rules, major)
+    assert isinstance(alone, StructLayout)
+    member = alone.members[0]
+    offset = round_up(field.offset, member.align)
+    return round_up(offset, 16) if crosses_row(member.layout, offset, rules) else offset
+
+
+class HlslOffsets:
+    """`--hlsl-offsets`, as a type that has glslang's offsets under the relaxed form of `strict`.
+
+    glslang relaxes the offsets inside a struct, but goes on using its strict size. With `trim`, as
+    in its newer versions, what follows a std140 array or matrix may start in its last row.
+    """
+
+    def __init__(self, strict: Rules, trim: bool = True) -> None:
+        self._strict = strict
+        self._trim = trim and strict is STD140
+        self._known: dict[tuple[Type, Major], Type] = {}
+
+    def block(self, block: Struct, major: Major, names_packing: bool) -> Struct:
+        """The members of a block that names its packing are placed before the flag is looked at."""
+        place = self._strict_field if names_packing else self._relaxed_field
+        return Struct(block.name, [place(field, field.major or major) for field in block.fields])
+
+    def _strict_field(self, field: Field, major: Major) -> Field:
+        if not isinstance(field.type, Vector):
+            return changed(field, type=self._inner(field.type, major))
+        boundary = max(field.boundary or 1, arrange(field.type, self._strict).align)
+        note = "`--hlsl-offsets` does not relax the members of a block that names its packing"
+        return changed(field, boundary=boundary, note=note)
+
+    def _relaxed_field(self, field: Field, major: Major) -> Field:
+        field = changed(field, type=self._inner(field.type, major))
+        size = arrange(field.type, RELAXED[self._strict], major).size
+        spare = _spare_tail(field.type, major) if self._trim and size else 0
+        return changed(field, size=size - spare) if 0 < spare < size else field
+
+    def _inner(self, type: Type, major: Major) -> Type:
+        if isinstance(type, Array):
+            return Array(self._inner(type.element, major), type.length)
+        if not isinstance(type, Struct):
+            return type
+        if (type, major) not in self._known:
+            fields = [self._relaxed_field(field, major) for field in type.fields]
+            relaxed = arrange(Struct(type.name, fields), RELAXED[self._strict], major)
+            assert isinstance(relaxed, StructLayout)
+            size = arrange(type, self._strict, major).size
+            if relaxed.size != size:
+                note = "under `--hlsl-offsets` a struct keeps the size that it has without the flag"
+                fields[-1] = changed(fields[-1], size=size - relaxed.members[-1].offset, note=note)
+            self._known[type, major] = Struct(type.name, fields)
+        return self._known[type, major]
+
+
+def _spare_tail(type: Type, major: Major) -> int:
+    element, lengths = peel_arrays(type)
+    if isinstance(element, Matrix):
+        length = element.rows if major == "column" else element.columns
+        return element.scalar.size * (4 - length)
+    if lengths and isinstance(element, Vector):
+        return element.scalar.size * (4 - element.length)
+    return 3 * element.size if lengths and isinstance(element, Scalar) else 0
+
+
+def with_lengths(placed: Layout, type: Type, rules: Rules) -> Layout:
+    """The offsets and strides of `placed`, with the array lengths of `type`."""
+    known: dict[tuple[Layout, Type], Layout] = {}
+
+    def visit(layout: Layout, type: Type) -> Layout:
+        if (layout, type) not in known:
+            known[layout, type] = resized(layout, type)
+        return known[layout, type]
+
+    def resized(layout: Layout, type: Type) -> Layout:
+        if isinstance(layout, ArrayLayout) and isinstance(type, Array):
+            element, stride = visit(layout.element, type.element), layout.stride
+            if element is layout.element and type.length == layout.length:
+                return layout
+            last = max(element.size, stride) if rules.pad_arrays else element.size
+            size = (type.length - 1) * stride + last if type.length else 0
+            return ArrayLayout(
+                element, type.length, stride=stride, size=size, align=layout.align, checked=False
+            )
+        if isinstance(layout, StructLayout) and isinstance(type, Struct):
+            members = [
+                member
+                if (inner := visit(member.layout, field.type)) is member.layout
+                else Member(member.name, inner, member.offset, align=member.align)
+                for member, field in zip(layout.members, type.fields, strict=True)
+            ]
+            if tuple(members) == layout.members:
+                return layout
+            end = max(member.offset + member.size for member in members)
+            size = round_up(end, layout.align) if rules.pad_structs and members[-1].size else end
+            return StructLayout(layout.name, members, size=size, align=layout.align, checked=False)
+        return layout
+
+    return visit(placed, type)

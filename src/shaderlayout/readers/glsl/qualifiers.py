@@ -1,0 +1,41 @@
+"""Which layout qualifiers exist, and where those that move bytes may stand."""
+
+from __future__ import annotations
+
+from shaderlayout.diagnostics.wording import did_you_mean
+from shaderlayout.readers.glsl.declarations import Qualifiers
+from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.shader.binding import Access
+from shaderlayout.types.declared import Major
+
+PACKINGS = ("std140", "std430", "scalar", "shared", "packed")
+_MAJORS: dict[str, Major] = {"row_major": "row", "column_major": "column"}
+_WITHOUT_EFFECT = """
+    set binding push_constant shaderrecordext shaderrecordnv buffer_reference
+    buffer_reference_align location component bank member_offset descriptor_heap descriptor_size
+    descriptor_stride heap_offset buffer_type bindless_sampler bindless_image bound_sampler
+    bound_image commandbindablenv hitobjectshaderrecordnv hitobjectshaderrecordext
+"""
+_ON_BUFFERS = frozenset((*PACKINGS, *_MAJORS, "offset", "align", *_WITHOUT_EFFECT.split()))
+
+
+def major_of(qualifiers: Qualifiers) -> Major | None:
+    return _MAJORS.get(qualifiers.last_of(_MAJORS) or "")
+
+
+def access_of(qualifiers: Qualifiers) -> Access:
+    if "readonly" in qualifiers.words:
+        return "read"
+    return "write" if "writeonly" in qualifiers.words else "read_write"
+
+
+def check_buffer_qualifiers(
+    unit: Unit, qualifiers: Qualifiers, place: str, refused: tuple[str, ...]
+) -> None:
+    """An unknown qualifier is an error, since it might move every byte."""
+    for name, _, at in qualifiers.layout.values():
+        if name in refused:
+            raise unit.error("invalid-qualifier", f"`{name}` cannot stand on {place}", at)
+        if name not in _ON_BUFFERS:
+            message = f"`{name}` is not a layout qualifier of {place}"
+            raise unit.error("unknown-qualifier", message, at, help=did_you_mean(name, _ON_BUFFERS))

@@ -1,0 +1,100 @@
+"""GLSL source to a `Shader`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.source import Source
+from shaderlayout.readers.glsl.blocks import BlockReader
+from shaderlayout.readers.glsl.constants import AXES
+from shaderlayout.readers.glsl.declarations import StructDef, Variable
+from shaderlayout.readers.glsl.entry_point import read_entry_point
+from shaderlayout.readers.glsl.resolver import Resolver
+from shaderlayout.readers.glsl.resources import read_resources
+from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.declaration import NamedStruct
+from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.shader.specialization import Constant
+from shaderlayout.syntax.files import Headers
+
+
+def read(source: Source, options: Options, headers: Headers) -> Shader:
+    return read_unit(Resolver(Unit(source, options, headers), options.constants), options)
+
+
+def read_unit(resolver: Resolver, options: Options) -> Shader:
+    unit = resolver.unit
+    structs = {found.type.name: found for found in _structs(resolver)}
+    blocks = Blocks(BlockReader(resolver).read())
+    resources = tuple(read_resources(resolver))
+    entry_point = read_entry_point(resolver, options.last("-e", "-fentry-point") or "main")
+    constants = tuple(_constants(resolver))
+    _note_loose_uniforms(unit)
+    return Shader(
+        path=unit.path,
+        language="glsl",
+        api="vulkan" if unit.dialect.compiler == "vulkan" else "opengl",
+        blocks=blocks,
+        resources=resources,
+        entry_points=(entry_point,) if entry_point else (),
+        constants=constants,
+        structs=structs,
+        includes=unit.includes,
+        diagnostics=tuple(unit.warnings),
+    )
+
+
+def _structs(resolver: Resolver) -> Iterator[NamedStruct]:
+    """Also finds unknown types among the globals, which are the usual sign of a missing macro."""
+    for item in resolver.unit.globals:
+        try:
+            if isinstance(item, StructDef) and item.name:
+                yield resolver.struct(item)
+            elif isinstance(item, Variable) and "subroutine" not in item.qualifiers.words:
+                resolver.element(item.type)
+        except Error as error:
+            if error.code != "not-constant":
+                raise
+            # A block that holds this struct raises the error again; without one, no byte moves.
+            if isinstance(item, StructDef):
+                message = f"`{item.name}` is left out, as a length in it cannot be worked out"
+                resolver.unit.warn("not-constant", message, item.at)
+
+
+def _constants(resolver: Resolver) -> Iterator[Constant]:
+    unit = resolver.unit
+    if not unit.has_specialization_constants:
+        return
+    defaults = Resolver(unit, {}) if resolver.given else resolver
+    for variable in unit.variables.values():
+        id = resolver.number(variable.qualifiers, "constant_id")
+        if id is not None and variable.initializer is not None:
+            value = resolver.value_of(variable)
+            yield Constant(
+                name=variable.name,
+                id=id,
+                scalar=str(value.type),
+                default=defaults.value_of(variable).data,
+                value=value.data,
+                span=unit.span(variable.at),
+            )
+    for index, axis in enumerate(AXES):
+        if mode := unit.modes.get(f"{axis}_id"):
+            yield Constant(
+                name=axis,
+                id=resolver.number_of(mode),
+                scalar="u32",
+                default=defaults.workgroup_size().data[index],
+                value=resolver.workgroup_size().data[index],
+                span=unit.span(mode.at),
+            )
+
+
+def _note_loose_uniforms(unit: Unit) -> None:
+    if unit.loose_uniforms and unit.dialect.compiler == "vulkan":
+        first = unit.loose_uniforms[0]
+        message = f"`{first.name}` is outside any block, so it lies in no buffer"
+        fix = "Vulkan needs it in a block; for OpenGL, give `--opengl`"
+        unit.warn("loose-uniform", message, first.at, help=fix)

@@ -1,0 +1,233 @@
+"""From declarations as written to types."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.wording import did_you_mean
+from shaderlayout.readers.glsl.constants import Constants
+from shaderlayout.readers.glsl.declarations import BlockDef, StructDef, TypeSpec, Variable
+from shaderlayout.readers.glsl.type_names import builtin_type, common_type_names
+from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.shader.declaration import Declaration, NamedStruct
+from shaderlayout.syntax.cursor import Cursor
+from shaderlayout.syntax.expressions import Braces, Call, Expression, Index, Name, Select, Unary
+from shaderlayout.types.declared import Array, Field, Opaque, Pointer, Scalar, Struct, Type, Vector
+from shaderlayout.types.numbers import Number
+
+
+class Resolved(NamedTuple):
+    type: Type
+    declaration: Declaration
+
+
+class Resolver(Constants):
+    """With `as_placed`, arrays have the lengths that glslang uses when it fixes the offsets."""
+
+    def __init__(self, unit: Unit, given: Mapping[str, Number], as_placed: bool = False) -> None:
+        super().__init__(unit, given)
+        self._as_placed = as_placed
+        self._structs: dict[StructDef, NamedStruct] = {}
+        self._with_opaque: set[Type] = set()
+
+    def resolve(self, variable: Variable) -> Resolved:
+        """An outermost `[]` gives a runtime array, unless an initializer tells its length."""
+        type, members = self.element(variable.type)
+        specialized = False
+        for depth, dimension in reversed(list(enumerate(variable.dimensions))):
+            length = None
+            if dimension:
+                length, varies = self.length(dimension)
+                specialized |= varies
+            elif variable.initializer is not None:
+                return self._sized_by_initializer(variable, type, depth)
+            elif depth:
+                message = f"only the first dimension of `{variable.name}` may be left unsized"
+                raise self.unit.error("runtime-array-position", message, dimension.start - 1)
+            try:
+                type = Array(type, length)
+            except Error as error:
+                raise error.at(self.unit.span(variable.at)) from None
+        name = _type_name(variable.type, self.tokens.texts)
+        return Resolved(type, Declaration(name, self.unit.span(variable.at), members, specialized))
+
+    def _sized_by_initializer(self, variable: Variable, element: Type, depth: int) -> Resolved:
+        assert variable.initializer is not None
+        type = self._initializer_type(self.parse(variable.initializer), element, depth + 1)
+        return Resolved(type, Declaration(variable.type.name, self.unit.span(variable.at)))
+
+    def _initializer_type(self, node: Expression, element: Type, rank: int) -> Type:
+        """The items are only counted, as they need not be constant."""
+        if not rank:
+            return element
+        match node:
+            case Braces(items) | Call(Index(), items) if items:
+                return Array(self._initializer_type(items[0], element, rank - 1), len(items))
+        return self.evaluate(node).type
+
+    def element(self, spec: TypeSpec) -> tuple[Type, tuple[Declaration, ...]]:
+        """A type without its dimensions, and the declarations of its members."""
+        struct = spec.definition or self.unit.structs.get(spec.name)
+        if struct and (spec.definition or struct.end <= spec.at):
+            type, declaration = self.struct(struct)
+            return type, declaration.members
+        if spec.name == "vector" and spec.arguments:
+            return self._long_vector(spec), ()
+        if (builtin := builtin_type(spec.name)) is not None:
+            return builtin, ()
+        if self.unit.references.get(spec.name, spec.at) < spec.at:
+            return Pointer(spec.name), ()
+        known = [name for name, other in self.unit.structs.items() if other.end <= spec.at]
+        hint = did_you_mean(spec.name, known + common_type_names())
+        if struct or spec.name in self.unit.references:
+            hint = "a type can only be used after its definition"
+        raise self.unit.error("unknown-type", f"there is no type `{spec.name}`", spec.at, help=hint)
+
+    def _long_vector(self, spec: TypeSpec) -> Vector:
+        scalar = builtin_type(self.tokens.texts[spec.arguments[0].start])
+        if len(spec.arguments) != 2 or not isinstance(scalar, Scalar):
+            message = "a `vector` takes a scalar type and a length, as in `vector<float, 8>`"
+            raise self.unit.error("invalid-type", message, spec.at)
+        length, specialized = self.length(spec.arguments[1])
+        if specialized:
+            message = "this vector's length is a specialization constant, which moves no offset"
+            self.unit.warn("specialized-array", message, spec.at)
+        return Vector(scalar, length)
+
+    def length(self, dimension: range) -> tuple[int, bool]:
+        """An array's length, and whether it depends on a specialization constant."""
+        value = self.integer_in(dimension, "an array's length")
+        if value.data < 1:
+            message = f"an array's length must be at least 1, and this is {value.data}"
+            raise self.unit.error("invalid-array-length", message, dimension.start)
+        if self._as_placed and value.specialized and not self._is_bare(self.parse(dimension)):
+            return 1, True
+        return value.data, value.specialized
+
+    def _is_bare(self, node: Expression) -> bool:
+        """glslang knows the default of a specialization constant, but of nothing made from one."""
+        if isinstance(node, Unary) and node.operator == "+":
+            return self._is_bare(node.operand)
+        if not isinstance(node, Name):
+            return False
+        variable = self.unit.variables.get(node.name)
+        return variable is None or "constant_id" in variable.qualifiers.layout
+
+    def implicit_length(self, name: str, base: str | None) -> int | None:
+        """Desktop GLSL sizes `[]` by the highest index used. `None` if one is not constant."""
+        highest = 0
+        for at in self.unit.mentions(name):
+            if self.tokens.texts[at + 1] == "[" and self.unit.base_of(at) == base:
+                try:
+                    index = Cursor(self.tokens, at + 1).skip_brackets()
+                    highest = max(highest, self.integer_in(index, "an index").data)
+                except Error:
+                    return None
+        return highest + 1
+
+    def struct(self, struct: StructDef) -> NamedStruct:
+        if struct not in self._structs:
+            for member in struct.members:
+                self._check_field(member)
+            resolved = self.members(struct.members, struct.name or "struct", struct.at)
+            fields = [
+                Field(member.name, type)
+                for member, (type, _) in zip(struct.members, resolved, strict=True)
+            ]
+            span = self.unit.span(struct.at)
+            try:
+                type = Struct(struct.name, fields)
+            except Error as error:
+                raise error.at(span) from None
+            if any(self.holds_opaque(field.type) for field in fields):
+                self._with_opaque.add(type)
+            members = tuple(declaration for _, declaration in resolved)
+            self._structs[struct] = NamedStruct(type, Declaration(struct.name, span, members))
+        return self._structs[struct]
+
+    def holds_opaque(self, type: Type) -> bool:
+        while isinstance(type, Array):
+            type = type.element
+        return isinstance(type, Opaque) or type in self._with_opaque
+
+    def _check_field(self, member: Variable) -> None:
+        for name, _, at in member.qualifiers.layout.values():
+            message = f"a struct's member cannot have the layout qualifier `{name}`"
+            hint = "put it on the block, or on the block's member that has this struct"
+            raise self.unit.error("invalid-qualifier", message, at, help=hint)
+        if member.dimensions and not member.dimensions[0]:
+            message = f"`{member.name}` is in a struct, so it needs a length"
+            hint = "only the last member of a `buffer` block may be a runtime array"
+            raise self.unit.error("runtime-array-position", message, member.at, help=hint)
+
+    def members(self, members: Sequence[Variable], owner: str, at: int) -> list[Resolved]:
+        if not members:
+            raise self.unit.error("invalid-type", f"`{owner}` has no members", at)
+        first: dict[str, int] = {}
+        for member in members:
+            if first.setdefault(member.name, member.at) != member.at:
+                raise self.unit.redefined(member.name, member.at, first[member.name])
+        return [self.resolve(member) for member in members]
+
+    # What constant expressions need to know of types
+
+    def type_of(self, variable: Variable) -> Type:
+        return self.resolve(variable).type
+
+    def type_named(self, node: Expression) -> Type | None:
+        if isinstance(node, Index):
+            sizes = []
+            while isinstance(node, Index):
+                sizes.append(node.subscript)
+                node = node.base
+            type = self.type_named(node)
+            if type is None:
+                return None
+            for size in sizes:
+                type = Array(type, self.integer(size, "a length").data if size else None)
+            return type
+        if not isinstance(node, Name):
+            return None
+        if node.name in self.unit.structs:
+            return self.element(TypeSpec(node.name, node.at))[0]
+        return builtin_type(node.name)
+
+    def type_of_name(self, node: Name) -> Type:
+        match self._declaration_of(node):
+            case Variable() as variable:
+                return self.type_of(variable)
+            case BlockDef() as block:
+                type: Type = Struct("", {one.name: self.type_of(one) for one in block.members})
+                for dimension in reversed(block.dimensions):
+                    type = Array(type, self.length(dimension)[0] if dimension else None)
+                return type
+        return self.name(node).type
+
+    def is_sized_by_constant(self, node: Expression) -> bool:
+        while isinstance(node, Select | Index):
+            node = node.base
+        found = self._declaration_of(node) if isinstance(node, Name) else None
+        variables = found.members if isinstance(found, BlockDef) else [found] if found else []
+        return any(self.resolve(variable).declaration.specialized for variable in variables)
+
+    def _declaration_of(self, node: Name) -> Variable | BlockDef | None:
+        if node.name in self.unit.variables:
+            return self.variable_named(node)
+        for block in self.unit.globals:
+            if isinstance(block, BlockDef):
+                earlier = [member for member in block.members if member.at < node.at - 2]
+                if block.instance == node.name and earlier == block.members:
+                    return block
+                for member in () if block.instance else earlier:
+                    if member.name == node.name:
+                        return member
+        return None
+
+
+def _type_name(spec: TypeSpec, texts: Sequence[str]) -> str:
+    if not spec.arguments:
+        return spec.name or "struct"
+    arguments = ("".join(texts[part.start : part.stop]) for part in spec.arguments)
+    return f"{spec.name}<{', '.join(arguments)}>"

@@ -1,0 +1,61 @@
+"""Textures, samplers and other descriptors that are not blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlayout.readers.glsl.declarations import BlockDef, Variable
+from shaderlayout.readers.glsl.qualifiers import access_of
+from shaderlayout.readers.glsl.resolver import Resolver
+from shaderlayout.readers.glsl.type_names import resource_kind
+from shaderlayout.shader.resource import Resource
+from shaderlayout.types.declared import Opaque, Struct, Type, peel_arrays
+
+_WRITABLE = ("storage_image", "storage_texel_buffer", "counter")
+
+
+def descriptor_place(
+    resolver: Resolver, item: BlockDef | Variable
+) -> tuple[int | None, int | None, tuple[int | None, ...]]:
+    """The set, the binding and the dimensions. OpenGL has no sets."""
+    set = resolver.number(item.qualifiers, "set")
+    if set is None and resolver.unit.dialect.compiler == "vulkan":
+        set = 0
+    lengths = tuple(resolver.length(one)[0] if one else None for one in item.dimensions)
+    return set, resolver.number(item.qualifiers, "binding"), lengths
+
+
+def read_resources(resolver: Resolver) -> Iterator[Resource]:
+    for variable in resolver.unit.variables.values():
+        qualifiers = variable.qualifiers
+        if qualifiers.storage != "uniform" or "subroutine" in qualifiers.words:
+            continue
+        type, _ = resolver.element(variable.type)
+        if not resolver.holds_opaque(type):
+            continue
+        set, binding, dimensions = descriptor_place(resolver, variable)
+        for path, opaque, inner in _opaque_parts(resolver, type, variable.name):
+            kind = resource_kind(opaque.name) or "other"
+            yield Resource(
+                name=path,
+                set=set,
+                binding=binding if opaque is type else None,
+                dimensions=dimensions + inner,
+                access=access_of(qualifiers) if kind in _WRITABLE else "read",
+                kind=kind,
+                type_name=opaque.name,
+                span=resolver.unit.span(variable.at),
+            )
+
+
+def _opaque_parts(
+    resolver: Resolver, type: Type, path: str
+) -> Iterator[tuple[str, Opaque, tuple[int | None, ...]]]:
+    """OpenGL lets a uniform's struct hold samplers."""
+    element, lengths = peel_arrays(type)
+    if isinstance(element, Opaque):
+        yield path, element, tuple(lengths)
+    elif isinstance(element, Struct) and resolver.holds_opaque(element):
+        for field in element.fields:
+            for name, opaque, inner in _opaque_parts(resolver, field.type, f"{path}.{field.name}"):
+                yield name, opaque, (*lengths, *inner)

@@ -1,0 +1,66 @@
+"""The names of GLSL's own types."""
+
+from __future__ import annotations
+
+import re
+
+from shaderlayout.shader.resource import ResourceKind
+from shaderlayout.types.declared import Matrix, Opaque, Scalar, Type, Vector
+from shaderlayout.types.spelling import GLSL_SCALARS
+
+_EXPLICIT_WIDTHS = {
+    "i32": ("int32_t", "i32"),
+    "u32": ("uint32_t", "u32"),
+    "f32": ("float32_t", "f32"),
+    "f64": ("float64_t", "f64"),
+}
+_SCALARS = [*GLSL_SCALARS.items(), *_EXPLICIT_WIDTHS.items()]
+_BY_NAME = {name: scalar for scalar, (name, _) in _SCALARS}
+_BY_PREFIX = {prefix: scalar for scalar, (_, prefix) in _SCALARS}
+_SHAPED = re.compile(r"(\w*?)(?:vec([234])|mat([234])(?:x([234]))?)")
+
+_SAMPLED = "(?:[iu](?:64)?|f16)?"
+_SHAPE = "(?:[123]D|Cube|2DRect|2DMS)(?:Array)?(?:Shadow)?"
+_RESOURCES: dict[ResourceKind, str] = {
+    "sampler": "sampler(?:Shadow)?",
+    "combined_sampler": f"{_SAMPLED}sampler{_SHAPE}|samplerExternalOES|__samplerExternal2DY2YEXT",
+    "texture": f"{_SAMPLED}texture{_SHAPE}",
+    "storage_image": f"{_SAMPLED}image{_SHAPE}",
+    "uniform_texel_buffer": f"{_SAMPLED}(?:sampler|texture)Buffer",
+    "storage_texel_buffer": f"{_SAMPLED}imageBuffer",
+    "input_attachment": f"{_SAMPLED}subpassInput(?:MS)?",
+    "acceleration_structure": "accelerationStructure(?:EXT|NV)",
+    "counter": "atomic_uint",
+    "other": r"[iu]?attachmentEXT|rayQueryEXT|hitObject(?:EXT|NV)|[fiu]?coop(?:mat|vec)(?:NV)?"
+    r"|tensor(?:ARM|LayoutNV|ViewNV)|spirv_type|yuvCscStandardEXT"
+    r"|float(?:e2m1|e2m3|e3m2|ue8m0|mxint8)_t|f(?:e2m1|e2m3|e3m2|ue8m0|mxint8)vec[234]",
+}
+_known: dict[str, Type] = {}
+
+
+def builtin_type(name: str) -> Type | None:
+    if name not in _known and (type := _builtin_type(name)) is not None:
+        _known[name] = type
+    return _known.get(name)
+
+
+def _builtin_type(name: str) -> Type | None:
+    if name in _BY_NAME:
+        return Scalar(_BY_NAME[name])
+    if (shaped := _SHAPED.fullmatch(name)) and shaped[1] in _BY_PREFIX:
+        scalar = Scalar(_BY_PREFIX[shaped[1]])
+        if shaped[2]:
+            return Vector(scalar, int(shaped[2]))
+        if scalar.name in ("f16", "f32", "f64"):
+            return Matrix(scalar, rows=int(shaped[4] or shaped[3]), columns=int(shaped[3]))
+    return Opaque(name) if resource_kind(name) else None
+
+
+def resource_kind(name: str) -> ResourceKind | None:
+    return next((kind for kind, names in _RESOURCES.items() if re.fullmatch(names, name)), None)
+
+
+def common_type_names() -> list[str]:
+    """What a misspelled type may have been meant as."""
+    shapes = [f"{shape}{size}" for shape in ("vec", "ivec", "uvec", "mat") for size in "234"]
+    return [*_BY_NAME, *shapes, "sampler2D", "samplerCube", "texture2D", "image2D"]

@@ -1,0 +1,147 @@
+"""One preprocessed and parsed shader, and what its global names stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.readers.detection import stage_from_name
+from shaderlayout.readers.glsl.declarations import (
+    BlockDef,
+    Defaults,
+    Function,
+    LayoutId,
+    Requalified,
+    StructDef,
+    Variable,
+)
+from shaderlayout.readers.glsl.dialect import find_dialect
+from shaderlayout.readers.glsl.parser import DeclarationParser
+from shaderlayout.readers.glsl.preprocessing import GlslPreprocessor
+from shaderlayout.readers.glsl.type_names import builtin_type
+from shaderlayout.readers.options import Options, stage_named
+from shaderlayout.shader.entry_point import STAGE_NAMES
+from shaderlayout.syntax.files import Headers
+from shaderlayout.types.declared import Opaque
+
+
+class Unit:
+    """`modes` are the layout qualifiers that hold for the whole stage, such as `local_size_x`."""
+
+    def __init__(self, source: Source, options: Options, headers: Headers) -> None:
+        self.path = source.path
+        self.dialect = find_dialect(source, options)
+        flagged = options.last("-S", "-fshader-stage")
+        self.stage = options.stage or (stage_named(flagged) if flagged else None)
+        finder = options.include_finder(headers)
+        stage = self.stage or stage_from_name(source.path)
+        preprocessor = GlslPreprocessor(self.dialect, stage, finder)
+        preprocessor.apply(options.definitions)
+        self.tokens = preprocessor.run(source)
+        self.includes = tuple(preprocessor.includes)
+        self.warnings: dict[Diagnostic, None] = dict.fromkeys(preprocessor.warnings)
+        for pragma in preprocessor.pragmas:
+            if pragma.words[:2] == ["shader_stage", "("] and len(pragma.words) > 2:
+                self.stage = self.stage or STAGE_NAMES.get(pragma.words[2])
+        self.stage = self.stage or stage
+
+        self.globals = DeclarationParser(self.tokens).parse_unit()
+        self.structs: dict[str, StructDef] = {}
+        self.references: dict[str, int] = {}
+        self.variables: dict[str, Variable] = {}
+        self.functions: list[Function] = []
+        self.modes: dict[str, LayoutId] = {}
+        self._index_names()
+
+    def _index_names(self) -> None:
+        for item in self.globals:
+            match item:
+                case StructDef() if item.name:
+                    if self.structs.setdefault(item.name, item) is not item:
+                        raise self.redefined(item.name, item.at, self.structs[item.name].at)
+                case BlockDef() | Requalified() if "buffer_reference" in item.qualifiers.layout:
+                    self.references.setdefault(item.name, item.at)
+                case Variable():
+                    first = self.variables.setdefault(item.name, item)
+                    # An unsized array, and a built-in, may be declared again.
+                    if first is not item and not (first.dimensions or item.name.startswith("gl_")):
+                        raise self.redefined(item.name, item.at, first.at)
+                    self.variables[item.name] = item
+                case Function():
+                    self.functions.append(item)
+                case Defaults() if item.qualifiers.storage in ("in", "out"):
+                    self.modes.update(item.qualifiers.layout)
+
+    @cached_property
+    def has_specialization_constants(self) -> bool:
+        return any(name.endswith("_id") for name in self.modes) or any(
+            isinstance(item, Variable | Requalified) and "constant_id" in item.qualifiers.layout
+            for item in self.globals
+        )
+
+    @cached_property
+    def loose_uniforms(self) -> list[Variable]:
+        """Uniforms outside any block that hold data."""
+        return [
+            variable
+            for variable in self.variables.values()
+            if variable.qualifiers.storage == "uniform"
+            and "subroutine" not in variable.qualifiers.words
+            and not isinstance(builtin_type(variable.type.name), Opaque)
+        ]
+
+    @property
+    def code(self) -> Iterator[range]:
+        """The tokens of every function body and initializer."""
+        yield from (function.body for function in self.functions if function.body)
+        yield from (
+            found for variable in self.variables.values() if (found := variable.initializer)
+        )
+
+    @cached_property
+    def mentioned(self) -> frozenset[str]:
+        """Every word of the code. What is not among them is surely unused."""
+        texts = self.tokens.texts
+        return frozenset().union(*(texts[part.start : part.stop] for part in self.code))
+
+    def mentions(self, name: str) -> list[int]:
+        """The positions of a word in the code."""
+        return self._positions.get(name, []) if name in self.mentioned else []
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for part in self.code:
+            for at in part:
+                positions.setdefault(self.tokens.texts[at], []).append(at)
+        return positions
+
+    def base_of(self, at: int) -> str | None:
+        """For the member at `at`, the name before it: `a` in `a.b` and in `a[i].b`."""
+        texts = self.tokens.texts
+        if texts[at - 1] != ".":
+            return None
+        at, depth = at - 2, 0
+        while at > 0 and (depth or texts[at] == "]"):
+            depth += (texts[at] == "]") - (texts[at] == "[")
+            at -= 1
+        return texts[at]
+
+    def span(self, at: int) -> Span:
+        return self.tokens.span(at)
+
+    def error(self, code: str, message: str, at: int, *, help: str | None = None) -> InputError:
+        notes = self.tokens.macro_notes(at)
+        return InputError(code, message, self.span(at), notes=notes, help=help)
+
+    def redefined(self, name: str, at: int, first: int) -> InputError:
+        note = f"it is first defined at {self.span(first)}"
+        return InputError(
+            "redefinition", f"`{name}` is defined twice", self.span(at), notes=(note,)
+        )
+
+    def warn(self, code: str, message: str, at: int, *, help: str | None = None) -> None:
+        self.warnings[warning(code, message, self.span(at), help=help)] = None
