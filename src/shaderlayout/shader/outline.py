@@ -13,7 +13,7 @@ from shaderlayout.types.declared import Field, Struct, peel_arrays
 from shaderlayout.types.gaps import gaps
 from shaderlayout.types.layouts import Member, StructLayout, array_levels
 from shaderlayout.types.paths import join
-from shaderlayout.types.spelling import subscripts
+from shaderlayout.types.spelling import spell_array
 
 _STATED = "the input states this"
 
@@ -61,7 +61,8 @@ class Node:
     @property
     def type_name(self) -> str:
         """With its array lengths."""
-        return self.declaration.type_name + subscripts(tuple(level.length for level in self.levels))
+        lengths = tuple(level.length for level in self.levels)
+        return spell_array(self.declaration.type_name, lengths, self.language)
 
     @cached_property
     def children(self) -> list[Node]:

@@ -41,6 +41,15 @@ def spell(type: Type, language: str) -> str:
     return _hlsl(type) if language == "hlsl" else _glsl(type)
 
 
+def spell_array(element: str, lengths: tuple[int | None, ...], language: str) -> str:
+    """An array of a type whose name is given, outermost length first."""
+    if language != "wgsl":
+        return element + subscripts(lengths)
+    for length in reversed(lengths):
+        element = f"array<{element}>" if length is None else f"array<{element}, {length}>"
+    return element
+
+
 def subscripts(lengths: tuple[int | None, ...]) -> str:
     return "".join("[]" if length is None else f"[{length}]" for length in lengths)
 
