@@ -67,7 +67,8 @@ class InterfaceReader:
         return _Owner(name, words, per_vertex or not _EXPLICIT_VERTICES.isdisjoint(words))
 
     def _without_vertices(self, item: Variable | BlockDef, owner: _Owner) -> tuple[range, ...]:
-        if not owner.per_vertex or ("passthrough" in item.qualifiers.layout and not item.dimensions):
+        passes_through = "passthrough" in item.qualifiers.layout and not item.dimensions
+        if not owner.per_vertex or passes_through:
             return item.dimensions
         if not item.dimensions:
             message = f"`{item.name}` has a value for each vertex, so it must be an array"

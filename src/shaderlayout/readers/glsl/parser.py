@@ -23,8 +23,9 @@ _VENDOR_STORAGE = """
     rayPayload rayPayloadIn callableData callableDataIn hitAttribute hitObjectAttribute
     taskPayloadShared tileImage
 """
+_CORE_STORAGE = "const in out inout uniform buffer shared attribute varying spirv_storage_class"
 _STORAGE = frozenset(
-    ["const", "in", "out", "inout", "uniform", "buffer", "shared", "attribute", "varying", "spirv_storage_class"]
+    _CORE_STORAGE.split()
     + [word + vendor for word in _VENDOR_STORAGE.split() for vendor in ("EXT", "NV")]
 )
 _OTHER_QUALIFIERS = """

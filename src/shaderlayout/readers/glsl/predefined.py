@@ -15,7 +15,7 @@ _EVERYWHERE = """
     EXT_multiview EXT_null_initializer EXT_optional_input_attachment_index EXT_shader_integer_mix
     EXT_shader_non_constant_global_initializers EXT_split_barrier EXT_structured_descriptor_heap
     EXT_subgroup_uniform_control_flow EXT_terminate_invocation EXT_texture_offset_non_const
-    FRAGMENT_PRECISION_HIGH GOOGLE_cpp_style_line_directive GOOGLE_include_directive
+    GOOGLE_cpp_style_line_directive GOOGLE_include_directive
     KHR_blend_equation_advanced NV_shader_sm_builtins QCOM_cooperative_matrix_conversion
     QCOM_image_processing QCOM_image_processing2 QCOM_image_processing3 QCOM_multiple_wait_queues
     QCOM_tile_shading
