@@ -239,8 +239,11 @@ def _place_bits(
     next_bit = 8 * previous.offset + sum(previous.bits) if previous and previous.bits else 8 * free
     if rules.mixed_bit_fields:
         offset: int | None = next_bit // 8 // unit.size * unit.size
+    elif previous and previous.bits:
+        same_size = rules.sized_bit_fields and previous.layout.size == unit.size
+        offset = previous.offset if same_size or previous.layout is unit else None
     else:
-        offset = previous.offset if previous and previous.bits and previous.layout is unit else None
+        offset = None
     asks_for_place = (field.offset, field.align, field.boundary) != (None, None, None)
     if offset is not None and not asks_for_place and next_bit + width <= 8 * (offset + unit.size):
         cause = Cause.SHARES_UNIT if next_bit > 8 * offset else Cause.FOLLOWS

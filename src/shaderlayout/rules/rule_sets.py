@@ -27,6 +27,7 @@ class Rules:
     offsets_first       members with no offset go after all those that have one.
     mixed_bit_fields    a bit-field takes the next free bits whatever its neighbour's type, as
                         gcc has it; otherwise only neighbours of one type share a unit.
+    sized_bit_fields    neighbours share a unit if their types have one size, as MSVC has it.
     block_multiple      a whole block's size is rounded up to this.
     """
 
@@ -41,6 +42,7 @@ class Rules:
     thin_matrices: bool = False
     offsets_first: bool = False
     mixed_bit_fields: bool = False
+    sized_bit_fields: bool = False
     block_multiple: int = 1
 
     def __post_init__(self) -> None:
@@ -101,9 +103,10 @@ D3D_CBUFFER = Rules(
     row_size=16,
     thin_matrices=True,
     offsets_first=True,
+    sized_bit_fields=True,
     block_multiple=16,
 )
-D3D_STRUCTURED = Rules("d3d-structured", _tight_vectors)
+D3D_STRUCTURED = Rules("d3d-structured", _tight_vectors, sized_bit_fields=True)
 WGSL = Rules("wgsl", _aligned_vectors)
 METAL = Rules("metal", _metal_vectors, mixed_bit_fields=True)
 C = Rules("c", _c_arrays, mixed_bit_fields=True)

@@ -2,14 +2,50 @@
 
 from __future__ import annotations
 
-from shaderlayout.readers.flags.spec import JOINED, SWITCH, FlagSpec
+from shaderlayout.readers.flags.spec import JOINED, SWITCH, VALUE, FlagSpec
 
 _SWITCHES = """
     -spirv -fvk-use-gl-layout -fvk-use-dx-layout -fvk-use-scalar-layout -enable-16bit-types
-    -Zpr -Zpc
+    -Zpr -Zpc -fvk-auto-shift-bindings -fspv-flatten-resource-arrays -flegacy-resource-reservation
+    -flegacy-macro-expansion -pack-optimized -pack_optimized
+"""
+_WITHOUT_EFFECT = """
+    -O0 -O1 -O2 -O3 -Od -Zi -Zs -Zsb -Zss -Vd -Vi -WX -Cc -Lx -Ni -No -M -MD -H
+    -Gec -Ges -Gfa -Gfp -Gis -nologo -no-warnings -fcgl -ignore-line-directives
+    -Qembed_debug -Qkeep_reflect_in_dxil -Qpdb_in_private -Qsource_in_debug_module -Qstrip_debug
+    -Qstrip_priv -Qstrip_reflect -Qstrip_reflect_from_dxil -Qstrip_rootsignature -Qunused-arguments
+    -all-resources-bound -all_resources_bound -res-may-alias -res_may_alias -export-shaders-only
+    -pack-prefix-stable -pack_prefix_stable -no-legacy-cbuf-layout -not_use_legacy_cbuf_load
+    -enable-payload-qualifiers -disable-payload-qualifiers -enable-lifetime-markers
+    -disable-lifetime-markers -force-zero-store-lifetimes -preserve-intermediate-values
+    -fdiagnostics-show-option -fno-diagnostics-show-option -fdisable-loc-tracking -ftime-report
+    -ftime-trace -fnew-inlining-behavior -ffinite-math-only -fno-finite-math-only -verbose
+    -fspv-reflect -fspv-print-all -fspv-reduce-load-size -fspv-fix-func-call-arguments
+    -fspv-preserve-bindings -fspv-preserve-interface -fspv-enable-maximal-reconvergence
+    -fspv-use-legacy-buffer-matrix-order -fspv-use-vulkan-memory-model
+    -fspv-use-unknown-image-format -fvk-invert-y -fvk-use-dx-position-w
+    -fvk-support-nonzero-base-instance -fvk-support-nonzero-base-vertex
+    -fvk-allow-rwstructuredbuffer-arrays
+"""
+_WITHOUT_EFFECT_WITH_VALUE = """
+    -MF -denorm -encoding -exports -default-linkage -validator-version -select-validator
+    -rootsig-define -force-rootsig-ver -force_rootsig_ver -setrootsignature -setprivate
+    -opt-enable -opt-disable -memdep-block-scan-limit -precise-output -fspv-max-id
+"""
+_WITHOUT_EFFECT_JOINED = """
+    -Fo -Fc -Fd -Fe -Fh -Fi -Fre -Frs -Fsh -Vn -W -Oconfig -ferror-limit -fdiagnostics-format
+    -fspv-debug -fspv-extension
+"""
+_JOINED = "-T -E -HV -fvk-stage-io-order -fspv-target-env -fspv-entrypoint-name"
+_PAIRS = """
+    -fvk-b-shift -fvk-t-shift -fvk-s-shift -fvk-u-shift -fvk-bind-globals -opt-select
+    -fvk-bind-resource-heap -fvk-bind-sampler-heap -fvk-bind-counter-heap
 """
 
 FLAGS: dict[str, FlagSpec] = {
-    **dict.fromkeys(_SWITCHES.split(), SWITCH),
-    **dict.fromkeys(("-T", "-E", "-HV"), JOINED),
+    **dict.fromkeys((_SWITCHES + _WITHOUT_EFFECT).split(), SWITCH),
+    **dict.fromkeys(["-auto-binding-space", *_WITHOUT_EFFECT_WITH_VALUE.split()], VALUE),
+    **dict.fromkeys((_JOINED + _WITHOUT_EFFECT_JOINED).split(), JOINED),
+    **dict.fromkeys(_PAIRS.split(), FlagSpec(2)),
+    "-fvk-bind-register": FlagSpec(4),
 }
