@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from shaderlayout.shader.block import Block as Block
     from shaderlayout.shader.entry_point import EntryPoint as EntryPoint
     from shaderlayout.shader.shader import Shader as Shader
+    from shaderlayout.shader.vulkan import validate as validate
+    from shaderlayout.writers.spirv.types import SpirvTypes as SpirvTypes
 
 _HOMES = {
     "Block": "shader.block",
@@ -34,9 +36,11 @@ _HOMES = {
     "Rules": "rules.rule_sets",
     "Shader": "shader.shader",
     "ShaderWarning": "diagnostics.errors",
+    "SpirvTypes": "writers.spirv.types",
     "lay_out": "rules.checked",
     "load": "api.loading",
     "parse": "api.loading",
+    "validate": "shader.vulkan",
 }
 
 if not TYPE_CHECKING:

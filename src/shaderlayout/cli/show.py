@@ -37,6 +37,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
     parser.add_argument("--explain", action="store_true", help="say which rule made each gap")
+    parser.add_argument(
+        "--number-outputs",
+        action="store_true",
+        help="number outputs with no location after the highest, as Metal needs",
+    )
     add_reading_arguments(parser)
 
 
@@ -81,7 +86,11 @@ def _tables(shader: Shader, explain: bool) -> _Tables:
     from shaderlayout.pictures import table
 
     sections = [
-        [table.block_heading(block), *table.block_table(block, explain)]
+        [
+            table.block_heading(block),
+            *table.block_table(block, explain),
+            *table.vulkan_lines(block, shader.api),
+        ]
         for block in shader.blocks.values()
     ] or [[[Text("no blocks", "dim")]]]
     lines = [table.title_line(shader)]

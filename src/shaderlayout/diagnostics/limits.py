@@ -32,5 +32,6 @@ CONSTANT_SIZE = Limit("limit-constant-size", 1_000_000, "numbers in one constant
 LAYOUT_SIZE = Limit("limit-layout-size", 1 << 48, "bytes in one layout")
 MEMBERS = Limit("limit-members", 250_000, "members in one type, nested ones included")
 SPIRV_IDS = Limit("limit-spirv-ids", 1 << 26, "ids in one SPIR-V module")
+CALL_GRAPH = Limit("limit-call-graph", 1_000_000, "calls and accesses under all entry points")
 MODULE_LOCATIONS = Limit("limit-locations", 131_072, "locations in all entry points of a module")
 LOCATIONS = Limit("limit-locations", 65_536, "locations in one stage's inputs or outputs")

@@ -7,11 +7,13 @@ from textwrap import wrap
 
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.styled import Line, Text, columns
+from shaderlayout.rules.fitting import fitting
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.outline import Node, Padding, outline
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, peel_arrays
 from shaderlayout.types.layouts import MatrixLayout, runtime_array
 from shaderlayout.types.spelling import subscripts
@@ -32,6 +34,21 @@ def block_heading(block: Block, remarks: Sequence[str] = ()) -> Line:
     instance = f" {block.instance}" if block.instance not in (None, "", block.name) else ""
     name = Text(f"{block.name}{instance}{subscripts(block.dimensions)}", _NAME)
     return [Text(f"{block.kind.replace('_', ' ')} "), name, Text(f"  {', '.join(facts)}", _QUIET)]
+
+
+def vulkan_lines(block: Block, api: str) -> list[Line]:
+    """Which rule sets a binary's block fits, and what a block needs of a Vulkan device."""
+    lines: list[Line] = []
+    if block.language == "spirv":
+        fits = ", ".join(fitting(block.layout)) or "no rule set without explicit offsets"
+        lines.append([Text(f"  fits {fits}", _QUIET)])
+    if api == "vulkan" and block.known_layout is not None:
+        found = needs(block)
+        for feature, extension in zip(found.features, found.extensions, strict=True):
+            lines.append([Text(f"  needs {feature} ({extension})", _PADDING)])
+        if not found.valid:
+            lines.append([Text("  not valid in Vulkan, whatever its features", _PADDING)])
+    return lines
 
 
 def binding_words(bound: Bound) -> list[str]:

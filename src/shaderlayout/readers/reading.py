@@ -11,6 +11,7 @@ from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.readers.detection import is_spirv, source_language
 from shaderlayout.readers.options import Options
+from shaderlayout.shader.locations import numbered
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import unknown_values
 from shaderlayout.syntax.files import Headers, decode, read_bytes
@@ -58,6 +59,9 @@ def _with_options(shader: Shader, options: Options) -> Shader:
     if options.constants:
         unknown = unknown_values(options.constants, shader.constants, shader.path)
         shader = replace(shader, diagnostics=(*shader.diagnostics, *unknown))
+    if options.number_outputs:
+        entries = (replace(each, outputs=numbered(each.outputs)) for each in shader.entry_points)
+        shader = replace(shader, entry_points=tuple(entries))
     if rules := options.rules:
         blocks = Blocks(block.with_rules(rules) for block in shader.blocks.values())
         shader = replace(shader, blocks=blocks)

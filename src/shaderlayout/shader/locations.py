@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import C
 from shaderlayout.shader.entry_point import Slot, Stage
 from shaderlayout.types.declared import Array, Matrix, Pointer, Scalar, Struct, Type, Vector
+from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, StructLayout
 from shaderlayout.types.paths import join
 
+_LOCATION_BYTES = 16
 _PER_VERTEX_INPUTS = ("tess_control", "tess_evaluation", "geometry")
 _PER_VERTEX_OUTPUTS = ("tess_control", "mesh")
 
@@ -80,6 +86,25 @@ def _pieces(type: Type, name: str) -> Iterator[Piece]:
             )
 
 
+def captured_offsets(type: Type, start: int) -> Iterator[int]:
+    """Where transform feedback writes each piece. It packs data as C does."""
+    return _piece_offsets(arrange(type, C), start)
+
+
+def _piece_offsets(layout: Layout, start: int) -> Iterator[int]:
+    if isinstance(layout, StructLayout):
+        for member in layout.members:
+            yield from _piece_offsets(member.layout, start + member.offset)
+    elif isinstance(layout, ArrayLayout):
+        for index in range(layout.length or 0):
+            yield from _piece_offsets(layout.element, start + index * layout.stride)
+    elif isinstance(layout, MatrixLayout):
+        for index in range(layout.columns):
+            yield from _piece_offsets(layout.column, start + index * layout.stride)
+    else:
+        yield from range(start, start + layout.size, _LOCATION_BYTES)
+
+
 def components(slot: Slot) -> range:
     """The 32-bit components of its location that a slot fills."""
     units = 2 if Scalar(slot.scalar).size == 8 else 1
@@ -95,6 +120,14 @@ def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
         return 0, slot.location, slot.component, slot.index
 
     return tuple(sorted(slots, key=key))
+
+
+def numbered(outputs: Sequence[Slot]) -> tuple[Slot, ...]:
+    """The outputs, with those that have no location put after the highest one that has."""
+    free = count(1 + max((s.location for s in outputs if s.location is not None), default=-1))
+    return in_order(
+        replace(slot, location=next(free)) if slot.location is None else slot for slot in outputs
+    )
 
 
 def check_overlaps(slots: Iterable[Slot]) -> None:

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.rules.fitting import fitting
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.outline import Node, Padding, outline
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, Type, peel_arrays
 from shaderlayout.types.layouts import MatrixLayout, StructLayout
 
@@ -51,7 +53,10 @@ def shader_json(shader: Shader, explain: bool = False) -> Json:
     return failure_json(shader.path, shader.diagnostics) | {
         "language": shader.language,
         "api": shader.api,
-        "blocks": [block_json(block, explain) for block in shader.blocks.values()],
+        "blocks": [
+            block_json(block, explain) | _vulkan(block, shader.api)
+            for block in shader.blocks.values()
+        ],
         "resources": [
             {"name": each.name, "kind": each.kind, "type": each.type_name, **_binding(each)}
             for each in shader.resources
@@ -62,6 +67,14 @@ def shader_json(shader: Shader, explain: bool = False) -> Json:
         ],
         "entry_points": [_entry_point(entry) for entry in shader.entry_points],
     }
+
+
+def _vulkan(block: Block, api: str) -> Json:
+    if api != "vulkan" or block.known_layout is None:
+        return {}
+    found = needs(block)
+    features, extensions = list(found.features), list(found.extensions)
+    return {"vulkan": {"valid": found.valid, "features": features, "extensions": extensions}}
 
 
 def _finite(value: object) -> object:
@@ -91,6 +104,8 @@ def block_json(block: Block, explain: bool = False) -> Json:
         return result | _unplaced(block.name, block.declared, block.declaration)
     if block.kind == "push_constant":
         result["range"] = block.range._asdict()
+    if block.language == "spirv":
+        result["fits"] = list(fitting(block.layout))
     if block.language == "wgsl":
         result["min_binding_size"] = block.min_binding_size
     return result | _member(outline(block), explain)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from shaderlayout.readers.glsl.declarations import Qualifiers, Variable
@@ -10,11 +10,10 @@ from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import C
 from shaderlayout.shader.entry_point import Capture, Slot
+from shaderlayout.shader.locations import captured_offsets
 from shaderlayout.types.declared import Array, Type
-from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, StructLayout
+from shaderlayout.types.layouts import Layout
 from shaderlayout.types.numbers import round_up
-
-_LOCATION_BYTES = 16
 
 
 class Captures:
@@ -88,7 +87,7 @@ class Captures:
         """The capture of each location of a variable."""
         if start is None:
             return [None] * count
-        return [replace(start, offset=at) for at in _piece_offsets(arrange(type, C), start.offset)]
+        return [replace(start, offset=at) for at in captured_offsets(type, start.offset)]
 
     def with_strides(self, slots: Sequence[Slot]) -> list[Slot]:
         strides = {buffer: self._stride(buffer) for buffer in self._taken}
@@ -115,17 +114,3 @@ class Captures:
             )
             raise self._unit.error("invalid-capture", message, at)
         return stride
-
-
-def _piece_offsets(layout: Layout, start: int) -> Iterator[int]:
-    if isinstance(layout, StructLayout):
-        for member in layout.members:
-            yield from _piece_offsets(member.layout, start + member.offset)
-    elif isinstance(layout, ArrayLayout):
-        for index in range(layout.length or 0):
-            yield from _piece_offsets(layout.element, start + index * layout.stride)
-    elif isinstance(layout, MatrixLayout):
-        for index in range(layout.columns):
-            yield from _piece_offsets(layout.column, start + index * layout.stride)
-    else:
-        yield from range(start, start + layout.size, _LOCATION_BYTES)

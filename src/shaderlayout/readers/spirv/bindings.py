@@ -1,0 +1,230 @@
+"""A module's blocks and other resources."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.spirv.constants import Constants
+from shaderlayout.readers.spirv.images import OPAQUE_TYPES, Description, describe_opaque
+from shaderlayout.readers.spirv.layouts import Layouts, is_block
+from shaderlayout.readers.spirv.types import Types, Variable
+from shaderlayout.rules.fitting import allows, fitting
+from shaderlayout.rules.rule_sets import RULE_SETS, SCALAR, Rules
+from shaderlayout.shader.binding import Access
+from shaderlayout.shader.block import Block, BlockKind, Derivation
+from shaderlayout.shader.resource import Resource
+from shaderlayout.shader.shader import block_keys
+from shaderlayout.shader.specialization import check_specialized_arrays
+from shaderlayout.spirv.grammar import Decoration, Op, SourceLanguage, StorageClass
+from shaderlayout.spirv.module import Decorations, Module, corrupt
+from shaderlayout.types.declared import Struct
+from shaderlayout.types.layouts import StructLayout
+from shaderlayout.types.spelling import spell
+
+_BLOCK_KINDS: dict[int, BlockKind] = {
+    StorageClass.Uniform: "uniform",
+    StorageClass.StorageBuffer: "storage",
+    StorageClass.PushConstant: "push_constant",
+    StorageClass.ShaderRecordBufferKHR: "shader_record",
+}
+_RESOURCE_CLASSES = (
+    StorageClass.UniformConstant,
+    StorageClass.AtomicCounter,
+    StorageClass.TileAttachmentQCOM,
+)
+_DXC, _SLANG = 14, 40  # Their numbers in Khronos's registry of generators.
+
+# Where several rule sets fit, the likeliest is the compiler's default for that kind of block.
+# The keys are: whether the source was HLSL, and whether the block is a uniform buffer.
+_LIKELIEST_FIRST = {
+    key: [RULE_SETS[name] for name in names.split()]
+    for key, names in {
+        (False, True): "std140 std430 scalar std140-relaxed std430-relaxed scalar-dxc d3d-cbuffer",
+        (False, False): "std430 std140 scalar std430-relaxed std140-relaxed scalar-dxc d3d-cbuffer",
+        (True, True): "std140 std140-relaxed d3d-cbuffer std430 scalar-dxc scalar std430-relaxed",
+        (True, False): "std430 std430-relaxed scalar-dxc scalar d3d-cbuffer std140 std140-relaxed",
+    }.items()
+}
+
+
+class Buffer(NamedTuple):
+    """A block before it is laid out. A pointer's target has no variable."""
+
+    kind: BlockKind
+    struct: int
+    variable: int | None = None
+    dimensions: tuple[int | None, ...] = ()
+
+
+def find_buffers(types: Types, variables: Iterable[Variable], made: set[int]) -> list[Buffer]:
+    """`made` holds the types of the pointers that the code makes from integers."""
+    module, found = types.module, []
+    for variable in variables:
+        if kind := _BLOCK_KINDS.get(variable.storage):
+            struct, levels = types.peel(variable.type, variable.position)
+            if not _is_struct(module, struct):
+                raise corrupt(variable.position, "a buffer's type is not a struct")
+            if Decoration.BufferBlock in module.decorations(struct):
+                kind = "storage"
+            found.append(Buffer(kind, struct, variable.id, tuple(map(types.length, levels))))
+    if targets := _pointer_targets(module, made):
+        found += [Buffer("buffer_reference", struct) for struct in targets]
+        keys = block_keys([(module.name(each.struct), _instance(module, each)) for each in found])
+        types.targets = dict(zip(targets, keys[-len(targets) :], strict=True))
+    return found
+
+
+def _is_struct(module: Module, id: int) -> bool:
+    return id in module.definitions and module.words[module.definitions[id]] & 0xFFFF == (
+        Op.TypeStruct
+    )
+
+
+def _instance(module: Module, buffer: Buffer) -> str | None:
+    return None if buffer.variable is None else module.name(buffer.variable) or None
+
+
+def _pointer_targets(module: Module, made: set[int]) -> list[int]:
+    """The structs that addresses lead to, less those that are only reached inside another."""
+    words, definitions = module.words, module.definitions
+    pointers = {
+        id: words[definitions[id] + 3]
+        for id in module.defined_by[Op.TypePointer]
+        if words[definitions[id] + 2] == StorageClass.PhysicalStorageBuffer
+    }
+    if not pointers:
+        return []
+    roots = made | set(pointers.values())
+    for id in module.defined_by[Op.TypeStruct]:
+        roots.update(module.instruction(definitions[id])[1][1:])
+    for id in module.defined_by[Op.TypeArray] + module.defined_by[Op.TypeRuntimeArray]:
+        roots.add(words[definitions[id] + 2])
+    targets = {
+        target
+        for pointer, target in pointers.items()
+        if _is_struct(module, target) and (pointer in roots or is_block(module.decorations(target)))
+    }
+    return sorted(targets, key=definitions.__getitem__)
+
+
+class BlockReader:
+    def __init__(self, types: Types, span: Span) -> None:
+        module = self._module = types.module
+        self._types = types
+        self._from_hlsl = module.generator in (_DXC, _SLANG) or module.source_language in (
+            SourceLanguage.HLSL,
+            SourceLanguage.Slang,
+        )
+        self._members = 0
+        self._defaults = types
+        self.layouts = self._default_layouts = Layouts(types, span)
+        if types.constants.differ_from_defaults:
+            self._defaults = Types(module, Constants(module, {}))
+            self._defaults.targets = types.targets
+            self._default_layouts = Layouts(self._defaults, span)
+        self.diagnostics: list[Diagnostic] = []
+
+    def block(self, buffer: Buffer) -> Block:
+        declared = _struct(self._types, buffer.struct)
+        self._members += declared.member_count
+        limits.MEMBERS.check(self._members)
+        rules, is_exact, at_defaults = self._settle(buffer)
+        layout = self.layouts.struct(buffer.struct, declared, rules)
+        declaration = self.layouts.declaration(buffer.struct, declared)
+        if self._types.constants.specialized:
+            self.diagnostics += check_specialized_arrays(layout, declaration, at_defaults)
+        decorations = {} if buffer.variable is None else self._module.decorations(buffer.variable)
+        is_derived = is_exact and rules.name in fitting(layout)
+        return Block(
+            name=declared.name,
+            instance=_instance(self._module, buffer),
+            kind=buffer.kind,
+            language="spirv",
+            set=_set(decorations),
+            binding=decorations.get(Decoration.Binding),
+            dimensions=buffer.dimensions,
+            access=self._access(buffer, decorations, len(declared.fields)),
+            rules=rules.name if is_exact else None,
+            declared=declared,
+            declaration=declaration,
+            derivation=Derivation(declared, rules) if is_derived else None,
+            known_layout=layout,
+        )
+
+    def _settle(self, buffer: Buffer) -> tuple[Rules, bool, StructLayout]:
+        """The rules that give sizes, whether they also give the offsets, and the layout.
+
+        The compiler knew only the constants' defaults, so it is those that are tried.
+        """
+        candidates = _LIKELIEST_FIRST[self._from_hlsl, buffer.kind == "uniform"]
+        declared = _struct(self._defaults, buffer.struct)
+        stated = self._default_layouts.struct(buffer.struct, declared, candidates[0])
+        fits = fitting(stated)
+        if fits:
+            rules = next(each for each in candidates if each.name in fits)
+        else:
+            rules = next((each for each in candidates if allows(stated, each)), SCALAR)
+        return rules, bool(fits), self._default_layouts.struct(buffer.struct, declared, rules)
+
+    def _access(self, buffer: Buffer, decorations: Decorations, member_count: int) -> Access:
+        if buffer.kind not in ("storage", "buffer_reference"):
+            return "read"
+        members = [self._module.decorations((buffer.struct, n)) for n in range(member_count)]
+        return _access(decorations, members)
+
+
+def _struct(types: Types, id: int) -> Struct:
+    declared = types.declared(id, types.module.code_start)
+    assert isinstance(declared, Struct)
+    return declared
+
+
+def _set(decorations: Decorations) -> int | None:
+    return decorations.get(Decoration.DescriptorSet)
+
+
+def _access(decorations: Decorations, members: Sequence[Decorations] = ()) -> Access:
+    def holds(decoration: int) -> bool:
+        on_all = bool(members) and all(decoration in member for member in members)
+        return on_all or decoration in decorations
+
+    if holds(Decoration.NonWritable):
+        return "read"
+    return "write" if holds(Decoration.NonReadable) else "read_write"
+
+
+def read_resources(
+    types: Types, variables: Iterable[Variable], span: Span
+) -> Iterator[tuple[int, Resource]]:
+    """Each with its variable's id."""
+    module = types.module
+    for variable in variables:
+        if variable.storage not in _RESOURCE_CLASSES:
+            continue
+        decorations = module.decorations(variable.id)
+        if Decoration.BuiltIn in decorations:  # A descriptor heap.
+            continue
+        element, levels = types.peel(variable.type, variable.position)
+        position = module.definitions[element]
+        if module.words[position] & 0xFFFF in OPAQUE_TYPES:
+            kind, type_name = describe_opaque(module, position)
+        elif variable.storage == StorageClass.AtomicCounter:
+            kind, type_name = Description("counter", "atomic_uint")
+        else:
+            kind, type_name = "other", spell(types.declared(element, variable.position), "spirv")
+        is_writable = kind in ("storage_image", "storage_texel_buffer", "counter")
+        resource = Resource(
+            name=module.name(variable.id),
+            kind=kind,
+            type_name=type_name,
+            set=_set(decorations),
+            binding=decorations.get(Decoration.Binding),
+            dimensions=tuple(map(types.length, levels)),
+            access=_access(decorations) if is_writable else "read",
+            span=span,
+        )
+        yield variable.id, resource

@@ -1,0 +1,211 @@
+"""An entry point's inputs and outputs, one slot for each location."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.spirv.types import Types, Variable, at_word
+from shaderlayout.readers.spirv.usage import Path
+from shaderlayout.shader import locations
+from shaderlayout.shader.entry_point import Capture, Slot, Stage
+from shaderlayout.spirv.built_ins import BUILT_INS
+from shaderlayout.spirv.grammar import Decoration, StorageClass
+from shaderlayout.spirv.module import Decorations
+from shaderlayout.types.declared import Array, Matrix, Scalar, Struct, Type, Vector, peel_arrays
+from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import subscripts
+
+_PER_PATCH_BUILT_INS = ("TessLevelOuter", "TessLevelInner")
+# DXC states semantics only under `-fspv-reflect`, but it always names the variables after them.
+_NAMED_AFTER_SEMANTIC = re.compile(r"(?:in|out)\.var\.(\w+)")
+_SEMANTIC = re.compile(r"(.*?)(\d{0,9})", re.DOTALL)
+# What the members of a struct take from their variable.
+_INHERITED = frozenset(
+    (Decoration.Patch, Decoration.Flat, Decoration.NoPerspective, Decoration.PerVertexKHR)
+) | {Decoration.Index, Decoration.XfbBuffer, Decoration.XfbStride}
+
+
+class _Part(NamedTuple):
+    """A variable, or a member of a block. `paths` lead to what is touched in it."""
+
+    name: str
+    type: Type
+    decorations: Decorations
+    paths: set[Path]
+
+
+class Interfaces:
+    def __init__(self, types: Types, span: Span) -> None:
+        self._types = types
+        self._module = types.module
+        self._span = span
+        self._slot_count = 0
+
+    def slots(self, variable: Variable, stage: Stage, paths: set[Path]) -> list[Slot]:
+        try:
+            return self._slots(variable, stage, paths)
+        except Error as error:
+            raise at_word(error, variable.position) from None
+
+    def _slots(self, variable: Variable, stage: Stage, paths: set[Path]) -> list[Slot]:
+        module = self._module
+        name, decorations = module.name(variable.id), module.decorations(variable.id)
+        if Decoration.PerTaskNV in decorations:
+            return []
+        type = self._types.declared(variable.type, variable.position)
+        element, _ = peel_arrays(type)
+        members: list[Decorations] = []
+        if isinstance(element, Struct):
+            struct, _ = self._types.peel(variable.type, variable.position)
+            members = [module.decorations((struct, n)) for n in range(len(element.fields))]
+            if any(Decoration.PerTaskNV in member for member in members):
+                return []
+            if Decoration.Block in module.decorations(struct):
+                name = element.name or name
+        per_vertex = False
+        if isinstance(type, Array) and _is_per_vertex(variable, stage, [decorations, *members]):
+            per_vertex, type, paths = True, type.element, {path[1:] for path in paths}
+        parts: Iterable[_Part] = [_Part(name, type, decorations, paths)]
+        if any(members):
+            parts = _members(_Part(name, type, decorations, paths), members)
+        slots: list[Slot] = []
+        location = decorations.get(Decoration.Location)
+        for part in parts:
+            location = part.decorations.get(Decoration.Location, location)
+            added = self._part_slots(part, name, location, per_vertex)
+            if location is not None and Decoration.BuiltIn not in part.decorations:
+                location += len(added)
+            slots += added
+        return slots
+
+    def _part_slots(
+        self, part: _Part, variable: str, location: int | None, per_vertex: bool
+    ) -> list[Slot]:
+        name, type, decorations, paths = part
+        if Decoration.PerViewNV in decorations and isinstance(type, Array):
+            type, paths = type.element, {path[1:] for path in paths}
+        builtin = None
+        if (number := decorations.get(Decoration.BuiltIn)) is not None:
+            builtin, location = BUILT_INS.get(number, f"BuiltIn{number}"), None
+            pieces, used = locations.pieces(peel_arrays(type)[0], name)[:1], [bool(paths)]
+        else:
+            pieces, used = locations.pieces(type, name), _used(type, paths)
+        self._slot_count += len(pieces) + 1
+        limits.MODULE_LOCATIONS.check(self._slot_count)
+        captures = _captures(type, decorations)
+        semantic = self._semantic(variable, decorations)
+        return [
+            Slot(
+                name=name if builtin else piece.name,
+                variable=variable,
+                scalar=piece.scalar.name,
+                width=piece.width,
+                location=None if location is None else location + step,
+                component=decorations.get(Decoration.Component, 0),
+                builtin=builtin,
+                patch=Decoration.Patch in decorations or builtin in _PER_PATCH_BUILT_INS,
+                per_vertex=per_vertex,
+                used=used[step],
+                index=decorations.get(Decoration.Index, 0),
+                interpolation=_interpolation(decorations),
+                semantic=semantic and f"{semantic[0]}{semantic[1] + step}",
+                xfb=captures and next(captures),
+                span=self._span,
+            )
+            for step, piece in enumerate(pieces)
+        ]
+
+    def _semantic(self, variable: str, decorations: Decorations) -> tuple[str, int] | None:
+        """Its name and its number."""
+        if Decoration.UserSemantic in decorations:
+            text = self._module.string(decorations[Decoration.UserSemantic])
+        elif named := _NAMED_AFTER_SEMANTIC.fullmatch(variable):
+            text = named[1]
+        else:
+            return None
+        found = _SEMANTIC.fullmatch(text.upper())
+        assert found is not None
+        return found[1], int(found[2] or 0)
+
+
+def _is_per_vertex(variable: Variable, stage: Stage, decorations: list[Decorations]) -> bool:
+    """A `patch` struct says so on its variable, and a `patch` block on its members."""
+    if any(Decoration.PerVertexKHR in each for each in decorations):
+        return True
+    patch = BUILT_INS.get(decorations[0].get(Decoration.BuiltIn, -1)) in _PER_PATCH_BUILT_INS
+    patch = patch or any(Decoration.Patch in each for each in decorations)
+    return locations.is_per_vertex(stage, variable.storage == StorageClass.Output, patch)
+
+
+def _members(block: _Part, members: list[Decorations]) -> Iterator[_Part]:
+    """Each element of an array of blocks has the next transform feedback buffer."""
+    struct, levels = peel_arrays(block.type)
+    assert isinstance(struct, Struct)
+    lengths = [length or 0 for length in levels]
+    limits.LOCATIONS.check(max(prod(lengths), *lengths, 0))
+    inherited = {key: value for key, value in block.decorations.items() if key in _INHERITED}
+    for element, indices in enumerate(product(*map(range, lengths))):
+        paths = block.paths
+        for index in indices:
+            paths = _Branches(paths).at(index)
+        branches = _Branches(paths)
+        for index, (field, own) in enumerate(zip(struct.fields, members, strict=True)):
+            decorations = {**inherited, **own}
+            name = join(block.name + subscripts(indices), field.name or f"_{index}")
+            if Decoration.BuiltIn in own:
+                name = field.name
+            if element:
+                decorations.pop(Decoration.Location, None)
+            if Decoration.XfbBuffer in decorations:
+                decorations[Decoration.XfbBuffer] += element
+            yield _Part(name, field.type, decorations, branches.at(index))
+
+
+class _Branches:
+    """Paths by their first index."""
+
+    def __init__(self, paths: set[Path]) -> None:
+        self._rests: defaultdict[int | None, set[Path]] = defaultdict(set)
+        for path in paths:
+            self._rests[path[0] if path else None].add(path[1:])
+
+    def at(self, index: int) -> set[Path]:
+        return self._rests[index] | self._rests[None]
+
+
+def _used(type: Type, paths: set[Path]) -> list[bool]:
+    """For each location of a type, whether one of the paths leads into it."""
+    count = locations.location_count(type)
+    if count < 2 or not paths or () in paths or isinstance(type, Scalar | Vector):
+        return [bool(paths)] * count
+    if isinstance(type, Struct):
+        parts = [field.type for field in type.fields]
+    elif isinstance(type, Matrix):
+        parts = [Vector(type.scalar, type.rows)] * type.columns
+    else:
+        assert isinstance(type, Array)
+        parts = [type.element] * (type.length or 0)
+    branches = _Branches(paths)
+    return [used for index, part in enumerate(parts) for used in _used(part, branches.at(index))]
+
+
+def _interpolation(decorations: Decorations) -> str | None:
+    if Decoration.Flat in decorations:
+        return "flat"
+    return "noperspective" if Decoration.NoPerspective in decorations else None
+
+
+def _captures(type: Type, decorations: Decorations) -> Iterator[Capture] | None:
+    if Decoration.Offset not in decorations or Decoration.XfbBuffer not in decorations:
+        return None
+    buffer, stride = decorations[Decoration.XfbBuffer], decorations.get(Decoration.XfbStride)
+    offsets = locations.captured_offsets(type, decorations[Decoration.Offset])
+    return (Capture(buffer, offset, stride) for offset in offsets)

@@ -1,0 +1,73 @@
+"""From the bytes of a SPIR-V module to a `Shader`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.options import Options
+from shaderlayout.readers.spirv.bindings import BlockReader, find_buffers, read_resources
+from shaderlayout.readers.spirv.constants import Constants
+from shaderlayout.readers.spirv.entry_points import EntryPoints, stage_of
+from shaderlayout.readers.spirv.types import Types, Variable, global_variables
+from shaderlayout.readers.spirv.usage import Usage
+from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.shader.vulkan import inexpressible
+from shaderlayout.spirv.grammar import ExecutionMode, StorageClass
+from shaderlayout.spirv.module import Module
+
+
+def read(path: str, data: bytes, options: Options) -> Shader:
+    module, span = Module(data), Span(path)
+    for declaration in module.entry_points:
+        stage_of(declaration)  # Refuses a kernel before its types are found wanting.
+    variables = global_variables(module)
+    usage = Usage(module, variables)
+    types = Types(module, Constants(module, options.constants))
+    buffers = find_buffers(types, variables.values(), usage.made_pointers)
+    block_reader = BlockReader(types, span)
+    blocks = [block_reader.block(buffer) for buffer in buffers]
+    resources = dict(read_resources(types, variables.values(), span))
+    entry_points = EntryPoints(
+        types,
+        variables,
+        usage,
+        {each.variable: n for n, each in enumerate(buffers) if each.variable is not None},
+        {id: n for n, id in enumerate(resources)},
+        span,
+    )
+    opengl = options.opengl or _is_for_opengl(module, variables)
+    diagnostics = block_reader.diagnostics
+    if not opengl:
+        diagnostics += [each for block in blocks for each in inexpressible(block)]
+    shader = Shader(
+        path=path,
+        language="spirv",
+        api="opengl" if opengl else "vulkan",
+        blocks=Blocks(blocks),
+        resources=tuple(resources.values()),
+        entry_points=tuple(entry_points.read(each, opengl) for each in module.entry_points),
+        constants=tuple(types.constants.listed),
+        structs=block_reader.layouts.structs,
+        diagnostics=tuple(diagnostics),
+    )
+    return _chosen(shader, options) if options.entry or options.stage else shader
+
+
+def _is_for_opengl(module: Module, variables: Mapping[int, Variable]) -> bool:
+    """Only what Vulkan forbids can show it."""
+    return any(ExecutionMode.OriginLowerLeft in modes for modes in module.modes.values()) or any(
+        variable.storage == StorageClass.AtomicCounter for variable in variables.values()
+    )
+
+
+def _chosen(shader: Shader, options: Options) -> Shader:
+    chosen = tuple(
+        entry
+        for entry in shader.entry_points
+        if options.entry in (None, entry.name) and options.stage in (None, entry.stage)
+    )
+    return replace(
+        shader, entry_points=chosen or (shader.entry_point(options.entry, options.stage),)
+    )

@@ -1,0 +1,135 @@
+"""A module's types as declared types, and its global variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.readers.spirv.constants import Constants
+from shaderlayout.readers.spirv.images import OPAQUE_TYPES, describe_opaque
+from shaderlayout.readers.spirv.scalars import scalar_type
+from shaderlayout.spirv.grammar import Decoration, Op
+from shaderlayout.spirv.module import Module, corrupt
+from shaderlayout.types.declared import Array, Field, Matrix, Opaque, Pointer, Struct, Type, Vector
+from shaderlayout.types.spelling import spell
+
+_ARRAYS = (Op.TypeArray, Op.TypeRuntimeArray)
+
+
+class Variable(NamedTuple):
+    """`type` is the id of what it holds."""
+
+    id: int
+    position: int
+    storage: int
+    type: int
+
+
+def global_variables(module: Module) -> dict[int, Variable]:
+    words, found = module.words, {}
+    for id in module.defined_by[Op.Variable]:
+        position = module.definitions[id]
+        pointer = module.definition(words[position + 1], position)
+        if words[pointer] & 0xFFFF != Op.TypePointer:
+            raise corrupt(position, "a variable's type is not a pointer")
+        found[id] = Variable(id, position, words[position + 3], words[pointer + 3])
+    for id in module.defined_by[Op.UntypedVariableKHR]:
+        position = module.definitions[id]
+        _, (_, _, storage, *data_type) = module.instruction(position)
+        if data_type:
+            found[id] = Variable(id, position, storage, data_type[0])
+    return found
+
+
+def at_word(error: Error, position: int) -> Error:
+    """The same error, for one that comes from code that knows no words."""
+    if error.diagnostic.message.startswith("at word"):
+        return error
+    message = f"at word {position}: {error.diagnostic.message}"
+    return type(error)(error.code, message, help=error.diagnostic.help)
+
+
+class Types:
+    """`targets` names the structs that pointers lead to, by their ids."""
+
+    def __init__(self, module: Module, constants: Constants) -> None:
+        self.module = module
+        self.constants = constants
+        self.targets: dict[int, str] = {}
+        self._declared: dict[int, Type] = {}
+
+    def declared(self, id: int, user: int) -> Type:
+        """`user` is the position of the instruction that names the type."""
+        found = self._declared.get(id)
+        if found is None:
+            position = self.module.definition(id, user)
+            try:
+                found = self._declared[id] = self._convert(id, position)
+            except Error as error:
+                raise at_word(error, position) from None
+        return found
+
+    def _convert(self, id: int, position: int) -> Type:
+        module = self.module
+        opcode, operands = module.instruction(position)
+        if opcode == Op.TypeVector:
+            return Vector(scalar_type(module, operands[1], position), operands[2])
+        if opcode == Op.TypeStruct:
+            return Struct(module.name(id), self._fields(id, operands[1:], position))
+        if opcode in _ARRAYS:
+            return Array(self.declared(operands[1], position), self.length(position))
+        if opcode == Op.TypeMatrix:
+            column = self.declared(operands[1], position)
+            if not isinstance(column, Vector):
+                raise corrupt(position, "a matrix's column is not a vector")
+            return Matrix(column.scalar, rows=column.length, columns=operands[2])
+        if opcode == Op.TypePointer:
+            return Pointer(self._target_name(operands[2], position))
+        if opcode == Op.TypeUntypedPointerKHR:
+            return Pointer()
+        if opcode == Op.TypeVectorIdEXT:
+            length = self.constants.integer(operands[2], position)
+            return Vector(scalar_type(module, operands[1], position), length)
+        if opcode in OPAQUE_TYPES:
+            return Opaque(describe_opaque(module, position).type_name)
+        return scalar_type(module, id, position + 1)
+
+    def _fields(self, id: int, member_types: Sequence[int], position: int) -> list[Field]:
+        module, fields = self.module, []
+        for index, member_type in enumerate(member_types):
+            by_row = Decoration.RowMajor in module.decorations((id, index))
+            type = self.declared(member_type, position)
+            fields.append(Field(module.name((id, index)), type, major="row" if by_row else None))
+        return fields
+
+    def _target_name(self, id: int, pointer: int) -> str:
+        """Aggregates and pointers are not followed, since they may lead back here."""
+        if id in self.targets:
+            return self.targets[id]
+        opcode, _ = self.module.instruction(self.module.definition(id, pointer))
+        if opcode in (Op.TypeInt, Op.TypeFloat, Op.TypeVector, Op.TypeMatrix):
+            return spell(self.declared(id, pointer), "spirv")
+        return self.module.name(id)
+
+    def length(self, position: int) -> int | None:
+        """The length of the array type at a position."""
+        opcode, operands = self.module.instruction(position)
+        if opcode == Op.TypeRuntimeArray:
+            return None
+        length = self.constants.integer(operands[2], position)
+        if length < 1:
+            cause = ", by its constants" if operands[2] in self.constants.specialized else ""
+            message = f"at word {position}: an array has length {length}{cause}"
+            raise InputError("invalid-array-length", message)
+        return length
+
+    def peel(self, id: int, user: int) -> tuple[int, list[int]]:
+        """The id of the type inside all array levels, and those levels' positions."""
+        words, levels = self.module.words, []
+        while words[user := self.module.definition(id, user)] & 0xFFFF in _ARRAYS:
+            levels.append(user)
+            limits.NESTING.check(len(levels))
+            id = words[user + 2]
+        return id, levels

@@ -1,0 +1,124 @@
+"""What Vulkan makes of a block: which rules it breaks, and which device features it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.shader.block import Block, BlockKind
+from shaderlayout.spirv.lowering import as_block, lower, stored_members
+from shaderlayout.spirv.validation import FORMS, Form, Violation, violations
+from shaderlayout.types.declared import Scalar
+from shaderlayout.types.layouts import (
+    Layout,
+    MatrixLayout,
+    ScalarLayout,
+    StructLayout,
+    VectorLayout,
+    array_levels,
+)
+from shaderlayout.types.paths import join
+
+# For each kind of block, the features for scalars of one byte and of two.
+_NARROW_STORAGE = {
+    "uniform": ("uniformAndStorageBuffer8BitAccess", "uniformAndStorageBuffer16BitAccess"),
+    "push_constant": ("storagePushConstant8", "storagePushConstant16"),
+    "storage": ("storageBuffer8BitAccess", "storageBuffer16BitAccess"),
+}
+_FORM_FEATURES = {
+    "uniform-buffer-standard": "uniformBufferStandardLayout",
+    "scalar": "scalarBlockLayout",
+}
+_EXTENSIONS = {
+    "uniformBufferStandardLayout": "VK_KHR_uniform_buffer_standard_layout",
+    "scalarBlockLayout": "VK_EXT_scalar_block_layout",
+    **{pair[0]: "VK_KHR_8bit_storage" for pair in _NARROW_STORAGE.values()},
+    **{pair[1]: "VK_KHR_16bit_storage" for pair in _NARROW_STORAGE.values()},
+}
+
+
+class Needs(NamedTuple):
+    """What a block asks of a Vulkan 1.1 device. If it is not `valid`, no feature would help."""
+
+    valid: bool
+    features: tuple[str, ...]
+
+    @property
+    def extensions(self) -> tuple[str, ...]:
+        """The extension that brings each feature."""
+        return tuple(_EXTENSIONS[feature] for feature in self.features)
+
+
+def validate(block: Block, form: Form = "relaxed") -> list[Diagnostic]:
+    """Each way in which a block breaks Vulkan's rules for offsets and strides.
+
+    `strict`                   Vulkan 1.0.
+    `relaxed`                  Vulkan 1.1 and later, with no feature enabled.
+    `uniform-buffer-standard`  with `uniformBufferStandardLayout`.
+    `scalar`                   with `scalarBlockLayout`.
+    """
+    if form not in FORMS:
+        hint = choices_hint(str(form), FORMS)
+        raise UsageError("unknown-rules", f"Vulkan has no layout form `{form}`", help=hint)
+    found = violations(as_compiled(block), form, uniform=block.kind == "uniform")
+    return [explained(block, violation) for violation in found]
+
+
+def inexpressible(block: Block) -> Iterator[Diagnostic]:
+    """A warning for a layout that no device accepts."""
+    if not needs(block).valid:
+        first = next(violations(as_compiled(block), "scalar", uniform=False))
+        note = "Vulkan does not allow this, even with `scalarBlockLayout`"
+        yield replace(explained(block, first), severity="warning", notes=(note,))
+
+
+def as_compiled(block: Block) -> StructLayout:
+    """The block's type as it is in SPIR-V."""
+    layout = block.layout
+    if block.language != "spirv":
+        layout = lower(layout, block.language == "hlsl")
+    return as_block(layout, block.name)
+
+
+def explained(block: Block, violation: Violation) -> Diagnostic:
+    """With the member's name and its place in the source."""
+    layout, declaration = block.layout, block.declaration
+    name = block.name or block.instance or ""
+    for index in violation.path[0 if isinstance(layout, StructLayout) else 1 :]:
+        _, struct = array_levels(layout)
+        assert isinstance(struct, StructLayout)
+        member = (struct.members if block.language == "spirv" else stored_members(struct))[index]
+        layout, declaration = member.layout, declaration.members[struct.members.index(member)]
+        name = name if member.base else join(name, member.name or f"_{index}")
+    message = f"`{name}` {violation.problem}"
+    return Diagnostic("error", violation.code, message, declaration.span or block.span)
+
+
+def needs(block: Block) -> Needs:
+    return _needs(as_compiled(block), block.kind)
+
+
+@lru_cache(maxsize=256)
+def _needs(struct: StructLayout, kind: BlockKind) -> Needs:
+    sizes = {scalar.size for scalar in scalars_in(struct)}
+    narrow = _NARROW_STORAGE.get(kind, _NARROW_STORAGE["storage"])
+    features = tuple(feature for size, feature in enumerate(narrow, 1) if size in sizes)
+    for form in FORMS[1:]:
+        if next(violations(struct, form, uniform=kind == "uniform"), None) is None:
+            return Needs(True, (_FORM_FEATURES[form], *features) if form != "relaxed" else features)
+    return Needs(False, features)
+
+
+@lru_cache(maxsize=1024)
+def scalars_in(layout: Layout) -> frozenset[Scalar]:
+    _, element = array_levels(layout)
+    if isinstance(element, StructLayout):
+        return frozenset().union(*[scalars_in(member.layout) for member in element.members])
+    if isinstance(element, VectorLayout | MatrixLayout):
+        element = element.component
+    return frozenset([element.scalar] if isinstance(element, ScalarLayout) else [])

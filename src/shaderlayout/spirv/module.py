@@ -1,0 +1,261 @@
+"""A binary module, cut into instructions and indexed by id.
+
+Nothing is sized by a number in the file: ids are keys, never positions in a list. Every
+instruction that is indexed here has been checked to hold its fixed operands, so later code may
+read those freely.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.spirv.grammar import HEADER_WORDS, MAGIC, Capability, Decoration, Op
+
+Decorations = Mapping[int, int]
+"""Each decoration's first operand, or 0. For `UserSemantic`, the position of its string."""
+
+_NEWEST_MINOR_VERSION = 6
+_NONE: Decorations = {}
+_KNOWN_DECORATIONS = frozenset(
+    number for name, number in vars(Decoration).items() if not name.startswith("_")
+)
+_FLAGS = frozenset(
+    (
+        *(Decoration.Block, Decoration.BufferBlock, Decoration.RowMajor, Decoration.ColMajor),
+        *(Decoration.NoPerspective, Decoration.Flat, Decoration.Centroid, Decoration.Sample),
+        *(Decoration.Patch, Decoration.NonWritable, Decoration.NonReadable),
+        *(Decoration.PerPrimitiveEXT, Decoration.PerViewNV, Decoration.PerTaskNV),
+        Decoration.PerVertexKHR,
+    )
+)
+
+# For each instruction that defines an id: the word that holds the id, and its least length.
+DEFINITIONS = {
+    **dict.fromkeys((Op.TypeVoid, Op.TypeBool, Op.TypeSampler, Op.TypeStruct), (1, 2)),
+    **dict.fromkeys((Op.TypeAccelerationStructureKHR,), (1, 2)),
+    **dict.fromkeys((Op.TypeFloat, Op.TypeSampledImage, Op.TypeRuntimeArray), (1, 3)),
+    **dict.fromkeys((Op.TypeUntypedPointerKHR, Op.TypeTensorARM, Op.ExtInstImport), (1, 3)),
+    **dict.fromkeys((Op.TypeInt, Op.TypeVector, Op.TypeVectorIdEXT, Op.TypeMatrix), (1, 4)),
+    **dict.fromkeys((Op.TypeArray, Op.TypePointer), (1, 4)),
+    Op.TypeImage: (1, 9),
+    **dict.fromkeys((Op.ConstantTrue, Op.ConstantFalse, Op.ConstantNull, Op.Undef), (2, 3)),
+    **dict.fromkeys((Op.SpecConstantTrue, Op.SpecConstantFalse), (2, 3)),
+    **dict.fromkeys((Op.ConstantComposite, Op.SpecConstantComposite), (2, 3)),
+    **dict.fromkeys((Op.Constant, Op.SpecConstant, Op.SpecConstantOp), (2, 4)),
+    **dict.fromkeys((Op.Variable, Op.UntypedVariableKHR), (2, 4)),
+    Op.ConstantCompositeReplicateEXT: (2, 4),
+    Op.SpecConstantCompositeReplicateEXT: (2, 4),
+}
+# The least length of the other instructions that are read.
+STATEMENTS = {
+    **dict.fromkeys((Op.Capability, Op.GroupDecorate, Op.GroupMemberDecorate), 2),
+    **dict.fromkeys((Op.Source, Op.Name, Op.MemoryModel, Op.Decorate, Op.DecorateString), 3),
+    **dict.fromkeys((Op.ExecutionMode, Op.ExecutionModeId), 3),
+    **dict.fromkeys((Op.MemberName, Op.MemberDecorate, Op.MemberDecorateString), 4),
+    Op.EntryPoint: 4,
+    Op.Function: 5,
+}
+_LEAST_WORDS = STATEMENTS | {opcode: least for opcode, (_, least) in DEFINITIONS.items()}
+
+
+class EntryPointDeclaration(NamedTuple):
+    position: int
+    model: int
+    function: int
+    name: str
+    interface: Sequence[int]
+
+
+def corrupt(position: int, problem: str) -> InputError:
+    return InputError("syntax-spirv", f"at word {position}: {problem}")
+
+
+def cut_short(position: int, problem: str) -> InputError:
+    hint = "the file may have been cut short, or copied as text"
+    return InputError("syntax-spirv", f"at word {position}: {problem}", help=hint)
+
+
+class Module:
+    """Everything before the first function, which is at `code_start`.
+
+    `definitions` gives the position of the instruction that defines each type, constant and
+    global variable, and `defined_by` the ids that each opcode defines, in their order.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        self.words, self._bytes = _words(data)
+        self.generator = self.words[2] >> 16
+        self.source_language: int | None = None
+        self.capabilities: set[int] = set()
+        self.entry_points: list[EntryPointDeclaration] = []
+        self.modes: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self.definitions: dict[int, int] = {}
+        self.defined_by: defaultdict[int, list[int]] = defaultdict(list)
+        self._names: dict[int | tuple[int, int], int] = {}
+        self._decorations: defaultdict[int | tuple[int, int], dict[int, int]] = defaultdict(dict)
+        self._has_memory_model = False
+        self.code_start = self._index()
+        self._check_whole()
+
+    def _index(self) -> int:
+        words, names, definitions = self.words, self._names, self.definitions
+        position, total, bound = HEADER_WORDS, len(words), words[3]
+        while position < total:
+            first = words[position]
+            opcode, end = first & 0xFFFF, position + (first >> 16)
+            if not position + _LEAST_WORDS.get(opcode, 1) <= end <= total:
+                raise self.wrong_length(position)
+            if opcode in DEFINITIONS:
+                id = words[position + DEFINITIONS[opcode][0]]
+                if id in definitions or not 0 < id < bound:
+                    problem = "is defined twice" if id in definitions else "is out of bounds"
+                    raise corrupt(position, f"the id {id} {problem}")
+                definitions[id] = position
+                self.defined_by[opcode].append(id)
+            elif opcode == Op.MemberDecorate or opcode == Op.MemberDecorateString:
+                self._decorate((words[position + 1], words[position + 2]), position + 3, end)
+            elif opcode == Op.Name:
+                names[words[position + 1]] = position
+            elif opcode == Op.MemberName:
+                names[words[position + 1], words[position + 2]] = position
+            elif opcode == Op.Decorate or opcode == Op.DecorateString:
+                self._decorate(words[position + 1], position + 2, end)
+            elif opcode == Op.Function:
+                break
+            elif opcode in STATEMENTS:
+                self._note(opcode, position, end)
+            position = end
+        return position
+
+    def _decorate(self, target: int | tuple[int, int], at: int, end: int) -> None:
+        decoration = self.words[at]
+        if decoration in _FLAGS:
+            self._decorations[target][decoration] = 0
+        elif decoration in _KNOWN_DECORATIONS:
+            if at + 1 == end:
+                raise corrupt(at, "a decoration lacks its value")
+            is_string = decoration == Decoration.UserSemantic
+            self._decorations[target][decoration] = at + 1 if is_string else self.words[at + 1]
+
+    def _note(self, opcode: int, position: int, end: int) -> None:
+        first, *rest = self.words[position + 1 : end]
+        if opcode == Op.Capability:
+            self.capabilities.add(first)
+        elif opcode == Op.Source:
+            self.source_language = first
+        elif opcode == Op.MemoryModel:
+            self._has_memory_model = True
+        elif opcode == Op.EntryPoint:
+            name = self._string_bytes(position + 3, end)
+            interface = rest[2 + len(name) // 4 :]
+            self.entry_points.append(
+                EntryPointDeclaration(
+                    position, first, rest[0], name.decode(errors="replace"), interface
+                )
+            )
+        elif opcode in (Op.ExecutionMode, Op.ExecutionModeId):
+            self.modes[first][rest[0]] = position
+        else:
+            members = zip(rest[::2], rest[1::2], strict=False)
+            targets: Sequence[int | tuple[int, int]]
+            targets = rest if opcode == Op.GroupDecorate else list(members)
+            for target in targets:
+                self._decorations[target].update(self.decorations(first))
+
+    def _check_whole(self) -> None:
+        if not self._has_memory_model:
+            raise cut_short(self.code_start, "the module has no OpMemoryModel")
+        if not self.entry_points and Capability.Linkage not in self.capabilities:
+            raise cut_short(self.code_start, "the module has no entry point")
+
+    def wrong_length(self, position: int) -> InputError:
+        length, opcode = divmod(self.words[position], 1 << 16)
+        if (left := len(self.words) - position) < length:
+            return cut_short(position, f"an instruction has {length} words, with {left} left")
+        return corrupt(position, f"an instruction with opcode {opcode} cannot have length {length}")
+
+    def _string_bytes(self, start: int, end: int) -> bytes:
+        stop = self._bytes.find(0, 4 * start, 4 * end)
+        if stop < 0:
+            raise corrupt(start, "a string has no end")
+        return self._bytes[4 * start : stop]
+
+    def string(self, start: int, end: int | None = None) -> str:
+        end = min(len(self.words), start + 0xFFFF) if end is None else end
+        return self._string_bytes(start, end).decode(errors="replace")
+
+    def name(self, target: int | tuple[int, int]) -> str:
+        """The name of an id, or of a struct's member; empty if it was stripped."""
+        position = self._names.get(target)
+        if position is None:
+            return ""
+        start = position + (2 if isinstance(target, int) else 3)
+        end = position + (self.words[position] >> 16)
+        return self._string_bytes(start, end).decode(errors="replace")
+
+    def decorations(self, target: int | tuple[int, int]) -> Decorations:
+        """Those of an id, or of a struct's member."""
+        return self._decorations.get(target, _NONE)
+
+    def instruction(self, position: int) -> tuple[int, Sequence[int]]:
+        """The opcode and the operands."""
+        first = self.words[position]
+        return first & 0xFFFF, self.words[position + 1 : position + (first >> 16)]
+
+    def definition(self, id: int, user: int) -> int:
+        """The position of an id's definition, which must precede the instruction at `user`.
+
+        That order rules out cycles. Only a pointer may be defined after its use.
+        """
+        position = self.definitions.get(id)
+        if position is None:
+            raise corrupt(user, f"the id {id} is not a type or a constant that is known here")
+        if position >= user and self.words[position] & 0xFFFF != Op.TypePointer:
+            raise corrupt(user, f"the id {id} is used before its definition")
+        return position
+
+
+def _words(data: bytes) -> tuple[array[int], bytes]:
+    """The words, and the bytes in the order that strings have: the lowest of each word first."""
+    little = data[:4] == MAGIC.to_bytes(4, "little")
+    if not little and data[:4] != MAGIC.to_bytes(4, "big"):
+        raise _foreign(data)
+    if len(data) % 4:
+        raise cut_short(len(data) // 4, "the file ends in the middle of a word")
+    if len(data) < 4 * HEADER_WORDS:
+        raise cut_short(len(data) // 4, "the file ends inside the header")
+    words = array("I", data)
+    if not little:
+        words.byteswap()
+        data = words.tobytes()
+    if sys.byteorder == "big":
+        words.byteswap()
+    major, minor = words[1] >> 16, words[1] >> 8 & 0xFF
+    if major != 1 or minor > _NEWEST_MINOR_VERSION:
+        raise InputError(
+            "unsupported-spirv",
+            f"at word 1: this is SPIR-V {major}.{minor}; "
+            f"1.0 to 1.{_NEWEST_MINOR_VERSION} can be read",
+        )
+    if words[3] > limits.SPIRV_IDS.most:
+        error = limits.SPIRV_IDS.error()
+        raise InputError(error.code, f"at word 3: {error.diagnostic.message}")
+    return words, data
+
+
+def _foreign(data: bytes) -> InputError:
+    hint = None
+    if data.startswith(b"DXBC"):
+        hint = "this is Direct3D bytecode: give its HLSL source, or compile that with `-spirv`"
+    elif b"OpCapability" in data[:4096]:
+        hint = "this is SPIR-V as text: assemble it with `spirv-as`"
+    elif data.startswith(b"version https://git-lfs"):
+        hint = "this is a Git LFS pointer: fetch the file with `git lfs pull`"
+    problem = "this is not SPIR-V's magic number" if data else "the file is empty"
+    return InputError("syntax-spirv", f"at word 0: {problem}", help=hint)
