@@ -18,7 +18,7 @@ def webgpu_device():
     adapters = [each for each in adapters if not each.info["backend_type"].startswith("OpenGL")]
     if not adapters:
         pytest.skip("needs a Vulkan driver, such as Mesa's lavapipe")
-    features = [name for name in ("shader-f16",) if name in adapters[0].features]
+    features = [name for name in ("shader-f16", "shader-int64") if name in adapters[0].features]
     return adapters[0].request_device_sync(required_features=features)
 
 
