@@ -168,7 +168,7 @@ class Arithmetic(Evaluator):
                 distance = min(distance, 63)
             return fitted(apply_binary(operator, number, distance, scalar), scalar)
 
-        return self.each(shift, [left, right._replace(abstract=left.abstract)], scalar, scalar)
+        return self.each(shift, [left, right], scalar, scalar)._replace(abstract=left.abstract)
 
 
 def _converts(abstract: Scalar, scalar: Scalar) -> bool:

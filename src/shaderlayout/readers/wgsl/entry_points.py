@@ -22,11 +22,12 @@ def entry_points(
 ) -> Iterator[EntryPoint]:
     module = resolver.module
     graph = CallGraph(module)
+    bound: list[Block | Resource] = [*blocks, *resources]
     for function in module.definitions.values():
         if not isinstance(function, Function) or (stage := _stage(function, module)) is None:
             continue
         interface, reached = Interface(function, stage, resolver), graph.reached_from(function)
-        used = [bound for bound in (*blocks, *resources) if bound.name in reached]
+        used = [each for each in bound if each.name in reached]
         module.diagnostics += _shared_bindings(used, function.name)
         yield EntryPoint(
             name=function.name,
@@ -48,8 +49,8 @@ def _stage(function: Function, module: Module) -> Stage | None:
     return stages[0] if stages else None
 
 
-def _positions(all: Sequence[Block | Resource], names: set[str]) -> frozenset[int]:
-    return frozenset(position for position, bound in enumerate(all) if bound.name in names)
+def _positions(bound: Sequence[Block | Resource], names: set[str]) -> frozenset[int]:
+    return frozenset(position for position, each in enumerate(bound) if each.name in names)
 
 
 def _shared_bindings(used: Sequence[Block | Resource], entry: str) -> Iterator[Diagnostic]:

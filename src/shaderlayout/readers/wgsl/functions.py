@@ -16,6 +16,7 @@ from shaderlayout.types.declared import (
     F16,
     F32,
     I32,
+    I64,
     U32,
     Matrix,
     Scalar,
@@ -171,8 +172,8 @@ def _split(
     """`modf` and `frexp`, which give a struct of `fract` and one more member."""
     (value,) = arguments
     fract = arithmetic.apply(Function(lambda x: split(x)[0], "float"), [value])
-    exact = I32 if second == "exp" and not fract.abstract else scalar_of(fract.type)
-    type = with_scalar(fract.type, Scalar("i64") if second == "exp" and fract.abstract else exact)
+    exponent = I64 if fract.abstract else I32
+    type = with_scalar(fract.type, exponent) if second == "exp" else fract.type
     rest = filled(type, (split(x)[1] for x in numbers(value.data)))
     result = Struct("__result", {"fract": fract.type, second: type})
     return derived(result, (fract.data, rest), arguments, fract.abstract)
@@ -231,7 +232,8 @@ def _packed_dot(format: str, arithmetic: Arithmetic, arguments: Sequence[Value])
 
 def bitcast(type: Type, arithmetic: Arithmetic, arguments: Sequence[Value]) -> Value:
     (value,), scalar = arguments, scalar_of(type)
-    if value.abstract and scalar_of(value.type).is_integer and scalar is U32:
+    is_integer = value.abstract and scalar_of(value.type).is_integer
+    if is_integer and scalar is U32 and min(numbers(value.data)) >= 0:
         value = arithmetic.converted(value, with_scalar(value.type, U32))
     value = arithmetic.concrete(value)
     if BOOL in (scalar, scalar_of(value.type)):

@@ -107,7 +107,7 @@ class Interface:
             message = f"`{name}` passes between stages, so it needs a `@location` or a `@builtin`"
             both = "location" in attributes
             raise self._module.error("invalid-interface", message + ", not both" * both, item.at)
-        interpolate, blend_source = attributes.get("interpolate"), attributes.get("blend_src")
+        interpolate = attributes.get("interpolate")
         mode = self._interpolation(interpolate) if interpolate else ""
         per_vertex = mode == "per_vertex" and isinstance(type, Array)
         location = builtin = None
@@ -132,10 +132,15 @@ class Interface:
                 builtin=builtin,
                 per_vertex=per_vertex,
                 used=used,
-                index=self._resolver.constants.argument(blend_source) if blend_source else 0,
+                index=self._blend_source(item),
                 interpolation=_INTERPOLATIONS.get(mode),
                 span=self._module.tokens.span(item.at),
             )
+
+    def _blend_source(self, item: Item) -> int:
+        if attribute := item.attributes.get("blend_src"):
+            return self._resolver.constants.argument(attribute)
+        return int("second_blend_source" in item.attributes)  # As older wgpu spells it.
 
     def _interpolation(self, attribute: Attribute) -> str:
         mode = head(attribute.arguments[0]) or ""

@@ -28,7 +28,7 @@ _NONE, _ONE = (0, 0), (1, 1)
 _INTERFACE: _Allowed = {
     **dict.fromkeys(("location", "blend_src", "color"), _ONE),
     **dict.fromkeys(("builtin", "interpolate"), (1, 2)),
-    **dict.fromkeys(("invariant", "per_primitive"), _NONE),
+    **dict.fromkeys(("invariant", "per_primitive", "second_blend_source"), _NONE),
 }
 _MEMBER: _Allowed = {"align": _ONE, "size": _ONE, **_INTERFACE}
 _DECLARATION: dict[str, _Allowed] = {

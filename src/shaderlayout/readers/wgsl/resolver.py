@@ -210,9 +210,10 @@ class Resolver:
         if attribute := member.attributes.get("size"):
             size, natural = self.constants.argument(attribute, 1), arrange(type, WGSL).size
             if ends_in_runtime_array(type):
-                message = f"`{name}` is a runtime array, so it cannot have a `@size`"
-                raise self.module.error("invalid-attribute", message, attribute.at)
-            if size < natural:
+                message = f"`{name}` is a runtime array, on which only naga allows a `@size`"
+                self.module.warn("compilers-differ", message, attribute.at, "remove it")
+                size = None
+            elif size < natural:
                 message = f"`{name}` has `@size({size})`, but its type takes {natural} bytes"
                 raise self.module.error("size-too-small", message, attribute.at)
         return Field(name, type, align=align, size=size)
