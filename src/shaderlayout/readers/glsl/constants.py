@@ -13,6 +13,7 @@ from shaderlayout.shader.specialization import given_value
 from shaderlayout.syntax.arithmetic import convert, not_constant, read_number
 from shaderlayout.syntax.evaluator import Evaluator
 from shaderlayout.syntax.expressions import Call, Expression, ExpressionParser, Index, Name, Select
+from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.syntax.values import Value
 from shaderlayout.types.declared import I32, U32, Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.types.numbers import Number
@@ -33,6 +34,17 @@ def literal_value(text: str) -> Value:
     return Value(scalar, convert(number, scalar))
 
 
+class _BoundedParser(ExpressionParser):
+    """Takes no operator from beyond its range, such as the `>` of `vector<float, N>`."""
+
+    def __init__(self, tokens: Tokens, part: range) -> None:
+        super().__init__(tokens, part.start)
+        self._stop = part.stop
+
+    def precedence(self, operator: str) -> int:
+        return super().precedence(operator) if self.position < self._stop else 0
+
+
 class Constants(Evaluator):
     """Values, with specialization constants at `given`. A subclass knows the types."""
 
@@ -46,7 +58,7 @@ class Constants(Evaluator):
         raise NotImplementedError
 
     def parse(self, tokens: range) -> Expression:
-        parser = ExpressionParser(self.tokens, tokens.start)
+        parser = _BoundedParser(self.tokens, tokens)
         expression = parser.parse_expression() if tokens else None
         if expression is None or parser.position != tokens.stop:
             raise parser.expected("an operator or the expression's end")
