@@ -90,7 +90,7 @@ def test_lengths_that_are_not_plain_numbers(tmp_path, packing):
     )
     for index, length in enumerate(lengths):
         text += f"layout({packing}binding = {index}) buffer B{index} "
-        text += f"{{ vec2 grid[2][{length}]; float after; }} b{index};\n"
+        text += f"{{ vec2 grid[{length}][2]; float after; }} b{index};\n"
     assert len(assert_same(tmp_path, text)) == len(lengths)
 
 

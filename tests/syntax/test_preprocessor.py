@@ -84,7 +84,7 @@ def test_an_error_in_a_macro_points_at_its_use_and_names_it():
     [
         ('#include "absent.h"', "include-not-found"),
         ("#error stop here", "error-directive"),
-        ("#if 1", "syntax-directive"),
+        ("#if 1", "syntax-unclosed"),
         ("#endif", "syntax-directive"),
         ("#frobnicate", "syntax-directive"),
         ("#extension GL_EXT_x", "syntax-directive"),

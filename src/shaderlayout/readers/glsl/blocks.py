@@ -106,7 +106,7 @@ class BlockReader:
             at_defaults = block_type(self._at_defaults, block).type
             usual = placing.with_lengths(as_placed, at_defaults, derivation.rules)
             hazards = list(check_specialized_arrays(layout, declared.declaration, usual))
-            self._unit.warnings.update(dict.fromkeys(hazards))
+            self._unit.warnings += hazards
         if placed is not declared.type or any(one.offset is not None for one in placed.fields):
             self._check_offsets(block, as_placed if hazards else layout, derivation)
         return _LaidOut(derivation, layout)
@@ -186,7 +186,7 @@ class BlockReader:
             if code == "offset-overlap":
                 note = "glslang accepts this, but the module that it writes is not valid"
                 found = warning(code, message, spans[member.name], notes=(note,))
-                self._unit.warnings[found] = None
+                self._unit.warnings.append(found)
 
 
 def _kind(block: BlockDef) -> BlockKind:

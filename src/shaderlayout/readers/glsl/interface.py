@@ -162,6 +162,7 @@ class InterfaceReader:
                 variable=owner.name,
                 scalar=piece.scalar.name,
                 width=piece.width,
+                matrix=piece.matrix,
                 location=None if location is None else location + step,
                 component=component,
                 patch="patch" in words,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.diagnostic import warning
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.readers.detection import stage_from_name
@@ -42,7 +42,8 @@ class Unit:
         preprocessor.apply(options.definitions)
         self.tokens = preprocessor.run(source)
         self.includes = tuple(preprocessor.includes)
-        self.warnings: dict[Diagnostic, None] = dict.fromkeys(preprocessor.warnings)
+        self.warnings = preprocessor.warnings
+        self._warned: set[tuple[str, int]] = set()
         for pragma in preprocessor.pragmas:
             if pragma.words[:2] == ["shader_stage", "("] and len(pragma.words) > 2:
                 self.stage = self.stage or STAGE_NAMES.get(pragma.words[2])
@@ -144,4 +145,7 @@ class Unit:
         )
 
     def warn(self, code: str, message: str, at: int, *, help: str | None = None) -> None:
-        self.warnings[warning(code, message, self.span(at), help=help)] = None
+        """Once only, though a type may be worked out several times."""
+        if (message, at) not in self._warned:
+            self._warned.add((message, at))
+            self.warnings.append(warning(code, message, self.span(at), help=help))
