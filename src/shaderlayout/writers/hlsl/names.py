@@ -1,0 +1,101 @@
+"""Names that are safe in HLSL."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterable
+
+_KEYWORDS = """
+    AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader
+    ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader
+    GeometryShader HullShader InputPatch LineStream NULL OutputPatch PixelShader PointStream
+    RasterizerState RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView
+    ResourceDescriptorHeap SamplerComparisonState SamplerDescriptorHeap SamplerState
+    StructuredBuffer Technique TextureBuffer TriangleStream VertexShader alignas alignof asm
+    asm_fragment auto break case catch cbuffer center centroid char class column_major compile
+    compile_fragment const const_cast constexpr continue decltype default delete discard do
+    dynamic_cast else enum explicit export extern false for friend fxgroup globallycoherent goto
+    groupshared if in indices inline inout interface line lineadj linear long matrix mutable
+    namespace new nointerpolation noperspective nullptr operator out packoffset pass payload
+    pixelfragment point precise primitives private protected public register reinterpret_cast
+    return row_major sample sampler sampler1D sampler2D sampler3D samplerCUBE sampler_state shared
+    short signed sizeof snorm stateblock stateblock_state static static_assert static_cast string
+    struct switch tbuffer technique technique10 technique11 template texture this throw triangle
+    triangleadj true try typedef typeid typename typeof uniform union unorm unsigned using vector
+    vertexfragment vertices virtual void volatile wchar_t while
+"""
+_INTRINSICS = """
+    abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan
+    atan2 ceil clamp clip cos cosh countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine
+    degrees determinant distance dot dst errorf exp exp2 f16tof32 f32tof16 faceforward firstbithigh
+    firstbitlow floor fma fmod frac frexp fwidth isfinite isinf isnan ldexp length lerp lit log
+    log10 log2 mad max min modf msad4 mul noise normalize or pow printf radians rcp reflect refract
+    reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh
+    transpose trunc hlsl std vk NonUniformResourceIndex
+"""
+KEYWORDS = frozenset(_KEYWORDS.split())
+INTRINSICS = frozenset(_INTRINSICS.split())
+
+_FAMILIES = re.compile(
+    r"(?:bool|int|uint|dword|half|float|double|min1[026](?:float|u?int)|(?:float|u?int)\d+_t)"
+    r"(?:[1-4](?:x[1-4])?)?"
+    r"|(?:RW|RasterizerOrdered|Feedback)?(?:[tT]exture(?:[123]D|Cube|CUBE)(?:MS)?(?:Array)?"
+    r"|(?:ByteAddress|Structured)?Buffer)"
+    r"|(?:All|Device|Group)MemoryBarrier(?:WithGroupSync)?"
+    r"|Interlocked(?:Add|And|CompareExchange|CompareStore|Exchange|Max|Min|Or|Xor)"
+    r"|(?:RAY_FLAG|COMMITTED|CANDIDATE|HIT_KIND)_[A-Z_]*[A-Z]"
+)
+_ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
+
+
+def is_keyword(name: str) -> bool:
+    """Whether no declaration may have this name, not even a struct's member."""
+    return name in KEYWORDS or _FAMILIES.fullmatch(name) is not None
+
+
+class Names:
+    """The names of one scope. Among a struct's `members`, those of intrinsics are free."""
+
+    def __init__(self, *, members: bool = False) -> None:
+        self._taken: set[str] = set()
+        self._members = members
+        self._last_number: dict[str, int] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._taken
+
+    def reserve(self, names: Iterable[str]) -> None:
+        self._taken.update(names)
+
+    def safe(self, wanted: str) -> str:
+        """`wanted` as HLSL allows it, whether or not it is taken."""
+        name = _ODD_CHARACTERS.sub("_", wanted) or "unnamed"
+        if name[0].isdigit():
+            name = f"_{name}"
+        elif name.startswith("__"):  # The compilers' own keywords and macros begin so.
+            name = f"x{name}"
+        if is_keyword(name) or (name in INTRINSICS and not self._members):
+            name += "_"
+        return name
+
+    def claim(self, wanted: str, avoid: Container[str] = ()) -> str:
+        """A safe name that nothing else in the scope has, as near to `wanted` as can be."""
+        name = stem = self.safe(wanted)
+        while name in self._taken or name in avoid:
+            number = self._last_number[stem] = self._last_number.get(stem, 1) + 1
+            name = f"{stem.rstrip('_')}_{number}"
+        self._taken.add(name)
+        return name
+
+    def claim_all(self, wanted: Iterable[str], avoid: Container[str] = ()) -> list[str]:
+        """Names that can stay as they are go first, so that a changed one takes none of them."""
+        names = list(wanted)
+        for index in sorted(range(len(names)), key=lambda at: self.safe(names[at]) != names[at]):
+            names[index] = self.claim(names[index], avoid)
+        return names
+
+
+def comment(text: str) -> str:
+    """A line comment that no text can end early or carry on to the next line."""
+    plain = "".join(char if " " <= char <= "~" and char != "\\" else "?" for char in text)
+    return f"// {plain.replace('??/', '???')}".rstrip()

@@ -1,0 +1,266 @@
+"""Declarations that Direct3D's cbuffer packing lays out as a given layout.
+
+A cbuffer is rows of 16 bytes. A struct, an array or a matrix starts a row, and so does each of an
+array's elements, but nothing is padded at its end and a vector moves only if it would cross a row.
+So a member can be pushed later with padding, and never earlier. A layout that needs a member
+earlier, as std430 often does, has no spelling; `word_struct` serves for those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.types.declared import Struct, peel_arrays
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    MatrixLayout,
+    Member,
+    ScalarLayout,
+    StructLayout,
+    VectorLayout,
+    array_levels,
+    runtime_array,
+)
+from shaderlayout.types.numbers import round_up
+from shaderlayout.types.spelling import subscripts
+from shaderlayout.writers.hlsl.module import Module, braced, for_each
+from shaderlayout.writers.hlsl.names import Names
+from shaderlayout.writers.hlsl.types import Types, no_spelling
+
+ROW = 16
+
+
+class Form(NamedTuple):
+    """A type as a cbuffer declares it, and the bytes that Direct3D gives it."""
+
+    element: str
+    lengths: tuple[int | None, ...]
+    size: int
+    starts_row: bool
+
+    def declare(self, name: str) -> str:
+        return f"{self.element} {name}{subscripts(self.lengths)}"
+
+
+class Padding:
+    """`suffix` ends the name of a padded struct."""
+
+    def __init__(self, types: Types, suffix: str = "padded") -> None:
+        self._types = types
+        self._module = types.module
+        self._suffix = suffix
+        self._forms: dict[tuple[Layout, int], Form] = {}
+
+    def cbuffer_members(self, members: Sequence[tuple[str, Member]]) -> list[str]:
+        """The lines of a cbuffer. Its members are globals, so the caller gives their names."""
+        placed = sorted(members, key=lambda pair: pair[1].offset)
+        if any(member.offset % 4 for _, member in placed):  # `packoffset` counts in words.
+            return self._padded_members(placed, self._module.names, "")[0]
+        lines = []
+        for name, member, form, _ in self._place(placed, ""):
+            row, word = divmod(member.offset // 4, 4)
+            component = f".{'xyzw'[word]}" if word else ""
+            lines.append(f"{form.declare(name)} : packoffset(c{row}{component});")
+        return lines
+
+    def form(self, layout: Layout, path: str = "", stride: int = 0) -> Form:
+        """`stride` is that of the array which it is an element of. `path` is for messages."""
+        if stride <= round_up(layout.extent, ROW):
+            stride = 0
+        if (layout, stride) not in self._forms:
+            self._forms[layout, stride] = self._form(layout, path, stride)
+        return self._forms[layout, stride]
+
+    def _form(self, layout: Layout, path: str, stride: int) -> Form:
+        if isinstance(layout, StructLayout):
+            return self._struct(layout, path, stride)
+        if isinstance(layout, ArrayLayout):
+            return self._array(layout, path)
+        try:
+            name = self._types.name(layout.bare)
+        except LayoutError as error:
+            raise no_spelling(f"`{path}`: {error.diagnostic.message}") from None
+        part = layout.component if isinstance(layout, VectorLayout | MatrixLayout) else layout
+        if isinstance(part, ScalarLayout) and part.size != part.scalar.size:
+            raise _refusal(path, f"has bools of {part.size} bytes, and HLSL's have 4")
+        if isinstance(layout, MatrixLayout):
+            return self._matrix(layout, name, path)
+        if layout.extent != layout.data_size:
+            raise _refusal(path, "has gaps between its components")
+        return Form(name, (), layout.extent, starts_row=layout.extent > ROW)
+
+    def _matrix(self, layout: MatrixLayout, name: str, path: str) -> Form:
+        if layout.component.size == 8:
+            raise _refusal(path, "is a 64-bit matrix, which DXC loads from the wrong bytes")
+        if layout.vector_count > 1 and layout.stride != ROW:
+            raise _refusal(path, f"has its {layout.major}s {layout.stride} bytes apart, not 16")
+        # DXC counts 4 bytes for each component of the last vector, even for 16-bit ones.
+        size = ROW * (layout.vector_count - 1) + 4 * layout.vector_length
+        return Form(f"{self._types.orientation(layout)} {name}", (), size, starts_row=True)
+
+    def _array(self, layout: ArrayLayout, path: str) -> Form:
+        if layout.length is None:
+            raise _refusal(path, "has no fixed length")
+        element = self.form(layout.element, f"{path}[]", layout.stride * (layout.length > 1))
+        stride = round_up(element.size, ROW)
+        if layout.length > 1 and layout.stride != stride:
+            raise _refusal(path, f"has a stride of {layout.stride}, not {stride}")
+        size = stride * (layout.length - 1) + element.size
+        return Form(element.element, (layout.length, *element.lengths), size, starts_row=True)
+
+    def _struct(self, layout: StructLayout, path: str, stride: int) -> Form:
+        if runtime_array(layout):
+            raise _refusal(path, "ends in an array of no fixed length")
+        own = self._types.members(layout)
+        names = Names(members=True)
+        names.reserve(name for name, _ in own)
+        placed = sorted(own, key=lambda pair: pair[1].offset)
+        lines, size = self._padded_members(placed, names, path)
+        if stride > round_up(size, ROW):
+            lines += _filler(size, stride, names)
+            size = stride
+        if len(lines) == len(own) and placed == own and all(self._is_plain(m) for _, m in own):
+            return Form(self._types.name(layout.bare), (), size, starts_row=True)
+        name = self._module.define(
+            ("padded", layout.bare, *lines),
+            f"{layout.name or 'Unnamed'}_{self._suffix}",
+            lambda name: braced(f"struct {name}", lines, ";"),
+        )
+        return Form(name, (), size, starts_row=True)
+
+    def _is_plain(self, member: Member) -> bool:
+        """A matrix never is: in a cbuffer it must say its orientation."""
+        _, element = array_levels(member.layout)
+        return not isinstance(element, MatrixLayout) and not self.is_padded(member.layout)
+
+    def is_padded(self, layout: Layout, stride: int = 0) -> bool:
+        """Whether it is a struct, or an array of them, that differs from the plain form."""
+        element, _ = peel_arrays(layout.bare)
+        if not isinstance(element, Struct):
+            return False
+        return (
+            self.form(layout, "", stride).element.removeprefix(
+                self._module.names.safe(f"{element.name or 'Unnamed'}_{self._suffix}")
+            )
+            != self.form(layout, "", stride).element
+        )
+
+    def _place(
+        self, members: Sequence[tuple[str, Member]], path: str
+    ) -> Iterator[tuple[str, Member, Form, int]]:
+        """Each member with its form, and the first free byte before it."""
+        free = 0
+        for name, member in members:
+            inner = f"{path}.{member.name or name}" if path else member.name or name
+            if member.bits:
+                raise _refusal(inner, "is a bit-field")
+            form = self.form(member.layout, inner)
+            if member.offset < free:
+                raise _refusal(inner, f"is at byte {member.offset}, inside the member before it")
+            if _next_offset(member.offset, member.layout, form) != member.offset:
+                raise _refusal(inner, f"is at byte {member.offset}, where it cannot start")
+            yield name, member, form, free
+            free = member.offset + form.size
+
+    def _padded_members(
+        self, members: Sequence[tuple[str, Member]], names: Names, path: str
+    ) -> tuple[list[str], int]:
+        lines, end = [], 0
+        for name, member, form, free in self._place(members, path):
+            if _next_offset(free, member.layout, form) != member.offset:
+                lines += _filler(free, member.offset, names)
+            lines.append(f"{form.declare(name)};")
+            end = member.offset + form.size
+        return lines, end
+
+    def to_plain(self, layout: Layout, value: str, stride: int = 0) -> str:
+        """`value`, which is a part of a cbuffer, as a value of the plain type."""
+        if not self.is_padded(layout, stride):
+            return value
+        return f"{self._conversion(layout, stride, to_plain=True)}({value})"
+
+    def to_padded(self, layout: Layout, value: str, stride: int = 0) -> str:
+        """The inverse of `to_plain`. The padding is zero."""
+        if not self.is_padded(layout, stride):
+            return value
+        return f"{self._conversion(layout, stride, to_plain=False)}({value})"
+
+    def _conversion(self, layout: Layout, stride: int, to_plain: bool) -> str:
+        types, plain, form = self._types, layout.bare, self.form(layout, "", stride)
+        convert = self.to_plain if to_plain else self.to_padded
+
+        def write(name: str) -> str:
+            if isinstance(layout, ArrayLayout):
+                length = layout.length or 0
+                element = convert(layout.element, "value[i]", layout.stride * (length > 1))
+                body = for_each(length, f"result[i] = {element};")
+            else:
+                assert isinstance(layout, StructLayout)
+                body = [
+                    f"result.{own} = {convert(member.layout, f'value.{own}')};"
+                    for own, member in types.members(layout)
+                ]
+            if to_plain:
+                heading = f"{types.name(plain)} {name}({form.declare('value')})"
+                first = f"{types.declare(plain, 'result')};"
+            else:
+                result = self._typedef(form)
+                heading = f"{result} {name}({types.declare(plain, 'value')})"
+                first = f"{result} result{'' if form.lengths else f' = ({result})0'};"
+            return braced(heading, [first, *body, "return result;"])
+
+        wanted = f"{'unpad' if to_plain else 'pad'}_{types.label(plain)}"
+        return self._module.define(("conversion", form, to_plain), wanted, write)
+
+    def _typedef(self, form: Form) -> str:
+        if not form.lengths:
+            return form.element
+        wanted = f"{form.element}_array{'x'.join(map(str, form.lengths))}"
+        return self._module.define(form, wanted, lambda name: f"typedef {form.declare(name)};")
+
+
+def word_struct(module: Module, wanted: str, size: int) -> str:
+    """A struct of `size` bytes that loads as a ByteAddressBuffer does, to hold any layout."""
+    lines = [
+        f"uint4 rows[{max(1, round_up(size, ROW) // ROW)}];",
+        "",
+        "uint Load(uint at) { return rows[at / 16][at / 4 % 4]; }",
+        "uint2 Load2(uint at) { return uint2(Load(at), Load(at + 4)); }",
+        "uint3 Load3(uint at) { return uint3(Load2(at), Load(at + 8)); }",
+        "uint4 Load4(uint at) { return uint4(Load2(at), Load2(at + 8)); }",
+    ]
+    return module.define(
+        ("words", wanted, size), wanted, lambda name: braced(f"struct {name}", lines, ";")
+    )
+
+
+def _next_offset(free: int, layout: Layout, form: Form) -> int:
+    """Where Direct3D puts a member when `free` is the first free byte."""
+    component = layout.component if isinstance(layout, VectorLayout) else layout
+    offset = round_up(free, ROW if form.starts_row else component.extent)
+    return round_up(offset, ROW) if offset % ROW + min(form.size, ROW) > ROW else offset
+
+
+def _filler(start: int, end: int, names: Names) -> list[str]:
+    """Members that fill these bytes exactly. None of them crosses a row."""
+    lines = []
+    while start < end:
+        room = min(end - start, ROW - start % ROW)
+        rows = (end - start) // ROW if room == ROW else 0
+        if start % 4 or room < 4:
+            type, size = "uint16_t", 2
+        else:
+            type, size = f"uint{room // 4 if room >= 8 else ''}", max(room // 4 * 4, ROW * rows)
+        lines.append(f"{type} {names.claim(f'_pad{start}')}{f'[{rows}]' if rows > 1 else ''};")
+        start += size
+    return lines
+
+
+def _refusal(path: str, problem: str) -> LayoutError:
+    return no_spelling(
+        f"`{path}` cannot be declared in a cbuffer: it {problem}",
+        "lay the block out as std140, or read it from a ByteAddressBuffer",
+    )
