@@ -7,7 +7,7 @@ from wgsl.shaders import STORAGE, UNIFORM, codes, naga_accepts, parse, refusal
 BOUND = "@group(0) @binding(0)"
 POSITION = "-> @builtin(position) vec4f { return vec4f(); }"
 INVALID = [
-    ("syntax-unclosed", "^/* a /* b */"),
+    ("syntax-unclosed", "struct S { ^/* a /* b */ a: f32 }"),
     ("syntax-unclosed", "fn f() ^{ { }"),
     ("syntax-unclosed", "alias S = array^<f32, 4;"),
     ("syntax-error", "struct S { a: f32^; b: f32 }"),
