@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import LayoutError
-from shaderlayout.types.declared import Struct, peel_arrays
 from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
@@ -40,6 +39,7 @@ class Form(NamedTuple):
     lengths: tuple[int | None, ...]
     size: int
     starts_row: bool
+    padded: bool = False
 
     def declare(self, name: str) -> str:
         return f"{self.element} {name}{subscripts(self.lengths)}"
@@ -109,7 +109,8 @@ class Padding:
         if layout.length > 1 and layout.stride != stride:
             raise _refusal(path, f"has a stride of {layout.stride}, not {stride}")
         size = stride * (layout.length - 1) + element.size
-        return Form(element.element, (layout.length, *element.lengths), size, starts_row=True)
+        lengths = (layout.length, *element.lengths)
+        return Form(element.element, lengths, size, starts_row=True, padded=element.padded)
 
     def _struct(self, layout: StructLayout, path: str, stride: int) -> Form:
         if runtime_array(layout):
@@ -129,7 +130,7 @@ class Padding:
             f"{layout.name or 'Unnamed'}_{self._suffix}",
             lambda name: braced(f"struct {name}", lines, ";"),
         )
-        return Form(name, (), size, starts_row=True)
+        return Form(name, (), size, starts_row=True, padded=True)
 
     def _is_plain(self, member: Member) -> bool:
         """A matrix never is: in a cbuffer it must say its orientation."""
@@ -138,15 +139,8 @@ class Padding:
 
     def is_padded(self, layout: Layout, stride: int = 0) -> bool:
         """Whether it is a struct, or an array of them, that differs from the plain form."""
-        element, _ = peel_arrays(layout.bare)
-        if not isinstance(element, Struct):
-            return False
-        return (
-            self.form(layout, "", stride).element.removeprefix(
-                self._module.names.safe(f"{element.name or 'Unnamed'}_{self._suffix}")
-            )
-            != self.form(layout, "", stride).element
-        )
+        _, element = array_levels(layout)
+        return isinstance(element, StructLayout) and self.form(layout, "", stride).padded
 
     def _place(
         self, members: Sequence[tuple[str, Member]], path: str
