@@ -79,14 +79,14 @@ def test_random_blocks_with_hlsl_offsets(tmp_path, with_qualifiers):
 def test_lengths_that_are_not_plain_numbers(tmp_path, packing):
     lengths = """
         N (N) +N M N*2 int(N) gl_WorkGroupSize.x K K%4+1 min(K,3) (K>2?5:1) V.y V[2] T[1] T.length()
-        int(2.9) 010 0x3u uint(-1)>>30 -7/-2 abs(-3) int(sqrt(17.0)) S(1,6).b int(true)+1
+        int(2.9) 010 0x3u uint(-1)>>30 -7/-2 abs(-3) int(sqrt(17.0)) P.b int(true)+1
         int(dot(vec2(1,2),vec2(3,4))) clamp(9,1,4) gl_MaxVertexAttribs V.length() ~-4
     """.split()
     text = GLSL_HEADER + (
         "layout(constant_id = 0) const int N = 3; const int M = N; const int K = 7;\n"
         "layout(local_size_x = 4, local_size_x_id = 1) in;\n"
         "const ivec3 V = ivec3(1, 2, 3); const int T[] = int[](4, 5, 6);\n"
-        "struct S { int a; int b; };\n"
+        "struct S { int a; int b; }; const S P = S(1, 6);\n"
     )
     for index, length in enumerate(lengths):
         text += f"layout({packing}binding = {index}) buffer B{index} "

@@ -107,7 +107,8 @@ class BlockReader:
             usual = placing.with_lengths(as_placed, at_defaults, derivation.rules)
             hazards = list(check_specialized_arrays(layout, declared.declaration, usual))
             self._unit.warnings += hazards
-        if placed is not declared.type or any(one.offset is not None for one in placed.fields):
+        has_offsets = any(field.offset is not None for field in placed.fields)
+        if has_offsets or derivation.type is not declared.type:
             self._check_offsets(block, as_placed if hazards else layout, derivation)
         return _LaidOut(derivation, layout)
 
@@ -182,11 +183,12 @@ class BlockReader:
                     message = f"`{member.name}` is at byte {member.offset}, before byte {free}"
                     note = "in OpenGL a member must lie after the one declared before it"
                     raise LayoutError("offset-overlap", message, spans[member.name], notes=(note,))
-        for code, member, message in member_faults(layout, derivation.rules):
-            if code == "offset-overlap":
-                note = "glslang accepts this, but the module that it writes is not valid"
-                found = warning(code, message, spans[member.name], notes=(note,))
-                self._unit.warnings.append(found)
+        for struct in structs_in(layout):
+            for code, member, message in member_faults(struct, derivation.rules):
+                if code == "offset-overlap":
+                    note = "glslang accepts this, but the module that it writes is not valid"
+                    span = spans[member.name] if struct is layout else self._unit.span(block.at)
+                    self._unit.warnings.append(warning(code, message, span, notes=(note,)))
 
 
 def _kind(block: BlockDef) -> BlockKind:

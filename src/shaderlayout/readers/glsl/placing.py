@@ -46,21 +46,39 @@ class HlslOffsets:
 
     def block(self, block: Struct, major: Major, names_packing: bool) -> Struct:
         """The members of a block that names its packing are placed before the flag is looked at."""
-        place = self._strict_field if names_packing else self._relaxed_field
-        return Struct(block.name, [place(field, field.major or major) for field in block.fields])
+        if not names_packing:
+            return Struct(block.name, self._relaxed_fields(block, major))
+        return Struct(block.name, [self._strict_field(field, major) for field in block.fields])
 
     def _strict_field(self, field: Field, major: Major) -> Field:
         if not isinstance(field.type, Vector):
-            return changed(field, type=self._inner(field.type, major))
+            return changed(field, type=self._inner(field.type, field.major or major))
         boundary = max(field.boundary or 1, arrange(field.type, self._strict).align)
         note = "`--hlsl-offsets` does not relax the members of a block that names its packing"
         return changed(field, boundary=boundary, note=note)
 
-    def _relaxed_field(self, field: Field, major: Major) -> Field:
-        field = changed(field, type=self._inner(field.type, major))
-        size = arrange(field.type, RELAXED[self._strict], major).size
-        spare = _spare_tail(field.type, major) if self._trim and size else 0
-        return changed(field, size=size - spare) if 0 < spare < size else field
+    def _relaxed_fields(self, struct: Struct, major: Major) -> list[Field]:
+        rules = RELAXED[self._strict]
+        fields: list[Field] = []
+        steps_back = None
+        for field in struct.fields:
+            own_major = field.major or major
+            field = changed(field, type=self._inner(field.type, own_major))
+            if steps_back is not None and field.offset is None:
+                free = self._last_offset(fields, major) - steps_back
+                offset = aligned_offset(changed(field, offset=max(0, free)), rules, major)
+                field = changed(field, offset=offset)
+            size = arrange(field.type, rules, own_major).size
+            spare = _spare_tail(field.type, own_major) if self._trim and size else 0
+            # glslang takes rows to hold four components, so it trims a 64-bit array to nothing.
+            steps_back = spare - size if spare >= size > 0 else None
+            fields.append(changed(field, size=size - spare) if 0 < spare < size else field)
+        return fields
+
+    def _last_offset(self, fields: list[Field], major: Major) -> int:
+        layout = arrange(Struct("", fields), RELAXED[self._strict], major)
+        assert isinstance(layout, StructLayout)
+        return layout.members[-1].offset
 
     def _inner(self, type: Type, major: Major) -> Type:
         if isinstance(type, Array):
@@ -68,7 +86,7 @@ class HlslOffsets:
         if not isinstance(type, Struct):
             return type
         if (type, major) not in self._known:
-            fields = [self._relaxed_field(field, major) for field in type.fields]
+            fields = self._relaxed_fields(type, major)
             relaxed = arrange(Struct(type.name, fields), RELAXED[self._strict], major)
             assert isinstance(relaxed, StructLayout)
             size = arrange(type, self._strict, major).size
