@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from shaderlayout import types as types
     from shaderlayout.api.loading import load as load
     from shaderlayout.api.loading import parse as parse
+    from shaderlayout.api.saving import load_type as load_type
+    from shaderlayout.api.saving import save as save
+    from shaderlayout.api.vertex import VertexBuffer as VertexBuffer
+    from shaderlayout.api.vertex import vertex_buffer as vertex_buffer
+    from shaderlayout.buffers.view import View as View
     from shaderlayout.diagnostics.diagnostic import Diagnostic as Diagnostic
     from shaderlayout.diagnostics.errors import Error as Error
     from shaderlayout.diagnostics.errors import ShaderWarning as ShaderWarning
@@ -37,9 +42,14 @@ _HOMES = {
     "Shader": "shader.shader",
     "ShaderWarning": "diagnostics.errors",
     "SpirvTypes": "writers.spirv.types",
+    "VertexBuffer": "api.vertex",
+    "View": "buffers.view",
     "lay_out": "rules.checked",
     "load": "api.loading",
+    "load_type": "api.saving",
     "parse": "api.loading",
+    "save": "api.saving",
+    "vertex_buffer": "api.vertex",
     "validate": "shader.vulkan",
 }
 

@@ -102,8 +102,8 @@ def _bit_mover(target: Numbers, source: Numbers) -> _Move:
     if target.ndim == 1 or target[0].size > _SHORT_ELEMENT:
         return lambda run: np.copyto(target[run], source[run])
     if size not in (1, 2, 4, 8):
-        lines = [(target.T[at], source.T[at]) for at in np.ndindex(target.T.shape[:-1])]
-        return lambda run: [np.copyto(into[run], line[run]) for into, line in lines]
+        lines = [_bit_mover(target.T[at], source.T[at]) for at in np.ndindex(target.T.shape[:-1])]
+        return lambda run: [move(run) for move in lines]
     # Unlike an assignment, a ufunc loops over the axes in the order that it is given.
     into, columns = target.view(f"u{size}").T, source.view(f"u{size}").T
     return lambda run: np.positive(columns[..., run], out=into[..., run], order="C")

@@ -183,17 +183,17 @@ class Part:
         last = self.offset + sum(reach for reach in reaches if reach > 0)
         return start, last + self.encoding.stored.itemsize
 
-    def name(self, index: Sequence[int] = ()) -> str:
-        """Its path, such as `items[3].pos.y`, with as many axes settled as `index` has."""
+    def name(self, index: Sequence[int | None] = ()) -> str:
+        """Its path, such as `items[3].pos.y`, with each axis that `index` has a number for."""
         rest = list(index)
         text = ""
         for piece in self.path:
             if isinstance(piece, str):
                 text += piece
-            elif rest:
-                text += f"[{piece.start + rest.pop(0) * piece.step}]"
+            elif rest and (position := rest.pop(0)) is not None:
+                text += f"[{piece.start + position * piece.step}]"
         if len(rest) == 1 and isinstance(self.element, VectorLayout) and self.element.length <= 4:
-            text += "." + "xyzw"[rest[0]]
+            text += "." + "xyzw"[rest[0] or 0]
         elif rest:
             text += str(rest)
         return text.removeprefix(".")

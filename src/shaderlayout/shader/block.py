@@ -53,6 +53,9 @@ class Block(Bound, Packable):
 
     @property
     def layout(self) -> Layout:
+        if self.known_layout is None and self.rules is None:
+            message = f"`{self.name}` is a declared type, and has no layout yet"
+            raise LayoutError("missing-rules", message, self.span, help="choose `--rules`")
         if self.known_layout is None:
             raise LayoutError(
                 "driver-layout",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.types.declared import Major
 
 Stage = Literal[
     "vertex",
@@ -51,6 +52,7 @@ class Slot:
     name           the path to this part, such as `lights[1].color`.
     variable       the variable, or the block, that the path starts from.
     location       `None` for a built-in, and where the source leaves it to the linker.
+    matrix         it is a `column`, or a `row`, of a matrix; the last index of `name` says which.
     per_vertex     the variable has an outer array level that takes no locations.
     used           `None` where we cannot be sure.
     index          the blend source of a fragment output.
@@ -64,6 +66,7 @@ class Slot:
     width: int
     location: int | None = None
     component: int = 0
+    matrix: Major | None = None
     builtin: str | None = None
     patch: bool = False
     per_vertex: bool = False

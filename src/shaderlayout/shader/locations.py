@@ -12,7 +12,7 @@ from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import C
 from shaderlayout.shader.entry_point import Slot, Stage
-from shaderlayout.types.declared import Array, Matrix, Pointer, Scalar, Struct, Type, Vector
+from shaderlayout.types.declared import Array, Major, Matrix, Pointer, Scalar, Struct, Type, Vector
 from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, StructLayout
 from shaderlayout.types.paths import join
 
@@ -27,6 +27,7 @@ class Piece(NamedTuple):
     name: str
     scalar: Scalar
     width: int
+    matrix: Major | None = None
 
 
 def is_per_vertex(stage: Stage, is_output: bool, patch: bool) -> bool:
@@ -72,7 +73,8 @@ def _pieces(type: Type, name: str) -> Iterator[Piece]:
                 yield Piece(name, type.scalar, min(most, type.length - first))
         case Matrix():
             for column in range(type.columns):
-                yield from _pieces(Vector(type.scalar, type.rows), f"{name}[{column}]")
+                for piece in _pieces(Vector(type.scalar, type.rows), f"{name}[{column}]"):
+                    yield piece._replace(matrix="column")
         case Array():
             if location_count(type):
                 for index in range(type.length or 0):

@@ -1,0 +1,237 @@
+"""A vertex buffer for an entry point's inputs.
+
+Buffer rules play no part: a `vec3` takes 12 bytes whatever follows it. Each input starts at a
+multiple of 4, as does each vertex, which every API accepts.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple
+
+from shaderlayout.buffers.plan import Plan
+from shaderlayout.buffers.vertex_formats import FORMATS, VertexFormat, natural_format
+from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.shader.entry_point import EntryPoint, Slot
+from shaderlayout.shader.shader import Shader
+from shaderlayout.types.declared import Scalar
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    MatrixLayout,
+    Member,
+    ScalarLayout,
+    StructLayout,
+    VectorLayout,
+)
+from shaderlayout.types.numbers import round_up
+from shaderlayout.types.packable import Packable
+
+_ALIGNMENT = 4
+_LAST_INDICES = re.compile(r"(?:\[\d+\])*$")
+
+
+class VertexAttribute(NamedTuple):
+    """What one location reads. A matrix or an array has several of one `name`."""
+
+    name: str
+    location: int | None
+    format: str
+    offset: int
+
+
+class _Input(NamedTuple):
+    """`slots` has one for each attribute, and `lengths` says how they nest."""
+
+    path: str
+    slots: list[Slot]
+    lengths: list[int]
+    width: int
+
+
+class _Placed(NamedTuple):
+    input: _Input
+    format: VertexFormat
+    member: Member
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class VertexBuffer(Packable):
+    """Interleaved attributes. It packs as a runtime array of structs does."""
+
+    _placed: tuple[_Placed, ...]
+    per_instance: bool
+
+    @cached_property
+    def layout(self) -> ArrayLayout:
+        return ArrayLayout(StructLayout("Vertex", [placed.member for placed in self._placed]))
+
+    @property
+    def stride(self) -> int:
+        return self.layout.stride
+
+    @property
+    def attributes(self) -> tuple[VertexAttribute, ...]:
+        return tuple(
+            VertexAttribute(
+                member.name, slot.location, format.name, member.offset + at * format.size
+            )
+            for input, format, member in self._placed
+            for at, slot in enumerate(input.slots)
+        )
+
+    def for_wgpu(self) -> dict[str, Any]:
+        """One item of a render pipeline's `vertex={"buffers": [...]}`."""
+        for input, _, member in self._placed:
+            if input.slots[0].location is None:
+                message = f"`{member.name}` has no location, so only OpenGL can find it, by name"
+                raise LayoutError("missing-location", message, input.slots[0].span)
+        return {
+            "array_stride": self.stride,
+            "step_mode": "instance" if self.per_instance else "vertex",
+            "attributes": [
+                {"format": each.format, "offset": each.offset, "shader_location": each.location}
+                for each in self.attributes
+            ],
+        }
+
+    def for_moderngl(self, buffer: object, program: Iterable[str]) -> tuple[Any, ...]:
+        """One item of the content of `vertex_array(program, [...])`.
+
+        The driver drops the inputs that `program` does not use, so those become padding.
+        """
+        active = set(program)
+        words, names, end = [], [], 0
+        for input, format, member in self._placed:
+            if input.path in active:
+                words += [f"{member.offset - end}x"] * (member.offset > end)
+                words.append(format.moderngl(len(input.slots)))
+                names.append(input.path)
+                end = member.offset + member.size
+        words += [f"{self.stride - end}x"] * (self.stride > end)
+        return buffer, " ".join(words) + "/i" * self.per_instance, *names
+
+    def _packed_as(self) -> tuple[Layout, int]:
+        return self.layout, 0
+
+    @cached_property
+    def _plan(self) -> Plan:
+        encodings = {member.name: format.encoding for _, format, member in self._placed}
+        return Plan(self.layout, 0, {name: each for name, each in encodings.items() if each})
+
+    def __repr__(self) -> str:
+        return f"<VertexBuffer {', '.join(placed.member.name for placed in self._placed)}>"
+
+
+def vertex_buffer(
+    source: Shader | EntryPoint,
+    inputs: Iterable[str] | None = None,
+    *,
+    per_instance: bool = False,
+    formats: Mapping[str, str] | None = None,
+) -> VertexBuffer:
+    """Lay out one buffer for a vertex entry point, or for a shader's only one.
+
+    inputs        the names of those that it holds, in order. Without it, all, by location.
+    per_instance  it moves on once for each instance, not for each vertex.
+    formats       WebGPU's formats for some inputs, such as `{"color": "unorm8x4"}`.
+    """
+    entry = source.entry_point(stage="vertex") if isinstance(source, Shader) else source
+    if entry.stage != "vertex":
+        message = f"`{entry.name}` is a {entry.stage} entry point, and takes no vertex buffer"
+        raise UsageError("invalid-argument", message, entry.span)
+    known, formats = _inputs(entry), formats or {}
+    names = list(known if inputs is None else [inputs] if isinstance(inputs, str) else inputs)
+    for name in (*names, *formats):
+        if name not in known:
+            message = f"`{entry.name}` has no input `{name}`"
+            raise NotFoundError(
+                "unknown-member", message, entry.span, help=choices_hint(name, known)
+            )
+    if not names or len(set(names)) < len(names):
+        message = "a vertex buffer needs at least one input, and can hold each only once"
+        raise UsageError("invalid-argument", message, entry.span)
+    placed, end = [], 0
+    for name in names:
+        format = _format(name, known[name], formats.get(name))
+        layout = _layout(known[name], format)
+        align = max(_ALIGNMENT, layout.align)
+        size = max(layout.size, format.size)
+        member = Member(name, layout, round_up(end, align), size=size, align=align)
+        placed.append(_Placed(known[name], format, member))
+        end = member.offset + member.size
+    return VertexBuffer(tuple(placed), bool(per_instance))
+
+
+def _inputs(entry: EntryPoint) -> dict[str, _Input]:
+    """A struct's member goes by its own name, unless another input has that name too."""
+    by_path: dict[str, list[Slot]] = {}
+    for slot in entry.inputs:
+        if slot.builtin:
+            continue
+        if slot.component:
+            message = (
+                f"`{slot.name}` starts inside its location, and an attribute fills a whole one"
+            )
+            raise LayoutError("unsupported-vertex-input", message, slot.span)
+        path = _LAST_INDICES.sub("", slot.name, count=1) or f"location{slot.location}"
+        by_path.setdefault(path, []).append(slot)
+    short = {path: path.rpartition(".")[2] for path in by_path}
+    uses = Counter(short.values())
+    return {
+        short[path] if uses[short[path]] == 1 else path: _input(path, slots)
+        for path, slots in by_path.items()
+    }
+
+
+def _input(path: str, slots: list[Slot]) -> _Input:
+    """A 64-bit vector may have two slots of one name, which are one attribute."""
+    firsts: dict[str, Slot] = {}
+    for slot in slots:
+        firsts.setdefault(slot.name, slot)
+    lengths = [int(index) + 1 for index in re.findall(r"\d+", slots[-1].name[len(path) :])]
+    width = sum(slot.width for slot in slots) // len(firsts)
+    if prod(lengths) != len(firsts) or width > 4:
+        message = f"the locations of `{path}` do not form a vector, a matrix or an array"
+        raise LayoutError("unsupported-vertex-input", message, slots[0].span)
+    return _Input(path, list(firsts.values()), lengths, width)
+
+
+def _format(name: str, input: _Input, chosen: str | None) -> VertexFormat:
+    slot = input.slots[0]
+    scalar = Scalar(slot.scalar)
+    if chosen is None:
+        if format := natural_format(scalar, input.width):
+            return format
+        message = f"`{name}` is made of {scalar}, which no vertex format holds"
+        raise LayoutError("unsupported-vertex-input", message, slot.span)
+    suitable = [key for key, format in FORMATS.items() if format.feeds(scalar)]
+    if chosen not in suitable:
+        message = f"`{chosen}` is not a format that can feed `{name}`, which is made of {scalar}"
+        raise UsageError("invalid-format", message, slot.span, help=choices_hint(chosen, suitable))
+    return FORMATS[chosen]
+
+
+def _layout(input: _Input, format: VertexFormat) -> Layout:
+    """Components that the format has and the input lacks are padding."""
+    width, lengths = min(input.width, format.width), list(input.lengths)
+    layout: Layout
+    if major := input.slots[0].matrix:
+        count = lengths.pop()
+        rows, columns = (width, count) if major == "column" else (count, width)
+        layout = MatrixLayout(
+            format.stored, rows=rows, columns=columns, major=major, stride=format.size
+        )
+    elif input.width > 1:
+        layout = VectorLayout(format.stored, width, size=format.size)
+    else:
+        layout = ScalarLayout(format.stored)
+    for length in reversed(lengths):
+        layout = ArrayLayout(layout, length, stride=max(layout.size, format.size))
+    return layout

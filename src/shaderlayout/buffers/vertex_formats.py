@@ -1,0 +1,68 @@
+"""The formats of vertex attributes, under WebGPU's names."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlayout.buffers.encodings import Encoding, Normalized
+from shaderlayout.types.declared import Scalar
+
+# For each family: the stored scalar's letter, the kind of input that reads it, moderngl's
+# letters, and its widths in bits. 64-bit floats are an extension of wgpu's and part of OpenGL.
+_FAMILIES = {
+    "float": ("f", "float", "f", (16, 32, 64)),
+    "uint": ("u", "uint", "u", (8, 16, 32)),
+    "sint": ("i", "int", "i", (8, 16, 32)),
+    "unorm": ("u", "float", "nu", (8, 16)),
+    "snorm": ("i", "float", "ni", (8, 16)),
+}
+
+
+class VertexFormat(NamedTuple):
+    family: str
+    bits: int
+    width: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.family}{self.bits}" + (f"x{self.width}" if self.width > 1 else "")
+
+    @property
+    def size(self) -> int:
+        return self.bits // 8 * self.width
+
+    @property
+    def stored(self) -> Scalar:
+        return Scalar(f"{_FAMILIES[self.family][0]}{self.bits}")
+
+    @property
+    def encoding(self) -> Encoding | None:
+        """Where the stored scalar's own will not do."""
+        is_normalized = self.family.endswith("norm")
+        return Normalized(self.family == "snorm", self.bits // 8) if is_normalized else None
+
+    def feeds(self, input: Scalar) -> bool:
+        """A device converts between widths, but not between kinds, nor to or from 64 bits."""
+        return _FAMILIES[self.family][1] == input.kind and (self.bits == 64) == (input.size == 8)
+
+    def moderngl(self, locations: int) -> str:
+        return f"{locations * self.width}{_FAMILIES[self.family][2]}{self.bits // 8}"
+
+
+FORMATS = {
+    format.name: format
+    for family, (_, _, _, widths) in _FAMILIES.items()
+    for bits in widths
+    for format in (VertexFormat(family, bits, width) for width in (1, 2, 3, 4))
+    if format.width != 3 or bits >= 32
+}
+
+
+def natural_format(input: Scalar, width: int) -> VertexFormat | None:
+    """The narrowest format that stores an input's values as they are."""
+    fitting = (
+        format
+        for format in FORMATS.values()
+        if format.stored is input and format.feeds(input) and format.width >= width
+    )
+    return next(fitting, None)

@@ -1,0 +1,136 @@
+"""`shaderlayout decode`."""
+
+from __future__ import annotations
+
+import argparse
+import mmap
+import os
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from shaderlayout.cli.inputs import (
+    STDIN,
+    add_reading_arguments,
+    read_input,
+    reading_options,
+    split_target,
+)
+from shaderlayout.cli.terminal import OK, report
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.errors import Error, InputError, UsageError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import counted
+from shaderlayout.shader.block import Block
+from shaderlayout.syntax.files import read_bytes
+from shaderlayout.types.layouts import runtime_array
+from shaderlayout.writers.show_json import SCHEMA_VERSION, diagnostic_json
+
+if TYPE_CHECKING:
+    from shaderlayout.buffers.dump import Dump
+
+EXAMPLES = """\
+  shaderlayout decode particles.comp:Particles dump.bin --elements 100:110
+  shaderlayout decode lit.frag:Scene frame.bin --offset 0x300 --json
+  shaderlayout decode particles.wgsl:particles dump.bin --csv > particles.csv
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", metavar="FILE:BLOCK", help="`:BLOCK` is optional if there is one")
+    parser.add_argument("dump", metavar="DUMP", help="the buffer's bytes, or - for stdin")
+    forms = parser.add_mutually_exclusive_group()
+    forms.add_argument("--json", action="store_true", help="print JSON, warnings included")
+    forms.add_argument("--csv", action="store_true", help="print a row for each element")
+    parser.add_argument(
+        "--offset", type=_offset, default=0, metavar="BYTES", help="where the block starts"
+    )
+    parser.add_argument(
+        "--elements",
+        type=_elements,
+        metavar="A:B",
+        help="elements A up to B of the runtime array, or else of the largest; as a Python slice",
+    )
+    add_reading_arguments(parser)
+
+
+def _offset(text: str) -> int:
+    try:
+        if (offset := int(text, 10 if text.isdigit() else 0)) >= 0:
+            return offset
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of bytes, such as 256 or 0x100")
+
+
+def _elements(text: str) -> slice:
+    first, colon, end = text.partition(":")
+    try:
+        if not colon:
+            return slice(int(first), int(first) + 1 or None)
+        return slice(int(first) if first else None, int(end) if end else None)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not like 7, 10:20, :100 or 50:") from None
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from shaderlayout.buffers.dump import Dump
+    from shaderlayout.writers import decoded
+
+    path, name = split_target(arguments.target)
+    if path == arguments.dump == STDIN:
+        raise UsageError("invalid-flag", "the shader and the dump cannot both come from stdin")
+    shader = read_input(path, reading_options(arguments))
+    block = shader.block(name)
+    layout, span = block.layout, Span("<stdin>" if arguments.dump == STDIN else arguments.dump)
+    try:
+        raw, root = block._plan.place(_mapped(arguments.dump), arguments.offset, None)
+        size = block.size_for(root.count or 0) if runtime_array(layout) else block.size
+        dump = Dump(layout, raw[:size], root, arguments.offset, arguments.elements)
+    except Error as error:
+        raise error.at(span) from None
+    warnings = [*shader.diagnostics, *_doubts(block, dump, len(raw) - size, span)]
+    if arguments.json:
+        diagnostics = [diagnostic_json(each) for each in warnings]
+        heading = {"schema": SCHEMA_VERSION, "block": block.name, "diagnostics": diagnostics}
+        sys.stdout.writelines(decoded.json_text(dump, heading))
+        return OK
+    if arguments.csv:
+        for line in decoded.csv_text(dump):
+            sys.stdout.buffer.write(line.encode())
+    else:
+        sys.stdout.writelines(decoded.table_text(dump))
+    report(warnings)
+    return OK
+
+
+def _mapped(path: str) -> mmap.mmap | bytes:
+    """Only the pages that are looked at are read. A pipe cannot be mapped, nor an empty file."""
+    try:
+        if path == STDIN:
+            return sys.stdin.buffer.read()
+        with open(path, "rb") as file:
+            if os.path.isfile(path) and os.path.getsize(path):
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError("file-unreadable", f"cannot read the file: {reason}") from None
+    return read_bytes(path)
+
+
+def _doubts(block: Block, dump: Dump, spare: int, span: Span) -> Iterator[Diagnostic]:
+    wrong_layout = "whatever wrote this buffer may have used another layout"
+    for total, first in dump.nans():
+        more = f", and so {'is' if total == 2 else 'are'} {total - 1} more" if total > 1 else ""
+        yield warning("nan-value", f"`{first or block.name}` is NaN{more}", span)
+    total, offset = dump.dirty_padding()
+    if total:
+        path = block.at_byte(offset).path
+        message = (
+            f"padding is not zero in {counted(total, 'byte')}, first at byte "
+            f"{dump.start + offset}, in `{path or block.name}`"
+        )
+        yield warning("dirty-padding", message, span, notes=(wrong_layout,))
+    if spare and (found := runtime_array(block.layout)):
+        message = f"the last {counted(spare, 'byte')} cannot fill an element of {found[1].stride}"
+        yield warning("partial-element", message, span, notes=(wrong_layout,))

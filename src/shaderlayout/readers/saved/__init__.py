@@ -1,0 +1,1 @@
+"""Saved layouts, read back into the very types that were saved."""

@@ -1,0 +1,103 @@
+"""Reading a saved layout."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from shaderlayout.diagnostics.errors import InputError, UsageError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.readers.options import Options
+from shaderlayout.readers.saved.consistency import check_shader
+from shaderlayout.readers.saved.decoding import Decoder, damaged
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import NamedStruct, describe
+from shaderlayout.shader.saved_format import FORMAT, VERSION, checksum
+from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.shader.specialization import given_value
+from shaderlayout.types.declared import Scalar, Struct, Type, peel_arrays
+from shaderlayout.types.layouts import Layout
+
+
+def read(source: Source, options: Options) -> Shader:
+    """A file with one type reads as a shader with that one block."""
+    subject = read_subject(source)
+    if not isinstance(subject, Shader):
+        return _around(subject, source.path)
+    _refuse_other_constants(subject, options)
+    if options.entry:
+        return replace(subject, entry_points=(subject.entry_point(options.entry, options.stage),))
+    if options.stage:
+        chosen = (entry for entry in subject.entry_points if entry.stage == options.stage)
+        return replace(subject, entry_points=tuple(chosen))
+    return subject
+
+
+def read_subject(source: Source) -> Shader | Type | Layout:
+    """Whatever was saved."""
+    document = _document(source)
+    decoder = Decoder(document)
+    if "type" in document:
+        type: Type | Layout = decoder.value(Type | Layout, document["type"], "type")
+        return type
+    shader: Shader = decoder.record(Shader, document.get("shader"), "shader", path=source.path)
+    check_shader(shader)
+    return shader
+
+
+def _document(source: Source) -> dict[str, Any]:
+    start = Span(source.path, 1, 1)
+    try:
+        document = json.loads(source.text)
+    except json.JSONDecodeError as error:
+        message = f"this is not the JSON of a saved layout: {error.msg.removesuffix(' at')}"
+        raise InputError(
+            "syntax-json", message, Span(source.path, error.lineno, error.colno)
+        ) from None
+    except (ValueError, RecursionError):
+        raise damaged("a number is too long, or the nesting too deep", start) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        hint = "`shaderlayout save` writes one; the output of `show --json` cannot be read back"
+        raise InputError("saved-foreign", "this JSON is not a saved layout", start, help=hint)
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        message = f"the saved layout has format {version}, and this release reads up to {VERSION}"
+        raise InputError("saved-newer", message, start, help="upgrade shaderlayout")
+    if version != VERSION:
+        raise damaged("it has no valid `version`", start)
+    if document.get("checksum") != checksum(document):
+        raise damaged("its content does not match its checksum", start)
+    return document
+
+
+def _refuse_other_constants(shader: Shader, options: Options) -> None:
+    """The expressions that a constant appears in are not saved, so it cannot be given anew."""
+    for constant in shader.constants:
+        value = given_value(options.constants, constant.name, constant.id, Scalar(constant.scalar))
+        if value is not None and value != constant.value:
+            raise UsageError(
+                "invalid-constant",
+                f"this layout was saved with `{constant.name or constant.id}` at {constant.value}",
+                help="save it again from its source, with the new value",
+            )
+
+
+def _around(subject: Type | Layout, path: str) -> Shader:
+    layout = subject if isinstance(subject, Layout) else None
+    declared = subject.bare if isinstance(subject, Layout) else subject
+    declaration = describe(declared, "glsl", Span(path))
+    element, _ = peel_arrays(declared)
+    name = element.name if isinstance(element, Struct) else ""
+    block = Block(
+        name=name or "value",
+        kind="storage",
+        language="glsl",
+        rules=None,
+        declared=declared,
+        declaration=declaration,
+        derivation=None,
+        known_layout=layout,
+    )
+    structs = {name: NamedStruct(element, declaration)} if isinstance(element, Struct) else {}
+    return Shader(path=path, language="glsl", api="vulkan", blocks=Blocks([block]), structs=structs)
