@@ -108,6 +108,7 @@ class Interfaces:
                 variable=variable,
                 scalar=piece.scalar.name,
                 width=piece.width,
+                matrix=piece.matrix,
                 location=None if location is None else location + step,
                 component=decorations.get(Decoration.Component, 0),
                 builtin=builtin,
