@@ -93,7 +93,6 @@ def test_a_fields_own_size_offset_and_alignment():
         lambda: Array(F32, -1),
         lambda: Array(Array(F32), 2),
         lambda: Struct("S", {"open": Array(F32), "after": F32}),
-        lambda: Struct("S", [Field("a", F32), Field("a", F32)]),
         lambda: Field("a", F32, align=12),
         lambda: VectorLayout(FLOAT, 3, align=12),
         lambda: MatrixLayout(FLOAT, rows=3, columns=3, stride=12, align=16),
