@@ -22,8 +22,14 @@ def webgpu_device():
     return adapters[0].request_device_sync(required_features=features)
 
 
-@functools.cache
 def opengl_context():
+    context = _opengl_context()
+    context.__enter__()  # Current again: wgpu's search for adapters leaves no context current.
+    return context
+
+
+@functools.cache
+def _opengl_context():
     moderngl = need_module("moderngl")
     try:
         return moderngl.create_context(standalone=True, backend="egl", require=450)
