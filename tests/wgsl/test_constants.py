@@ -178,8 +178,10 @@ def test_given_values_reach_the_overrides_that_use_them():
     assert found == [(8, 32), (4, 16), (None, 5), (None, 25)]
 
 
-def test_a_given_value_replaces_the_initializer():
-    text = "override a = 0; override b = 8 / a;"
+def test_a_default_need_not_be_usable():
+    text = "override a = 0; override b = 8 / a; @compute @workgroup_size(a) fn main() {}"
+    unset = parse(text)
+    assert (unset.constants[1].value, unset.entry_point().workgroup_size) == (None, None)
     assert parse(text, constants={"a": 2}).constants[1].value == 4
 
 

@@ -63,9 +63,11 @@ class Constants(Arithmetic):
     def count(self, node: Expression, what: str, least: int, code: str) -> Value:
         """A length, a size or an index. Its data is `None` if it needs an unset override."""
         value, is_known = self._apart(partial(self.integer, node, what))
-        if not is_known:
+        fits = least <= value.data <= _LARGEST
+        # An override's default need not be usable: the pipeline may be meant to replace it.
+        if not is_known or (value.specialized and not fits and not self._given):
             return value._replace(data=None)
-        if not least <= value.data <= _LARGEST:
+        if not fits:
             bound = f"at least {least}" if value.data < least else f"at most {_LARGEST}"
             raise self._module.error(code, f"{what} must be {bound}, not {value.data}", node.at)
         return value
@@ -96,9 +98,9 @@ class Constants(Arithmetic):
             raise self._parser.expected("`;`")
         return node
 
-    def _apart(self, evaluate: Callable[[], Value]) -> tuple[Value, bool]:
+    def _apart(self, evaluate: Callable[[], Value], types_only: bool = False) -> tuple[Value, bool]:
         """Evaluate an expression of its own, and say whether its value is known."""
-        outer, self.types_only = self.types_only, False
+        outer, self.types_only = self.types_only, types_only
         try:
             return evaluate(), not self.types_only
         finally:
@@ -151,8 +153,14 @@ class Constants(Arithmetic):
             assert type is not None
             value, is_known = Value(type, 1), False
         else:
-            node = self.parse(definition.initializer)
-            value, is_known = self._apart(partial(self.evaluate, node, type))
+            evaluate = partial(self.evaluate, self.parse(definition.initializer), type)
+            try:
+                value, is_known = self._apart(evaluate)
+            except InputError:
+                if not definition.is_override:
+                    raise
+                # `8 / other` is valid though `other` defaults to 0: it then has no value.
+                value, is_known = self._apart(evaluate, types_only=True)
         if definition.is_override:
             if not isinstance(value.type, Scalar):
                 message = f"the override `{name}` must be a scalar, not a `{value.type}`"

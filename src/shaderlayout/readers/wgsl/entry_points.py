@@ -80,7 +80,7 @@ def _workgroup_size(
         for node in attribute.arguments
     ]
     if None in sizes:
-        message = f"the workgroup size of `{function.name}` needs an `override` that has no value"
+        message = f"the workgroup size of `{function.name}` needs a value for an `override`"
         span = module.tokens.span(attribute.arguments[sizes.index(None)].at)
         fix = "give it one with `--constant NAME=VALUE`"
         module.diagnostics.append(Diagnostic("note", "unset-override", message, span, help=fix))

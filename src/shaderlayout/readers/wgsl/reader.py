@@ -75,15 +75,11 @@ def _overrides(module: Module, defaults: Constants, given: Constants) -> Iterato
             if id is not None and owners.setdefault(id, name) != name:
                 message = f"`{name}` and `{owners[id]}` both have `@id({id})`"
                 raise module.error("invalid-attribute", message, definition.at)
-            try:
-                default = defaults.value_of(definition).data
-            except InputError:  # It has a value only with the user's values for the others.
-                default = None
             yield Constant(
                 name=name,
                 id=id,
                 scalar=str(value.type),
-                default=default,
+                default=defaults.value_of(definition).data,
                 value=value.data,
                 span=module.tokens.span(definition.at),
             )
