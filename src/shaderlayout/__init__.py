@@ -13,6 +13,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from shaderlayout import types as types
+    from shaderlayout.api.linking import link as link
     from shaderlayout.api.loading import load as load
     from shaderlayout.api.loading import parse as parse
     from shaderlayout.api.saving import load_type as load_type
@@ -45,6 +46,7 @@ _HOMES = {
     "VertexBuffer": "api.vertex",
     "View": "buffers.view",
     "lay_out": "rules.checked",
+    "link": "api.linking",
     "load": "api.loading",
     "load_type": "api.saving",
     "parse": "api.loading",

@@ -10,7 +10,7 @@ from shaderlayout.pictures.styled import Line, Text, columns
 from shaderlayout.rules.fitting import fitting
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import EntryPoint, Slot
+from shaderlayout.shader.entry_point import EntryPoint, Slot, Tessellation
 from shaderlayout.shader.outline import Node, Padding, outline
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vulkan import needs
@@ -168,14 +168,18 @@ def interface_sections(shader: Shader) -> Iterator[list[Line]]:
         yield _entry_point_table(entry)
 
 
+def tessellation_words(modes: Tessellation) -> list[str]:
+    points = modes.control_points and counted(modes.control_points, "control point")
+    words = (modes.patch_kind, modes.partition, modes.winding, points)
+    return [word for word in words if word] + ["point mode"] * modes.point_mode
+
+
 def _entry_point_table(entry: EntryPoint) -> list[Line]:
     facts = []
     if entry.workgroup_size:
         facts.append("workgroup size " + " x ".join(map(str, entry.workgroup_size)))
-    if modes := entry.tessellation:
-        facts += filter(None, (modes.patch_kind, modes.partition, modes.winding))
-        facts += [counted(modes.control_points, "control point")] if modes.control_points else []
-        facts += ["point mode"] if modes.point_mode else []
+    if entry.tessellation:
+        facts += tessellation_words(entry.tessellation)
     heading = [
         Text(f"{entry.stage} "),
         Text(entry.name, _NAME),

@@ -74,7 +74,10 @@ class Blocks(Mapping[str, Block]):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Shader:
-    """`api` is what it was read for. `includes` are the other files that were read."""
+    """`api` is what it was read for. `includes` are the other files that were read.
+
+    `compiled_from` is the language that a binary says it came from, if it says.
+    """
 
     path: str
     language: str
@@ -85,6 +88,7 @@ class Shader:
     constants: tuple[Constant, ...] = ()
     structs: Mapping[str, NamedStruct] = field(default_factory=dict)
     includes: tuple[str, ...] = ()
+    compiled_from: str | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
 
     def block(self, name: str | None = None) -> Block:

@@ -247,7 +247,10 @@ class MemoryModel:
 
 
 class SourceLanguage:
+    ESSL = 1
+    GLSL = 2
     HLSL = 5
+    WGSL = 10
     Slang = 11
 
 

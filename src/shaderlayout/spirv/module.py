@@ -15,12 +15,26 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.spirv.grammar import HEADER_WORDS, MAGIC, Capability, Decoration, Op
+from shaderlayout.spirv.grammar import (
+    HEADER_WORDS,
+    MAGIC,
+    Capability,
+    Decoration,
+    Op,
+    SourceLanguage,
+)
 
 Decorations = Mapping[int, int]
 """Each decoration's first operand, or 0. For `UserSemantic`, the position of its string."""
 
 _NEWEST_MINOR_VERSION = 6
+# Slang counts as HLSL, whose conventions it has.
+_LANGUAGES = {
+    **dict.fromkeys((SourceLanguage.GLSL, SourceLanguage.ESSL), "glsl"),
+    **dict.fromkeys((SourceLanguage.HLSL, SourceLanguage.Slang), "hlsl"),
+    SourceLanguage.WGSL: "wgsl",
+}
+_GENERATORS = {14: "hlsl", 40: "hlsl"}  # DXC and Slang, in Khronos's registry.
 _NONE: Decorations = {}
 _KNOWN_DECORATIONS = frozenset(
     number for name, number in vars(Decoration).items() if not name.startswith("_")
@@ -90,8 +104,7 @@ class Module:
 
     def __init__(self, data: bytes) -> None:
         self.words, self._bytes = _words(data)
-        self.generator = self.words[2] >> 16
-        self.source_language: int | None = None
+        self.compiled_from = _GENERATORS.get(self.words[2] >> 16)
         self.capabilities: set[int] = set()
         self.entry_points: list[EntryPointDeclaration] = []
         self.modes: defaultdict[int, dict[int, int]] = defaultdict(dict)
@@ -148,7 +161,7 @@ class Module:
         if opcode == Op.Capability:
             self.capabilities.add(first)
         elif opcode == Op.Source:
-            self.source_language = first
+            self.compiled_from = _LANGUAGES.get(first, self.compiled_from)
         elif opcode == Op.MemoryModel:
             self._has_memory_model = True
         elif opcode == Op.EntryPoint:

@@ -39,7 +39,7 @@ class Violation(NamedTuple):
 
 
 class _Shape(NamedTuple):
-    """`alignments` are the scalar, the base and the extended one. `end` is its last byte, plus 1."""
+    """`alignments` are the scalar, the base and the extended one. `end` is where it stops."""
 
     alignments: tuple[int, int, int]
     end: int

@@ -19,7 +19,7 @@ from shaderlayout.shader.block import Block, BlockKind, Derivation
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import block_keys
 from shaderlayout.shader.specialization import check_specialized_arrays
-from shaderlayout.spirv.grammar import Decoration, Op, SourceLanguage, StorageClass
+from shaderlayout.spirv.grammar import Decoration, Op, StorageClass
 from shaderlayout.spirv.module import Decorations, Module, corrupt
 from shaderlayout.types.declared import Struct
 from shaderlayout.types.layouts import StructLayout
@@ -36,7 +36,6 @@ _RESOURCE_CLASSES = (
     StorageClass.AtomicCounter,
     StorageClass.TileAttachmentQCOM,
 )
-_DXC, _SLANG = 14, 40  # Their numbers in Khronos's registry of generators.
 
 # Where several rule sets fit, the likeliest is the compiler's default for that kind of block.
 # The keys are: whether the source was HLSL, and whether the block is a uniform buffer.
@@ -115,10 +114,7 @@ class BlockReader:
     def __init__(self, types: Types, span: Span) -> None:
         module = self._module = types.module
         self._types = types
-        self._from_hlsl = module.generator in (_DXC, _SLANG) or module.source_language in (
-            SourceLanguage.HLSL,
-            SourceLanguage.Slang,
-        )
+        self._from_hlsl = module.compiled_from == "hlsl"
         self._members = 0
         self._defaults = types
         self.layouts = self._default_layouts = Layouts(types, span)

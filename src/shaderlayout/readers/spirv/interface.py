@@ -30,7 +30,7 @@ _SEMANTIC = re.compile(r"(.*?)(\d{0,9})", re.DOTALL)
 # What the members of a struct take from their variable.
 _INHERITED = frozenset(
     (Decoration.Patch, Decoration.Flat, Decoration.NoPerspective, Decoration.PerVertexKHR)
-) | {Decoration.Index, Decoration.XfbBuffer, Decoration.XfbStride}
+) | {Decoration.PerTaskNV, Decoration.Index, Decoration.XfbBuffer, Decoration.XfbStride}
 
 
 class _Part(NamedTuple):
@@ -58,16 +58,12 @@ class Interfaces:
     def _slots(self, variable: Variable, stage: Stage, paths: set[Path]) -> list[Slot]:
         module = self._module
         name, decorations = module.name(variable.id), module.decorations(variable.id)
-        if Decoration.PerTaskNV in decorations:
-            return []
         type = self._types.declared(variable.type, variable.position)
         element, _ = peel_arrays(type)
         members: list[Decorations] = []
         if isinstance(element, Struct):
             struct, _ = self._types.peel(variable.type, variable.position)
             members = [module.decorations((struct, n)) for n in range(len(element.fields))]
-            if any(Decoration.PerTaskNV in member for member in members):
-                return []
             if Decoration.Block in module.decorations(struct):
                 name = element.name or name
         per_vertex = False
@@ -80,6 +76,8 @@ class Interfaces:
         location = decorations.get(Decoration.Location)
         for part in parts:
             location = part.decorations.get(Decoration.Location, location)
+            if location is None and Decoration.PerTaskNV in part.decorations:
+                continue  # A task's payload is memory, not an interface.
             added = self._part_slots(part, name, location, per_vertex)
             if location is not None and Decoration.BuiltIn not in part.decorations:
                 location += len(added)
@@ -118,7 +116,7 @@ class Interfaces:
                 index=decorations.get(Decoration.Index, 0),
                 interpolation=_interpolation(decorations),
                 semantic=semantic and f"{semantic[0]}{semantic[1] + step}",
-                xfb=captures and next(captures),
+                xfb=next(captures) if captures else None,
                 span=self._span,
             )
             for step, piece in enumerate(pieces)

@@ -50,6 +50,7 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         entry_points=tuple(entry_points.read(each, opengl) for each in module.entry_points),
         constants=tuple(types.constants.listed),
         structs=block_reader.layouts.structs,
+        compiled_from=module.compiled_from,
         diagnostics=tuple(diagnostics),
     )
     return _chosen(shader, options) if options.entry or options.stage else shader

@@ -44,9 +44,7 @@ def spirv_binary(blocks: Mapping[str, Block]) -> bytes:
 def spirv_text(blocks: Mapping[str, Block]) -> str:
     module = _Module(blocks)
     version = f"1.{module.minor_version}"
-    header = (
-        f"; SPIR-V\n; Version: {version}\n; Assemble with: spirv-as --target-env spv{version}\n"
-    )
+    header = f"; SPIR-V\n; Version: {version}\n; For spirv-as --target-env spv{version}\n"
     return header + "\n".join(filter(None, map(str, module.sections)))
 
 

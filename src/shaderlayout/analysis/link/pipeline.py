@@ -1,0 +1,75 @@
+"""Linking: all the checks between stages, and their result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from shaderlayout.analysis.link.bindings import (
+    Binding,
+    PushConstantRange,
+    merge_bindings,
+    merge_push_constants,
+)
+from shaderlayout.analysis.link.interfaces import check_interface
+from shaderlayout.analysis.link.stage import (
+    LinkedStage,
+    in_pipeline_order,
+    missing_stages,
+    neighbours,
+)
+from shaderlayout.analysis.link.tessellation import merge_modes
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.shader.entry_point import Tessellation
+from shaderlayout.shader.shader import Api
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pipeline:
+    """The stages in their order, what their pipeline layout needs, and what does not fit."""
+
+    api: Api
+    stages: tuple[LinkedStage, ...]
+    bindings: tuple[Binding, ...]
+    push_constants: tuple[PushConstantRange, ...]
+    tessellation: Tessellation | None
+    diagnostics: tuple[Diagnostic, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not any(each.severity == "error" for each in self.diagnostics)
+
+
+def link_stages(unordered: Iterable[LinkedStage]) -> Pipeline:
+    stages = in_pipeline_order(unordered)
+    api = _common_api(stages)
+    findings = list(missing_stages(stages, api))
+    for writer, reader in neighbours(stages):
+        findings += check_interface(writer, reader, api)
+    tessellation, of_modes = merge_modes(stages)
+    bindings, of_bindings = merge_bindings(stages, api)
+    ranges, of_ranges = merge_push_constants(stages)
+    return Pipeline(
+        api=api,
+        stages=tuple(stages),
+        bindings=tuple(bindings),
+        push_constants=tuple(ranges),
+        tessellation=tessellation,
+        diagnostics=(*findings, *of_modes, *of_bindings, *of_ranges),
+    )
+
+
+def _common_api(stages: Sequence[LinkedStage]) -> Api:
+    """Stages that were read for different APIs can meet only as SPIR-V."""
+    if not stages:
+        raise UsageError("invalid-pipeline", "there are no stages to link")
+    apis = {each.shader.api for each in stages}
+    if len(apis) == 1:
+        return stages[0].shader.api
+    for stage in stages:
+        if stage.shader.api == "direct3d":
+            message = f"{stage} was read for Direct3D, and the others were not"
+            raise UsageError("invalid-pipeline", message, stage.span, help="read it with `-spirv`")
+    is_all_glsl = all(each.shader.language == "glsl" for each in stages)
+    return "opengl" if is_all_glsl else "vulkan"

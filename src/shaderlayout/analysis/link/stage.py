@@ -1,0 +1,69 @@
+"""One stage of a pipeline, and the order of the stages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.shader.entry_point import STAGES, EntryPoint, Stage
+from shaderlayout.shader.shader import Api, Shader
+
+_PRIMITIVE_STAGES = ("vertex", "tess_control", "tess_evaluation", "geometry")
+_MESH_STAGES = ("task", "mesh")
+_GRAPHICS = (*_PRIMITIVE_STAGES, *_MESH_STAGES, "fragment")
+ORDER = (*_GRAPHICS, *(stage for stage in STAGES if stage not in _GRAPHICS))
+
+
+class LinkedStage(NamedTuple):
+    shader: Shader
+    entry_point: EntryPoint
+
+    @property
+    def stage(self) -> Stage:
+        return self.entry_point.stage
+
+    @property
+    def span(self) -> Span:
+        return self.entry_point.span or Span(self.shader.path)
+
+    def __str__(self) -> str:
+        return f"the {self.stage} stage"
+
+
+def in_pipeline_order(stages: Iterable[LinkedStage]) -> list[LinkedStage]:
+    """Compute and ray tracing stages may repeat: they share only a pipeline layout."""
+    ordered = sorted(stages, key=lambda each: ORDER.index(each.stage))
+    for first, second in pairwise(ordered):
+        if first.stage == second.stage and first.stage in _GRAPHICS:
+            both = (f"`{each.entry_point.name}` in {each.shader.path}" for each in (first, second))
+            message = f"there are two {first.stage} stages: {' and '.join(both)}"
+            hint = "name one entry point, as in `FILE:NAME` or `FILE:NAME:STAGE`"
+            raise UsageError("invalid-pipeline", message, second.span, help=hint)
+        if first.stage in _PRIMITIVE_STAGES and second.stage in _MESH_STAGES:
+            message = f"{first} and {second} cannot be in one pipeline"
+            raise UsageError("invalid-pipeline", message, second.span)
+    return ordered
+
+
+def neighbours(stages: Sequence[LinkedStage]) -> Iterator[tuple[LinkedStage, LinkedStage]]:
+    """Each stage with the one that reads its outputs. A task shader passes memory instead."""
+    return pairwise(each for each in stages if each.stage in _GRAPHICS and each.stage != "task")
+
+
+def missing_stages(stages: Sequence[LinkedStage], api: Api) -> Iterator[Diagnostic]:
+    """A stage that is missing from either end only warns, so that part of a pipeline can link."""
+    present = {each.stage: each for each in stages if each.stage in _GRAPHICS}
+    needs: list[tuple[Stage, Stage]] = [("tess_control", "tess_evaluation"), ("task", "mesh")]
+    if api != "opengl":
+        needs.append(("tess_evaluation", "tess_control"))
+    places = [ORDER.index(stage) for stage in present]
+    for stage, partner in needs:
+        if stage in present and partner not in present:
+            is_gap = min(places) < ORDER.index(partner) < max(places)
+            message = f"{present[stage]} needs a {partner} stage, and there is none"
+            severity: Severity = "error" if is_gap else "warning"
+            yield Diagnostic(severity, "missing-stage", message, present[stage].span)

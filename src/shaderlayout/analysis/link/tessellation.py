@@ -1,0 +1,78 @@
+"""The one set of modes that a control and an evaluation shader make between them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shaderlayout.analysis.link.stage import LinkedStage
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.shader.entry_point import Tessellation
+
+# For each mode: what a message calls it, and how GLSL and HLSL state it.
+_MODES = {
+    "patch_kind": ("patch kind", "layout(triangles) in;", '[domain("tri")]'),
+    "winding": ("winding order", "layout(cw) in;", '[outputtopology("triangle_cw")]'),
+    "partition": ("partition", "layout(equal_spacing) in;", '[partitioning("integer")]'),
+    "control_points": (
+        "number of control points",
+        "layout(vertices = 3) out;",
+        "[outputcontrolpoints(3)]",
+    ),
+}
+_GLSL_DEFAULTS = {"winding": "ccw", "partition": "equal"}
+
+
+def merge_modes(stages: list[LinkedStage]) -> tuple[Tessellation | None, list[Diagnostic]]:
+    """`stages` are in pipeline order, so the control stage's values come first, and win."""
+    stages = [each for each in stages if each.stage in ("tess_control", "tess_evaluation")]
+    if not stages:
+        return None, []
+    last = stages[-1]
+    has_defaults = last.stage == "tess_evaluation" and last.shader.language == "glsl"
+    records = [each.entry_point.tessellation or Tessellation() for each in stages]
+    merged: dict[str, Any] = {"point_mode": any(record.point_mode for record in records)}
+    findings = []
+    for mode, (noun, _, _) in _MODES.items():
+        first, second = getattr(records[0], mode), getattr(records[-1], mode)
+        default = _GLSL_DEFAULTS.get(mode) if has_defaults else None
+        merged[mode] = next((each for each in (first, second, default) if each is not None), None)
+        if first is None or first == second:
+            continue
+        stated = f"the {noun} is `{first}` in {stages[0]}"
+        if second is not None:
+            message, note = (
+                f"{stated} and `{second}` in {last}",
+                f"the first is in {stages[0].span}",
+            )
+            findings.append(
+                Diagnostic("error", "tessellation-conflict", message, last.span, (note,))
+            )
+        elif default not in (None, first):
+            message = f"{stated}, but glslang will write GLSL's default, `{default}`, into {last}"
+            hint = "state the same mode in both stages"
+            findings.append(warning("tessellation-default", message, last.span, help=hint))
+    result = Tessellation(**merged)
+    if len(stages) == 2 or last.stage == "tess_evaluation":
+        findings += [_missing(mode, stages) for mode in _required(result, stages)]
+    return result, findings
+
+
+def _required(modes: Tessellation, stages: list[LinkedStage]) -> list[str]:
+    """The modes that are missing. Lines and points have no winding, and HLSL cannot give one."""
+    if len(stages) < 2:  # Only OpenGL can do without a control stage, and only GLSL runs there.
+        return ["patch_kind"] * (modes.patch_kind is None and stages[0].shader.api == "opengl")
+    has_faces = modes.patch_kind != "isolines" and not modes.point_mode
+    return [
+        mode for mode in _MODES if getattr(modes, mode) is None and (has_faces or mode != "winding")
+    ]
+
+
+def _missing(mode: str, stages: list[LinkedStage]) -> Diagnostic:
+    noun, glsl, hlsl = _MODES[mode]
+    return Diagnostic(
+        "error",
+        f"missing-{mode.replace('_', '-')}",
+        f"no tessellation stage states the {noun}",
+        stages[0 if mode == "control_points" else -1].span,
+        help=f"state it, as `{glsl}` does in GLSL and `{hlsl}` in HLSL",
+    )

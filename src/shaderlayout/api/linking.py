@@ -1,0 +1,135 @@
+"""`link`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from shaderlayout.analysis.link.pipeline import Pipeline, link_stages
+from shaderlayout.analysis.link.stage import LinkedStage
+from shaderlayout.diagnostics.errors import Error, NotFoundError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.readers.detection import is_spirv, source_language
+from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.options import Options, make_options, stage_named
+from shaderlayout.readers.reading import read_data
+from shaderlayout.shader.entry_point import STAGE_NAMES
+from shaderlayout.shader.shader import Shader
+from shaderlayout.syntax.files import Headers, decode, read_bytes
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from shaderlayout.api.loading import ReadingOptions
+
+Input = Shader | str | os.PathLike[str]
+
+
+class Request(NamedTuple):
+    """`choice` is empty, an entry point's name or its stage, or the name and then the stage."""
+
+    input: Shader | str
+    choice: Sequence[str] = ()
+
+
+def link(
+    *stages: Input | tuple[Input, str] | tuple[Input, str, str], **options: Unpack[ReadingOptions]
+) -> Pipeline:
+    """Check that stages fit together, and merge what their pipeline layout needs.
+
+    Each is a path or a `Shader`, alone for all its entry points, or in a tuple with an entry
+    point's name, its stage, or both. `options` are those of `load`, for the paths.
+
+    What does not fit is in the result's `diagnostics`. An `Error` means that a stage could not be
+    read or chosen.
+    """
+    requests = []
+    for stage in stages:
+        input, *choice = stage if isinstance(stage, tuple) else (stage,)
+        requests.append(Request(input if isinstance(input, Shader) else os.fspath(input), choice))
+    return link_requests(requests, make_options(**options))
+
+
+def link_requests(requests: Sequence[Request], options: Options) -> Pipeline:
+    paths = [each.input for each in requests if isinstance(each.input, str)]
+    files = {path: read_bytes(path) for path in paths}
+    languages = {path: _language(path, data, options) for path, data in files.items()}
+    given = [each.input for each in requests if isinstance(each.input, Shader)]
+    # Beside any other language, HLSL can only be meant for Vulkan.
+    is_mixed = any(shader.api != "direct3d" for shader in given) or any(
+        language not in ("hlsl", None) for language in languages.values()
+    )
+    headers = Headers()
+    stages: list[LinkedStage] = []
+    for input, choice in requests:
+        if isinstance(input, Shader):
+            stages += _chosen(input, choice)
+            continue
+        own = replace(options, language=languages[input] or options.language)
+        if is_mixed and own.language == "hlsl":
+            own = replace(own, flags=(*own.flags, Flag("-spirv")))
+        stages += _read(input, files[input], choice, own, headers)
+    pipeline = link_stages(stages)
+    warnings = {str(each): each for stage in stages for each in stage.shader.diagnostics}
+    return replace(pipeline, diagnostics=(*warnings.values(), *pipeline.diagnostics))
+
+
+def _language(path: str, data: bytes, options: Options) -> str | None:
+    """Each file decides for itself: here one of DXC's flags does not make all of them HLSL."""
+    if is_spirv(path, data, options):
+        return "spirv"
+    source = Source(path, decode(data))
+    if source.text.lstrip().startswith("{"):
+        return None
+    for each in (replace(options, flags=(), compiler=None), options):
+        with suppress(Error):
+            return source_language(source, each)
+    return None
+
+
+def _read(
+    path: str, data: bytes, choice: Sequence[str], options: Options, headers: Headers
+) -> Iterable[LinkedStage]:
+    """A reader may need the name or the stage to find an entry point at all."""
+    failures = []
+    for name, stage in _meanings(choice, options.entry, options.stage):
+        wanted = replace(options, entry=name, stage=stage_named(stage) if stage else None)
+        try:
+            return _matching(read_data(path, data, wanted, headers), name, stage)
+        except Error as error:
+            failures.append(error)
+    raise failures[-1]
+
+
+def _chosen(shader: Shader, choice: Sequence[str]) -> list[LinkedStage]:
+    meanings = _meanings(choice, None, None)
+    with suppress(NotFoundError):
+        return _matching(shader, *meanings[0])
+    return _matching(shader, *meanings[-1])
+
+
+def _meanings(
+    choice: Sequence[str], name: str | None, stage: str | None
+) -> list[tuple[str | None, str | None]]:
+    """A lone word is a name first, since entry points are often called `vertex` or `frag`."""
+    match choice:
+        case [word] if word in STAGE_NAMES:
+            return [(word, stage), (name, word)]
+        case [word]:
+            return [(word, stage)]
+        case [word, other]:
+            return [(word or name, other or stage)]
+    return [(name, stage)]
+
+
+def _matching(shader: Shader, name: str | None, stage: str | None) -> list[LinkedStage]:
+    if name or stage:
+        return [LinkedStage(shader, shader.entry_point(name, stage))]
+    if not shader.entry_points:
+        hint = "name it and its stage, as in `FILE:NAME:STAGE`"
+        message = "no entry point of a known stage was found"
+        raise NotFoundError("unknown-entry-point", message, Span(shader.path), help=hint)
+    return [LinkedStage(shader, entry) for entry in shader.entry_points]
