@@ -5,6 +5,7 @@ Each `bench_NAME.py` has `measure(folder)`, which gets an empty folder and yield
 
 from __future__ import annotations
 
+import compileall
 import importlib
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from pathlib import Path
 
 def main() -> int:
     files = sorted(Path(__file__).parent.glob("bench_*.py"))
+    # An installed wheel has its bytecode, and a checkout may not.
+    compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
     missed = 0
     print("| work | ours | peer | ratio | target |\n| --- | --- | --- | --- | --- |")
     for name in sys.argv[1:] or [file.stem.removeprefix("bench_") for file in files]:
