@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -40,10 +41,12 @@ examples:
 Exit status: 0 all is well, 1 a finding, 2 the input or the call is wrong.
 """
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Reading makes many small objects and few cycles.
 
 
 def run() -> NoReturn:
     tolerate_any_text()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
@@ -53,6 +56,7 @@ def run() -> NoReturn:
         # Python flushes again as it exits, which would complain once more.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = _PIPE_CLOSED
+    gc.freeze()  # Spares the exit a search for cycles among objects that all go at once.
     sys.exit(status)
 
 
