@@ -5,29 +5,52 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.cli.batch import Failure, for_each_shader
 from shaderlayout.cli.inputs import add_reading_arguments, expand_folders, reading_options
+from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.picture_flags import add_html_argument, picture_path
 from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.pictures.styled import Line, Text
-from shaderlayout.readers.options import Options
 from shaderlayout.shader.shader import Shader
 from shaderlayout.writers.show_json import SCHEMA_VERSION, failure_json, shader_json
+
+if TYPE_CHECKING:
+    from shaderlayout.pictures.show_page import Section
+    from shaderlayout.pictures.svg import Panel
 
 EXAMPLES = """\
   shaderlayout show lit.frag --explain
   shaderlayout show shaders/ -Iinclude -DMAX_LIGHTS=8 --json
-  shaderlayout show lit.frag --rules scalar
+  shaderlayout show lit.frag --map --rules scalar
+  shaderlayout show shaders/ --html layouts.html
   shaderlayout show blur.hlsl -T cs_6_2 -spirv -fvk-use-dx-layout
   cat lit.frag | shaderlayout show - --stage fragment
 """
 
 
-class _Tables(NamedTuple):
+class _Wanted(NamedTuple):
+    json: bool
+    tables: bool
+    map_width: int
+    html: bool
+    svg: bool
+    explain: bool
+    titled: bool
+
+
+class _Forms(NamedTuple):
+    """One shader in each form that is wanted."""
+
+    json: str
     lines: list[Line]
+    section: Section | None
+    panel: Panel | None
     diagnostics: tuple[Diagnostic, ...]
 
 
@@ -37,6 +60,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
     parser.add_argument("--explain", action="store_true", help="say which rule made each gap")
+    parser.add_argument("--map", action="store_true", help="draw blocks in rows of 16 bytes")
+    parser.add_argument("--svg", type=picture_path, metavar="OUT", help="write that map as an SVG")
+    add_html_argument(parser, "the blocks, to explore in a browser")
     parser.add_argument(
         "--number-outputs",
         action="store_true",
@@ -46,43 +72,117 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Each file's text is printed as it comes, so memory does not grow with the batch."""
     paths, options = list(expand_folders(arguments.files)), reading_options(arguments)
-    show = _show_json if arguments.json else _show_tables
-    return OK if show(paths, options, arguments.explain) else BAD_INPUT
+    wanted = _wanted(arguments, len(paths))
+    results = for_each_shader(paths, options, partial(_forms, wanted=wanted))
+    pictures: list[_Forms | Failure] = []
+    failures = 0
+    for result in (_print_json if arguments.json else _print_lines)(results):
+        failures += isinstance(result, Failure)
+        if wanted.html or wanted.svg:
+            pictures.append(result)
+    if failures < len(paths):
+        _write_pictures(pictures, arguments.html, arguments.svg)
+    return BAD_INPUT if failures else OK
 
 
-def _show_json(paths: list[str], options: Options, explain: bool) -> bool:
-    """Each file's entry is written as it comes, so memory does not grow with the batch."""
-    all_read = True
+def _wanted(arguments: argparse.Namespace, file_count: int) -> _Wanted:
+    html, svg = arguments.html, arguments.svg
+    if [arguments.json, arguments.map, html == "-", svg == "-"].count(True) > 1:
+        message = "only one of `--json`, `--map`, `--html -` and `--svg -` can be printed"
+        raise UsageError("conflicting-flags", message)
+    if html is not None and html == svg:
+        raise UsageError("conflicting-flags", "`--html` and `--svg` name the same file")
+    map_width = 0
+    if arguments.map:
+        from shutil import get_terminal_size
+
+        map_width = get_terminal_size().columns
+    return _Wanted(
+        json=arguments.json,
+        tables=not (arguments.json or arguments.map) and html is None and svg is None,
+        map_width=map_width,
+        html=html is not None,
+        svg=svg is not None,
+        explain=arguments.explain,
+        titled=file_count > 1,
+    )
+
+
+def _print_json(results: Iterable[_Forms | Failure]) -> Iterator[_Forms | Failure]:
     separator = f'{{"schema": {SCHEMA_VERSION}, "files": [\n'
-    for entry in for_each_shader(paths, options, partial(_json_entry, explain=explain)):
-        if isinstance(entry, Failure):
-            all_read, entry = False, json.dumps(failure_json(entry.path, [entry.diagnostic]))
+    for result in results:
+        if isinstance(result, Failure):
+            entry = json.dumps(failure_json(result.path, [result.diagnostic]))
+        else:
+            entry = result.json
         sys.stdout.write(separator + entry)
         separator = ",\n"
+        yield result
     sys.stdout.write("\n]}\n")
-    return all_read
 
 
-def _json_entry(shader: Shader, explain: bool) -> str:
-    return json.dumps(shader_json(shader, explain))
-
-
-def _show_tables(paths: list[str], options: Options, explain: bool) -> bool:
-    all_read = True
+def _print_lines(results: Iterable[_Forms | Failure]) -> Iterator[_Forms | Failure]:
     separator: list[Line] = []
-    for result in for_each_shader(paths, options, partial(_tables, explain=explain)):
+    for result in results:
         if isinstance(result, Failure):
-            all_read = False
             report([result.diagnostic])
         else:
-            print_lines([*separator, *result.lines])
+            if result.lines:
+                print_lines([*separator, *result.lines])
             report(result.diagnostics)
             separator = [[]]
-    return all_read
+        yield result
 
 
-def _tables(shader: Shader, explain: bool) -> _Tables:
+def _write_pictures(results: list[_Forms | Failure], html: str | None, svg: str | None) -> None:
+    if html is not None:
+        from shaderlayout.pictures.show_page import failure_section, show_page
+
+        sections = (
+            failure_section(*result) if isinstance(result, Failure) else result.section
+            for result in results
+        )
+        write_result(show_page([section for section in sections if section]), html)
+    if svg is not None:
+        from shaderlayout.pictures.svg import svg as joined
+
+        panels = [each.panel for each in results if isinstance(each, _Forms) and each.panel]
+        write_result(joined(panels), svg)
+
+
+def _forms(shader: Shader, wanted: _Wanted) -> _Forms:
+    lines: list[Line] = []
+    if wanted.tables:
+        lines = _tables(shader, wanted.explain)
+    elif wanted.map_width:
+        from shaderlayout.pictures.terminal_map import shader_map
+
+        lines = shader_map(shader, wanted.map_width, wanted.explain)
+    return _Forms(
+        json.dumps(shader_json(shader, wanted.explain)) if wanted.json else "",
+        lines,
+        _section(shader) if wanted.html else None,
+        _panel(shader, wanted) if wanted.svg else None,
+        () if wanted.json else shader.diagnostics,
+    )
+
+
+def _section(shader: Shader) -> Section:
+    from shaderlayout.pictures.show_page import shader_section
+
+    return shader_section(shader, {})
+
+
+def _panel(shader: Shader, wanted: _Wanted) -> Panel:
+    from shaderlayout.pictures.figure import shader_figures
+    from shaderlayout.pictures.svg import panel
+
+    return panel(shader.path, shader_figures(shader), titled=wanted.titled, explain=wanted.explain)
+
+
+def _tables(shader: Shader, explain: bool) -> list[Line]:
     from shaderlayout.pictures import table
 
     sections = [
@@ -96,4 +196,4 @@ def _tables(shader: Shader, explain: bool) -> _Tables:
     lines = [table.title_line(shader)]
     for section in (*sections, *table.interface_sections(shader)):
         lines += [[], *section]
-    return _Tables(lines, shader.diagnostics)
+    return lines

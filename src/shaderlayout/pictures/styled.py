@@ -6,6 +6,7 @@ names short in a pipe, so columns are lined up here.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -60,3 +61,22 @@ def diagnostic_lines(diagnostic: Diagnostic) -> list[Line]:
     label = Text(diagnostic.label, _SEVERITY_STYLES[diagnostic.severity])
     headline = [label, Text(f": {diagnostic.message}", "bold")]
     return [headline, *([Text(line)] for line in diagnostic.details())]
+
+
+def wrapped(line: Line, room: int, indent: str = "", hanging: str | None = None) -> list[Line]:
+    """Break a line between words, or within a word that is too long for a line of its own."""
+    hanging = indent if hanging is None else hanging
+    lines = [[Text(indent)]]
+    used = margin = len(indent)
+    for text, style in line:
+        for word in re.findall(r" *[^ ]+| +", printable(text)):
+            is_long = len(hanging) + width(word.lstrip()) > room
+            for piece in word if is_long else [word]:
+                if used + width(piece) > room and used > margin:
+                    lines.append([Text(hanging)])
+                    used = margin = len(hanging)
+                    piece = piece.lstrip()
+                joined = lines[-1].pop().text if lines[-1][-1].style == style else ""
+                lines[-1].append(Text(joined + piece, style))
+                used += width(piece)
+    return list(lines)

@@ -15,7 +15,7 @@ from shaderlayout.shader.outline import Node, Padding, outline
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, peel_arrays
-from shaderlayout.types.layouts import MatrixLayout, runtime_array
+from shaderlayout.types.layouts import Layout, MatrixLayout, runtime_array
 from shaderlayout.types.spelling import subscripts
 
 _HEADING, _NAME, _TYPE, _QUIET, _PADDING = "dim", "bold", "cyan", "dim", "yellow"
@@ -116,18 +116,23 @@ def strides(node: Node) -> list[str]:
 
 
 def totals(block: Block) -> str:
+    words = layout_totals(block.layout, block.size)
+    if block.kind == "push_constant":
+        words += "; range: offset {}, size {}".format(*block.range)
+    return words
+
+
+def layout_totals(layout: Layout, size: int) -> str:
     def with_padding(size: int, data: int) -> str:
         padding = max(0, size - data)
         share = f"{padding} of padding ({100 * padding // size}%)" if padding else "no padding"
         return f"{counted(size, 'byte')}, {share}"
 
-    parts = [with_padding(block.size, block.layout.data_size)]
-    if found := runtime_array(block.layout):
+    fixed = with_padding(size, layout.data_size)
+    if found := runtime_array(layout):
         each = f"each element {with_padding(found[1].stride, found[1].element.data_size)}"
-        parts = [*parts, f"then {each}"] if block.size else [each]
-    if block.kind == "push_constant":
-        parts.append("range: offset {}, size {}".format(*block.range))
-    return "; ".join(parts)
+        return f"{fixed}; then {each}" if size else each
+    return fixed
 
 
 def _unplaced_table(block: Block) -> list[Line]:

@@ -16,6 +16,7 @@ from shaderlayout.types.declared import Major, Type
 from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels, runtime_array
 from shaderlayout.types.numbers import round_up
 from shaderlayout.types.packable import Packable
+from shaderlayout.types.pictured import Pictured
 
 BlockKind = Literal["uniform", "storage", "push_constant", "shader_record", "buffer_reference"]
 
@@ -29,7 +30,7 @@ class Derivation(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Block(Bound, Packable):
+class Block(Bound, Packable, Pictured):
     """A uniform or storage buffer, push constants, a shader record or a pointer's target.
 
     `declared` and `major` are the type as the user wrote it, fit to be laid out under other rules.

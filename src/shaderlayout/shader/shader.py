@@ -16,6 +16,7 @@ from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.entry_point import STAGE_NAMES, EntryPoint
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.specialization import Constant
+from shaderlayout.types.pictured import Pictured
 
 Api = Literal["vulkan", "opengl", "direct3d", "webgpu"]
 
@@ -73,7 +74,7 @@ class Blocks(Mapping[str, Block]):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Shader:
+class Shader(Pictured):
     """`api` is what it was read for. `includes` are the other files that were read.
 
     `compiled_from` is the language that a binary says it came from, if it says.

@@ -10,6 +10,7 @@ from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.types.interning import Interned, intern
 from shaderlayout.types.numbers import alignment, instance, whole
+from shaderlayout.types.pictured import Pictured
 
 Major = Literal["column", "row"]
 ScalarKind = Literal["bool", "int", "uint", "float"]
@@ -39,7 +40,7 @@ def majorness(major: Major) -> Major:
     return major
 
 
-class Nested(Interned):
+class Nested(Interned, Pictured):
     """Knows how far it unfolds, so that a few lines of input cannot describe a boundless tree."""
 
     depth = 0

@@ -1,0 +1,173 @@
+// Lights up, swaps, filters and sorts what Python drew. No offset is worked out here.
+(() => {
+  "use strict";
+
+  const one = (selector, scope = document) => scope.querySelector(selector);
+  const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
+  const numbersOf = (element) => element.dataset.m.split(" ");
+  const depthOf = (row) => Number(row.style.getPropertyValue("--depth"));
+
+  // Lighting. Within one `.linked` element, all that shares a number in `data-m` goes together.
+
+  let shown = null;
+
+  function withContents(row) {
+    const rows = [row];
+    let next = row;
+    while ((next = next.nextElementSibling) && depthOf(next) > depthOf(row)) rows.push(next);
+    return rows;
+  }
+
+  function light(part) {
+    if (part === shown) return;
+    shown = part;
+    for (const element of all(".lit")) element.classList.remove("lit");
+    one(".why").replaceChildren();
+    if (!part) return;
+
+    // Gaps differ from one side to the next, so they are not linked across sides.
+    const own = numbersOf(part);
+    const scope = part.closest(own.every((number) => number >= 0) ? ".linked" : ".side, .linked");
+    const rows = all("tr[data-m]", scope).filter((row) => own.includes(row.dataset.m));
+    const inner = rows.flatMap(withContents).flatMap(numbersOf).filter((number) => number >= 0);
+    const lit = new Set([...own, ...inner]);
+    const isOwn = (element) => numbersOf(element).some((number) => own.includes(number));
+    for (const element of all("[data-m]", scope)) {
+      const withinRow = numbersOf(element).some((number) => lit.has(number));
+      if (element.matches("tr, p") ? isOwn(element) : withinRow) element.classList.add("lit");
+    }
+    for (const pane of all(".pane", scope)) {
+      if (!pane.contains(part)) reveal(pane, one(".lit", pane));
+    }
+    const side = part.closest(".side, .linked");
+    explain(rows.find((row) => side.contains(row)) ?? rows[0]);
+  }
+
+  // Only the pane scrolls: the page must stay still under the pointer.
+  function reveal(pane, element) {
+    if (!element) return;
+    const outer = pane.getBoundingClientRect();
+    const inner = element.getBoundingClientRect();
+    if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
+      pane.scrollTop += inner.top - outer.top - outer.height / 3;
+    }
+  }
+
+  function explain(row) {
+    if (!row) return;
+    const [offset, , , member, , why] = row.cells;
+    const name = document.createElement("b");
+    name.textContent = row.dataset.about ?? `${member.firstChild.data} at byte ${offset.textContent}`;
+    const reason = (why ?? row.lastElementChild).cloneNode(true);
+    one(".why").append(name, reason.hasChildNodes() ? ": " : "", ...reason.childNodes);
+  }
+
+  const partAt = (target) => target?.closest?.("[data-m]:not([data-m=''])") ?? null;
+
+  // Not `pointerover`, which also fires when the keyboard scrolls the page under a still pointer.
+  for (const type of ["pointermove", "pointerdown"]) {
+    document.addEventListener(type, (event) => {
+      light(partAt(event.target) ?? partAt(document.activeElement));
+    });
+  }
+  document.addEventListener("focusin", (event) => light(partAt(event.target)));
+  document.addEventListener("keydown", (event) => {
+    const row = event.target.closest("tr[tabindex]");
+    const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling };
+    if (next[event.key]) {
+      event.preventDefault();
+      next[event.key].focus();
+    } else if (event.key === "Escape") {
+      light(null);
+    }
+  });
+
+  // The rule switch. A view is its HTML, and its three cells in the index.
+
+  const indexRows = new Map(
+    all(".index tbody tr").map((row) => [one("a", row).getAttribute("href").slice(1), row]),
+  );
+  const figuresOf = (row) => (row ? [...row.cells].slice(3, 6) : []);
+  const views = new Map();
+
+  async function unpackViews(block) {
+    const figures = figuresOf(indexRows.get(block.id)).map((cell) => cell.outerHTML);
+    const declared = [one(".view", block).innerHTML, figures.join("")];
+    const bytes = Uint8Array.from(atob(block.dataset.views), (char) => char.charCodeAt(0));
+    const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+    return { declared, others: await new Response(stream).json() };
+  }
+
+  async function switchRules(select) {
+    const blocks = all("[data-views]");
+    light(null);
+    for (const block of blocks) if (!views.has(block)) views.set(block, unpackViews(block));
+    const unpacked = await Promise.all(blocks.map((block) => views.get(block)));
+    blocks.forEach((block, position) => {
+      const { declared, others } = unpacked[position];
+      const [html, figures] = others[select.value] ?? declared;
+      one(".view", block).innerHTML = html;
+      const row = indexRows.get(block.id);
+      for (const cell of figuresOf(row)) cell.remove();
+      row?.cells[2].insertAdjacentHTML("afterend", figures);
+    });
+    sortIndex();
+    document.body.dataset.rules = select.value;
+  }
+
+  one("select[name=rules]")?.addEventListener("change", (event) => switchRules(event.target));
+
+  // The index.
+
+  function sortIndex() {
+    const heading = one(".index [aria-sort]");
+    if (!heading) return;
+    const sign = heading.getAttribute("aria-sort") === "ascending" ? 1 : -1;
+    const compare = (a, b) =>
+      a.dataset.order ? a.dataset.order - b.dataset.order : a.textContent.localeCompare(b.textContent);
+    const cell = (row) => row.cells[heading.cellIndex];
+    const rows = [...indexRows.values()].sort((a, b) => sign * compare(cell(a), cell(b)));
+    one(".index tbody").append(...rows);
+  }
+
+  // Numbers come largest first, and names from A.
+  function sortBy(heading) {
+    const isNumber = one(".index tbody tr")?.cells[heading.cellIndex].dataset.order;
+    const before = heading.getAttribute("aria-sort") ?? (isNumber ? "ascending" : "descending");
+    one(".index [aria-sort]")?.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", before === "ascending" ? "descending" : "ascending");
+    sortIndex();
+  }
+
+  function search(query) {
+    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+    let found = 0;
+    for (const [anchor, row] of indexRows) {
+      const target = document.getElementById(anchor);
+      const cells = [...row.cells, ...all("tbody th, tbody th + td", target)];
+      const text = cells.map((cell) => cell.textContent.toLowerCase()).join(" ");
+      row.hidden = target.hidden = !words.every((word) => text.includes(word));
+      found += !row.hidden;
+    }
+    for (const file of all(".file")) {
+      if (!indexRows.has(file.id)) file.hidden = words.length && !one(".block:not([hidden])", file);
+    }
+    one(".index output").value = words.length ? `${found} of ${indexRows.size}` : "";
+  }
+
+  for (const button of all(".index th button")) {
+    button.addEventListener("click", () => sortBy(button.parentElement));
+  }
+  one(".index input")?.addEventListener("input", (event) => search(event.target.value));
+
+  // A link must lead to its block even while a search hides it.
+  window.addEventListener("hashchange", () => {
+    const target = one(":target");
+    if (!target?.closest("[hidden]")) return;
+    search((one(".index input").value = ""));
+    target.scrollIntoView();
+  });
+
+  document.documentElement.classList.add("scripted");
+  for (const mark of all(".first-wrong")) reveal(mark.closest(".pane"), mark);
+})();

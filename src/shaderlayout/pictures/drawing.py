@@ -1,0 +1,130 @@
+"""The one description of a picture: rows of 16 bytes, cut into cells.
+
+The terminal map, the SVG and the page only give it a size and colours.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.wording import counted, printable
+from shaderlayout.pictures.entries import Entries, Entry, member_label
+from shaderlayout.pictures.runs import ROW, Run, runs_of
+from shaderlayout.pictures.styled import width
+from shaderlayout.shader.outline import Node, Padding
+
+_ROWS_WORTH_FOLDING = 3
+_PATH_STEP = re.compile(r"\.|\[(?=[^.]*$)")  # Where a path may be shortened.
+
+
+class Caption(NamedTuple):
+    """What there is room to write in a cell. If `is_cut`, the name no longer tells what it is."""
+
+    name: str
+    detail: str = ""
+    is_cut: bool = False
+
+
+class Cell(NamedTuple):
+    """The part of a run that lies in one row. In a fold it stands for many whole rows."""
+
+    run: Run
+    start: int
+    end: int
+
+    @property
+    def columns(self) -> int:
+        return min(self.end - self.start, ROW)
+
+    @property
+    def is_fold(self) -> bool:
+        return self.end - self.start > ROW
+
+    def caption(self, room: int) -> Caption:
+        """The fullest words that fit in `room` characters."""
+        if self.run.kind == "padding":
+            size = self.end - self.start
+            wordings = (f"{counted(size, 'byte')} of padding", f"padding {size}", str(size), "")
+            return Caption(next(words for words in wordings if len(words) <= max(room, 0)))
+        path, detail = printable(self.run.path), printable(self.run.detail)
+        if (used := width(path)) <= room:
+            return Caption(path, detail if used + 1 + width(detail) <= room else "")
+        if self.run.kind == "data":
+            for step in _PATH_STEP.finditer(path, 1):
+                if width(ending := path[step.start() :]) <= room:
+                    return Caption(ending)
+            path = path.rpartition(".")[2]
+        kept = path[: max(0, room - 1)]
+        while kept and width(kept) >= room:
+            kept = kept[:-1]
+        return Caption(kept + "~" * (room > 0), is_cut=True)
+
+
+class Drawing:
+    """A block, or any layout, folded to a size that can be looked at.
+
+    `mark` is a byte to draw attention to: no fold hides it.
+    """
+
+    def __init__(self, root: Node, mark: int | None = None) -> None:
+        entries = Entries(root)
+        self.mark = mark
+        self.entries: list[Entry] = entries.rows
+        self.runs = runs_of(entries.root, mark)
+        self.rows: list[list[Cell]] = []
+        for run in self.runs:
+            for cell in self._cells(run):
+                if cell.start % ROW:
+                    self.rows[-1].append(cell)
+                else:
+                    self.rows.append([cell])
+
+    def _cells(self, run: Run) -> Iterator[Cell]:
+        start = run.start
+        while start < run.end:
+            end = min(run.end, start - start % ROW + ROW)
+            if end - start == ROW and end < run.end:
+                stop = run.end
+                if self.mark is not None and start <= self.mark < run.end:
+                    stop = self.mark
+                rows = (stop - start) // ROW
+                if rows >= (2 if run.kind == "folded" else _ROWS_WORTH_FOLDING):
+                    end = start + rows * ROW
+            yield Cell(run, start, end)
+            start = end
+
+    @cached_property
+    def members(self) -> dict[int, Node]:
+        """By their numbers, each after the one that holds it."""
+        return {each.number: each.item for each in self.entries if isinstance(each.item, Node)}
+
+    @cached_property
+    def run_starts(self) -> dict[tuple[tuple[int, ...], str, str], int]:
+        """By the owners, path and detail of each run."""
+        return {(run.owners, run.path, run.detail): run.start for run in self.runs}
+
+    def cut_names(self, room: Callable[[Cell], int]) -> Iterator[tuple[int, str]]:
+        """The names that do not fit in their cells, each member's once, after their bytes."""
+        seen = set()
+        for row in self.rows:
+            for cell in row:
+                key = cell.run.owners, cell.run.kind
+                if key not in seen and cell.caption(room(cell)).is_cut:
+                    seen.add(key)
+                    yield cell.start, cell.run.path
+
+    def explanations(self) -> Iterator[tuple[int, str]]:
+        """Why each gap is there, after the byte at which it, or its member, starts."""
+        for entry in self.entries:
+            item = entry.item
+            if isinstance(item, Padding):
+                place = f"before `{item.before.path}`" if item.before else "at the end"
+                if not item.before and item.parent.path:
+                    place += f" of `{item.parent.path}`"
+                yield item.start, f"padding {place}: {item.reason}"
+            else:
+                for reason in item.inner_reasons:
+                    yield item.start, f"padding in `{item.path or member_label(item)}`: {reason}"

@@ -1,0 +1,29 @@
+"""The members' colours, which all three forms of a picture share."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Colour(NamedTuple):
+    """A fill for dark text, one for light text, and an edge that shows against both."""
+
+    light: str
+    dark: str
+    edge: str
+
+
+# Neighbours differ in hue as much as they can. Red is kept for faults.
+COLOURS = (
+    Colour("#cfe3ff", "#1c3a66", "#4d88dd"),
+    Colour("#ffe3b8", "#573c10", "#bd7d17"),
+    Colour("#c9efd6", "#17472c", "#389a5e"),
+    Colour("#e6d8ff", "#3f2c69", "#9670de"),
+    Colour("#c4eef2", "#12454d", "#2897a5"),
+    Colour("#fbd7ee", "#5a2547", "#cb62a5"),
+    Colour("#e7eeb4", "#3f4512", "#86921f"),
+)
+
+
+def colour_index(colour: int) -> int:
+    return colour % len(COLOURS)

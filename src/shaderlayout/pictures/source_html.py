@@ -1,0 +1,100 @@
+"""The lines of source that declare a drawing's members, and messages about them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.pictures.markup import escaped, prose
+
+_LINES_TO_A_BRACE = 3
+_LONGEST_LINE = 200
+
+
+def source_html(heading: Span | None, members: Iterable[tuple[int, Span | None]]) -> str:
+    """`members` are entries' numbers with their places. A binary has no lines to show."""
+    files: dict[Source, _Excerpt] = {}
+    for number, span in ((None, heading), *members):
+        if isinstance(span, TextSpan):
+            if span.source not in files:
+                files[span.source] = _Excerpt(span.source)
+            files[span.source].add(span, number)
+    lines = "".join(line for excerpt in files.values() for line in excerpt.html())
+    return lines and f'<div class="source pane">{lines}</div>'
+
+
+class _Excerpt:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._owners: dict[int, list[int]] = {}
+        self._columns: dict[int, int] = {}
+
+    def add(self, span: TextSpan, number: int | None) -> None:
+        line = span.physical_line
+        if line not in self._owners:
+            self._owners[line], self._columns[line] = [], span.column
+        if number is not None:
+            self._owners[line].append(number)
+
+    def html(self) -> Iterator[str]:
+        yield f"<cite>{escaped(self._source.path)}</cite>"
+        for first, last in self._stretches():
+            yield "<div>"
+            yield from map(self._line, range(first, last + 1))
+            yield "</div>"
+
+    def _stretches(self) -> list[list[int]]:
+        """Neighbouring lines as one stretch, which takes in the braces around it."""
+        found: list[list[int]] = []
+        for line in sorted(self._owners):
+            if found and line - found[-1][1] <= 2 * _LINES_TO_A_BRACE + 1:
+                found[-1][1] = line
+            else:
+                found.append([line, line])
+        return [[self._opening(first), self._closing(last)] for first, last in found]
+
+    def _opening(self, first: int) -> int:
+        text = self._source.line_text
+        if not self._owners[first] or "{" in text(first):
+            return first
+        for line in range(first - 1, max(0, first - _LINES_TO_A_BRACE), -1):
+            if "{" in text(line):
+                return max(1, line - text(line).lstrip().startswith("{"))
+        return first
+
+    def _closing(self, last: int) -> int:
+        text = self._source.line_text
+        if not self._owners[last]:
+            return last
+        near = range(last, last + _LINES_TO_A_BRACE + 1)
+        brace = next((line for line in near if "}" in text(line) or "{" in text(line)), last)
+        return last if "{" in text(brace) else brace
+
+    def _line(self, line: int) -> str:
+        text = self._source.line_text(line)
+        if len(text) > _LONGEST_LINE:
+            start = max(0, self._columns.get(line, 0) - _LONGEST_LINE // 4)
+            end = start + _LONGEST_LINE
+            text = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+        owners = " ".join(map(str, self._owners.get(line, ())))
+        owners = owners and f' data-m="{owners}"'
+        return f'<p data-line="{line}"{owners}>{escaped(text.expandtabs(4).rstrip())}</p>'
+
+
+def diagnostics_html(diagnostics: Iterable[Diagnostic]) -> str:
+    items = "".join(map(_diagnostic, diagnostics))
+    return items and f'<ul class="findings">{items}</ul>'
+
+
+def _diagnostic(diagnostic: Diagnostic) -> str:
+    parts = [f'<li class="{diagnostic.severity}"><strong>{escaped(diagnostic.label)}</strong> ']
+    parts.append(prose(diagnostic.message))
+    if diagnostic.span:
+        parts.append(f" <cite>{escaped(str(diagnostic.span))}</cite>")
+    for label, text in [*(("note", note) for note in diagnostic.notes), ("help", diagnostic.help)]:
+        if text:
+            first, *rest = text.split("\n")
+            parts.append(f"<p>{label}: {prose(first)}</p>")
+            parts += ["<pre>", "\n".join(map(escaped, rest)), "</pre>"] if rest else []
+    return "".join(parts)
