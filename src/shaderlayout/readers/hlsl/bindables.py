@@ -1,0 +1,178 @@
+"""Sorting the globals into what is bound: buffers, resources, and the members of `$Globals`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.readers.hlsl.builtin_types import RESOURCES
+from shaderlayout.readers.hlsl.lowering import Lowering
+from shaderlayout.readers.hlsl.model import (
+    Buffer,
+    HlslType,
+    Object,
+    PackOffset,
+    Record,
+    Register,
+    Unknown,
+    Variable,
+    peel,
+)
+from shaderlayout.readers.hlsl.target import Target
+from shaderlayout.shader.block import BlockKind
+from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import subscripts
+
+GLOBALS = "$Globals"
+
+_ROLES: dict[str, BlockKind] = {
+    "vk::push_constant": "push_constant",
+    "vk::shader_record_ext": "shader_record",
+    "vk::shader_record_nv": "shader_record",
+}
+
+
+@dataclass(eq=False)
+class Bindable:
+    """One buffer or resource. `variable` is the global that it is, or is a part of.
+
+    `keyword` is `cbuffer`, `tbuffer`, `$Globals`, `counter` or a resource type's name.
+    `role` marks push constants and shader records, which have no binding.
+    """
+
+    name: str
+    keyword: str
+    letter: str
+    type: HlslType
+    variable: Variable
+    dimensions: tuple[int | None, ...] = ()
+    role: BlockKind | None = None
+    is_part: bool = False
+    is_in_buffer: bool = False
+    set: int | None = None
+    binding: int | None = None
+
+    @property
+    def count(self) -> int | None:
+        return None if None in self.dimensions else prod(n or 0 for n in self.dimensions)
+
+
+def registers_of(variable: Variable, target: Target) -> list[Register]:
+    """Those for this profile first, then those for any."""
+    own = [
+        register
+        for register in variable.registers
+        if register.profile and register.profile.lower().partition("_")[0] == target.profile
+    ]
+    return own + [register for register in variable.registers if register.profile is None]
+
+
+class Bindables:
+    """`found` is in the order in which DXC meets them. `constants` are specialization constants."""
+
+    def __init__(self, lowering: Lowering, flatten_arrays: bool) -> None:
+        self.found: list[Bindable] = []
+        self.constants: list[Variable] = []
+        self._lowering = lowering
+        self._target = lowering.target
+        self._report = lowering.report
+        self._flatten_arrays = flatten_arrays and self._target.spirv
+        self._loose: Record | None = None
+        self._visited = 0
+
+    def add(self, item: Variable | Buffer) -> None:
+        if isinstance(item, Buffer):
+            for member in item.record.members:
+                self._add_resources(member, is_in_buffer=True)
+            letter, role = "b" if item.keyword == "cbuffer" else "t", self._role(item.variable)
+            self.found.append(
+                Bindable(
+                    item.record.name, item.keyword, letter, item.record, item.variable, (), role
+                )
+            )
+        elif self._target.spirv and "vk::constant_id" in item.attributes:
+            self.constants.append(item)
+        elif role := self._role(item):
+            self._add_unbound(item, role)
+        else:
+            self._add_resources(item, is_in_buffer=False)
+            self._add_data(item)
+
+    def _role(self, variable: Variable) -> BlockKind | None:
+        for name, attribute in variable.attributes.items():
+            if name in _ROLES and self._target.spirv:
+                return _ROLES[name]
+            if name in _ROLES and not isinstance(variable.type, Object):
+                message = f"without `-spirv`, DXC ignores `{name}` on `{variable.name}`"
+                hint = "give `-spirv` for its layout in Vulkan"
+                self._report.warn("ignored-annotation", message, attribute.at, help=hint)
+        return None
+
+    def _add_unbound(self, variable: Variable, role: BlockKind) -> None:
+        type = variable.type
+        if isinstance(type, Unknown):
+            raise type.error
+        is_buffer = isinstance(type, Object) and type.keyword == "ConstantBuffer"
+        if not (is_buffer or isinstance(type, Record)):
+            message = f"`{variable.name}` must be one struct to be a {role.replace('_', ' ')}"
+            raise self._report.error("invalid-type", message, variable.at)
+        if role == "push_constant" and any(each.role == role for each in self.found):
+            message = f"`{variable.name}` is a second push constant block, and DXC allows one"
+            raise self._report.error("duplicate-push-constant", message, variable.at)
+        self.found.append(Bindable(variable.name, "ConstantBuffer", "b", type, variable, (), role))
+
+    def _add_data(self, variable: Variable) -> None:
+        element, _ = peel(variable.type)
+        if isinstance(element, Object):
+            return
+        if isinstance(element, Record) and not self._lowering.has_place(variable):
+            return
+        if self._loose is None:
+            self._loose = Record(GLOBALS, variable.at, is_complete=True)
+            whole = Variable(GLOBALS, self._loose, variable.at)
+            self.found.append(Bindable(GLOBALS, GLOBALS, "b", self._loose, whole))
+        for register in registers_of(variable, self._target):
+            # DXC takes the integer registers of Direct3D 9 for rows as well.
+            if register.letter in ("c", "i") and register.number is not None:
+                offset = PackOffset(register.at, 16 * register.number)
+                variable = replace(variable, packoffset=offset)
+                break
+        self._loose.add(variable)
+
+    def _add_resources(self, variable: Variable, *, is_in_buffer: bool) -> None:
+        element, _ = peel(variable.type)
+        if isinstance(element, Object) or (isinstance(element, Record) and element.has_objects):
+            is_part = isinstance(element, Record)
+            for name, type, dimensions in self._resources(variable.name, variable.type, is_part):
+                letter = RESOURCES[type.keyword].letter
+                self.found.append(
+                    Bindable(
+                        *(name, type.keyword, letter, type, variable, dimensions),
+                        is_part=is_part,
+                        is_in_buffer=is_in_buffer,
+                    )
+                )
+
+    def _resources(
+        self, path: str, type: HlslType, is_part: bool
+    ) -> Iterator[tuple[str, Object, tuple[int | None, ...]]]:
+        """DXC makes a separate resource of each one that a struct holds."""
+        element, lengths = peel(type)
+        if isinstance(element, Object) and element.keyword in RESOURCES:
+            if None in lengths or not (self._flatten_arrays or (is_part and self._target.spirv)):
+                yield path, element, lengths
+            else:
+                yield from ((name, element, ()) for name in self._elements(path, lengths))
+        elif isinstance(element, Record) and element.has_objects:
+            for name in self._elements(path, lengths):
+                for member in element.members:
+                    yield from self._resources(join(name, member.name), member.type, is_part)
+
+    def _elements(self, path: str, lengths: tuple[int | None, ...]) -> Iterator[str]:
+        counts = [length or 1 for length in lengths]
+        self._visited += prod(counts)
+        limits.MEMBERS.check(self._visited)
+        return (path + subscripts(indices) for indices in product(*map(range, counts)))

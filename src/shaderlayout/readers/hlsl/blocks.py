@@ -1,0 +1,219 @@
+"""Blocks and resources, from what is bound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.readers.hlsl import offsets
+from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable
+from shaderlayout.readers.hlsl.builtin_types import RESOURCES, is_structured
+from shaderlayout.readers.hlsl.direct3d import Direct3DRows
+from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
+from shaderlayout.readers.hlsl.model import (
+    ArrayOf,
+    HlslType,
+    Numeric,
+    Object,
+    Record,
+    Unknown,
+    Variable,
+    peel,
+    with_major,
+)
+from shaderlayout.readers.hlsl.scalar_versions import first_difference
+from shaderlayout.readers.hlsl.vulkan import Vulkan
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import D3D_CBUFFER, SCALAR_DXC, SCALAR_DXC_1_8, Rules
+from shaderlayout.shader.block import Block, BlockKind, Derivation
+from shaderlayout.shader.resource import Resource
+from shaderlayout.types.declared import Type
+from shaderlayout.types.layouts import StructLayout
+
+_BUFFERS = ("cbuffer", "tbuffer", GLOBALS)
+
+
+def has_layout(bindable: Bindable) -> bool:
+    return bindable.keyword != "counter" and (
+        bindable.keyword in _BUFFERS or RESOURCES[bindable.keyword].kind is None
+    )
+
+
+class BlockMaker:
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering = lowering
+        self._target = lowering.target
+        self._report = lowering.report
+        self._back_ends: dict[Rules, BackEnd] = {}
+        self._checked: set[tuple[Record, Rules]] = set()
+
+    def resource(self, bindable: Bindable) -> Resource:
+        known = RESOURCES.get(bindable.keyword)
+        return Resource(
+            name=bindable.name,
+            kind=known.kind or "other" if known else "counter",
+            type_name=bindable.type.name,
+            set=bindable.set,
+            binding=bindable.binding,
+            register=None if self._target.spirv else bindable.letter,
+            dimensions=bindable.dimensions,
+            access=known.access if known else "read_write",
+            span=self._report.span(bindable.variable.at),
+        )
+
+    def block(self, bindable: Bindable) -> Block:
+        try:
+            return self._block(bindable)
+        except Error as error:
+            raise error.at(self._report.span(bindable.variable.at)) from None
+
+    def pointed_to(self) -> Iterator[Block]:
+        """A block for each target of a `vk::BufferPointer` in the blocks made so far."""
+        done = 0
+        while targets := list(self._lowering.pointed_to)[done:]:
+            done += len(targets)
+            for type in targets:
+                if isinstance(type, Record):
+                    variable = Variable(type.name, type, type.at)
+                    role: BlockKind = "buffer_reference"
+                    yield self.block(Bindable(type.name, "pointer", "u", type, variable, (), role))
+
+    def _block(self, bindable: Bindable) -> Block:
+        at, type = bindable.variable.at, self._content(bindable)
+        kind, rules = self._kind_and_rules(bindable)
+        back_end = self._back_end(rules)
+        element, _ = peel(type)
+        if bindable.keyword in _BUFFERS:
+            assert isinstance(type, Record)
+            compiled = self._buffer(type, bindable.keyword, back_end, rules)
+        else:
+            compiled = back_end.compiled(type)
+        major = self._lowering.major(type) or self._target.major
+        if isinstance(back_end, Vulkan):
+            self._check_for_vulkan(bindable, element, back_end, rules)
+        if rules in (SCALAR_DXC, SCALAR_DXC_1_8) and (
+            difference := first_difference(compiled, major, bindable.name)
+        ):
+            other = "with `--compiler dxc-1.8`" if rules is SCALAR_DXC else "without `--compiler`"
+            note = "since December 2025, DXC rounds a struct's size up to its alignment"
+            hint = f"pad the struct to suit both, or see the other layout {other}"
+            self._report.warn("compiler-version", difference, at, note=note, help=hint)
+        return Block(
+            name=bindable.name,
+            kind=kind,
+            language="hlsl",
+            rules=rules.name,
+            set=bindable.set,
+            binding=bindable.binding,
+            register=None if self._target.spirv or bindable.role else bindable.letter,
+            dimensions=bindable.dimensions,
+            access="read_write" if bindable.letter == "u" else "read",
+            declared=self._lowering.declared(type),
+            major=major,
+            declaration=self._lowering.declaration(type, at),
+            derivation=Derivation(compiled, rules, major),
+            known_layout=arrange(compiled, rules, major),
+        )
+
+    def _content(self, bindable: Bindable) -> HlslType:
+        """The type of the whole buffer."""
+        type, at = bindable.type, bindable.variable.at
+        if not isinstance(type, Object):
+            return type
+        content = type.arguments[0] if len(type.arguments) == 1 else 0
+        if isinstance(content, int):
+            raise self._report.error("invalid-type", f"`{type.keyword}` takes one type", at)
+        element, _ = peel(content)
+        if isinstance(element, Unknown):
+            raise element.error
+        if not is_structured(type.keyword):
+            if isinstance(content, Record):
+                return content
+            message = f"`{type.keyword}` takes a struct, not `{content.name}`"
+            raise self._report.error("invalid-type", message, at)
+        if isinstance(element, Object) or (isinstance(element, Record) and element.has_objects):
+            message = f"the elements of `{bindable.name}` cannot hold resources"
+            raise self._report.error("resource-in-struct", message, at)
+        if not self._target.spirv and self._lowering.major(content) not in (
+            None,
+            self._target.major,
+        ):
+            self._report.warn(
+                "compiler-bug",
+                f"for Direct3D, DXC ignores the orientation of the matrices in `{bindable.name}`",
+                at,
+                note=f"they are {self._target.major}_major, as the command line has it",
+                help="put the matrix in a struct",
+            )
+            content = with_major(content, None)
+        return ArrayOf(content, None)
+
+    def _kind_and_rules(self, bindable: Bindable) -> tuple[BlockKind, Rules]:
+        target = self._target
+        if bindable.role:
+            return bindable.role, target.structured_rules
+        if bindable.letter == "b":
+            return "uniform", target.cbuffer_rules
+        if is_structured(bindable.keyword):
+            return "storage", target.structured_rules
+        return "storage", target.tbuffer_rules
+
+    def _back_end(self, rules: Rules) -> BackEnd:
+        if rules not in self._back_ends:
+            if self._target.spirv:
+                self._back_ends[rules] = Vulkan(self._lowering, rules)
+            else:
+                make = Direct3DRows if rules is D3D_CBUFFER else BackEnd
+                self._back_ends[rules] = make(self._lowering)
+        return self._back_ends[rules]
+
+    def _buffer(self, record: Record, keyword: str, back_end: BackEnd, rules: Rules) -> Type:
+        struct = back_end.struct(record, is_buffer=True)
+        members = self._lowering.members(record)
+        if not any(member.packoffset for member in members):
+            return struct
+        for member in members:
+            offsets.check_component(member, self._report)
+        if keyword == GLOBALS and not self._target.spirv:
+            # In Direct3D, two globals may name one register.
+            layout = arrange(struct, rules)
+            assert isinstance(layout, StructLayout)
+            offsets.warn_of_faults(layout, members, rules, self._report)
+            return struct
+        if keyword == GLOBALS:
+            struct = offsets.others_last(struct, rules)
+        in_order = self._target.spirv and keyword != GLOBALS
+        offsets.check_buffer(struct, members, rules, self._report, in_order=in_order)
+        return struct
+
+    def _check_for_vulkan(
+        self, bindable: Bindable, element: HlslType, back_end: Vulkan, rules: Rules
+    ) -> None:
+        at = bindable.variable.at
+        if isinstance(element, Numeric):
+            back_end.check_element(element, bindable.name, at)
+        if not isinstance(element, Record):
+            return
+        self._check_stated_offsets(element, back_end, rules)
+        is_plain_struct = bindable.role == "push_constant" and bindable.type is element
+        if is_plain_struct and any(member.is_base for member in element.members):
+            self._report.warn(
+                "compiler-bug",
+                f"DXC 1.8 leaves the members of the base class out of `{bindable.name}`",
+                at,
+                note="they are laid out here, as they are in every other kind of buffer",
+                help="make the base class a member",
+            )
+
+    def _check_stated_offsets(self, record: Record, back_end: Vulkan, rules: Rules) -> None:
+        if (record, rules) in self._checked:
+            return
+        self._checked.add((record, rules))
+        members = self._lowering.members(record)
+        if any("vk::offset" in member.attributes for member in members):
+            layout = arrange(back_end.compiled(record), rules)
+            assert isinstance(layout, StructLayout)
+            offsets.warn_of_faults(layout, members, rules, self._report)
+        for member in members:
+            if isinstance(inner := peel(member.type)[0], Record):
+                self._check_stated_offsets(inner, back_end, rules)

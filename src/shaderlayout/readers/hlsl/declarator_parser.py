@@ -1,0 +1,135 @@
+"""What surrounds a declared name: attributes, semantics, `register` and `packoffset`."""
+
+from __future__ import annotations
+
+import re
+
+from shaderlayout.readers.hlsl.expression_parser import ConstantParser
+from shaderlayout.readers.hlsl.model import (
+    Attribute,
+    Attributes,
+    Function,
+    PackOffset,
+    Register,
+    Variable,
+)
+from shaderlayout.syntax.lexer import is_name
+
+_REGISTER = re.compile(r"([a-zA-Z])([0-9]{1,10})")
+_SPACE = re.compile(r"space([0-9]{1,10})")
+_PACKED = re.compile(r"[cC]([0-9]{1,10})")
+_COMPONENTS = {name: index % 4 for index, name in enumerate("xyzwrgba")}
+_PAYLOAD_ACCESS = ("read", "write")
+
+
+class DeclaratorParser(ConstantParser):
+    def parse_attributes(self) -> Attributes:
+        """attributes: ('[' list ']' | '[' '[' list ']' ']')*"""
+        found: Attributes = {}
+        while self.accept("["):
+            doubled = self.accept("[")
+            while not self.accept("]"):
+                name = self.expect_name("an attribute")
+                while self.accept("::"):
+                    name += f"::{self.expect_name('an attribute')}"
+                at = self.position - 1
+                arguments = self.skip_brackets() if self.peek() == "(" else range(at, at)
+                found[name.lower()] = Attribute(at, arguments, self.scope)
+                self.accept(",")
+            if doubled:
+                self.expect("]")
+        return found
+
+    def parse_annotations(self, variable: Variable, *, may_have_bits: bool = False) -> None:
+        """annotations: (':' (register | packoffset | semantic | width) | '<' ... '>')*"""
+        while (text := self.texts[self.position]) in (":", "<", "["):
+            if text == "<":
+                self.skip_angles()
+            elif text == "[":
+                variable.attributes = variable.attributes | self.parse_attributes()
+            else:
+                self.position += 1
+                self._parse_annotation(variable, may_have_bits)
+
+    def _parse_annotation(self, variable: Variable, may_have_bits: bool) -> None:
+        text, following = self.peek(), self.peek(1)
+        if text == "register":
+            variable.registers += (self._parse_register(),)
+        elif text == "packoffset":
+            variable.packoffset = self._parse_packoffset()
+        elif text in _PAYLOAD_ACCESS and following == "(":
+            self.advance()
+            self.skip_brackets()
+        elif may_have_bits and not self._is_semantic(text, following):
+            variable.bits = self.parse_integer("a bit-field's width")
+        else:
+            variable.semantic = self.expect_name("a semantic")
+
+    def _is_semantic(self, text: str, following: str) -> bool:
+        """As in DXC, a lone name after a member's colon is a semantic, even that of a constant."""
+        return is_name(text) and text != "sizeof" and following not in ("::", "(")
+
+    def _parse_register(self) -> Register:
+        """register: 'register' '(' (profile ',')? (slot ('[' n ']')? (',' space)? | space) ')'"""
+        self.advance()
+        self.expect("(")
+        at = self.position
+        profile = letter = number = space = None
+        if self.peek(1) == "," and not _REGISTER.fullmatch(self.peek()):
+            profile = self.expect_name("a register")
+            self.advance()
+        if not _SPACE.fullmatch(self.peek()):
+            found = _REGISTER.fullmatch(self.peek())
+            if found is None:
+                raise self.expected("a register, such as `b0`")
+            self.advance()
+            letter, number = found[1].lower(), int(found[2])
+            if self.accept("["):
+                number += self.parse_integer("a register's index")
+                self.expect("]")
+        if letter is None or self.accept(","):
+            found = _SPACE.fullmatch(self.peek())
+            if found is None:
+                raise self.expected("a register space, such as `space1`")
+            self.advance()
+            space = int(found[1])
+        self.expect(")")
+        return Register(at, letter, number, space, profile)
+
+    def _parse_packoffset(self) -> PackOffset:
+        """packoffset: 'packoffset' '(' row ('.' component)? ')'"""
+        at = self.position
+        self.advance()
+        self.expect("(")
+        row = _PACKED.fullmatch(self.peek())
+        if row is None:
+            raise self.expected("a row, such as `c0`")
+        self.advance()
+        offset = 16 * int(row[1])
+        if self.accept("."):
+            if self.peek() not in _COMPONENTS:
+                raise self.expected("`x`, `y`, `z` or `w`")
+            offset += 4 * _COMPONENTS[self.advance()]
+        self.expect(")")
+        return PackOffset(at, offset)
+
+    def parameters_of(self, function: Function) -> list[Variable]:
+        """parameter: attributes specifiers name? dimensions annotations ('=' expression)?"""
+        found: list[Variable] = []
+        with self.detour(function.parameters.start, function.scope):
+            if self.peek() == "void" and self.peek(1) == ")":
+                return found
+            while not self.accept(")"):
+                if found:
+                    self.expect(",")
+                modifiers = self.parse_modifiers()
+                attributes = self.parse_attributes()
+                more, type = self.parse_specifiers()
+                at = self.position
+                name = self.advance() if is_name(self.peek()) else ""
+                type = self.parse_dimensions(type)
+                found.append(Variable(name, type, at, attributes, modifiers + more))
+                self.parse_annotations(found[-1])
+                if self.accept("="):
+                    self.skip_until(",", ")")
+        return found

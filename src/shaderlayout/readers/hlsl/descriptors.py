@@ -1,0 +1,145 @@
+"""Vulkan's sets and bindings, as DXC gives them. Unlike registers, they do not depend on use."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable, registers_of
+from shaderlayout.readers.hlsl.builtin_types import RESOURCES
+from shaderlayout.readers.hlsl.model import Object, Record, Register
+from shaderlayout.readers.hlsl.parser import Parser
+from shaderlayout.readers.hlsl.registers import Numbers
+from shaderlayout.readers.hlsl.target import default_space, flag_number
+from shaderlayout.readers.options import Options
+
+_ALWAYS_COUNTED = ("AppendStructuredBuffer", "ConsumeStructuredBuffer")
+_COUNTER_METHODS = ("IncrementCounter", "DecrementCounter")
+_COUNTER = Object("uint", "counter")
+
+Group = list[Bindable]
+"""The parts of one variable, which get neighbouring numbers."""
+
+
+class Descriptors:
+    def __init__(self, parser: Parser, options: Options) -> None:
+        self._parser = parser
+        self._report = parser.lowering.report
+        self._default_set = default_space(options)
+        self._shifts_all = options.has("-fvk-auto-shift-bindings")
+        self._sets: defaultdict[int, Numbers] = defaultdict(Numbers)
+        self._shifts: dict[tuple[str, int | None], int] = {}
+        self._by_register: dict[tuple[str, int], tuple[int, int]] = {}
+        self._of_globals: tuple[int, int] | None = None
+        for flag in options.flags:
+            if flag.name.endswith("-shift"):
+                space = None if flag.values[1].lower() == "all" else flag_number(flag, 1)
+                self._shifts[flag.name.split("-")[2], space] = flag_number(flag, 0)
+            elif flag.name == "-fvk-bind-globals":
+                self._of_globals = flag_number(flag, 1), flag_number(flag, 0)
+            elif flag.name == "-fvk-bind-register":
+                key = (flag.values[0].lower(), flag_number(flag, 1))
+                self._by_register[key] = flag_number(flag, 3), flag_number(flag, 2)
+
+    def bind(self, bindables: Sequence[Bindable]) -> list[Bindable]:
+        """Returns them with the counters of structured buffers added."""
+        groups = [list(group) for _, group in groupby(bindables, lambda each: each.variable)]
+        groups = [group for group in groups if not group[0].role]
+        counters = {each: _counter_of(each) for each in self._counted(bindables)}
+        for group in groups:
+            if stated := self._stated(group[0]):
+                self._settle(group, *stated, reserve=self._is_emitted(group[0]))
+        for buffer, counter in counters.items():
+            if attribute := buffer.variable.attributes.get("vk::counter_binding"):
+                self._settle([counter], self._set_of(buffer), self._parser.integer(attribute))
+        for group in groups:
+            if self._is_emitted(first := group[0]):
+                self._assign(group, self._set_of(first), self._automatic_shift(first))
+            if first.keyword in _ALWAYS_COUNTED and first in counters:
+                self._assign([counters[first]], self._set_of(first), 0)
+        # The others are made where the code first needs them, so only a lone one is certain.
+        late = [buffer for buffer, counter in counters.items() if counter.binding is None]
+        for buffer in late:
+            counters[buffer].set = self._set_of(buffer)
+            if len(late) == 1:
+                self._assign([counters[buffer]], self._set_of(buffer), 0)
+        return [*bindables, *counters.values()]
+
+    def _counted(self, bindables: Sequence[Bindable]) -> list[Bindable]:
+        texts, named = self._parser.texts, set()
+        if any(each.keyword == "RWStructuredBuffer" for each in bindables):
+            for method in filter(texts.__contains__, _COUNTER_METHODS):
+                named |= {_receiver(texts, at) for at, text in enumerate(texts) if text == method}
+        return [
+            each
+            for each in bindables
+            if each.keyword in _ALWAYS_COUNTED
+            or (each.keyword == "RWStructuredBuffer" and each.variable.name in named)
+        ]
+
+    def _is_emitted(self, bindable: Bindable) -> bool:
+        if isinstance(bindable.type, Record):
+            return bool(self._parser.lowering.members(bindable.type))
+        is_attachment = RESOURCES[bindable.keyword].kind == "input_attachment"
+        return not is_attachment or self._parser.target.stage in (None, "fragment")
+
+    def _register(self, bindable: Bindable) -> Register | None:
+        return next(iter(registers_of(bindable.variable, self._parser.target)), None)
+
+    def _set_of(self, bindable: Bindable) -> int:
+        if bindable.set is not None:
+            return bindable.set
+        register = self._register(bindable)
+        return self._default_set if register is None or register.space is None else register.space
+
+    def _stated(self, bindable: Bindable) -> tuple[int, int] | None:
+        """The set and the binding that the source or a flag gives."""
+        if bindable.keyword == GLOBALS:
+            return self._of_globals
+        register = self._register(bindable)
+        if self._by_register:
+            key = register and (f"{register.letter}{register.number}", self._set_of(bindable))
+            if key is None or key not in self._by_register:
+                message = f"no `-fvk-bind-register` is given for the register of `{bindable.name}`"
+                raise self._report.error("invalid-register", message, bindable.variable.at)
+            return self._by_register[key]
+        if attribute := bindable.variable.attributes.get("vk::binding"):
+            binding, set, *_ = *self._parser.integers(attribute, 1, 2), self._default_set
+            return set, binding
+        if register is None or register.letter is None or register.number is None:
+            return None
+        set = self._set_of(bindable)
+        return set, register.number + self._shift(register.letter, set)
+
+    def _shift(self, letter: str, set: int) -> int:
+        return self._shifts.get((letter, set), self._shifts.get((letter, None), 0))
+
+    def _automatic_shift(self, bindable: Bindable) -> int:
+        if not self._shifts_all or bindable.keyword == "RaytracingAccelerationStructure":
+            return 0
+        return self._shift(bindable.letter, self._set_of(bindable))
+
+    def _settle(self, group: Group, set: int, first: int, *, reserve: bool = True) -> None:
+        for step, each in enumerate(group):
+            each.set, each.binding = set, first + step
+        if reserve:
+            self._sets[set].take(first, len(group))
+
+    def _assign(self, group: Group, set: int, least: int) -> None:
+        if group[0].binding is None:
+            self._settle(group, set, self._sets[set].take_lowest(len(group), least), reserve=False)
+
+
+def _counter_of(buffer: Bindable) -> Bindable:
+    name = f"{buffer.name}.counter"
+    return Bindable(name, "counter", "u", _COUNTER, buffer.variable, buffer.dimensions)
+
+
+def _receiver(texts: list[str], method: int) -> str:
+    """The name in `name.method` or `name[...].method`."""
+    at, depth = method - 2, 0
+    while at > 0 and (depth or texts[at] == "]"):
+        depth += (texts[at] == "]") - (texts[at] == "[")
+        at -= 1
+    return texts[at]

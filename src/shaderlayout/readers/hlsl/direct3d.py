@@ -1,0 +1,216 @@
+"""Where DXC's Direct3D back end departs from the rows of `d3d-cbuffer`.
+
+DXC places the members of a cbuffer with one routine and those of a struct with another, and the
+two disagree about small types and thin matrices. Most structs have neither, and pass untouched.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlayout.readers.hlsl.lowering import BackEnd
+from shaderlayout.readers.hlsl.model import ArrayOf, Numeric, Object, Record, Variable, peel
+from shaderlayout.rules.engine import arrange, place_members
+from shaderlayout.rules.rule_sets import D3D_CBUFFER
+from shaderlayout.types.declared import BOOL, Field, Matrix, Opaque, Struct, array_of
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import (
+    Layout,
+    MatrixLayout,
+    ScalarLayout,
+    VectorLayout,
+    array_levels,
+)
+from shaderlayout.types.numbers import round_up
+
+_ROW = 16
+_MOVED_BY_ANOTHER = "DXC places a member of this struct against the rules, and this one follows"
+
+
+class _Demand(NamedTuple):
+    """How DXC aligns one member. `size` is what must fit in the row; `why` explains a surprise."""
+
+    new_row: bool
+    size: int
+    align: int
+    why: str
+
+    def offset(self, free: int) -> int:
+        if free % _ROW and (self.new_row or free % _ROW + self.size > _ROW):
+            return round_up(free, _ROW)
+        return round_up(free, self.align)
+
+
+class Direct3DRows(BackEnd):
+    def struct(self, record: Record, *, is_buffer: bool) -> Struct:
+        members = self.lowering.members(record)
+        fields = [
+            self._sized(member, field)
+            for member, field in zip(members, self.lowering.struct(record).fields, strict=True)
+        ]
+        if any(map(_may_be_odd, members)):
+            fields = self._placed(members, fields, is_buffer)
+        # An empty struct does not even start a row.
+        return Struct(record.name, fields, packed=not (record.has_data or record.has_objects))
+
+    def _sized(self, member: Variable, field: Field) -> Field:
+        element, lengths = peel(member.type)
+        if isinstance(element, Record):
+            return changed(field, type=self.compiled(member.type))
+        if isinstance(element, Object):
+            return self._with_room_of_element(member, field, element, lengths)
+        if field.major:
+            layout = _layout(field)
+            _, matrix = array_levels(layout)
+            assert isinstance(matrix, MatrixLayout)
+            if matrix.component.size == 2:
+                note = "DXC counts 4 bytes for each component of a 16-bit matrix's last vector"
+                return changed(field, size=layout.size + 2 * matrix.vector_length, note=note)
+        return field
+
+    def _with_room_of_element(
+        self, member: Variable, field: Field, buffer: Object, lengths: tuple[int | None, ...]
+    ) -> Field:
+        element = buffer.arguments[0] if buffer.arguments else 0
+        if isinstance(element, int):
+            return field
+        size = _layout(Field("", array_of(self.compiled(element), lengths))).size
+        note = "DXC gives a structured buffer the room of one element, though it holds no data here"
+        self.report.warn(
+            "compiler-bug",
+            f"`{member.name}` is a resource, yet takes {size} bytes of the constant buffer",
+            member.at,
+            note=f"{note}; that is a known bug, and other compilers give it none",
+            help="declare it outside the buffer and its structs",
+        )
+        return changed(field, size=size, note=note)
+
+    def _placed(self, members: list[Variable], fields: list[Field], is_buffer: bool) -> list[Field]:
+        """Walk the members as DXC does, and mark each one that the engine would put elsewhere."""
+        free = max([0, *(f.offset + _size(f) for f in fields if f.offset is not None)])
+        placed: list[Field] = []
+        offsets: list[int] = []
+        in_minimum_row = must_pin = False
+        unit: list[Field] = []  # The run of bit-fields so far, which began at `free`.
+        for member, field in zip(members, fields, strict=True):
+            if field.bits:
+                unit.append(field)
+            else:
+                free, unit = _after(unit, free), []
+            offset = field.offset or 0
+            if field.offset is None and not field.bits:
+                offset = usual = _after([field], free) - _size(field)
+                if not _size(field):
+                    offset, why = free, "it takes no room"
+                elif is_buffer:
+                    demand, in_minimum_row = self._in_buffer(member, field, in_minimum_row)
+                    offset, why = demand.offset(free), demand.why
+                else:
+                    demand = self._in_struct(member, field)
+                    offset, why = demand.offset(free), demand.why
+                if offset != usual:
+                    boundary = next((b for b in (4, _ROW) if round_up(usual, b) == offset), None)
+                    must_pin |= boundary is None
+                    field = changed(field, boundary=boundary, note=why)
+                free = offset + _size(field)
+            self._warn_of_bad_loads(member, field, offset)
+            placed.append(field)
+            offsets.append(offset)
+        return self._pinned(members, placed, offsets) if must_pin else placed
+
+    def _in_buffer(
+        self, member: Variable, field: Field, in_minimum_row: bool
+    ) -> tuple[_Demand, bool]:
+        """Also says whether the row is one of minimum precision afterwards."""
+        layout, type = _layout(field), member.type
+        if isinstance(type, ArrayOf):
+            return _Demand(True, 0, 1, "DXC starts a new row for it"), in_minimum_row
+        if not isinstance(type, Numeric):
+            return _Demand(True, 0, 1, "DXC starts a new row for it"), False
+        is_matrix = isinstance(layout, MatrixLayout)
+        is_minimum = not self.target.native_16_bit and (
+            type.is_minimum or (isinstance(type.type, Matrix) and type.type.scalar is BOOL)
+        )
+        if is_minimum != in_minimum_row:
+            why = "DXC starts a new row at each change between minimum and full precision"
+            return _Demand(True, 0, 1, why), is_minimum
+        why = "DXC only keeps a matrix of one vector from crossing a row, by its padded size"
+        new_row = isinstance(layout, MatrixLayout) and layout.vector_count > 1
+        return _Demand(new_row, _size(field), 1 if is_matrix else _width(layout), why), is_minimum
+
+    def _in_struct(self, member: Variable, field: Field) -> _Demand:
+        layout, type = _layout(field), member.type
+        if isinstance(type, Object):
+            return _Demand(False, 0, 1, "")
+        if not isinstance(type, Numeric):
+            return _Demand(True, 0, 1, "DXC starts a new row for it")
+        width = _width(layout)
+        align = 4 if type.is_minimum or type.is_enum else width
+        if not isinstance(type.type, Matrix):
+            why = "in a struct, DXC aligns enums and minimum-precision types to 4"
+            return _Demand(False, layout.size, align, why)
+        rows, columns = type.type.rows, type.type.columns
+        vectors = rows if self.target.major == "row" else columns
+        why = (
+            f"in a struct, DXC places a matrix as if it were {self.target.major}_major, "
+            "the command line's orientation"
+        )
+        return _Demand(vectors > 1, rows * columns * width, align, why)
+
+    def _warn_of_bad_loads(self, member: Variable, field: Field, offset: int) -> None:
+        if field.major and offset % _ROW:
+            self.report.warn(
+                "compiler-bug",
+                f"DXC puts the matrix `{member.name}` in the middle of a row, at byte {offset}",
+                member.at,
+                note="that is the offset it reports, but DXC 1.8 loads it from somewhere else",
+                help="make it a vector, or move it to the start of a row",
+            )
+
+    def _pinned(
+        self, members: list[Variable], fields: list[Field], offsets: list[int]
+    ) -> list[Field]:
+        """Only an offset can pull a member back, and then all the others need one too."""
+        for member in members:
+            if member.bits:
+                message = "a bit-field beside a member that DXC misplaces cannot be laid out"
+                raise self.report.error("unsupported-layout", message, member.at)
+        return [
+            field
+            if field.offset is not None
+            else changed(field, offset=offset, boundary=None, note=field.note or _MOVED_BY_ANOTHER)
+            for field, offset in zip(fields, offsets, strict=True)
+        ]
+
+
+def _may_be_odd(member: Variable) -> bool:
+    type = member.type
+    if not isinstance(type, Numeric):
+        element, _ = peel(type)
+        return isinstance(element, Object) or (isinstance(element, Record) and not element.has_data)
+    if isinstance(shape := type.type, Matrix):
+        return type.is_minimum or shape.scalar is BOOL or 1 in (shape.rows, shape.columns)
+    return type.is_minimum or type.is_enum
+
+
+def _layout(field: Field) -> Layout:
+    return arrange(field.type, D3D_CBUFFER, field.major or "column")
+
+
+def _size(field: Field) -> int:
+    return _layout(field).size if field.size is None else field.size
+
+
+def _width(layout: Layout) -> int:
+    if isinstance(layout, VectorLayout | MatrixLayout):
+        return layout.component.size
+    return layout.size if isinstance(layout, ScalarLayout) else 1
+
+
+def _after(fields: list[Field], free: int) -> int:
+    """The first free byte once the engine has placed these fields from `free` on."""
+    if not fields:
+        return free
+    filler = Field("", Opaque("filler"), size=free)
+    last = place_members(Struct("", [filler, *fields]), D3D_CBUFFER, "column")[-1].member
+    return last.offset + last.size

@@ -1,0 +1,268 @@
+"""Which functions are entry points, and what each declares.
+
+A flag or `[shader]` names one. Without those, a function counts if its attributes or its semantics
+leave no doubt of its stage, so that a file with a vertex and a pixel shader shows both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import choices_hint, did_you_mean
+from shaderlayout.readers.detection import stage_from_name
+from shaderlayout.readers.hlsl.interface import Interface
+from shaderlayout.readers.hlsl.model import Attribute, Function, Record, Variable, peel
+from shaderlayout.readers.hlsl.parser import Parser
+from shaderlayout.readers.hlsl.target import PROFILE, PROFILES
+from shaderlayout.readers.hlsl.varyings import Varying, Varyings
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.entry_point import EntryPoint, Stage, Tessellation
+
+_WITH_VARYINGS: dict[str, Stage] = {
+    "vertex": "vertex",
+    "hull": "tess_control",
+    "domain": "tess_evaluation",
+    "geometry": "geometry",
+    "pixel": "fragment",
+    "compute": "compute",
+    "amplification": "task",
+    "mesh": "mesh",
+}
+_STAGES: dict[str, Stage | None] = {
+    **_WITH_VARYINGS,
+    "raygeneration": "ray_generation",
+    "intersection": "intersection",
+    "anyhit": "any_hit",
+    "closesthit": "closest_hit",
+    "miss": "miss",
+    "callable": "callable",
+    "node": None,
+}
+# The first of these attributes that a function has tells its stage.
+_TELLING: dict[str, Stage] = {
+    "patchconstantfunc": "tess_control",
+    "domain": "tess_evaluation",
+    "maxvertexcount": "geometry",
+    "outputtopology": "mesh",
+    "numthreads": "compute",
+    "earlydepthstencil": "fragment",
+}
+_PATCH_KINDS = {"tri": "triangles", "quad": "quads", "isoline": "isolines"}
+_PARTITIONS = {
+    "integer": "equal",
+    "pow2": "equal",
+    "fractional_even": "fractional_even",
+    "fractional_odd": "fractional_odd",
+}
+_TOPOLOGIES = {"triangle_cw": "cw", "triangle_ccw": "ccw", "point": "point", "line": "line"}
+
+
+class Candidate(NamedTuple):
+    """`model` is the shader model that an effect compiles it for."""
+
+    function: Function
+    stage: Stage
+    is_stated: bool
+    model: int | None = None
+
+
+class EntryPoints:
+    def __init__(self, parser: Parser, options: Options, path: str) -> None:
+        self._parser = parser
+        self._options = options
+        self._path = path
+        self._target = parser.target
+        self._report = parser.lowering.report
+        self._by_name = {function.result.name: function for function in parser.functions}
+
+    def read(self) -> Iterator[tuple[Function, EntryPoint]]:
+        for candidate in self._candidates():
+            try:
+                yield candidate.function, self._entry_point(candidate)
+            except Error as error:
+                result = candidate.function.result
+                if candidate.is_stated:
+                    raise error.at(self._report.span(result.at)) from None
+                if result.name == "main" or result.attributes or error.code != "missing-semantic":
+                    message = f"`{result.name}` is left out of the entry points"
+                    self._report.warn(error.code, message, result.at, note=error.diagnostic.message)
+
+    # Choosing
+
+    def _candidates(self) -> list[Candidate]:
+        target = self._target
+        if target.entry is not None and target.profile != "lib":
+            return self._named(target.entry)
+        marked = [
+            Candidate(function, stage, True)
+            for function in self._parser.functions
+            if (stage := self._marked_stage(function))
+        ]
+        if target.profile == "lib":
+            return [each for each in marked if self._options.entry in (None, each[0].result.name)]
+        if target.stage and "main" in self._by_name:
+            return self._named("main")
+        found = marked or self._in_techniques() or list(self._evident())
+        return [each for each in found if target.stage in (None, each.stage)]
+
+    def _named(self, name: str) -> list[Candidate]:
+        function = self._by_name.get(name.rpartition("::")[2])
+        if function is None:
+            hint = did_you_mean(name, self._by_name)
+            message = f"there is no function `{name}`"
+            raise InputError("unknown-entry-point", message, Span(self._path, 1, 1), help=hint)
+        stage = self._target.stage or self._marked_stage(function) or self._evident_stage(function)
+        if stage is None:
+            message = f"cannot tell which stage `{name}` is for, so it is left out"
+            hint = "give its profile, such as `-T vs_6_0`"
+            self._report.warn("unknown-stage", message, function.result.at, help=hint)
+        return [Candidate(function, stage, True)] if stage else []
+
+    def _marked_stage(self, function: Function) -> Stage | None:
+        attribute = function.result.attributes.get("shader")
+        return _STAGES[self._choice(attribute, _STAGES)] if attribute else None
+
+    def _in_techniques(self) -> list[Candidate]:
+        """`compile vs_3_0 Name()`, or `CompileShader(vs_4_0, Name())`."""
+        texts, found = self._parser.texts, dict[Function, Candidate]()
+        for at in (at for technique in self._parser.techniques for at in technique):
+            if (profile := PROFILE.fullmatch(texts[at])) and (stage := PROFILES[profile[1]]):
+                function = self._by_name.get(texts[at + 1 + (texts[at + 1] == ",")])
+                if function:
+                    found[function] = Candidate(function, stage, False, int(profile[2]))
+        return list(found.values())
+
+    def _evident(self) -> Iterator[Candidate]:
+        parser = self._parser
+        signs = {":", *(each.name for each in parser.records if _has_semantics(each))}
+        for function in parser.functions:
+            result, parameters = function.result, function.parameters
+            if "shader" in result.attributes or not (
+                result.name == "main"
+                or result.attributes
+                or result.semantic
+                or result.type.name in signs
+                or not signs.isdisjoint(parser.texts[parameters.start : parameters.stop])
+            ):
+                continue
+            stage = self._evident_stage(function)
+            if stage and (result.attributes or not self._is_called(result.name)):
+                yield Candidate(function, stage, False)
+
+    def _is_called(self, name: str) -> bool:
+        return self._parser.texts.count(name) > 1 and any(
+            name in self._parser.texts[each.body.start : each.body.stop]
+            for each in self._parser.functions
+        )
+
+    def _evident_stage(self, function: Function) -> Stage | None:
+        result = function.result
+        from_name = stage_from_name(self._path) if result.name == "main" else None
+        for attribute, stage in _TELLING.items():
+            if attribute in result.attributes:
+                body = self._parser.texts[function.body.start : function.body.stop]
+                return "task" if stage == "compute" and "DispatchMesh" in body else stage
+        try:
+            parameters = self._parser.parameters_of(function)
+        except Error:
+            return from_name
+        outputs = [each for each in parameters if {"out", "inout"} & set(each.modifiers)]
+        written = {name for each in (result, *outputs) for name in _semantics(each, set())}
+        if any(name.startswith(("SV_TARGET", "SV_DEPTH")) for name in written):
+            return "fragment"
+        return "vertex" if any(name.startswith("SV_POSITION") for name in written) else from_name
+
+    # Reading
+
+    def _entry_point(self, candidate: Candidate) -> EntryPoint:
+        function, stage, _, model = candidate
+        parser, result = self._parser, function.result
+        varyings: list[Varying] = []
+        if stage in _WITH_VARYINGS.values():
+            reader = Varyings(parser.lowering, stage)
+            varyings += reader.of_function(result, parser.parameters_of(function))
+            if stage == "tess_control" and (patch := self._patch_function(result)):
+                parameters = parser.parameters_of(patch)
+                varyings += reader.of_function(patch.result, parameters, is_patch_function=True)
+        model = model or (self._target.model or (6, 0))[0]
+        is_old = model < 4 or (self._options.has("-Gec") and not self._target.spirv)
+        inputs, outputs = (
+            Interface(
+                [each for each in varyings if each.channel.is_output == is_output],
+                *((stage, is_output), parser, self._options, is_old),
+            ).slots()
+            for is_output in (False, True)
+        )
+        return EntryPoint(
+            name=result.name,
+            stage=stage,
+            inputs=inputs,
+            outputs=outputs,
+            workgroup_size=self._workgroup_size(result, stage),
+            tessellation=self._tessellation(result) if stage.startswith("tess_") else None,
+            span=self._report.span(result.at),
+        )
+
+    def _patch_function(self, result: Variable) -> Function | None:
+        attribute = result.attributes.get("patchconstantfunc")
+        if attribute is None:
+            return None
+        name = self._parser.string(attribute)
+        if name not in self._by_name:
+            hint = did_you_mean(name, self._by_name)
+            message = f"there is no function `{name}`"
+            raise self._report.error("unknown-name", message, attribute.at, help=hint)
+        return self._by_name[name]
+
+    def _workgroup_size(self, result: Variable, stage: Stage) -> tuple[int, int, int] | None:
+        attribute = result.attributes.get("numthreads")
+        if attribute is None or stage not in ("compute", "task", "mesh"):
+            return None
+        x, y, z = self._parser.integers(attribute, 3, 3)
+        return x, y, z
+
+    def _tessellation(self, result: Variable) -> Tessellation:
+        def mode(name: str, meanings: Mapping[str, str]) -> str | None:
+            attribute = result.attributes.get(name)
+            return meanings[self._choice(attribute, meanings)] if attribute else None
+
+        topology, points = (
+            mode("outputtopology", _TOPOLOGIES),
+            result.attributes.get("outputcontrolpoints"),
+        )
+        partitioning = result.attributes.get("partitioning")
+        if partitioning and self._choice(partitioning, _PARTITIONS) == "pow2":
+            message = "Vulkan has no `pow2` partitioning; it is given as the nearest, `equal`"
+            self._report.warn("ignored-annotation", message, partitioning.at)
+        return Tessellation(
+            patch_kind=mode("domain", _PATCH_KINDS),
+            winding=topology if topology in ("cw", "ccw") else None,
+            partition=mode("partitioning", _PARTITIONS),
+            control_points=self._parser.integer(points) if points else None,
+            point_mode=topology == "point",
+        )
+
+    def _choice(self, attribute: Attribute, choices: Mapping[str, object]) -> str:
+        text = self._parser.string(attribute).lower()
+        if text not in choices:
+            message = f"`{self._parser.texts[attribute.at]}` cannot be `{text}`"
+            hint = choices_hint(text, choices)
+            raise self._report.error("invalid-attribute", message, attribute.at, help=hint)
+        return text
+
+
+def _has_semantics(record: Record) -> bool:
+    return any(member.semantic or member.is_base for member in record.members)
+
+
+def _semantics(variable: Variable, seen: set[Record]) -> Iterator[str]:
+    element, _ = peel(variable.type)
+    if variable.semantic:
+        yield variable.semantic.upper()
+    elif isinstance(element, Record) and element not in seen:
+        seen.add(element)
+        for member in element.members:
+            yield from _semantics(member, seen)

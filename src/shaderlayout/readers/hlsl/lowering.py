@@ -1,0 +1,178 @@
+"""From HLSL's types to the project's own, as the user wrote them and with no compiler's oddity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.readers.hlsl.builtin_types import is_structured
+from shaderlayout.readers.hlsl.model import (
+    ArrayOf,
+    Attribute,
+    HlslType,
+    Numeric,
+    Object,
+    Record,
+    Reference,
+    Variable,
+    peel,
+)
+from shaderlayout.readers.hlsl.report import Report
+from shaderlayout.readers.hlsl.target import Target
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types.declared import (
+    Array,
+    Field,
+    Major,
+    Matrix,
+    Opaque,
+    Pointer,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+)
+
+
+class Lowering:
+    """`pointed_to` collects the targets of the pointers that it meets."""
+
+    def __init__(self, report: Report, target: Target, integer: Callable[[Attribute], int]) -> None:
+        self.report = report
+        self.target = target
+        self.pointed_to: dict[HlslType, None] = {}
+        self._integer = integer
+        self._members: dict[Record, list[Variable]] = {}
+        self._structs: dict[Record, Struct] = {}
+        self._declarations: dict[Record, tuple[Declaration, ...]] = {}
+
+    def members(self, record: Record) -> list[Variable]:
+        """Those that have a place in its layout."""
+        if record not in self._members:
+            if not record.is_complete:
+                message = f"`{record.name}` is declared, but not defined"
+                raise self.report.error("unknown-type", message, record.at)
+            self._members[record] = [each for each in record.members if self.has_place(each)]
+        return self._members[record]
+
+    def has_place(self, variable: Variable) -> bool:
+        if isinstance(variable.type, Numeric):
+            return variable.bits != 0
+        element, lengths = peel(variable.type)
+        if isinstance(element, Object):
+            return is_structured(element.keyword) and not self.target.spirv
+        if isinstance(element, Record) and element.has_objects:
+            return bool(self.members(element))
+        # To Direct3D an array of empty structs is nothing at all, not even a reason to align.
+        is_hollow = isinstance(element, Record) and element.is_complete and not element.has_data
+        return not (is_hollow and lengths and not self.target.spirv)
+
+    def declared(self, type: HlslType) -> Type:
+        if isinstance(type, Numeric):
+            shape = type.type
+            return shape.scalar if isinstance(shape, Vector) and shape.length == 1 else shape
+        if isinstance(type, Record):
+            return self.struct(type)
+        if isinstance(type, ArrayOf):
+            return Array(self.declared(type.element), type.length)
+        if isinstance(type, Object):
+            return Opaque(type.name)
+        if isinstance(type, Reference):
+            self.pointed_to[type.target] = None
+            return Pointer(type.target.name)
+        raise type.error
+
+    def major(self, type: HlslType) -> Major | None:
+        """Of a matrix, or of an array of them."""
+        element, _ = peel(type)
+        if isinstance(element, Numeric) and isinstance(element.type, Matrix):
+            return element.major or self.target.major
+        return None
+
+    def struct(self, record: Record) -> Struct:
+        if record not in self._structs:
+            fields = []
+            after_break = self._after_zero_width(record)
+            for member in self.members(record):
+                try:
+                    fields.append(self._field(member, member in after_break))
+                except Error as error:
+                    raise error.at(self.report.span(member.at)) from None
+            try:
+                self._structs[record] = Struct(record.name, fields)
+            except Error as error:
+                raise error.at(self.report.span(record.at)) from None
+        return self._structs[record]
+
+    def _after_zero_width(self, record: Record) -> set[Variable]:
+        """The bit-fields that start a new unit. The SPIR-V back end takes no notice."""
+        if self.target.spirv or len(record.members) == len(self.members(record)):
+            return set()
+        pairs = pairwise(record.members)
+        return {member for before, member in pairs if before.bits == 0 and member.bits}
+
+    def _field(self, member: Variable, starts_unit: bool) -> Field:
+        type = self.declared(member.type)
+        if isinstance(type, Array) and None in peel(member.type)[1]:
+            hint = "give it a length; only a structured buffer can have any number of elements"
+            message = f"`{member.name}` has no length"
+            raise self.report.error("runtime-array-position", message, member.at, help=hint)
+        return Field(
+            member.name,
+            type,
+            offset=self._offset(member),
+            boundary=type.size if starts_unit and isinstance(type, Scalar) else None,
+            major=self.major(member.type),
+            bits=member.bits,
+            base=member.is_base,
+            note="it follows a bit-field of width 0" if starts_unit else None,
+        )
+
+    def _offset(self, member: Variable) -> int | None:
+        if member.packoffset:
+            return member.packoffset.offset
+        if member.attributes and self.target.spirv:
+            if attribute := member.attributes.get("vk::ext_decorate"):
+                message = "`vk::ext_decorate` is not read, and may change this member's layout"
+                self.report.warn("ignored-annotation", message, attribute.at)
+            if attribute := member.attributes.get("vk::offset"):
+                return self._integer(attribute)
+        return None
+
+    def declaration(self, type: HlslType, at: int) -> Declaration:
+        element, _ = peel(type)
+        if not isinstance(element, Record):
+            return Declaration(element.name, self.report.span(at))
+        if element not in self._declarations:
+            members = self.members(element)
+            self._declarations[element] = tuple(self.declaration(m.type, m.at) for m in members)
+        name = element.name or "struct"
+        return Declaration(name, self.report.span(at), self._declarations[element])
+
+
+class BackEnd:
+    """Makes the type that, under one rule set, gives the layout that one of DXC's back ends gives.
+
+    An oddity becomes a field's own offset, boundary or size, with a note that says why. So the
+    engine knows no compiler, and `--explain` can still give every reason.
+    """
+
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering = lowering
+        self.report = lowering.report
+        self.target = lowering.target
+        self._structs: dict[Record, Struct] = {}
+
+    def compiled(self, type: HlslType) -> Type:
+        if isinstance(type, ArrayOf):
+            return Array(self.compiled(type.element), type.length)
+        if not isinstance(type, Record):
+            return self.lowering.declared(type)
+        if type not in self._structs:
+            self._structs[type] = self.struct(type, is_buffer=False)
+        return self._structs[type]
+
+    def struct(self, record: Record, *, is_buffer: bool) -> Struct:
+        """`is_buffer`: these are the members of a cbuffer, a tbuffer or `$Globals`."""
+        return self.lowering.struct(record)

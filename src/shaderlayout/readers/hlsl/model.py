@@ -1,0 +1,173 @@
+"""Types and declarations as HLSL has them.
+
+They hold what the project's own types leave out and DXC's layouts depend on: minimum precision,
+enums, resources among data. Every `at` is the position of a token.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.types.declared import Major, Matrix, Scalar, Vector
+
+if TYPE_CHECKING:
+    from shaderlayout.readers.hlsl.scopes import Scope
+
+
+class Numeric(NamedTuple):
+    """A scalar, vector or matrix. `major` is `None` where the command line decides."""
+
+    name: str
+    type: Scalar | Vector | Matrix
+    is_minimum: bool = False
+    is_enum: bool = False
+    major: Major | None = None
+
+
+class ArrayOf(NamedTuple):
+    element: HlslType
+    length: int | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.element.name}[{'' if self.length is None else self.length}]"
+
+
+class Object(NamedTuple):
+    """A built-in type that is not data: a resource, a patch, a stream, an effect's state."""
+
+    name: str
+    keyword: str
+    arguments: tuple[HlslType | int, ...] = ()
+
+
+class Reference(NamedTuple):
+    """`vk::BufferPointer<target>`."""
+
+    name: str
+    target: HlslType
+
+
+class Unknown(NamedTuple):
+    """A type that could not be read. That matters only if a layout depends on it."""
+
+    name: str
+    error: Error
+
+
+@dataclass(eq=False)
+class Record:
+    """A struct, class or interface; or the members of a cbuffer. Bases are members too."""
+
+    name: str
+    at: int
+    arguments: tuple[HlslType | int, ...] = ()
+    members: list[Variable] = field(default_factory=list)
+    is_complete: bool = False
+    depth: int = 0
+    has_data: bool = False
+    has_objects: bool = False
+
+    def add(self, member: Variable) -> None:
+        self.members.append(member)
+        element, _ = peel(member.type)
+        if isinstance(element, Record):
+            self.depth = max(self.depth, element.depth + 1)
+            self.has_data |= element.has_data
+            self.has_objects |= element.has_objects
+        elif isinstance(element, Object):
+            self.has_objects = True
+        else:
+            self.has_data = True
+
+
+HlslType = Numeric | ArrayOf | Object | Reference | Unknown | Record
+
+
+class Attribute(NamedTuple):
+    """Its arguments stay tokens until they are needed."""
+
+    at: int
+    arguments: range
+    scope: Scope
+
+
+Attributes = dict[str, Attribute]
+"""By name in lower case, such as `vk::binding` or `numthreads`."""
+
+
+class Register(NamedTuple):
+    """`register(profile, t3, space1)`. In `register(space1)` there is no letter and no number."""
+
+    at: int
+    letter: str | None
+    number: int | None
+    space: int | None
+    profile: str | None
+
+
+class PackOffset(NamedTuple):
+    at: int
+    offset: int
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    """A global, a member or a parameter, with all that is written on it."""
+
+    name: str
+    type: HlslType
+    at: int
+    attributes: Attributes = field(default_factory=dict)
+    modifiers: tuple[str, ...] = ()
+    semantic: str | None = None
+    registers: tuple[Register, ...] = ()
+    packoffset: PackOffset | None = None
+    bits: int | None = None
+    is_base: bool = False
+
+
+class Buffer(NamedTuple):
+    """A `cbuffer` or a `tbuffer`. Its `variable` has a `Record` of the members as its type."""
+
+    keyword: str
+    variable: Variable
+    record: Record
+
+
+class Function(NamedTuple):
+    """Only an entry point's parameters are ever parsed. `result` holds the name and attributes."""
+
+    result: Variable
+    parameters: range
+    body: range
+    scope: Scope
+
+
+def peel(type: HlslType) -> tuple[HlslType, tuple[int | None, ...]]:
+    """The element inside all array levels, and their lengths."""
+    lengths: tuple[int | None, ...] = ()
+    while isinstance(type, ArrayOf):
+        lengths += (type.length,)
+        type = type.element
+    return type, lengths
+
+
+def with_major(type: HlslType, major: Major | None) -> HlslType:
+    """The same type, with another orientation if it is a matrix or an array of them."""
+    if isinstance(type, ArrayOf):
+        return ArrayOf(with_major(type.element, major), type.length)
+    if isinstance(type, Numeric) and isinstance(type.type, Matrix):
+        return type._replace(major=major)
+    return type
+
+
+def canonical(argument: HlslType | int) -> object:
+    """Equal for two spellings of one template argument."""
+    if isinstance(argument, Numeric) and not argument.is_enum:
+        return argument.type, argument.is_minimum
+    if isinstance(argument, ArrayOf):
+        return canonical(argument.element), argument.length
+    return argument

@@ -1,0 +1,83 @@
+"""Offsets that the source asks for: `packoffset`, `register(cN)` and `vk::offset`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from shaderlayout.readers.hlsl.model import Numeric, Variable
+from shaderlayout.readers.hlsl.report import Report
+from shaderlayout.rules.checked import member_faults
+from shaderlayout.rules.engine import arrange, place_members
+from shaderlayout.rules.rule_sets import Rules
+from shaderlayout.types.declared import Matrix, Struct, Vector
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import StructLayout
+
+
+def check_component(member: Variable, report: Report) -> None:
+    """DXC counts a vector's components, whatever their size."""
+    if member.packoffset is None or not (first := member.packoffset.offset % 16 // 4):
+        return
+    shape = member.type.type if isinstance(member.type, Numeric) else None
+    if shape is None or isinstance(shape, Matrix):
+        message = f"`{member.name}` is a matrix, an array or a struct, so it must start a row"
+        raise report.error("offset-misaligned", message, member.packoffset.at)
+    if isinstance(shape, Vector) and first + shape.length > 4:
+        message = f"from there, the {shape.length} components of `{member.name}` leave the row"
+        raise report.error("offset-straddles", message, member.packoffset.at)
+
+
+def others_last(struct: Struct, rules: Rules) -> Struct:
+    """Put the members with no offset after all that have one, under rules that would not."""
+    placed = [field for field in struct.fields if field.offset is not None]
+    others = [field for field in struct.fields if field.offset is None]
+    placed.sort(key=lambda field: field.offset or 0)
+    placements = place_members(Struct("", placed + others), rules, "column")[len(placed) :]
+    offsets = (placement.member.offset for placement in placements)
+    note = "members with no `register` go, in order, after all those that have one"
+    return Struct(
+        struct.name,
+        [
+            changed(field, offset=next(offsets), note=note) if field.offset is None else field
+            for field in struct.fields
+        ],
+    )
+
+
+def check_buffer(
+    struct: Struct, members: Sequence[Variable], rules: Rules, report: Report, *, in_order: bool
+) -> None:
+    """No member may start in another, nor in the padding that is a part of it.
+
+    With `in_order`, each must also come after the one that is declared before it.
+    """
+    layout = arrange(struct, rules)
+    assert isinstance(layout, StructLayout)
+    pairs = [pair for pair in zip(layout.members, members, strict=True) if pair[0].size]
+    if not in_order:
+        pairs.sort(key=lambda pair: pair[0].offset)
+    for (first, _), (second, variable) in pairwise(pairs):
+        end = first.offset + first.size
+        if second.offset >= end or not variable.packoffset:
+            continue
+        if second.offset + second.size <= first.offset:
+            message = f"`{second.name}` is at byte {second.offset}, before `{first.name}`"
+            hint = "for SPIR-V, declare the members in the order of their offsets"
+            raise report.error("offset-order", message, variable.at, help=hint)
+        message = (
+            f"`{second.name}` is at byte {second.offset}, "
+            f"but in {rules.name} `{first.name}` takes the bytes from {first.offset} to {end}"
+        )
+        raise report.error("offset-overlap", message, variable.at)
+    warn_of_faults(layout, members, rules, report)
+
+
+def warn_of_faults(
+    layout: StructLayout, members: Sequence[Variable], rules: Rules, report: Report
+) -> None:
+    """DXC does as it is told. A validator or a driver may then refuse the result."""
+    places = {member: variable.at for member, variable in zip(layout.members, members, strict=True)}
+    for code, member, message in member_faults(layout, rules):
+        if code != "size-too-small":
+            report.warn(code, message, places[member])

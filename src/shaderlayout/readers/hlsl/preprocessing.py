@@ -1,0 +1,110 @@
+"""The preprocessor with DXC's predefined macros, and `#pragma pack_matrix`."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.hlsl.target import PROFILES, Target
+from shaderlayout.readers.options import Options
+from shaderlayout.syntax.files import Headers
+from shaderlayout.syntax.lexer import c_lexicon
+from shaderlayout.syntax.macros import Macro
+from shaderlayout.syntax.preprocessor import Pragma, Preprocessor, object_macros
+from shaderlayout.types.declared import Major
+
+LEXICON = c_lexicon(r"\\[ \t]*")
+
+MAJORS: dict[str, Major] = {"row_major": "row", "column_major": "column"}
+
+# By a profile's first letters: the stage's name in the macros, and its number.
+_STAGES = {
+    "ps": ("PIXEL", 0),
+    "vs": ("VERTEX", 1),
+    "gs": ("GEOMETRY", 2),
+    "hs": ("HULL", 3),
+    "ds": ("DOMAIN", 4),
+    "cs": ("COMPUTE", 5),
+    "lib": ("LIBRARY", 6),
+    "ms": ("MESH", 13),
+    "as": ("AMPLIFICATION", 14),
+}
+_ALWAYS = object_macros(
+    {
+        **dict.fromkeys(("__hlsl_dx_compiler", "__clang__", "__llvm__", "__LITTLE_ENDIAN__"), 1),
+        **{f"__SHADER_STAGE_{name}": number for name, number in _STAGES.values()},
+        "__GNUC__": 4,
+        "__DXC_VERSION_MAJOR": 1,
+        "__DXC_VERSION_COMMITS": 0,
+    }
+)
+_PROFILE_MACROS = ("__SHADER_TARGET_STAGE", "__SHADER_TARGET_MAJOR", "__SHADER_TARGET_MINOR")
+_SPIRV_MINORS = {"vulkan1.0": 0, "vulkan1.1": 3, "vulkan1.2": 5, "vulkan1.3": 6, "vulkan1.4": 6}
+
+
+class HlslPreprocessor(Preprocessor):
+    def __init__(self, target: Target, options: Options, headers: Headers) -> None:
+        super().__init__(LEXICON, options.include_finder(headers))
+        self.macros.update(_ALWAYS)
+        self.macros.update(object_macros(_predefined(target, options)))
+        for name in ("__has_feature", "__has_extension"):
+            self.macros[name] = Macro(name, ("0",), ("feature",))
+        self._asked: set[str] = set()
+        self.apply(options.definitions)
+
+    def tested(self, name: str, span: Span) -> None:
+        if name in _PROFILE_MACROS and not self._asked:
+            self._asked.add(name)
+            message = f"`{name}` depends on the profile, and none is given"
+            hint = "give the one that your build uses, such as `-T ps_6_0`"
+            self.warnings.append(warning("profile-needed", message, span, help=hint))
+
+
+def _predefined(target: Target, options: Options) -> dict[str, int]:
+    minor, release = (8, 2505) if options.compiler == "dxc-1.8" else (9, 2602)
+    values = {
+        "__HLSL_VERSION": target.version,
+        "__DXC_VERSION_MINOR": minor,
+        "__DXC_VERSION_RELEASE": release,
+    }
+    if target.native_16_bit:
+        values["__HLSL_ENABLE_16_BIT"] = 1
+    if target.spirv:
+        values["__spirv__"] = 1
+    if target.spirv and (environment := options.last("-fspv-target-env")):
+        stated = re.search(r"(?:spirv|universal)1\.(\d)", environment)
+        values["__SPIRV_MAJOR_VERSION__"] = 1
+        values["__SPIRV_MINOR_VERSION__"] = (
+            int(stated[1]) if stated else _SPIRV_MINORS.get(environment, 0)
+        )
+    of_stage = (name for name, stage in PROFILES.items() if stage and stage == target.stage)
+    if (profile := target.profile or next(of_stage, None)) in _STAGES:
+        values["__SHADER_TARGET_STAGE"] = _STAGES[profile][1]
+    if target.model:
+        values["__SHADER_TARGET_MAJOR"], values["__SHADER_TARGET_MINOR"] = target.model
+    return values
+
+
+class MatrixPragmas:
+    """Which `#pragma pack_matrix` is in force at each token."""
+
+    def __init__(self, pragmas: Iterable[Pragma], warnings: list[Diagnostic]) -> None:
+        self._positions = [0]
+        self._majors: list[Major | None] = [None]
+        for position, words, span in pragmas:
+            if words[:1] != ["pack_matrix"]:
+                continue
+            if len(words) == 4 and words[1::2] == ["(", ")"] and words[2] in MAJORS:
+                self._positions.append(position)
+                self._majors.append(MAJORS[words[2]])
+            else:
+                message = (
+                    "`pack_matrix` takes `(row_major)` or `(column_major)`, so DXC ignores this"
+                )
+                warnings.append(warning("ignored-annotation", message, span))
+
+    def major_at(self, position: int) -> Major | None:
+        return self._majors[bisect_right(self._positions, position) - 1]

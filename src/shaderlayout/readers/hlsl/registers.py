@@ -1,0 +1,115 @@
+"""Direct3D's registers: those that the source gives, and those that DXC assigns."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable, registers_of
+from shaderlayout.readers.hlsl.model import Record, Variable
+from shaderlayout.readers.hlsl.report import Report
+from shaderlayout.readers.hlsl.target import Target, default_space
+from shaderlayout.readers.options import Options
+
+UNBOUNDED = 1 << 32
+
+
+class Numbers:
+    """The ranges that are taken in one space or set."""
+
+    def __init__(self) -> None:
+        self._taken: list[tuple[int, int]] = []
+
+    def take(self, first: int, count: int) -> None:
+        last = self._taken[-1] if self._taken else None
+        if last and last[1] == first:  # Merging keeps the usual search short.
+            self._taken[-1] = (last[0], first + count)
+        else:
+            insort(self._taken, (first, first + count))
+
+    def take_lowest(self, count: int, least: int = 0) -> int:
+        for first, end in self._taken:
+            if least + count <= first:
+                break
+            least = max(least, end)
+        self.take(least, count)
+        return least
+
+
+def bind_to_registers(
+    bindables: Sequence[Bindable],
+    names_used: Callable[[], set[str] | None],
+    target: Target,
+    options: Options,
+    report: Report,
+) -> None:
+    """`names_used` gives the names in the entry point's code, if there is one entry point."""
+    _take_stated(bindables, target, report)
+    if all(each.binding is not None for each in bindables) or (names := names_used()) is None:
+        return
+    keeps_unused = options.has("-flegacy-resource-reservation")
+    spaces: defaultdict[tuple[str, int | None], Numbers] = defaultdict(Numbers)
+    waiting = []
+    for each in bindables:
+        is_used = _is_used(each, names)
+        if each.binding is not None and (is_used or keeps_unused):
+            spaces[each.letter, each.set].take(each.binding, each.count or UNBOUNDED)
+        elif each.binding is None and is_used:
+            waiting.append(each)
+    assumed = []
+    unknown: set[tuple[str, int]] = set()
+    for each in sorted(waiting, key=_turn):
+        space = each.set
+        if space is None:
+            space = default_space(options) if each.letter != "b" else 0
+        if each.is_part:
+            # DXC numbers the parts of a struct in an order of its own, and only those in use.
+            unknown.add((each.letter, space))
+        if (each.letter, space) in unknown:
+            continue
+        binding = spaces[each.letter, space].take_lowest(each.count or UNBOUNDED)
+        if binding < UNBOUNDED:
+            each.set, each.binding = space, binding
+            assumed += [each] if binding else []
+    if assumed:
+        report.warn(
+            "assumed-binding",
+            f"the register of {listed(each.name for each in assumed)} depends on what else is used",
+            assumed[0].variable.at,
+            note="DXC numbers what survives optimization; here, all that the code names is counted",
+            help="give each a `register`",
+        )
+
+
+def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) -> None:
+    """The parts of a struct count on from its register with their letter."""
+    taken: defaultdict[tuple[Variable, str], int] = defaultdict(int)
+    for each in bindables:
+        registers = registers_of(each.variable, target)
+        own = next((r for r in registers if r.letter in (each.letter, None)), None)
+        if own is None:
+            if registers and not each.is_part:
+                message = f"`{each.name}` needs a `{each.letter}` register, so DXC refuses this one"
+                report.warn("invalid-register", message, registers[0].at)
+        elif own.number is None:
+            each.set = own.space
+        else:
+            key = (each.variable, each.letter)
+            each.set, each.binding = own.space or 0, own.number + taken[key]
+            taken[key] += each.count or 0
+
+
+def _is_used(bindable: Bindable, names: set[str]) -> bool:
+    if isinstance(bindable.type, Record):
+        return any(member.name in names for member in bindable.type.members)
+    return bindable.variable.name in names
+
+
+def _turn(bindable: Bindable) -> int:
+    if bindable.keyword == GLOBALS:
+        return 0
+    if bindable.keyword in ("tbuffer", "TextureBuffer"):
+        return 4
+    return 3 if bindable.is_part else 2 if bindable.is_in_buffer else 1

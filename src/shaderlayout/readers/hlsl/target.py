@@ -1,0 +1,124 @@
+"""What DXC's flags ask for."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.options import Options
+from shaderlayout.rules import rule_sets
+from shaderlayout.rules.rule_sets import Rules
+from shaderlayout.shader.entry_point import Stage
+from shaderlayout.types.declared import Major
+
+# The first letters of a profile. A library and a root signature have no one stage.
+PROFILES: dict[str, Stage | None] = {
+    "ps": "fragment",
+    "vs": "vertex",
+    "gs": "geometry",
+    "hs": "tess_control",
+    "ds": "tess_evaluation",
+    "cs": "compute",
+    "ms": "mesh",
+    "as": "task",
+    "lib": None,
+    "fx": None,
+    "rootsig": None,
+}
+PROFILE = re.compile(rf"({'|'.join(PROFILES)})_(\d)_(\d{{1,2}}|x|[ab]|sw)(?:_level_9_\d)?")
+
+_VERSIONS = {"2016": 2016, "2017": 2017, "2018": 2018, "2021": 2021, "202x": 2029}
+
+# Direct3D's rows as the SPIR-V back end has them: a member always follows the one before it.
+VULKAN_ROWS = replace(rule_sets.D3D_CBUFFER, offsets_first=False)
+
+# The rules of a cbuffer, of a tbuffer and of a structured buffer.
+_DIRECT3D = (rule_sets.D3D_CBUFFER, rule_sets.D3D_CBUFFER, rule_sets.D3D_STRUCTURED)
+_RELAXED = (rule_sets.STD140_RELAXED, rule_sets.STD430_RELAXED, rule_sets.STD430_RELAXED)
+_LAYOUT_FLAGS = {
+    "-fvk-use-gl-layout": (rule_sets.STD140, rule_sets.STD430, rule_sets.STD430),
+    "-fvk-use-dx-layout": (VULKAN_ROWS, VULKAN_ROWS, rule_sets.D3D_STRUCTURED),
+    "-fvk-use-scalar-layout": (rule_sets.SCALAR_DXC,) * 3,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """`profile` is the first letters of `-T`, and `model` its two numbers."""
+
+    spirv: bool
+    cbuffer_rules: Rules
+    tbuffer_rules: Rules
+    structured_rules: Rules
+    native_16_bit: bool
+    major: Major
+    version: int
+    profile: str | None
+    model: tuple[int, int] | None
+    stage: Stage | None
+    entry: str | None
+
+
+def target_of(options: Options) -> Target:
+    spirv = options.has("-spirv")
+    for flag in options.flags:
+        if flag.name.startswith("-fvk-") and not spirv:
+            message = f"`{flag.name}` has a meaning only with `-spirv`"
+            raise UsageError("invalid-flag", message, help="add `-spirv`, or drop the flag")
+    rules = _RELAXED if spirv else _DIRECT3D
+    if layout_flag := _at_most_one(options, *_LAYOUT_FLAGS):
+        rules = _LAYOUT_FLAGS[layout_flag]
+    if rules[0] is rule_sets.SCALAR_DXC and options.compiler == "dxc-1.8":
+        rules = (rule_sets.SCALAR_DXC_1_8,) * 3
+    profile, model = _profile(options.last("-T"))
+    version = options.last("-HV") or "2021"
+    if version not in _VERSIONS:
+        hint = f"choose {listed(_VERSIONS, 'or')}"
+        raise UsageError("invalid-flag", f"there is no HLSL version `{version}`", help=hint)
+    return Target(
+        spirv=spirv,
+        cbuffer_rules=rules[0],
+        tbuffer_rules=rules[1],
+        structured_rules=rules[2],
+        native_16_bit=options.has("-enable-16bit-types"),
+        major="row" if _at_most_one(options, "-Zpr", "-Zpc") == "-Zpr" else "column",
+        version=_VERSIONS[version],
+        profile=profile,
+        model=model,
+        stage=options.stage or PROFILES.get(profile or ""),
+        entry=options.entry or options.last("-E"),
+    )
+
+
+def _at_most_one(options: Options, *names: str) -> str | None:
+    given = [name for name in names if options.has(name)]
+    if len(given) > 1:
+        raise UsageError("invalid-flag", f"{listed(given)} cannot be used together")
+    return given[0] if given else None
+
+
+def _profile(text: str | None) -> tuple[str | None, tuple[int, int] | None]:
+    if text is None:
+        return None, None
+    found = PROFILE.fullmatch(text)
+    if found is None:
+        hint = "a profile is a stage and a shader model, such as `ps_6_0`, `cs_6_6` or `lib_6_3`"
+        raise UsageError("invalid-flag", f"there is no profile `{text}`", help=hint)
+    minor = int(found[3]) if found[3].isdigit() else 15 * (found[3] == "x")
+    return found[1], (int(found[2]), minor)
+
+
+def flag_number(flag: Flag, index: int) -> int:
+    text = flag.values[index]
+    if not re.fullmatch("[0-9]{1,10}", text):
+        raise UsageError("invalid-flag", f"`{flag.name}` needs a whole number, not `{text}`")
+    return int(text)
+
+
+def default_space(options: Options) -> int:
+    """The space, or the set, of what has none."""
+    given = [flag for flag in options.flags if flag.name == "-auto-binding-space"]
+    return flag_number(given[-1], 0) if given else 0

@@ -1,0 +1,176 @@
+"""An entry point's parameters and result, taken apart into the values that have a semantic."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.readers.hlsl.builtin_types import PATCHES, STREAMS
+from shaderlayout.readers.hlsl.lowering import Lowering
+from shaderlayout.readers.hlsl.model import (
+    ArrayOf,
+    HlslType,
+    Numeric,
+    Object,
+    Record,
+    Unknown,
+    Variable,
+    peel,
+)
+from shaderlayout.shader.entry_point import Stage
+from shaderlayout.types.declared import Matrix, Vector
+from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import subscripts
+
+_SEMANTIC = re.compile(r"(.*?)([0-9]{0,9})")
+_PRIMITIVES = frozenset(("point", "line", "triangle", "lineadj", "triangleadj"))
+
+
+class Channel(NamedTuple):
+    """How one parameter passes. Those of one `signature` share Direct3D's registers."""
+
+    is_output: bool
+    per_vertex: bool = False
+    patch: bool = False
+    signature: object = None
+
+
+@dataclass
+class Semantic:
+    """`text` is as written. One on a struct counts up through its members."""
+
+    text: str
+    name: str
+    index: int
+
+    @staticmethod
+    def parsed(text: str) -> Semantic:
+        found = _SEMANTIC.fullmatch(text)
+        assert found is not None
+        return Semantic(text, found[1], int(found[2] or 0))
+
+    def step(self, rows: int) -> None:
+        self.index += rows
+        self.text = f"{self.name}{self.index}"
+
+
+class Varying(NamedTuple):
+    """A scalar, vector or matrix, or an array of them, which Direct3D gives `rows` registers."""
+
+    path: str
+    root: str
+    variable: Variable
+    type: Numeric
+    lengths: tuple[int, ...]
+    rows: int
+    columns: int
+    semantic: Semantic
+    modifiers: frozenset[str]
+    channel: Channel
+
+
+class Varyings:
+    def __init__(self, lowering: Lowering, stage: Stage) -> None:
+        self._lowering = lowering
+        self._report = lowering.report
+        self._stage = stage
+        self._count = 0
+
+    def of_function(
+        self, result: Variable, parameters: list[Variable], *, is_patch_function: bool = False
+    ) -> Iterator[Varying]:
+        if result.type.name != "void":
+            outputs = self._plain(True, is_patch_function)
+            yield from self._flatten(replace(result, name="return"), result.type, outputs)
+        for parameter in parameters:
+            for type, channel in self._channels(parameter, is_patch_function):
+                yield from self._flatten(parameter, type, channel)
+
+    def _plain(self, is_output: bool, is_patch_function: bool) -> Channel:
+        if is_output and self._stage == "tess_control":
+            return Channel(True, not is_patch_function, is_patch_function, is_patch_function)
+        is_patch = self._stage == "tess_evaluation" and not is_output
+        return Channel(is_output, patch=is_patch, signature=is_patch)
+
+    def _channels(
+        self, parameter: Variable, is_patch_function: bool
+    ) -> Iterator[tuple[HlslType, Channel]]:
+        type, modifiers = parameter.type, parameter.modifiers
+        if isinstance(type, Object):
+            content = type.arguments[0] if type.arguments else 0
+            if isinstance(content, int):
+                return
+            if type.keyword in STREAMS:
+                yield content, Channel(True, signature=parameter)
+            elif type.keyword in PATCHES and not is_patch_function:
+                yield content, Channel(False, per_vertex=True)
+        elif "payload" in modifiers or "indices" in modifiers:
+            return
+        elif "uniform" in modifiers and parameter.semantic is None:
+            message = (
+                f"the uniform parameter `{parameter.name}` is left out: DXC has no buffer for it"
+            )
+            self._report.warn("ignored-annotation", message, parameter.at, help="make it a global")
+        elif isinstance(type, ArrayOf) and ("vertices" in modifiers or "primitives" in modifiers):
+            yield type.element, Channel(True, per_vertex=True, signature=parameter)
+        elif isinstance(type, ArrayOf) and not _PRIMITIVES.isdisjoint(modifiers):
+            yield type.element, Channel(False, per_vertex=True)
+        else:
+            if "out" not in modifiers or "in" in modifiers:
+                yield type, self._plain(False, is_patch_function)
+            if "out" in modifiers or "inout" in modifiers:
+                yield type, self._plain(True, is_patch_function)
+
+    def _flatten(self, root: Variable, type: HlslType, channel: Channel) -> Iterator[Varying]:
+        def visit(
+            variable: Variable,
+            type: HlslType,
+            path: str,
+            semantic: Semantic | None,
+            modifiers: frozenset[str],
+        ) -> Iterator[Varying]:
+            if semantic is None and variable.semantic:
+                semantic = Semantic.parsed(variable.semantic)
+            modifiers = modifiers.union(variable.modifiers)
+            element, stated = peel(type)
+            lengths = tuple(length or 1 for length in stated)
+            self._count += prod(lengths)
+            limits.LOCATIONS.check(self._count)
+            if isinstance(element, Unknown):
+                raise element.error
+            if isinstance(element, Record):
+                for indices in product(*map(range, lengths)):
+                    for member in element.members:
+                        inner = join(path + subscripts(indices), member.name)
+                        yield from visit(member, member.type, inner, semantic, modifiers)
+                return
+            if not isinstance(element, Numeric):
+                message = f"`{path}` is a `{element.name}`, which cannot pass between stages"
+                raise self._report.error("invalid-interface", message, variable.at)
+            if semantic is None and "vk::builtin" not in variable.attributes:
+                message = f"`{path}` passes between stages, so it needs a semantic"
+                raise self._report.error("missing-semantic", message, variable.at)
+            semantic = semantic or Semantic("", "", 0)
+            vectors, columns = self._shape(element)
+            rows = vectors * prod(lengths)
+            yield Varying(
+                *(path, root.name, variable, element, lengths, rows, columns),
+                *(replace(semantic), modifiers, channel),
+            )
+            semantic.step(rows)
+
+        return visit(root, type, root.name, None, frozenset())
+
+    def _shape(self, type: Numeric) -> tuple[int, int]:
+        """Its vectors in Direct3D, and their length."""
+        shape = type.type
+        if not isinstance(shape, Matrix):
+            return 1, shape.length if isinstance(shape, Vector) else 1
+        if self._lowering.major(type) == "row":
+            return shape.rows, shape.columns
+        return shape.columns, shape.rows

@@ -1,0 +1,133 @@
+"""Where DXC's SPIR-V back end departs from the rule set that a flag chooses."""
+
+from __future__ import annotations
+
+from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
+from shaderlayout.readers.hlsl.model import HlslType, Numeric, Record, Variable, peel
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import Rules
+from shaderlayout.types.declared import BOOL, I32, U32, Field, Matrix, Struct, Type, Vector
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import MatrixLayout, StructLayout, array_levels
+from shaderlayout.types.numbers import round_up
+
+
+class Vulkan(BackEnd):
+    def __init__(self, lowering: Lowering, rules: Rules) -> None:
+        super().__init__(lowering)
+        self._rules = rules
+
+    def compiled(self, type: HlslType) -> Type:
+        if not isinstance(type, Numeric):
+            return super().compiled(type)
+        shape = type.type
+        if type.is_enum:
+            return shape if shape is U32 else I32
+        if not isinstance(shape, Matrix) or 1 not in (shape.rows, shape.columns):
+            return super().compiled(type)
+        vectors = shape.rows if self.lowering.major(type) == "row" else shape.columns
+        if vectors > 1 and self._rules.thin_matrices:
+            return shape
+        length = shape.rows * shape.columns
+        return Vector(shape.scalar, length) if length > 1 else shape.scalar
+
+    def struct(self, record: Record, *, is_buffer: bool) -> Struct:
+        members = self.lowering.members(record)
+        if record.has_objects and not is_buffer:
+            self.report.warn(
+                "resource-in-struct",
+                f"`{record.name}` has resources among its data, which DXC cannot put in SPIR-V",
+                record.at,
+                note="it is laid out here without them",
+            )
+        fields = [
+            self._field(member, field)
+            for member, field in zip(members, self.lowering.struct(record).fields, strict=True)
+        ]
+        if any(member.bits for member in members):
+            fields = _with_units_of_one_type(members, fields)
+        return Struct(record.name, fields)
+
+    def _field(self, member: Variable, field: Field) -> Field:
+        type = self.compiled(member.type)
+        if type is not field.type:
+            field = changed(field, type=type)
+        element, lengths = peel(member.type)
+        if isinstance(element, Record):
+            return self._sized_by_last_member(member, field) if element.members else field
+        if isinstance(element, Numeric):
+            self.check_element(element, member.name, member.at)
+        if field.major and self._rules.thin_matrices:
+            return self._as_wide_matrix(member, field, bool(lengths))
+        return field
+
+    def check_element(self, type: Numeric, name: str, at: int) -> None:
+        shape = type.type
+        if type.is_enum and self.compiled(type) is not shape:
+            message = f"in SPIR-V, DXC stores `{name}` as an `int`, whatever its enum's type"
+            self.report.warn("compiler-bug", message, at, help="declare it as that integer type")
+        if (
+            isinstance(shape, Matrix)
+            and shape.scalar.kind != "float"
+            and 1 not in (shape.rows, shape.columns)
+            and self.lowering.major(type) == "column"
+        ):
+            self.report.warn(
+                "integer-matrix",
+                f"`{name}` is a column-major matrix of integers, which DXC cannot put in SPIR-V",
+                at,
+                note="it is laid out here by columns, but DXC refuses it or reads it by rows",
+                help="declare it `row_major`",
+            )
+
+    def _as_wide_matrix(self, member: Variable, field: Field, is_array: bool) -> Field:
+        """`-fvk-use-dx-layout` counts one row for a vector that takes two."""
+        _, matrix = array_levels(arrange(field.type, self._rules, field.major or "column"))
+        if not isinstance(matrix, MatrixLayout) or matrix.stride <= 16 or matrix.vector_count == 1:
+            return field
+        note = "under `-fvk-use-dx-layout`, DXC counts 16 bytes for each vector but the last"
+        self.report.warn(
+            "compiler-bug",
+            f"DXC gives `{member.name}` too little room, so whatever follows overlaps it",
+            member.at,
+            note=note + ("; its elements are shown as far apart as they should be" * is_array),
+            help="use vectors of at most 16 bytes, or another layout flag",
+        )
+        if is_array:
+            return changed(field, align=matrix.stride, note=note)
+        size = 16 * (matrix.vector_count - 1) + matrix.vector_length * matrix.component.size
+        return changed(field, align=matrix.stride, size=size, note=note)
+
+    def _sized_by_last_member(self, member: Variable, field: Field) -> Field:
+        """With `vk::offset`s out of order, the last member of a struct need not be the furthest."""
+        levels, struct = array_levels(arrange(field.type, self._rules))
+        assert isinstance(struct, StructLayout)
+        end = struct.members[-1].offset + struct.members[-1].size if struct.members else 0
+        size = round_up(end, struct.align) if self._rules.pad_structs else end
+        if size >= struct.size:
+            return field
+        note = "DXC ends a struct with the member that is declared last"
+        self.report.warn(
+            "compiler-bug",
+            f"DXC gives `{member.name}` {size} bytes, though its members need {struct.size}",
+            member.at,
+            note=note + ("; its elements are shown as far apart as they should be" * bool(levels)),
+            help="declare the members in the order of their offsets",
+        )
+        return field if levels else changed(field, size=size, note=note)
+
+
+def _with_units_of_one_type(members: list[Variable], fields: list[Field]) -> list[Field]:
+    """Bit-fields share a unit if SPIR-V stores them alike: `bool` as `uint`, enums as `int`."""
+    result, before = [], None
+    for member, field in zip(members, fields, strict=True):
+        is_enum = isinstance(member.type, Numeric) and member.type.is_enum
+        stored = I32 if is_enum else U32 if field.type is BOOL else field.type
+        if field.bits:
+            field = changed(field, type=stored)
+            if before not in (None, stored):
+                note = "in SPIR-V, only bit-fields of one type share a unit"
+                field = changed(field, boundary=1, note=note)
+        before = stored if field.bits else None
+        result.append(field)
+    return result
