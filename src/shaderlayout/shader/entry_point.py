@@ -92,7 +92,10 @@ class Tessellation:
 
 @dataclass(frozen=True, kw_only=True)
 class EntryPoint:
-    """`used_blocks` and `used_resources` are positions in the shader's lists; `None` if unsure."""
+    """`used_blocks` and `used_resources` are positions in the shader's lists.
+
+    What they leave out is surely unused. `None` means that anything may be used.
+    """
 
     name: str
     stage: Stage

@@ -10,8 +10,8 @@ from __future__ import annotations
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
@@ -25,9 +25,16 @@ from shaderlayout.spirv.grammar import (
 )
 
 Decorations = Mapping[int, int]
-"""Each decoration's first operand, or 0. For `UserSemantic`, the position of its string."""
+"""Each decoration's number, if it has one. For `UserSemantic`, the position of its string."""
+
+Target = int | tuple[int, int]
+"""An id, or a struct's id and a member's index."""
+
+
+_T = TypeVar("_T")
 
 _NEWEST_MINOR_VERSION = 6
+_SHORT_STRING_WORDS = 256
 # Slang counts as HLSL, whose conventions it has.
 _LANGUAGES = {
     **dict.fromkeys((SourceLanguage.GLSL, SourceLanguage.ESSL), "glsl"),
@@ -36,9 +43,6 @@ _LANGUAGES = {
 }
 _GENERATORS = {14: "hlsl", 40: "hlsl"}  # DXC and Slang, in Khronos's registry.
 _NONE: Decorations = {}
-_KNOWN_DECORATIONS = frozenset(
-    number for name, number in vars(Decoration).items() if not name.startswith("_")
-)
 _FLAGS = frozenset(
     (
         *(Decoration.Block, Decoration.BufferBlock, Decoration.RowMajor, Decoration.ColMajor),
@@ -47,6 +51,11 @@ _FLAGS = frozenset(
         *(Decoration.PerPrimitiveEXT, Decoration.PerViewNV, Decoration.PerTaskNV),
         Decoration.PerVertexKHR,
     )
+)
+_WITH_NUMBER = frozenset(
+    number
+    for name, number in vars(Decoration).items()
+    if not name.startswith("_") and number not in (*_FLAGS, Decoration.UserSemantic)
 )
 
 # For each instruction that defines an id: the word that holds the id, and its least length.
@@ -76,6 +85,39 @@ STATEMENTS = {
     Op.Function: 5,
 }
 _LEAST_WORDS = STATEMENTS | {opcode: least for opcode, (_, least) in DEFINITIONS.items()}
+
+# What the index does with an instruction. A positive role is the word of the id that it defines.
+_OTHER, _NAMES, _NAMES_MEMBER, _DECORATES, _DECORATES_MEMBER, _TOO_SHORT = range(0, -6, -1)
+_ROLES = {
+    Op.Name: _NAMES,
+    Op.MemberName: _NAMES_MEMBER,
+    **dict.fromkeys((Op.Decorate, Op.DecorateString), _DECORATES),
+    **dict.fromkeys((Op.MemberDecorate, Op.MemberDecorateString), _DECORATES_MEMBER),
+    **{opcode: word for opcode, (word, _) in DEFINITIONS.items()},
+}
+_FIRST_WORDS_KEPT = 4096
+
+
+class ByFirstWord(dict[int, _T]):
+    """Remembers what follows from an instruction's length and opcode.
+
+    Few such pairs occur, so a loop over instructions can decode each with one look-up.
+    """
+
+    def __init__(self, decode: Callable[[int, int], _T]) -> None:
+        self._decode = decode
+
+    def __missing__(self, first: int) -> _T:
+        found = self._decode(*divmod(first, 1 << 16))
+        if len(self) < _FIRST_WORDS_KEPT:
+            self[first] = found
+        return found
+
+
+@ByFirstWord
+def _roles(length: int, opcode: int) -> tuple[int, int, int]:
+    is_whole = length >= _LEAST_WORDS.get(opcode, 1)
+    return _ROLES.get(opcode, _OTHER) if is_whole else _TOO_SHORT, length, opcode
 
 
 class EntryPointDeclaration(NamedTuple):
@@ -110,51 +152,51 @@ class Module:
         self.modes: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self.definitions: dict[int, int] = {}
         self.defined_by: defaultdict[int, list[int]] = defaultdict(list)
-        self._names: dict[int | tuple[int, int], int] = {}
-        self._decorations: defaultdict[int | tuple[int, int], dict[int, int]] = defaultdict(dict)
+        self._names: dict[Target, int] = {}
+        self._decorations: defaultdict[Target, dict[int, int]] = defaultdict(dict)
         self._has_memory_model = False
         self.code_start = self._index()
         self._check_whole()
 
     def _index(self) -> int:
-        words, names, definitions = self.words, self._names, self.definitions
+        words, names, decorations = self.words, self._names, self._decorations
+        definitions, defined_by = self.definitions, self.defined_by
         position, total, bound = HEADER_WORDS, len(words), words[3]
         while position < total:
-            first = words[position]
-            opcode, end = first & 0xFFFF, position + (first >> 16)
-            if not position + _LEAST_WORDS.get(opcode, 1) <= end <= total:
+            role, length, opcode = _roles[words[position]]
+            if position + length > total:
                 raise self.wrong_length(position)
-            if opcode in DEFINITIONS:
-                id = words[position + DEFINITIONS[opcode][0]]
+            if role == _DECORATES_MEMBER or role == _DECORATES:
+                target: Target = words[position + 1]
+                at = position + 2
+                if role == _DECORATES_MEMBER:
+                    target, at = (words[position + 1], words[at]), at + 1
+                decoration = words[at]
+                if decoration in _WITH_NUMBER and at + 1 < position + length:
+                    decorations[target][decoration] = words[at + 1]
+                elif decoration in _FLAGS or decoration == Decoration.UserSemantic:
+                    decorations[target][decoration] = at + 1
+                elif decoration in _WITH_NUMBER:
+                    raise corrupt(position, "a decoration lacks its value")
+            elif role == _NAMES:
+                names[words[position + 1]] = position
+            elif role > 0:
+                id = words[position + role]
                 if id in definitions or not 0 < id < bound:
                     problem = "is defined twice" if id in definitions else "is out of bounds"
                     raise corrupt(position, f"the id {id} {problem}")
                 definitions[id] = position
-                self.defined_by[opcode].append(id)
-            elif opcode == Op.MemberDecorate or opcode == Op.MemberDecorateString:
-                self._decorate((words[position + 1], words[position + 2]), position + 3, end)
-            elif opcode == Op.Name:
-                names[words[position + 1]] = position
-            elif opcode == Op.MemberName:
+                defined_by[opcode].append(id)
+            elif role == _NAMES_MEMBER:
                 names[words[position + 1], words[position + 2]] = position
-            elif opcode == Op.Decorate or opcode == Op.DecorateString:
-                self._decorate(words[position + 1], position + 2, end)
+            elif role == _TOO_SHORT:
+                raise self.wrong_length(position)
             elif opcode == Op.Function:
                 break
             elif opcode in STATEMENTS:
-                self._note(opcode, position, end)
-            position = end
+                self._note(opcode, position, position + length)
+            position += length
         return position
-
-    def _decorate(self, target: int | tuple[int, int], at: int, end: int) -> None:
-        decoration = self.words[at]
-        if decoration in _FLAGS:
-            self._decorations[target][decoration] = 0
-        elif decoration in _KNOWN_DECORATIONS:
-            if at + 1 == end:
-                raise corrupt(at, "a decoration lacks its value")
-            is_string = decoration == Decoration.UserSemantic
-            self._decorations[target][decoration] = at + 1 if is_string else self.words[at + 1]
 
     def _note(self, opcode: int, position: int, end: int) -> None:
         first, *rest = self.words[position + 1 : end]
@@ -176,7 +218,7 @@ class Module:
             self.modes[first][rest[0]] = position
         else:
             members = zip(rest[::2], rest[1::2], strict=False)
-            targets: Sequence[int | tuple[int, int]]
+            targets: Sequence[Target]
             targets = rest if opcode == Op.GroupDecorate else list(members)
             for target in targets:
                 self._decorations[target].update(self.decorations(first))
@@ -199,20 +241,20 @@ class Module:
             raise corrupt(start, "a string has no end")
         return self._bytes[4 * start : stop]
 
-    def string(self, start: int, end: int | None = None) -> str:
-        end = min(len(self.words), start + 0xFFFF) if end is None else end
-        return self._string_bytes(start, end).decode(errors="replace")
+    def string(self, start: int) -> str:
+        """One that is known to be short, such as a semantic."""
+        return self._string_bytes(start, start + _SHORT_STRING_WORDS).decode(errors="replace")
 
-    def name(self, target: int | tuple[int, int]) -> str:
+    def name(self, target: Target) -> str:
         """The name of an id, or of a struct's member; empty if it was stripped."""
         position = self._names.get(target)
         if position is None:
             return ""
         start = position + (2 if isinstance(target, int) else 3)
         end = position + (self.words[position] >> 16)
-        return self._string_bytes(start, end).decode(errors="replace")
+        return self._bytes[4 * start : 4 * end].partition(b"\0")[0].decode("utf-8", "replace")
 
-    def decorations(self, target: int | tuple[int, int]) -> Decorations:
+    def decorations(self, target: Target) -> Decorations:
         """Those of an id, or of a struct's member."""
         return self._decorations.get(target, _NONE)
 

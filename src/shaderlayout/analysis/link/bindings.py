@@ -89,7 +89,8 @@ def merge_bindings(
             name = bound.name if bound.binding is None else ""
             key = (bound.set or 0, space, bound.binding is None, bound.binding or 0, name)
             groups[key].append(_Use(stage, bound, kind))
-    bindings, findings = [], []
+    bindings: list[Binding] = []
+    findings: list[Diagnostic] = []
     for _, uses in sorted(groups.items()):
         bindings.append(_merged(uses, api))
         findings += _conflicts(uses, api)

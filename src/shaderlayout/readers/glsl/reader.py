@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.source import Source
@@ -14,10 +15,14 @@ from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.resources import read_resources
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
+from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
+from shaderlayout.shader.entry_point import EntryPoint
+from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.syntax.files import Headers
+from shaderlayout.types.declared import Struct
 
 
 def read(source: Source, options: Options, headers: Headers) -> Shader:
@@ -30,6 +35,8 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
     blocks = Blocks(BlockReader(resolver).read())
     resources = tuple(read_resources(resolver))
     entry_point = read_entry_point(resolver, options.last("-e", "-fentry-point") or "main")
+    if entry_point:
+        entry_point = _with_uses(entry_point, blocks, resources, unit.mentioned)
     constants = tuple(_constants(resolver))
     _note_loose_uniforms(unit)
     return Shader(
@@ -43,6 +50,26 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
         structs=structs,
         includes=unit.includes,
         diagnostics=tuple(unit.warnings),
+    )
+
+
+def _with_uses(
+    entry: EntryPoint, blocks: Blocks, resources: Sequence[Resource], mentioned: frozenset[str]
+) -> EntryPoint:
+    """What the code never mentions is surely unused."""
+
+    def is_mentioned(block: Block) -> bool:
+        if block.instance or not isinstance(block.declared, Struct):
+            return block.instance in mentioned
+        is_type = block.kind == "buffer_reference"
+        return is_type or any(field.name in mentioned for field in block.declared.fields)
+
+    return replace(
+        entry,
+        used_blocks=frozenset(n for n, each in enumerate(blocks.values()) if is_mentioned(each)),
+        used_resources=frozenset(
+            n for n, each in enumerate(resources) if each.name.partition(".")[0] in mentioned
+        ),
     )
 
 

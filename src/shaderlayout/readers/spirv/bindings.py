@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
@@ -11,18 +12,18 @@ from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.spirv.constants import Constants
 from shaderlayout.readers.spirv.images import OPAQUE_TYPES, Description, describe_opaque
 from shaderlayout.readers.spirv.layouts import Layouts, is_block
+from shaderlayout.readers.spirv.stated import Stated
 from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.rules.fitting import allows, fitting
 from shaderlayout.rules.rule_sets import RULE_SETS, SCALAR, Rules
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block, BlockKind, Derivation
+from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import block_keys
 from shaderlayout.shader.specialization import check_specialized_arrays
 from shaderlayout.spirv.grammar import Decoration, Op, StorageClass
 from shaderlayout.spirv.module import Decorations, Module, corrupt
-from shaderlayout.types.declared import Struct
-from shaderlayout.types.layouts import StructLayout
 from shaderlayout.types.spelling import spell
 
 _BLOCK_KINDS: dict[int, BlockKind] = {
@@ -78,9 +79,8 @@ def find_buffers(types: Types, variables: Iterable[Variable], made: set[int]) ->
 
 
 def _is_struct(module: Module, id: int) -> bool:
-    return id in module.definitions and module.words[module.definitions[id]] & 0xFFFF == (
-        Op.TypeStruct
-    )
+    position = module.definitions.get(id)
+    return position is not None and module.words[position] & 0xFFFF == Op.TypeStruct
 
 
 def _instance(module: Module, buffer: Buffer) -> str | None:
@@ -113,58 +113,46 @@ def _pointer_targets(module: Module, made: set[int]) -> list[int]:
 class BlockReader:
     def __init__(self, types: Types, span: Span) -> None:
         module = self._module = types.module
-        self._types = types
-        self._from_hlsl = module.compiled_from == "hlsl"
+        self._is_specialized = bool(types.constants.specialized)
+        self._span = span
         self._members = 0
-        self._defaults = types
-        self.layouts = self._default_layouts = Layouts(types, span)
+        self.layouts = self._default_layouts = Layouts(types)
         if types.constants.differ_from_defaults:
-            self._defaults = Types(module, Constants(module, {}))
-            self._defaults.targets = types.targets
-            self._default_layouts = Layouts(self._defaults, span)
+            defaults = Types(module, Constants(module, {}))
+            defaults.targets = types.targets
+            self._default_layouts = Layouts(defaults)
         self.diagnostics: list[Diagnostic] = []
 
     def block(self, buffer: Buffer) -> Block:
-        declared = _struct(self._types, buffer.struct)
-        self._members += declared.member_count
+        module, stated = self._module, self.layouts.struct(buffer.struct)
+        self._members += stated.type.member_count
         limits.MEMBERS.check(self._members)
-        rules, is_exact, at_defaults = self._settle(buffer)
-        layout = self.layouts.struct(buffer.struct, declared, rules)
-        declaration = self.layouts.declaration(buffer.struct, declared)
-        if self._types.constants.specialized:
-            self.diagnostics += check_specialized_arrays(layout, declaration, at_defaults)
-        decorations = {} if buffer.variable is None else self._module.decorations(buffer.variable)
+        # The compiler knew only the constants' defaults, so it is those that show its rules.
+        as_compiled = self._default_layouts.struct(buffer.struct)
+        rules, is_exact = _rules(as_compiled, module.compiled_from == "hlsl", buffer.kind)
+        layout = stated.layout(rules)
+        type_name, _, members, _ = stated.declaration
+        declaration = Declaration(type_name, self._span, members)
+        if self._is_specialized:
+            hazards = check_specialized_arrays(layout, declaration, as_compiled.layout(rules))
+            self.diagnostics += [replace(each, span=self._span) for each in hazards]
+        decorations = {} if buffer.variable is None else module.decorations(buffer.variable)
         is_derived = is_exact and rules.name in fitting(layout)
         return Block(
-            name=declared.name,
-            instance=_instance(self._module, buffer),
+            name=module.name(buffer.struct),
+            instance=_instance(module, buffer),
             kind=buffer.kind,
             language="spirv",
-            set=_set(decorations),
+            set=decorations.get(Decoration.DescriptorSet),
             binding=decorations.get(Decoration.Binding),
             dimensions=buffer.dimensions,
-            access=self._access(buffer, decorations, len(declared.fields)),
+            access=self._access(buffer, decorations, len(members)),
             rules=rules.name if is_exact else None,
-            declared=declared,
+            declared=stated.type,
             declaration=declaration,
-            derivation=Derivation(declared, rules) if is_derived else None,
+            derivation=Derivation(stated.type, rules) if is_derived else None,
             known_layout=layout,
         )
-
-    def _settle(self, buffer: Buffer) -> tuple[Rules, bool, StructLayout]:
-        """The rules that give sizes, whether they also give the offsets, and the layout.
-
-        The compiler knew only the constants' defaults, so it is those that are tried.
-        """
-        candidates = _LIKELIEST_FIRST[self._from_hlsl, buffer.kind == "uniform"]
-        declared = _struct(self._defaults, buffer.struct)
-        stated = self._default_layouts.struct(buffer.struct, declared, candidates[0])
-        fits = fitting(stated)
-        if fits:
-            rules = next(each for each in candidates if each.name in fits)
-        else:
-            rules = next((each for each in candidates if allows(stated, each)), SCALAR)
-        return rules, bool(fits), self._default_layouts.struct(buffer.struct, declared, rules)
 
     def _access(self, buffer: Buffer, decorations: Decorations, member_count: int) -> Access:
         if buffer.kind not in ("storage", "buffer_reference"):
@@ -173,14 +161,15 @@ class BlockReader:
         return _access(decorations, members)
 
 
-def _struct(types: Types, id: int) -> Struct:
-    declared = types.declared(id, types.module.code_start)
-    assert isinstance(declared, Struct)
-    return declared
-
-
-def _set(decorations: Decorations) -> int | None:
-    return decorations.get(Decoration.DescriptorSet)
+def _rules(stated: Stated, from_hlsl: bool, kind: BlockKind) -> tuple[Rules, bool]:
+    """The rules that give a block's sizes, and whether they would give its offsets too."""
+    candidates = _LIKELIEST_FIRST[from_hlsl, kind == "uniform"]
+    layout = stated.layout(candidates[0])
+    fits = fitting(layout)
+    for rules in candidates:
+        if rules.name in fits if fits else allows(layout, rules):
+            return rules, bool(fits)
+    return SCALAR, False
 
 
 def _access(decorations: Decorations, members: Sequence[Decorations] = ()) -> Access:
@@ -217,7 +206,7 @@ def read_resources(
             name=module.name(variable.id),
             kind=kind,
             type_name=type_name,
-            set=_set(decorations),
+            set=decorations.get(Decoration.DescriptorSet),
             binding=decorations.get(Decoration.Binding),
             dimensions=tuple(map(types.length, levels)),
             access=_access(decorations) if is_writable else "read",

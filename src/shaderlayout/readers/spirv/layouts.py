@@ -1,146 +1,87 @@
-"""Layouts, with every offset and stride as the module states it.
-
-A module states no sizes and no alignments. Those come from a rule set, which moves nothing.
-"""
+"""Gathering the offsets and strides that decorate a buffer's types."""
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.diagnostics.source import Span
-from shaderlayout.readers.spirv.types import Types
-from shaderlayout.rules.engine import arrange, natural_alignment, repeated
-from shaderlayout.rules.rule_sets import Rules
-from shaderlayout.shader.declaration import Declaration, NamedStruct
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.readers.spirv.stated import (
+    Stated,
+    stated_array,
+    stated_leaf,
+    stated_matrix,
+    stated_struct,
+)
+from shaderlayout.readers.spirv.types import Types, at_word
+from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.spirv.grammar import Decoration, Op
 from shaderlayout.spirv.module import Decorations
-from shaderlayout.types.declared import (
-    Array,
-    Major,
-    Matrix,
-    Opaque,
-    Struct,
-    Type,
-    Vector,
-    ends_in_runtime_array,
-    peel_arrays,
-)
-from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, Member, StructLayout
-from shaderlayout.types.numbers import round_up
-from shaderlayout.types.spelling import spell
+from shaderlayout.types.declared import Matrix, Opaque, Struct, peel_arrays
 
 
 class Layouts:
     """`structs` collects the named structs that lie inside blocks."""
 
-    def __init__(self, types: Types, span: Span) -> None:
+    def __init__(self, types: Types) -> None:
         self._types = types
         self._module = types.module
-        self._span = span
-        self._structs: dict[tuple[int, Rules], StructLayout] = {}
-        self._declarations: dict[int, Declaration] = {}
+        self._known: dict[int, Stated] = {}
         self.structs: dict[str, NamedStruct] = {}
 
-    def struct(self, id: int, type: Struct, rules: Rules) -> StructLayout:
-        if found := self._structs.get((id, rules)):
+    def struct(self, id: int) -> Stated:
+        if found := self._known.get(id):
             return found
-        position = self._module.definitions[id]
-        _, (_, *member_types) = self._module.instruction(position)
-        members, size, align = [], 0, rules.aggregate_align
-        for index, field in enumerate(type.fields):
-            decorations = self._module.decorations((id, index))
+        module, known, members = self._module, self._known, []
+        position = module.definitions[id]
+        _, operands = module.instruction(position)
+        for index, type in enumerate(operands[1:]):
+            name, decorations = module.name((id, index)), module.decorations((id, index))
+            stated = known.get(type) or self._member(type, position, decorations)
             offset = decorations.get(Decoration.Offset)
-            stride = decorations.get(Decoration.MatrixStride)
-            layout = self._any(member_types[index], field.type, rules, field.major, stride)
-            if offset is None and isinstance(peel_arrays(field.type)[0], Opaque):
-                offset = size
-            if layout is None or offset is None:
-                raise _not_stated(position, type, index, "Offset" if layout else "stride")
-            members.append(
-                Member(field.name, layout, offset, align=natural_alignment(layout, rules))
-            )
-            size, align = max(size, offset + layout.size), max(align, layout.align)
-        if rules.pad_structs and not ends_in_runtime_array(type):
-            size = round_up(size, align)
-        found = StructLayout(type.name, members, size=size, align=align, checked=False)
-        self._structs[id, rules] = found
+            if stated is None or (offset is None and not _is_opaque(stated)):
+                member = f"`{name}`" if name else f"member {index}"
+                raise InputError(
+                    "missing-layout",
+                    f"at word {position}: {member} of `{module.name(id) or 'a struct'}` is in a "
+                    f"buffer, but no decoration gives its {'offset' if stated else 'stride'}",
+                )
+            members.append((name, stated, offset or 0))
+        try:
+            found = known[id] = stated_struct(module.name(id), tuple(members))
+        except Error as error:
+            raise at_word(error, position) from None
+        assert isinstance(found.type, Struct)
+        if found.type.name and not is_block(module.decorations(id)):
+            self.structs.setdefault(found.type.name, NamedStruct(found.type, found.declaration))
         return found
 
-    def _any(
-        self, id: int, type: Type, rules: Rules, major: Major | None, matrix_stride: int | None
-    ) -> Layout | None:
-        """`None` if a stride is missing."""
-        if isinstance(type, Struct):
-            return self.struct(id, type, rules)
-        if not isinstance(type, Array):
-            return _leaf(type, rules, major or "column", matrix_stride)
-        element_id = self._module.words[self._module.definitions[id] + 2]
-        element = self._any(element_id, type.element, rules, major, matrix_stride)
-        stride = self._module.decorations(id).get(Decoration.ArrayStride)
-        if element is None or (stride is None and element.extent):
+    def _member(self, id: int, user: int, member: Decorations) -> Stated | None:
+        """`None` if a stride is missing. A matrix's stride decorates the member that holds it."""
+        module, types = self._module, self._types
+        position = module.definition(id, user)
+        opcode = module.words[position] & 0xFFFF
+        if opcode == Op.TypeStruct:
+            return self.struct(id)
+        if opcode not in (Op.TypeArray, Op.TypeRuntimeArray):
+            type = types.declared(id, user)
+            if not isinstance(type, Matrix):
+                found = self._known[id] = stated_leaf(type)
+                return found
+            stride, by_row = member.get(Decoration.MatrixStride), Decoration.RowMajor in member
+            return None if stride is None else stated_matrix(type, by_row, stride)
+        element = self._member(module.words[position + 2], position, member)
+        stride = module.decorations(id).get(Decoration.ArrayStride)
+        if element is None or (stride is None and not _is_opaque(element)):
             return None
-        stride, size, align = repeated(element.size, element.align, type.length or 0, rules, stride)
-        return ArrayLayout(
-            element, type.length, stride=stride, size=size, align=align, checked=False
-        )
+        length = types.length(position)
+        specialized = bool(length) and module.words[position + 3] in types.constants.specialized
+        try:
+            return stated_array(element, length, stride or 0, specialized)
+        except Error as error:
+            raise at_word(error, position) from None
 
-    def declaration(self, id: int, type: Type) -> Declaration:
-        if found := self._declarations.get(id):
-            return found
-        module = self._module
-        if isinstance(type, Array):
-            opcode, (_, element, *length) = module.instruction(module.definitions[id])
-            found = self.declaration(element, type.element)
-            if opcode == Op.TypeArray and length[0] in self._types.constants.specialized:
-                found = found._replace(specialized=True)
-        elif isinstance(type, Struct):
-            _, (_, *member_types) = module.instruction(module.definitions[id])
-            members = tuple(map(self.declaration, member_types, [f.type for f in type.fields]))
-            found = Declaration(str(type), self._span, members)
-            if type.name and not is_block(module.decorations(id)):
-                self.structs.setdefault(type.name, NamedStruct(type, found))
-        else:
-            found = Declaration(_spelled(type), self._span)
-        self._declarations[id] = found
-        return found
+
+def _is_opaque(stated: Stated) -> bool:
+    return isinstance(peel_arrays(stated.type)[0], Opaque)
 
 
 def is_block(decorations: Decorations) -> bool:
     return Decoration.Block in decorations or Decoration.BufferBlock in decorations
-
-
-@lru_cache(maxsize=256)
-def _spelled(type: Type) -> str:
-    return spell(type, "spirv")
-
-
-@lru_cache(maxsize=1024)
-def _leaf(type: Type, rules: Rules, major: Major, stride: int | None) -> Layout | None:
-    if not isinstance(type, Matrix):
-        return arrange(type, rules)
-    if stride is None:
-        return None
-    rows, columns = type.rows, type.columns
-    count, length = (columns, rows) if major == "column" else (rows, columns)
-    vector = arrange(Vector(type.scalar, length), rules)
-    _, size, align = repeated(vector.size, vector.align, count, rules, stride)
-    return MatrixLayout(
-        type.scalar,
-        rows=rows,
-        columns=columns,
-        major=major,
-        stride=stride,
-        size=size,
-        align=align,
-        checked=False,
-    )
-
-
-def _not_stated(position: int, struct: Struct, index: int, what: str) -> InputError:
-    name = struct.fields[index].name
-    member = f"`{name}`" if name else f"member {index}"
-    return InputError(
-        "missing-layout",
-        f"at word {position}: {member} of `{struct}` is in a buffer, but has no {what} decoration",
-    )

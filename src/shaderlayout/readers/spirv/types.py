@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
@@ -10,12 +10,13 @@ from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.readers.spirv.constants import Constants
 from shaderlayout.readers.spirv.images import OPAQUE_TYPES, describe_opaque
 from shaderlayout.readers.spirv.scalars import scalar_type
-from shaderlayout.spirv.grammar import Decoration, Op
+from shaderlayout.spirv.grammar import Op
 from shaderlayout.spirv.module import Module, corrupt
 from shaderlayout.types.declared import Array, Field, Matrix, Opaque, Pointer, Struct, Type, Vector
 from shaderlayout.types.spelling import spell
 
 _ARRAYS = (Op.TypeArray, Op.TypeRuntimeArray)
+_vector = lru_cache(maxsize=64)(Vector)
 
 
 class Variable(NamedTuple):
@@ -75,9 +76,13 @@ class Types:
         module = self.module
         opcode, operands = module.instruction(position)
         if opcode == Op.TypeVector:
-            return Vector(scalar_type(module, operands[1], position), operands[2])
+            return _vector(scalar_type(module, operands[1], position), operands[2])
         if opcode == Op.TypeStruct:
-            return Struct(module.name(id), self._fields(id, operands[1:], position))
+            fields = [
+                Field(module.name((id, index)), self.declared(member, position))
+                for index, member in enumerate(operands[1:])
+            ]
+            return Struct(module.name(id), fields)
         if opcode in _ARRAYS:
             return Array(self.declared(operands[1], position), self.length(position))
         if opcode == Op.TypeMatrix:
@@ -95,14 +100,6 @@ class Types:
         if opcode in OPAQUE_TYPES:
             return Opaque(describe_opaque(module, position).type_name)
         return scalar_type(module, id, position + 1)
-
-    def _fields(self, id: int, member_types: Sequence[int], position: int) -> list[Field]:
-        module, fields = self.module, []
-        for index, member_type in enumerate(member_types):
-            by_row = Decoration.RowMajor in module.decorations((id, index))
-            type = self.declared(member_type, position)
-            fields.append(Field(module.name((id, index)), type, major="row" if by_row else None))
-        return fields
 
     def _target_name(self, id: int, pointer: int) -> str:
         """Aggregates and pointers are not followed, since they may lead back here."""

@@ -1,23 +1,24 @@
 """Which parts of the global variables each entry point's call graph touches.
 
-Shaders cannot store a pointer to a global, so it is enough to follow access chains inside each
-function. A pointer that is passed to a function, chosen between or returned counts as a touch of
-all that it points to.
+It is enough to follow access chains inside each function. A pointer that is passed to a function,
+chosen between or returned counts as a touch of all that it points to.
 """
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.spirv.grammar import Op
-from shaderlayout.spirv.module import Module, corrupt, cut_short
+from shaderlayout.spirv.module import ByFirstWord, Module, corrupt, cut_short
 
 Path = tuple[int | None, ...]
 """The indices from a variable down. `None` is one that is not known until the shader runs."""
 
 _CHAINS = (Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject)
+_DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
 _TO_THE_END = 0xFFFF
 # The words of an instruction that may be pointers, from one to before another. No literal lies
 # among them, so a number cannot be mistaken for an id.
@@ -37,13 +38,26 @@ POINTER_WORDS = {
     Op.FunctionCall: (4, _TO_THE_END),
     Op.ExtInst: (5, _TO_THE_END),
 }
-_FOLLOWED = frozenset((*_CHAINS, *POINTER_WORDS, Op.Function, Op.FunctionEnd))
+_ALWAYS_READ = (Op.Function, Op.FunctionEnd, Op.FunctionCall, Op.Bitcast, Op.ConvertUToPtr)
+_ANY_WORD = -1
+
+
+@ByFirstWord
+def _shapes(length: int, opcode: int) -> tuple[int, int]:
+    """The length, and the word that may be a pointer: 0 for none, or `_ANY_WORD`.
+
+    Function bodies are most of a module, and this leaves one test for most of their instructions.
+    """
+    start, stop = (3, 4) if opcode in _CHAINS else POINTER_WORDS.get(opcode, (0, 0))
+    is_odd = length <= start or opcode in _ALWAYS_READ or min(stop, length) > start + 1
+    return length, _ANY_WORD if is_odd else start
 
 
 class _Function(NamedTuple):
     """`calls` gives each callee's id, with the position of a call."""
 
     touched: set[int]
+    chains: list[int]
     calls: dict[int, int]
 
 
@@ -56,69 +70,67 @@ class Usage:
         self._chains: dict[int, int] = {}
         self._bases: set[int] = set()
         self._functions: dict[int, _Function] = {}
+        self._current: _Function | None = None
         self._steps = 0
-        self.made_pointers: set[int] = set()
-        self._scan()
-
-    def _scan(self) -> None:
-        module, roots = self._module, self._roots
-        words, position, total = module.words, module.code_start, len(module.words)
         # Debug information names variables without touching them.
-        ignored_sets = [
+        self._computing_sets = {
             id
             for id in module.defined_by[Op.ExtInstImport]
-            if not module.string(module.definitions[id] + 2).startswith("GLSL.")
-        ]
-        function: _Function | None = None
-        while position < total:
-            first = words[position]
-            end = position + (first >> 16)
-            if not position < end <= total:
-                raise module.wrong_length(position)
-            opcode = first & 0xFFFF
-            if opcode not in _FOLLOWED:
-                pass
-            elif opcode == Op.Load and function and end > position + 3:
-                if (pointer := words[position + 3]) in roots:
-                    function.touched.add(pointer)
-            elif opcode in _CHAINS and function and end > position + 3:
-                base, result = words[position + 3], words[position + 2]
-                if base in roots and result not in roots:
-                    roots[result] = roots[base]
-                    self._chains[result] = position
-                    self._bases.add(base)
-                    function.touched.add(-result)
-            elif opcode in POINTER_WORDS and function:
-                self._note(function, opcode, position, end, ignored_sets)
-            elif opcode == Op.Function and not function and end > position + 4:
-                function = self._functions[words[position + 2]] = _Function(set(), {})
-            elif opcode == Op.FunctionEnd and function:
-                function = None
-            elif opcode != Op.ExtInst:
-                raise corrupt(position, f"an instruction with opcode {opcode} is out of place")
-            position = end
-        if function:
-            raise cut_short(total, "the file ends inside a function")
+            if not module.string(module.definitions[id] + 2).startswith(_DEBUG_SETS)
+        }
+        self.made_pointers: set[int] = set()
+        self._scan()
+        if self._current:
+            raise cut_short(len(module.words), "the file ends inside a function")
         for function in self._functions.values():
-            for callee, at in function.calls.items():
-                self._check_defined(callee, at)
+            for callee, position in function.calls.items():
+                self._check_defined(callee, position)
 
-    def _note(
-        self, function: _Function, opcode: int, position: int, end: int, ignored: Container[int]
-    ) -> None:
-        words = self._module.words
-        start, stop = POINTER_WORDS[opcode]
-        if position + start > end:
+    def _scan(self) -> None:
+        words, roots, shapes, read = self._module.words, self._roots, _shapes, self._read
+        position, length, total = self._module.code_start, 0, len(words)
+        try:
+            while position < total:
+                length, word = shapes[words[position]]
+                if word and (word < 0 or words[position + word] in roots):
+                    read(position, length)
+                position += length
+        except IndexError:
+            raise self._module.wrong_length(position) from None
+        if position > total:
+            raise self._module.wrong_length(position - length)
+
+    def _read(self, position: int, length: int) -> None:
+        words, roots, function = self._module.words, self._roots, self._current
+        opcode = words[position] & 0xFFFF
+        if function and opcode == Op.Load and length > 3:
+            function.touched.add(words[position + 3])
+        elif function and opcode in _CHAINS and length > 3:
+            result, base = words[position + 2], words[position + 3]
+            if result not in roots:
+                roots[result] = roots[base]
+                self._chains[result] = position
+                self._bases.add(base)
+                function.chains.append(result)
+        elif function and opcode in POINTER_WORDS and length >= POINTER_WORDS[opcode][0]:
+            start, stop = POINTER_WORDS[opcode]
+            if opcode == Op.FunctionCall:
+                function.calls[words[position + 3]] = position
+            elif opcode == Op.Bitcast or opcode == Op.ConvertUToPtr:
+                self.made_pointers.add(words[position + 1])
+            elif opcode == Op.ExtInst and words[position + 3] not in self._computing_sets:
+                return
+            for id in words[position + start : position + (stop if stop < length else length)]:
+                if id in roots:
+                    function.touched.add(id)
+        elif not function and opcode == Op.Function and length > 4:
+            self._current = self._functions[words[position + 2]] = _Function(set(), [], {})
+        elif function and opcode == Op.FunctionEnd and length:
+            self._current = None
+        elif function or not length:
             raise self._module.wrong_length(position)
-        if opcode == Op.FunctionCall:
-            function.calls[words[position + 3]] = position
-        elif opcode == Op.ExtInst and words[position + 3] in ignored:
-            return
-        elif opcode in (Op.Bitcast, Op.ConvertUToPtr):
-            self.made_pointers.add(words[position + 1])
-        for id in words[position + start : min(end, position + stop)]:
-            if id in self._roots:
-                function.touched.add(id)
+        elif opcode != Op.ExtInst:
+            raise corrupt(position, f"an instruction with opcode {opcode} is outside any function")
 
     def _check_defined(self, function: int, user: int) -> None:
         if function not in self._functions:
@@ -127,17 +139,16 @@ class Usage:
     def touched(self, entry: int, user: int) -> dict[int, list[int]]:
         """For each variable that an entry point's function reaches, the pointers into it."""
         self._check_defined(entry, user)
-        found: dict[int, list[int]] = {}
+        found: defaultdict[int, list[int]] = defaultdict(list)
         waiting, seen = [entry], {entry}
         while waiting:
-            touched, calls = self._functions[waiting.pop()]
-            self._steps += len(touched) + len(calls)
+            touched, chains, calls = self._functions[waiting.pop()]
+            self._steps += len(touched) + len(chains) + len(calls)
             limits.CALL_GRAPH.check(self._steps)
-            for pointer in touched:
-                # A chain is negated until something uses it. One that only leads to a longer
-                # chain is no touch; one that leads nowhere is a static use to Vulkan.
-                if pointer > 0 or -pointer not in self._bases:
-                    found.setdefault(self._roots[abs(pointer)], []).append(abs(pointer))
+            # A chain that only leads to a longer one is no touch. One that leads nowhere is, since
+            # Vulkan counts it as a static use.
+            for pointer in touched.union(set(chains) - self._bases):
+                found[self._roots[pointer]].append(pointer)
             waiting += calls.keys() - seen
             seen.update(calls)
         return found

@@ -1,0 +1,126 @@
+"""Types with every offset and stride as a module states it.
+
+A module states no sizes and no alignments. Those come from a rule set, which moves nothing. The
+modules of one project share most of their structs, so the latest ones are remembered by content.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from shaderlayout.rules.engine import arrange, natural_alignment, repeated
+from shaderlayout.rules.rule_sets import Rules
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types.declared import (
+    Array,
+    Field,
+    Major,
+    Matrix,
+    Struct,
+    Type,
+    Vector,
+    ends_in_runtime_array,
+)
+from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, Member, StructLayout
+from shaderlayout.types.numbers import round_up
+from shaderlayout.types.spelling import spell
+
+_REMEMBERED = 1024
+
+
+class Stated:
+    """`major` is that of a row-major matrix, or of an array of them."""
+
+    def __init__(self, type: Type, declaration: Declaration, major: Major | None = None) -> None:
+        self.type = type
+        self.declaration = declaration
+        self.major = major
+        self._layouts: dict[Rules, Layout] = {}
+
+    def layout(self, rules: Rules) -> Layout:
+        found = self._layouts.get(rules)
+        if found is None:
+            found = self._layouts[rules] = self._measured(rules)
+        return found
+
+    def _measured(self, rules: Rules) -> Layout:
+        return arrange(self.type, rules)
+
+
+StatedMember = tuple[str, Stated, int]
+"""A name, a type and an offset."""
+
+
+class _Matrix(Stated):
+    def __init__(self, matrix: Matrix, by_row: bool, stride: int) -> None:
+        super().__init__(matrix, Declaration(spell(matrix, "spirv")), "row" if by_row else None)
+        self._matrix = matrix
+        self._stride = stride
+
+    def _measured(self, rules: Rules) -> Layout:
+        scalar, rows, columns = self._matrix.scalar, self._matrix.rows, self._matrix.columns
+        count, length = (rows, columns) if self.major else (columns, rows)
+        vector = arrange(Vector(scalar, length), rules)
+        stride, size, align = repeated(vector.size, vector.align, count, rules, self._stride)
+        return MatrixLayout(
+            scalar,
+            rows=rows,
+            columns=columns,
+            major=self.major or "column",
+            stride=stride,
+            size=size,
+            align=align,
+            checked=False,
+        )
+
+
+class _Array(Stated):
+    def __init__(self, element: Stated, length: int | None, stride: int, specialized: bool) -> None:
+        declaration = element.declaration
+        declaration = declaration._replace(specialized=True) if specialized else declaration
+        super().__init__(Array(element.type, length), declaration, element.major)
+        self._element = element
+        self._length = length
+        self._stride = stride
+
+    def _measured(self, rules: Rules) -> Layout:
+        element, length, stride = self._element.layout(rules), self._length, self._stride
+        _, size, align = repeated(element.size, element.align, length or 0, rules, stride)
+        return ArrayLayout(element, length, stride=stride, size=size, align=align, checked=False)
+
+
+class _Struct(Stated):
+    def __init__(self, name: str, members: tuple[StatedMember, ...]) -> None:
+        struct = Struct(name, [_field(name, stated) for name, stated, _ in members])
+        declarations = tuple([stated.declaration for _, stated, _ in members])
+        super().__init__(struct, Declaration(str(struct), None, declarations))
+        self._name = name
+        self._members = members
+
+    def _measured(self, rules: Rules) -> Layout:
+        members, size, align = [], 0, rules.aggregate_align
+        for name, stated, offset in self._members:
+            layout = stated.layout(rules)
+            members.append(Member(name, layout, offset, align=natural_alignment(layout, rules)))
+            if offset + layout.size > size:
+                size = offset + layout.size
+            if layout.align > align:
+                align = layout.align
+        if rules.pad_structs and not ends_in_runtime_array(self.type):
+            size = round_up(size, align)
+        return StructLayout(self._name, members, size=size, align=align, checked=False)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _field(name: str, stated: Stated) -> Field:
+    return Field(name, stated.type, major=stated.major)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def stated_leaf(type: Type) -> Stated:
+    return Stated(type, Declaration(spell(type, "spirv")))
+
+
+stated_matrix = lru_cache(maxsize=_REMEMBERED)(_Matrix)
+stated_array = lru_cache(maxsize=_REMEMBERED)(_Array)
+stated_struct = lru_cache(maxsize=_REMEMBERED)(_Struct)
