@@ -1,0 +1,75 @@
+"""Layouts that depend on the API, or on the compiler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlayout.analysis.compare.comparing import APIS, compare_block
+from shaderlayout.analysis.compare.result import Comparison
+from shaderlayout.analysis.lint.settings import Settings
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.shader import Shader
+
+# Not Metal, unless it is asked for: there even a `vec3` with a `float` after it moves.
+_USUAL_APIS = ("vulkan", "direct3d", "webgpu")
+_SCALAR_RULES = ("scalar", "scalar-dxc", "scalar-dxc-1.8")
+
+
+def between_apis(block: Block, shader: Shader, settings: Settings) -> Iterator[Diagnostic]:
+    apis = settings.apis or _USUAL_APIS
+    # One who names the scalar layout, or has only a binary, has left the defaults behind.
+    is_deliberate = block.rules in _SCALAR_RULES or block.language == "spirv"
+    if len(apis) < 2 or block.kind == "buffer_reference" or (is_deliberate and not settings.apis):
+        return
+    comparison = compare_block(block, apis)
+    if comparison.moved:
+        labels = [APIS[column.api or ""] for column in comparison.columns if column.block]
+        yield Diagnostic(
+            "error" if settings.apis else "note",
+            "apis-differ",
+            f"the layout of `{block.name}` differs between APIs",
+            block.span,
+            (_first_move(comparison, [f"in {label}" for label in labels]),),
+            _see_compare(comparison, shader, apis),
+        )
+
+
+def between_compilers(block: Block, shader: Shader, settings: Settings) -> Iterator[Diagnostic]:
+    if block.rules not in _SCALAR_RULES or block.derivation is None or block.language == "spirv":
+        return
+    is_hlsl = block.language == "hlsl"
+    rules = ("scalar-dxc-1.8" if is_hlsl else "scalar", "scalar-dxc")
+    comparison = compare_block(block, rules)
+    if comparison.moved:
+        unpadded = "DXC before December 2025" if is_hlsl else "glslang"
+        padded = "DXC since" if is_hlsl else "DXC since December 2025, and in C"
+        yield Diagnostic(
+            "error" if is_hlsl else "warning",
+            "compilers-differ",
+            f"the scalar layout of `{block.name}` differs between compilers",
+            block.span,
+            (
+                _first_move(comparison, [f"with {unpadded}", f"with {padded}"]),
+                "they disagree on whether a struct's size is rounded up to its alignment",
+            ),
+            _see_compare(comparison, shader, rules),
+        )
+
+
+def _first_move(comparison: Comparison, labels: list[str]) -> str:
+    row = next(row for row in comparison.rows if row.moves)
+    what, values = "is at byte", [str(cell.offset) for cell in row.cells]
+    if len(set(values)) == 1:
+        what, values = "has stride", ["/".join(map(str, cell.strides)) for cell in row.cells]
+    if len(set(values)) == 1:
+        what, values = "has size", [str(cell.extent) for cell in row.cells]
+    each = ", ".join(f"{value} {label}" for value, label in zip(values, labels, strict=True))
+    return f"`{row.path}` {what} {each}"
+
+
+def _see_compare(comparison: Comparison, shader: Shader, rules: tuple[str, ...]) -> str:
+    command = (
+        f"shaderlayout compare {shader.path}:{comparison.block.name} --rules {','.join(rules)}"
+    )
+    return f"`{command}` looks for a declaration that is the same in all"

@@ -1,0 +1,23 @@
+"""What a project asks of `lint`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from shaderlayout.analysis.compare.comparing import APIS
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.wording import choices_hint
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`apis` are those that the project ships on. A layout must be the same in all of them."""
+
+    ignore: frozenset[str] = frozenset()
+    apis: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for api in self.apis:
+            if api not in APIS:
+                hint = choices_hint(api, APIS)
+                raise UsageError("invalid-flag", f"there is no API `{api}`", help=hint)

@@ -1,0 +1,17 @@
+"""The names that people and generators give to members that only fill room."""
+
+from __future__ import annotations
+
+import re
+
+_WORDS = "pad|padding|unused|reserved|dummy|filler"
+_PADDING = re.compile(
+    rf"(?:m_)?_*(?:{_WORDS})(?:_?[\d_]+|_?[a-f])?"  # `pad`, `padding0`, `m_unused_1`, `padA`
+    rf"|_+(?:\w*_)?(?:{_WORDS}|meta)(?:[\d_]\w*)?"  # `_pad_after_color`, `_end_pad`, `__meta_x`
+    rf"|_+p?\d+|_+",
+    re.IGNORECASE,
+)
+
+
+def is_padding_name(name: str) -> bool:
+    return _PADDING.fullmatch(name) is not None

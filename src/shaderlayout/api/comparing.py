@@ -1,0 +1,39 @@
+"""`compare` and `lint`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from shaderlayout.analysis.compare.comparing import APIS, compare_block, rules_of_api
+from shaderlayout.analysis.compare.portable import with_portable
+from shaderlayout.analysis.compare.result import Comparison
+from shaderlayout.analysis.lint.linting import lint_shader
+from shaderlayout.analysis.lint.settings import Settings
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.shader import Shader
+
+
+def compare(block: Block, rules: Iterable[str | Rules] | None = None) -> Comparison:
+    """Lay one block out under several rule sets.
+
+    Each of `rules` is a rule set, or `vulkan`, `direct3d`, `webgpu` or `metal` for that API's
+    rules for this kind of block. The default is those four.
+    """
+    choices = list(APIS if rules is None else rules.split(",") if isinstance(rules, str) else rules)
+    rule_sets = [
+        find_rules(rules_of_api(each, block) if isinstance(each, str) and each in APIS else each)
+        for each in choices
+    ]
+    return with_portable(compare_block(block, choices), rule_sets)
+
+
+def lint(
+    shader: Shader, *, ignore: Iterable[str] = (), apis: Iterable[str] = ()
+) -> list[Diagnostic]:
+    """A shader's hazards, which are errors, and advice on it.
+
+    `ignore` lists codes to leave out. With `apis`, a layout that differs among them is an error.
+    """
+    return lint_shader(shader, Settings(frozenset(ignore), tuple(apis)))

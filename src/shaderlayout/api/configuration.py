@@ -1,0 +1,201 @@
+"""`shaderlayout.toml`, or `[tool.shaderlayout]` in `pyproject.toml`.
+
+Paths in it count from its own folder, wherever the command runs.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.options import Options, make_options
+from shaderlayout.syntax.files import decode, read_bytes
+
+_FILE_NAMES = ("shaderlayout.toml", "pyproject.toml")
+_READING_KEYS: dict[str, type] = {
+    **dict.fromkeys(("language", "stage", "entry", "rules", "compiler"), str),
+    "opengl": bool,
+    "constants": dict,
+    "shader-flags": list,
+}
+_HOST_KEYS: dict[str, type] = {
+    "host-flags": list,
+    "rust-flags": list,
+    "compile-commands": str,
+    "ignore": list,
+}
+_PAIR_KEYS = {"shader": str, "host": str, **_READING_KEYS, **_HOST_KEYS}
+_TOP_KEYS = {"check": list, "lint": dict, **_READING_KEYS, **_HOST_KEYS}
+_LINT_KEYS: dict[str, type] = dict.fromkeys(("files", "ignore", "apis"), list)
+_TYPE_NAMES = {str: "a string", bool: "true or false", dict: "a table", list: "a list"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair:
+    """Two things to check. Each is `FILE:NAME`, or a live object. The compiler runs in `folder`."""
+
+    shader: object
+    host: object
+    options: Options = field(default_factory=Options)
+    flags: tuple[str, ...] = ()
+    rust_flags: tuple[str, ...] = ()
+    compile_commands: str | None = None
+    folder: str = ""
+    ignore: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configuration:
+    path: str = ""
+    options: Options = field(default_factory=Options)
+    pairs: tuple[Pair, ...] = ()
+    lint_files: tuple[str, ...] = ()
+    lint_ignore: tuple[str, ...] = ()
+    lint_apis: tuple[str, ...] = ()
+
+
+def merged_options(general: Options, special: Options) -> Options:
+    """Flags and constants add up; of anything else, `special` wins."""
+    chosen: dict[str, Any] = {
+        each.name: getattr(special, each.name) or getattr(general, each.name)
+        for each in fields(Options)
+    }
+    chosen["flags"] = general.flags + special.flags
+    chosen["constants"] = {**general.constants, **special.constants}
+    return Options(**chosen)
+
+
+def find_configuration(path: str | None = None) -> Configuration | None:
+    """That in the given file, or else the nearest in or above the current folder."""
+    if path is not None:
+        if (table := _table(path)) is None:
+            raise InputError("invalid-configuration", "it has no `[tool.shaderlayout]`", Span(path))
+        return _Reader(path).read(table)
+    folder = os.getcwd()
+    while True:
+        for name in _FILE_NAMES:
+            candidate = os.path.relpath(os.path.join(folder, name))
+            if os.path.isfile(candidate) and (table := _table(candidate)) is not None:
+                return _Reader(candidate).read(table)
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+
+
+def _table(path: str) -> Any:
+    text = decode(read_bytes(path))
+    is_shared = os.path.basename(path) == "pyproject.toml"
+    if is_shared and "shaderlayout" not in text:
+        return None
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+        span = Span(path, *map(int, place.groups())) if place else Span(path)
+        message = str(error).replace(place[0] if place else "", "")
+        raise InputError("syntax-configuration", message, span) from None
+    tools = document.get("tool")
+    ours = tools.get("shaderlayout") if isinstance(tools, dict) else None
+    return ours if is_shared or ours is not None else document
+
+
+class _Reader:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._folder = os.path.dirname(path)
+
+    def read(self, table: Any) -> Configuration:
+        top = self._checked(table, _TOP_KEYS, "the configuration")
+        lint = self._checked(top.get("lint", {}), _LINT_KEYS, "`[lint]`")
+        options = self._options(top)
+        return Configuration(
+            path=self._path,
+            options=options,
+            pairs=tuple(
+                self._pair(entry, f"`[[check]]` number {number}", top, options)
+                for number, entry in enumerate(top.get("check", ()), 1)
+            ),
+            lint_files=tuple(map(self._located, lint.get("files", ()))),
+            lint_ignore=(*top.get("ignore", ()), *lint.get("ignore", ())),
+            lint_apis=tuple(lint.get("apis", ())),
+        )
+
+    def _pair(self, entry: Any, where: str, top: Mapping[str, Any], options: Options) -> Pair:
+        own = self._checked(entry, _PAIR_KEYS, where)
+        for key in ("shader", "host"):
+            if key not in own:
+                raise self._error(f"{where} has no `{key}`")
+
+        def both(key: str) -> tuple[str, ...]:
+            return (*top.get(key, ()), *own.get(key, ()))
+
+        is_rust = re.search(r"\.rs(:|$)", own["host"]) is not None
+        database = own.get("compile-commands", top.get("compile-commands"))
+        return Pair(
+            shader=self._located(own["shader"]),
+            host=self._located(own["host"]),
+            options=merged_options(options, self._options(own)),
+            flags=both("host-flags"),
+            rust_flags=(*both("rust-flags"), *(own.get("host-flags", ()) if is_rust else ())),
+            compile_commands=database and self._located(database),
+            folder=self._folder,
+            ignore=frozenset(both("ignore")),
+        )
+
+    def _options(self, table: Mapping[str, Any]) -> Options:
+        for name, value in table.get("constants", {}).items():
+            if not isinstance(value, int | float):
+                raise self._error(f"the constant `{name}` must be a number", name)
+        given = {key: table[key] for key in _READING_KEYS if key in table}
+        try:
+            options = make_options(flags=given.pop("shader-flags", ()), **given)
+        except Error as error:
+            raise error.at(Span(self._path)) from None
+        flags = tuple(
+            Flag("-I", (self._located(flag.values[0]),)) if flag.name == "-I" else flag
+            for flag in options.flags
+        )
+        return replace(options, flags=flags)
+
+    def _located(self, path: str) -> str:
+        return os.path.join(self._folder, path)
+
+    def _checked(self, table: Any, keys: Mapping[str, type], where: str) -> dict[str, Any]:
+        if not isinstance(table, dict):
+            raise self._error(f"{where} must be a table")
+        checked = {}
+        for key, value in table.items():
+            if key not in keys:
+                raise self._error(f"{where} has no setting `{key}`", key, choices_hint(key, keys))
+            if key.endswith("-flags") and isinstance(value, str):
+                try:
+                    value = shlex.split(value)
+                except ValueError as error:
+                    raise self._error(f"cannot split `{key}`: {error}", key) from None
+            if not isinstance(value, keys[key]):
+                raise self._error(f"`{key}` must be {_TYPE_NAMES[keys[key]]}", key)
+            is_list_of_words = isinstance(value, list) and key != "check"
+            if is_list_of_words and not all(isinstance(item, str) for item in value):
+                raise self._error(f"`{key}` must be a list of strings", key)
+            checked[key] = value
+        return checked
+
+    def _error(self, message: str, key: str | None = None, hint: str | None = None) -> InputError:
+        """TOML readers keep no places, so a key is located only if it is written once."""
+        lines = decode(read_bytes(self._path)).splitlines()
+        pattern = re.compile(rf"(^|[\s{{,]){re.escape(key or '')}\s*=")
+        found = [number for number, line in enumerate(lines, 1) if key and pattern.search(line)]
+        span = Span(self._path, found[0] if len(found) == 1 else None)
+        return InputError("invalid-configuration", message, span, help=hint)

@@ -1,0 +1,65 @@
+"""What `check` and `lint` share: their flags, the formats for other programs, the exit status."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Sequence
+
+from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import printable
+
+
+def add_finding_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=("text", "json", "sarif", "github"),
+        default="text",
+        help="`github` gives annotations for GitHub Actions",
+    )
+    parser.add_argument(
+        "--json",
+        dest="format",
+        action="store_const",
+        const="json",
+        help="the same as --format json",
+    )
+    parser.add_argument(
+        "--ignore",
+        action="extend",
+        type=comma_separated,
+        default=[],
+        metavar="CODE,...",
+        help="leave these findings out",
+    )
+    parser.add_argument("--strict", action="store_true", help="fail on warnings as well")
+    parser.add_argument(
+        "--config",
+        metavar="FILE",
+        help="default: the nearest shaderlayout.toml, or pyproject.toml with [tool.shaderlayout]",
+    )
+
+
+def comma_separated(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def print_for_machines(
+    format: str, diagnostics: Sequence[Diagnostic], related: Sequence[Span | None] = ()
+) -> None:
+    from shaderlayout.writers.findings import github_annotation, sarif
+
+    if format == "sarif":
+        print(json.dumps(sarif(diagnostics, related), indent=2))
+    else:
+        for diagnostic in diagnostics:
+            print(printable(github_annotation(diagnostic)))
+
+
+def exit_status(diagnostics: Sequence[Diagnostic], strict: bool, unreadable: bool) -> int:
+    if unreadable:
+        return BAD_INPUT
+    failing = ("error", "warning") if strict else ("error",)
+    return FINDING if any(each.severity in failing for each in diagnostics) else OK

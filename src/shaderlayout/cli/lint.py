@@ -1,0 +1,89 @@
+"""`shaderlayout lint`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections import Counter
+from functools import partial
+
+from shaderlayout.analysis.lint.linting import lint_shader
+from shaderlayout.analysis.lint.settings import Settings
+from shaderlayout.api.configuration import Configuration, find_configuration, merged_options
+from shaderlayout.cli.batch import Failure, for_each_shader
+from shaderlayout.cli.findings import (
+    add_finding_arguments,
+    comma_separated,
+    exit_status,
+    print_for_machines,
+)
+from shaderlayout.cli.inputs import add_reading_arguments, expand_folders, reading_options
+from shaderlayout.cli.terminal import print_lines, report
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.wording import counted
+from shaderlayout.pictures.styled import Line, Text, diagnostic_lines
+from shaderlayout.writers.show_json import SCHEMA_VERSION, diagnostic_json
+
+EXAMPLES = """\
+  shaderlayout lint shaders/
+  shaderlayout lint lit.frag --apis vulkan,metal
+  shaderlayout lint shaders/ --ignore sparse-array --strict --format github
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="a shader or a folder; default: those configured"
+    )
+    parser.add_argument(
+        "--apis",
+        type=comma_separated,
+        metavar="A,B,...",
+        help="fail if a layout differs among these: vulkan, direct3d, webgpu, metal",
+    )
+    add_finding_arguments(parser)
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    configuration = find_configuration(arguments.config) or Configuration()
+    paths = list(expand_folders(arguments.files or configuration.lint_files))
+    if not paths:
+        hint = (
+            "name shaders or folders, or list them as `files` under `[lint]` in shaderlayout.toml"
+        )
+        raise UsageError("no-shaders", "there is nothing to lint", help=hint)
+    settings = Settings(
+        frozenset((*configuration.lint_ignore, *arguments.ignore)),
+        tuple(arguments.apis or configuration.lint_apis),
+    )
+    options = merged_options(configuration.options, reading_options(arguments))
+    results = list(for_each_shader(paths, options, partial(lint_shader, settings=settings)))
+    failures = [each.diagnostic for each in results if isinstance(each, Failure)]
+    by_file = [[each.diagnostic] if isinstance(each, Failure) else each for each in results]
+    # What lies in a header is found through every shader that includes it.
+    found = list({(d.code, d.message, str(d.span)): d for each in by_file for d in each}.values())
+    status = exit_status(found, arguments.strict, bool(failures))
+    if arguments.format == "json":
+        files = [
+            {"path": path, "diagnostics": [diagnostic_json(each) for each in diagnostics]}
+            for path, diagnostics in zip(paths, by_file, strict=True)
+        ]
+        print(json.dumps({"schema": SCHEMA_VERSION, "ok": not status, "files": files}))
+    elif arguments.format == "text":
+        report(failures)
+        print_lines(
+            _lines([each for each in found if each not in failures], len(paths) - len(failures))
+        )
+    else:
+        print_for_machines(arguments.format, found)
+    return status
+
+
+def _lines(found: list[Diagnostic], files: int) -> list[Line]:
+    lines = [line for each in found for line in (*diagnostic_lines(each), [])]
+    counts = Counter(each.severity for each in found)
+    totals = [counted(counts[key], key) for key in ("error", "warning", "note") if counts[key]]
+    summary = f"{', '.join(totals) or 'nothing found'} in {counted(files, 'file')}"
+    return [*lines, [Text(summary, "bold")]] if files else []

@@ -1,0 +1,130 @@
+"""The results of `check` and `compare` as lines of text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shaderlayout.analysis.check.result import CheckResult, Finding, Row, Side, Site
+from shaderlayout.analysis.compare.comparing import APIS
+from shaderlayout.analysis.compare.result import Cell, Comparison
+from shaderlayout.diagnostics.wording import counted, listed
+from shaderlayout.pictures.styled import Line, Text, columns, diagnostic_lines
+from shaderlayout.writers.plain_declaration import plain_declaration
+
+_ROW_STYLES = {"fault": "bold red", "member": "", "padding": "yellow"}
+
+
+def check_lines(result: CheckResult) -> list[Line]:
+    """The findings, and then the verdict."""
+    lines: list[Line] = []
+    for each in result.diagnostics:
+        lines += (
+            _finding_lines(each, result) if isinstance(each, Finding) else diagnostic_lines(each)
+        )
+        lines.append([])
+    if result.ok:
+        return [
+            *lines,
+            [Text("ok", "bold green"), Text(f": {result.host} matches {result.shader}")],
+        ]
+    return [
+        *lines,
+        [Text("failed", "bold red"), Text(f": {result.host} differs from {result.shader}")],
+    ]
+
+
+def _finding_lines(finding: Finding, result: CheckResult) -> list[Line]:
+    headline, *details = diagnostic_lines(replace(finding, span=None))
+    rows: list[Line] = [
+        [Text("-->"), _place(finding.host, result.host), _place(finding.shader, result.shader)]
+    ]
+    digits = max([3, *(len(str(row.offset)) for row in finding.host.rows + finding.shader.rows)])
+
+    def cell(row: Row | None) -> Text:
+        if row is None:
+            return Text("")
+        mark = "  <--" if row.role == "fault" else ""
+        return Text(f"{row.offset:>{digits}}  {row.text}{mark}", _ROW_STYLES[row.role])
+
+    for host, shader in _side_by_side(finding.host.rows, finding.shader.rows):
+        rows.append([Text(""), cell(host), cell(shader)])
+    spaced = [[arrow, left, Text("  "), right] for arrow, left, right in rows]
+    return [headline, *columns(spaced), *details]
+
+
+def _place(site: Site, side: Side) -> Text:
+    span = site.span
+    where = f"{span.path}:{span.line}" if span and span.line else str(side)
+    return Text(f"{where} ({side.rules})" if side.rules else where)
+
+
+def _side_by_side(
+    left: tuple[Row, ...], right: tuple[Row, ...]
+) -> Iterator[tuple[Row | None, Row | None]]:
+    """Members go beside members, padding beside padding, and the two faults on one line."""
+    lefts, rights = list(left), list(right)
+    rank = {"padding": 0, "member": 1, "fault": 2}
+    while lefts or rights:
+        first = min(rank[rows[0].role] for rows in (lefts, rights) if rows)
+        if {bool(rows) and any(r.role == "fault" for r in rows) for rows in (lefts, rights)} != {
+            True
+        }:
+            first = min(first, 1) if first == 0 else -1
+        takes = [bool(rows) and first in (-1, rank[rows[0].role]) for rows in (lefts, rights)]
+        yield lefts.pop(0) if takes[0] else None, rights.pop(0) if takes[1] else None
+
+
+def comparison_lines(comparison: Comparison) -> list[Line]:
+    """The table, the verdict, and a declaration that is the same in all."""
+    laid_out = [column for column in comparison.columns if column.block]
+    blank = [Text("")] * 3
+    rows: list[Line] = []
+    if any(column.api for column in laid_out):
+        rows.append(
+            [*blank, *(Text(APIS.get(column.api or "", ""), "bold") for column in laid_out)]
+        )
+    rows.append(
+        [Text(""), *(Text(h, "dim") for h in ("member", "type", *(c.rules for c in laid_out)))]
+    )
+    for row in comparison.rows:
+        style = "bold red" if row.moves else ""
+        show_extent = not any(cell.strides for cell in row.cells) and row.moves
+        show_extent &= len({cell.offset for cell in row.cells}) == 1
+        name = Text("  " * row.depth + (row.name or "(unnamed)"), "bold")
+        cells = [Text(_cell(cell, show_extent), style) for cell in row.cells]
+        rows.append([Text("*" * row.moves, style), name, Text(row.type_name, "cyan"), *cells])
+    sizes = [Text(str(column.block.size), "dim") for column in laid_out if column.block]
+    rows.append([Text(""), Text("size", "dim"), Text(""), *sizes])
+    block = comparison.block
+    heading = [Text(f"{block.kind.replace('_', ' ')} "), Text(block.name, "bold")]
+    return [heading, *columns(rows, indent=""), *_verdict(comparison)]
+
+
+def _cell(cell: Cell, show_extent: bool) -> str:
+    if cell.strides:
+        return f"{cell.offset} (stride {', '.join(map(str, cell.strides))})"
+    return f"{cell.offset} ({counted(cell.extent, 'byte')})" if show_extent else str(cell.offset)
+
+
+def _verdict(comparison: Comparison) -> Iterator[Line]:
+    for note in comparison.notes:
+        yield [Text(f"note: {note}")]
+    if comparison.same:
+        yield [Text("same", "bold green"), Text(": every member is at the same bytes in all")]
+        return
+    for column in comparison.columns:
+        if column.error:
+            yield [Text("differs", "bold red"), Text(f": {column.error.message}")]
+    if moved := comparison.moved:
+        verb = "moves" if len(moved) == 1 else "move"
+        yield [Text("differs", "bold red"), Text(f": {listed(moved)} {verb}")]
+    yield []
+    if comparison.portable is None:
+        yield [Text("No order, padding or wider type makes it the same in all.")]
+        return
+    yield [Text("This is the same in all:")]
+    for line in plain_declaration(comparison.portable.type, comparison.block).splitlines():
+        yield [Text(f"    {line}", "cyan")]
+    for change in comparison.portable.changes:
+        yield [Text(f"  - {change}")]

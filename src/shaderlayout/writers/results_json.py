@@ -1,0 +1,81 @@
+"""The JSON of `check` and `compare`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shaderlayout.writers.plain_declaration import plain_declaration
+from shaderlayout.writers.show_json import Json, diagnostic_json
+
+if TYPE_CHECKING:
+    from shaderlayout.analysis.check.result import CheckResult, Side, Site
+    from shaderlayout.analysis.compare.result import Comparison
+
+
+def check_json(result: CheckResult) -> Json:
+    details = {
+        id(finding): {
+            "shader": _site(finding.shader),
+            "host": _site(finding.host),
+            "consequences": list(finding.consequences),
+        }
+        for finding in result.findings
+    }
+    return {
+        "ok": result.ok,
+        "shader": _side(result.shader),
+        "host": _side(result.host),
+        "diagnostics": [
+            diagnostic_json(each) | details.get(id(each), {}) for each in result.diagnostics
+        ],
+    }
+
+
+def _side(side: Side) -> Json:
+    return {key: getattr(side, key) for key in ("path", "name", "language", "rules", "size")}
+
+
+def _site(site: Site) -> Json:
+    offset, size = site.bytes or (None, None)
+    return {
+        "member": site.member,
+        "offset": offset,
+        "size": size,
+        "path": site.span.path if site.span else None,
+        "line": site.span.line if site.span else None,
+    }
+
+
+def comparison_json(comparison: Comparison) -> Json:
+    block, portable = comparison.block, comparison.portable
+    return {
+        "name": block.name,
+        "same": comparison.same,
+        "columns": [
+            {
+                "rules": column.rules,
+                "api": column.api,
+                "size": column.block.size if column.block else None,
+                "error": diagnostic_json(column.error) if column.error else None,
+            }
+            for column in comparison.columns
+        ],
+        "members": [
+            {
+                "path": row.path,
+                "type": row.type_name,
+                "moves": row.moves,
+                "places": [
+                    next(cells)._asdict() if column.block else None for column in comparison.columns
+                ],
+            }
+            for row in comparison.rows
+            for cells in [iter(row.cells)]
+        ],
+        "notes": list(comparison.notes),
+        "portable": portable
+        and {
+            "declaration": plain_declaration(portable.type, block),
+            "changes": list(portable.changes),
+        },
+    }
