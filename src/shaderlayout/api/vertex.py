@@ -109,11 +109,17 @@ class VertexBuffer(Packable):
         active = set(program)
         words, names, end = [], [], 0
         for input, format, member in self._placed:
-            if input.path in active:
-                words += [f"{member.offset - end}x"] * (member.offset > end)
-                words.append(format.moderngl(len(input.slots)))
-                names.append(input.path)
-                end = member.offset + member.size
+            if input.path not in active:
+                continue
+            if format.moderngl is None:
+                message = f"`{member.name}` is `{format.name}`, which moderngl cannot normalize"
+                raise UsageError(
+                    "invalid-format", message, help="use `unorm8` or `float16` formats"
+                )
+            words += [f"{member.offset - end}x"] * (member.offset > end)
+            words.append(f"{len(input.slots) * format.width}{format.moderngl}")
+            names.append(input.path)
+            end = member.offset + member.size
         words += [f"{self.stride - end}x"] * (self.stride > end)
         return buffer, " ".join(words) + "/i" * self.per_instance, *names
 

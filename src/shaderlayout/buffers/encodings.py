@@ -60,9 +60,8 @@ class Integer(Encoding):
         if values.dtype.kind == "f" and (fraction := values != np.floor(values)).any():
             return Misfit(fraction, "not-an-integer", "is not a whole number")
         # Python's comparisons are exact, where NumPy's would round 2**63 - 1 up.
-        if self.least <= values.min(keepdims=True).item() and (
-            values.max(keepdims=True).item() <= self.most
-        ):
+        least, most = np.asarray(values.min()).item(), np.asarray(values.max()).item()
+        if self.least <= least and most <= self.most:
             return None
         exact = values.astype(object)
         reason = f"is outside the range of {self.name}, {self.least} to {self.most}"

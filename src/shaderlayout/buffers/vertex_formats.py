@@ -7,14 +7,14 @@ from typing import NamedTuple
 from shaderlayout.buffers.encodings import Encoding, Normalized
 from shaderlayout.types.declared import Scalar
 
-# For each family: the stored scalar's letter, the kind of input that reads it, moderngl's
-# letters, and its widths in bits. 64-bit floats are an extension of wgpu's and part of OpenGL.
+# For each family: the stored scalar's letter, the kind of input that reads it, and its
+# widths in bits. 64-bit floats are an extension of wgpu's and part of OpenGL.
 _FAMILIES = {
-    "float": ("f", "float", "f", (16, 32, 64)),
-    "uint": ("u", "uint", "u", (8, 16, 32)),
-    "sint": ("i", "int", "i", (8, 16, 32)),
-    "unorm": ("u", "float", "nu", (8, 16)),
-    "snorm": ("i", "float", "ni", (8, 16)),
+    "float": ("f", "float", (16, 32, 64)),
+    "uint": ("u", "uint", (8, 16, 32)),
+    "sint": ("i", "int", (8, 16, 32)),
+    "unorm": ("u", "float", (8, 16)),
+    "snorm": ("i", "float", (8, 16)),
 }
 
 
@@ -45,13 +45,17 @@ class VertexFormat(NamedTuple):
         """A device converts between widths, but not between kinds, nor to or from 64 bits."""
         return _FAMILIES[self.family][1] == input.kind and (self.bits == 64) == (input.size == 8)
 
-    def moderngl(self, locations: int) -> str:
-        return f"{locations * self.width}{_FAMILIES[self.family][2]}{self.bits // 8}"
+    @property
+    def moderngl(self) -> str | None:
+        """One component in moderngl's notation, whose only normalized type is `f1`."""
+        if self.encoding:
+            return "f1" if (self.family, self.bits) == ("unorm", 8) else None
+        return f"{self.stored.name[0]}{self.bits // 8}"
 
 
 FORMATS = {
     format.name: format
-    for family, (_, _, _, widths) in _FAMILIES.items()
+    for family, (_, _, widths) in _FAMILIES.items()
     for bits in widths
     for format in (VertexFormat(family, bits, width) for width in (1, 2, 3, 4))
     if format.width != 3 or bits >= 32

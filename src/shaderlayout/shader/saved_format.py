@@ -1,8 +1,9 @@
 """What the writer and the reader of saved layouts agree on. `docs/saved.md` describes the format.
 
 Types, declarations and rule sets are shared, so they live in tables and are named by position.
-The rest of the model is plain records, stored under their fields' names. Renaming such a field
-therefore changes the format, and a new one needs a default, for files that were saved without it.
+The rest of the model is plain records, stored under their fields' names. Those names are
+therefore part of the format: a new field needs a default, for the files saved without it, and a
+new `VERSION`, so that older releases say why they cannot read it.
 """
 
 from __future__ import annotations

@@ -1,0 +1,8 @@
+#version 450
+
+layout(location = 0) in vec4 tint;
+layout(location = 0) out vec4 pixel;
+
+void main() {
+    pixel = tint;
+}

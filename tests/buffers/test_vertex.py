@@ -1,0 +1,186 @@
+import numpy as np
+import pytest
+
+from shaderlayout import Error, parse, vertex_buffer
+from shaderlayout.buffers.vertex_formats import FORMATS
+from support.devices import opengl_context, webgpu_device
+from support.glslang import compile_glsl
+
+BOTH_WAYS = """
+struct Vertex { @location(0) pos: vec3f, @location(2) normal: vec3f, @location(1) id: u32 }
+@group(0) @binding(0) var<storage> stored: array<Vertex>;
+@vertex fn main(v: Vertex, @builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+    return vec4f(v.pos, 1);
+}"""
+INSTANCED = """#version 450
+layout(location = 0) in vec3 pos;
+layout(location = 1) in mat2x3 basis;
+layout(location = 3) in vec2 knots[2];
+layout(location = 5) in float unused;
+layout(location = 6) in dvec3 far;
+layout(location = 0) out vec3 moved;
+layout(location = 1) out vec2 knot;
+void main() { moved = pos + basis * knots[0] + vec3(far); knot = knots[1]; }"""
+PORTABLE = [format for format in FORMATS.values() if format.bits < 64]
+
+
+def test_buffer_rules_do_not_apply():
+    shader = parse(BOTH_WAYS, language="wgsl")
+    vertices = vertex_buffer(shader)
+    assert vertices.attributes == (
+        ("pos", 0, "float32x3", 0),
+        ("id", 1, "uint32", 12),
+        ("normal", 2, "float32x3", 16),
+    )
+    tight = vertex_buffer(shader, ["pos", "normal"])
+    assert (vertices.stride, tight.stride, shader.block().layout.stride) == (28, 24, 32)
+    assert (
+        tight.pack([{"pos": (1, 2, 3), "normal": (4, 5, 6)}])
+        == np.arange(1, 7, dtype="f4").tobytes()
+    )
+
+
+def test_a_format_may_be_wider_or_narrower_than_its_input():
+    formats = {"pos": "float16x2", "id": "uint8", "normal": "snorm8x4"}
+    vertices = vertex_buffer(parse(BOTH_WAYS, language="wgsl"), formats=formats)
+    data = vertices.pack({"pos": [(1, -2)], "id": [9], "normal": [(0, 1, -1)]})
+    assert data == bytes.fromhex("003c00c0 09000000 007f8100")
+    assert vertices.unpack(data)["normal"].tolist() == [[0, 1, -1]]
+    assert vertices.pack(np.frombuffer(data, vertices.element_dtype)) == data
+    with pytest.raises(Error, match="moderngl cannot normalize"):
+        vertices.for_moderngl(data, ["v.normal"])
+    with pytest.raises(Error, match=r"`\[0\].normal.y` is 127, .* snorm8, -1 to 1"):
+        vertices.pack({"pos": [(1, 2)], "id": [9], "normal": [(0, 127, 0)]})
+
+
+def test_spirv_gives_the_buffer_that_its_source_does(tmp_path):
+    binary = compile_glsl(tmp_path, "a.vert", INSTANCED).read_bytes()
+    from_source = vertex_buffer(parse(INSTANCED, stage="vertex"))
+    assert vertex_buffer(parse(binary)).layout is from_source.layout
+    assert [each.location for each in from_source.attributes] == list(range(7))
+
+
+def fed_back(text, buffers, varyings, **draw):
+    """The vertex shader's outputs, as floats."""
+    context = opengl_context()
+    program = context.program(vertex_shader=text, varyings=varyings)
+    content = [each.for_moderngl(context.buffer(data), program) for each, data in buffers]
+    out = context.buffer(reserve=1024)
+    context.simple_framebuffer((1, 1)).use()
+    context.vertex_array(program, content).transform(out, **draw)
+    return np.frombuffer(out.read(), "f4")
+
+
+def test_matrices_arrays_and_instances_on_moderngl():
+    shader, rng = parse(INSTANCED, stage="vertex", opengl=True), np.random.default_rng(0)
+    vertices = vertex_buffer(shader, ["unused", "pos", "far"])
+    instances = vertex_buffer(
+        shader, ["basis", "knots"], per_instance=True, formats={"basis": "float16x4"}
+    )
+    pos, far, basis, knots = (rng.integers(9, size=(2, *s)) for s in ([3], [3], [3, 2], [2, 2]))
+    buffers = [
+        (vertices, vertices.pack({"pos": pos, "far": far, "unused": [7, 7]})),
+        (instances, instances.pack({"basis": basis, "knots": knots})),
+    ]
+    found = fed_back(INSTANCED, buffers, ["moved", "knot"], vertices=2, instances=2)
+    expected = [
+        [*pos[v] + far[v] + basis[i] @ knots[i, 0], *knots[i, 1]] for i, v in np.ndindex(2, 2)
+    ]
+    assert found[:20].reshape(4, 5).tolist() == expected
+
+
+def numbers_for(format):
+    """Two vertices, with values that only the right kind and width would give back."""
+    largest = 2 ** min(format.bits, 24) - 1
+    numbers = {
+        "float": [0.5, -3, 1024, 7],
+        "uint": [largest, 0, 1, 100],
+        "sint": [-(largest // 2), -1, 1, 100],
+        "unorm": [1, 0, 0.2, 0.6],
+        "snorm": [-1, 1, 0, -0.5],
+    }[format.family]
+    return np.array([numbers, numbers[::-1]])[:, : format.width]
+
+
+def cases(formats, shader):
+    chosen = {f"a{at}": format.name for at, format in enumerate(formats)}
+    vertices = vertex_buffer(shader, formats=chosen)
+    values = {f"a{at}": numbers_for(format) for at, format in enumerate(formats)}
+    expected = np.tile([0.0, 0, 0, 1], (2, len(formats), 1))
+    for at, format in enumerate(formats):
+        expected[:, at, : format.width] = numbers_for(format)
+    return vertices, vertices.pack(values), expected
+
+
+@pytest.mark.parametrize("third", range(3))
+def test_every_format_on_moderngl(third):
+    formats = [format for format in PORTABLE if format.moderngl][third::3]
+    prefixes = [{"uint": "u", "sint": "i"}.get(format.family, "") for format in formats]
+    text = "#version 330\n" + "".join(
+        f"in {prefix}vec4 a{at}; out vec4 b{at};\n" for at, prefix in enumerate(prefixes)
+    )
+    text += f"void main() {{ {''.join(f'b{at} = vec4(a{at});' for at in range(len(formats)))} }}"
+    vertices, data, expected = cases(formats, parse(text, stage="vertex", opengl=True))
+    found = fed_back(text, [(vertices, data)], [f"b{at}" for at in range(len(formats))], vertices=2)
+    np.testing.assert_allclose(found[: expected.size], expected.ravel(), atol=0.004)
+    with pytest.raises(Error, match="`a0` has no location"):
+        vertices.for_wgpu()
+
+
+@pytest.mark.parametrize("third", range(3))
+def test_every_format_on_wgpu(third):
+    """Each point is one pixel, which shows one attribute of one vertex."""
+    device, formats = webgpu_device(), PORTABLE[third::3]
+    suffixes = [{"uint": "u", "sint": "i"}.get(format.family, "f") for format in formats]
+    inputs = ", ".join(f"@location({at}) a{at}: vec4{end}" for at, end in enumerate(suffixes))
+    text = f"""
+        struct Out {{ @builtin(position) at: vec4f, @location(0) @interpolate(flat) seen: vec4f }}
+        @vertex
+        fn v(@builtin(vertex_index) y: u32, @builtin(instance_index) x: u32, {inputs}) -> Out {{
+            var all = array({", ".join(f"vec4f(a{at})" for at in range(len(formats)))});
+            return Out(vec4f((f32(x) + 0.5) / 8 - 1, 0.5 - f32(y), 0, 1), all[x]);
+        }}
+        @fragment fn f(out: Out) -> @location(0) vec4f {{ return out.seen; }}"""
+    vertices, data, expected = cases(formats, parse(text, language="wgsl"))
+    module = device.create_shader_module(code=text)
+    pipeline = device.create_render_pipeline(
+        layout="auto",
+        vertex={"module": module, "buffers": [vertices.for_wgpu()]},
+        primitive={"topology": "point-list"},
+        fragment={"module": module, "targets": [{"format": "rgba32float"}]},
+    )
+    usage = "RENDER_ATTACHMENT|COPY_SRC"
+    texture = device.create_texture(size=(16, 2, 1), format="rgba32float", usage=usage)
+    encoder = device.create_command_encoder()
+    target = {"view": texture.create_view(), "load_op": "clear", "store_op": "store"}
+    frame = encoder.begin_render_pass(color_attachments=[target])
+    frame.set_pipeline(pipeline)
+    frame.set_vertex_buffer(0, device.create_buffer_with_data(data=data, usage="VERTEX"))
+    frame.draw(2, len(formats))
+    frame.end()
+    device.queue.submit([encoder.finish()])
+    pixels = device.queue.read_texture({"texture": texture}, {"bytes_per_row": 256}, texture.size)
+    found = np.frombuffer(pixels, "f4").reshape(2, 16, 4)[:, : len(formats)]
+    np.testing.assert_allclose(found, expected, atol=0.004)
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "words"),
+    [
+        ({"inputs": ["pso"]}, "unknown-member", "did you mean `pos`?"),
+        ({"formats": {"colour": "unorm8x4"}}, "unknown-member", "no input `colour`"),
+        ({"inputs": ["pos", "pos"]}, "invalid-argument", "only once"),
+        ({"formats": {"id": "unorm8x4"}}, "invalid-format", "made of u32"),
+        ({"formats": {"pos": "unorm8x3"}}, "invalid-format", "`unorm8x4`"),
+    ],
+)
+def test_bad_choices(options, code, words):
+    with pytest.raises(Error) as raised:
+        vertex_buffer(parse(BOTH_WAYS, language="wgsl"), **options)
+    assert (raised.value.code, words in str(raised.value)) == (code, True)
+
+
+def test_inputs_that_share_a_location_are_refused():
+    text = "#version 450\nlayout(location=0) in vec2 a; layout(location=0, component=2) in vec2 b;"
+    with pytest.raises(Error, match="`b` starts inside its location"):
+        vertex_buffer(parse(text + "void main() {}", stage="vertex"))
