@@ -1,0 +1,91 @@
+"""What is fuzzed. A target may raise `shaderlayout.Error` and nothing else."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Callable
+from functools import partial
+
+from shaderlayout import Error
+from shaderlayout.diagnostics.source import Source
+from shaderlayout.pictures import table
+from shaderlayout.readers.options import Options, make_options
+from shaderlayout.readers.reading import read_data
+from shaderlayout.shader.saved_format import checksum
+from shaderlayout.syntax.files import Headers, IncludeFinder, decode
+from shaderlayout.syntax.lexer import c_lexicon
+from shaderlayout.syntax.preprocessor import Preprocessor
+from shaderlayout.writers.saved import saved_text
+from shaderlayout.writers.show_json import shader_json
+
+_LEXICON = c_lexicon(r"\\")
+_HEADER = "#pragma once\n#define TWICE(x) x + x\n"
+# An input's length picks one, so that a saved input is nothing but the file that failed.
+_VARIANTS: dict[str, list[dict[str, object]]] = {
+    "glsl": [
+        {},
+        {"stage": "vertex"},
+        {"stage": "tess_control"},
+        {"stage": "fragment", "opengl": True},
+        {"stage": "mesh", "flags": "--hlsl-offsets"},
+        {"constants": {"0": 5}},
+        {"rules": "scalar", "number_outputs": True},
+    ],
+    "hlsl": [
+        {},
+        {"flags": "-spirv"},
+        {"flags": "-T ps_6_2 -enable-16bit-types -Zpr"},
+        {"flags": "-T vs_6_0 -spirv -fvk-use-dx-layout"},
+        {"flags": "-spirv -fvk-use-scalar-layout", "compiler": "dxc-1.8"},
+    ],
+    "wgsl": [{}, {"constants": {"0": 5}}, {"rules": "std140"}],
+    "spirv": [{}, {"constants": {"0": 5}}, {"rules": "std430", "number_outputs": True}],
+}
+
+
+def options_for(language: str) -> list[Options]:
+    """Every include is answered from memory, so no input can make a target open a file."""
+    return [
+        make_options(language=language, includes=lambda name: _HEADER, **variant)
+        for variant in _VARIANTS[language]
+    ]
+
+
+def _read(variants: list[Options], data: bytes) -> None:
+    try:
+        shader = read_data("input", data, variants[len(data) // 4 % len(variants)])
+        json.dumps(shader_json(shader, explain=True), allow_nan=False)
+        for block in shader.blocks.values():
+            table.block_table(block, True)
+        list(table.interface_sections(shader))
+        saved = saved_text(shader)
+    except Error as error:
+        assert error.code in str(error)
+        return
+    read_data("saved", saved, Options())  # Whatever we write, we must be able to read.
+
+
+def _preprocess(data: bytes) -> None:
+    text = decode(data)
+    finder = IncludeFinder((), lambda name: text if name == "self" else _HEADER, Headers())
+    with contextlib.suppress(Error, RecursionError):  # `read_data` reports the second as a limit.
+        tokens = Preprocessor(_LEXICON, finder).run(Source("input", text))
+        for position in range(min(len(tokens.texts), 100)):
+            assert tokens.span(position).line is not None
+
+
+def _read_saved(data: bytes) -> None:
+    """With a checksum that fits, or no change would get past it."""
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(document := json.loads(data), dict):
+            data = json.dumps({**document, "checksum": checksum(document)}).encode()
+    if data.startswith(b"{"):
+        _read([Options()], data)
+
+
+TARGETS: dict[str, Callable[[bytes], None]] = {
+    **{language: partial(_read, options_for(language)) for language in _VARIANTS},
+    "preprocessor": _preprocess,
+    "saved": _read_saved,
+}
