@@ -66,6 +66,7 @@ class Expander:
         self._token = token
         self._depth = 0
         self.budget = limits.MACRO_TOKENS.most
+        self.expands_before_pasting = False  # As FXC does, and C does not.
 
     def expand(
         self, tokens: list[Token], feed: Feed | None = None, *, in_condition: bool = False
@@ -161,7 +162,10 @@ class Expander:
             elif before == "#":
                 tokens = [self._stringify(written[text], origin)]
             elif "##" in (before, after):
-                tokens = written[text] or [_NOTHING]
+                tokens = written[text]
+                if self.expands_before_pasting:
+                    tokens = self._expand_argument(tokens, origin, active)
+                tokens = tokens or [_NOTHING]
             else:
                 if text not in expanded:
                     expanded[text] = self._expand_argument(written[text], origin, active)
