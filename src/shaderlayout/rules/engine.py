@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 from typing import NamedTuple
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.rules.rule_sets import Rules
@@ -60,7 +60,9 @@ class Placement(NamedTuple):
 
 
 # An entry lasts as long as its layout, so the memo keeps nothing alive.
-_memo: WeakValueDictionary[tuple[Type, Rules, Major], Layout] = WeakValueDictionary()
+_Key = tuple[Type, Rules, Major]
+_memo: WeakValueDictionary[_Key, Layout] = WeakValueDictionary()
+_placed: WeakKeyDictionary[Layout, dict[_Key, list[Placement]]] = WeakKeyDictionary()
 
 
 def arrange(type: Type, rules: Rules, major: Major = "column") -> Layout:
@@ -159,7 +161,15 @@ def _struct(struct: Struct, rules: Rules, major: Major) -> StructLayout:
     if rules.pad_structs and not ends_in_runtime_array(struct):
         size = round_up(size, align)
     members = [placement.member for placement in placements]
-    return StructLayout(struct.name, members, size=size, align=align, checked=False)
+    layout = StructLayout(struct.name, members, size=size, align=align, checked=False)
+    _placed.setdefault(layout, {})[struct, rules, major] = placements
+    return layout
+
+
+def placements_in(struct: Struct, rules: Rules, major: Major) -> list[Placement]:
+    """What `place_members` gave when the struct was laid out."""
+    layout = arrange(struct, rules, major)
+    return _placed[layout][struct, rules, major]
 
 
 def place_members(struct: Struct, rules: Rules, major: Major) -> list[Placement]:

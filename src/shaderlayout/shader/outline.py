@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-from shaderlayout.rules.engine import Placement, place_members
+from shaderlayout.rules.engine import Placement, placements_in
 from shaderlayout.rules.reasons import Reasons
 from shaderlayout.shader.block import Block, Derivation
 from shaderlayout.shader.declaration import Declaration
@@ -102,10 +102,11 @@ class Node:
         type, rules, major = self.derivation
         struct, _ = peel_arrays(type)
         assert isinstance(struct, Struct)
-        return list(zip(struct.fields, place_members(struct, rules, major), strict=True))
+        return list(zip(struct.fields, placements_in(struct, rules, major), strict=True))
 
-    @property
+    @cached_property
     def _reasons(self) -> Reasons | None:
+        """Its members share them."""
         return Reasons(self.derivation.rules, self.language) if self.derivation else None
 
     @property
@@ -113,7 +114,7 @@ class Node:
         """Why it starts where it does."""
         if self.parent is None:
             return "a block starts at byte 0"
-        if reasons := self._reasons:
+        if reasons := self.parent._reasons:
             field, placement = self.parent._placements[self._position]
             if placement.member.offset == self.member.offset:
                 return reasons.placement(field, placement)
@@ -122,7 +123,7 @@ class Node:
     @property
     def inner_reasons(self) -> list[str]:
         """Why there is padding between its elements or its vectors, if there is."""
-        reasons = self._reasons
+        reasons = (self.parent or self)._reasons
         return reasons.inner_padding(self.member.layout) if reasons else []
 
     def padding_reason(self, padding: Padding) -> str:
