@@ -128,10 +128,10 @@ class Bindables:
         element, _ = peel(variable.type)
         if isinstance(element, Object):
             return
-        if isinstance(element, Record) and not self._lowering.has_place(variable):
+        if isinstance(element, Record) and not self._lowering.has_place(variable, in_buffer=True):
             return
         if self._loose is None:
-            self._loose = Record(GLOBALS, variable.at, is_complete=True)
+            self._loose = Record(GLOBALS, variable.at, is_complete=True, is_buffer=True)
             whole = Variable(GLOBALS, self._loose, variable.at)
             self.found.append(Bindable(GLOBALS, GLOBALS, "b", self._loose, whole))
         for register in registers_of(variable, self._target):

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.hlsl import offsets
 from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable
-from shaderlayout.readers.hlsl.builtin_types import RESOURCES, is_structured
-from shaderlayout.readers.hlsl.direct3d import Direct3DRows
+from shaderlayout.readers.hlsl.builtin_types import RESOURCES
+from shaderlayout.readers.hlsl.direct3d import Direct3DRows, Direct3DStructured
 from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
@@ -126,7 +126,7 @@ class BlockMaker:
         element, _ = peel(content)
         if isinstance(element, Unknown):
             raise element.error
-        if not is_structured(type.keyword):
+        if not type.is_structured:
             if isinstance(content, Record):
                 return content
             message = f"`{type.keyword}` takes a struct, not `{content.name}`"
@@ -154,7 +154,7 @@ class BlockMaker:
             return bindable.role, target.structured_rules
         if bindable.letter == "b":
             return "uniform", target.cbuffer_rules
-        if is_structured(bindable.keyword):
+        if isinstance(bindable.type, Object) and bindable.type.is_structured:
             return "storage", target.structured_rules
         return "storage", target.tbuffer_rules
 
@@ -163,12 +163,12 @@ class BlockMaker:
             if self._target.spirv:
                 self._back_ends[rules] = Vulkan(self._lowering, rules)
             else:
-                make = Direct3DRows if rules is D3D_CBUFFER else BackEnd
+                make = Direct3DRows if rules is D3D_CBUFFER else Direct3DStructured
                 self._back_ends[rules] = make(self._lowering)
         return self._back_ends[rules]
 
     def _buffer(self, record: Record, keyword: str, back_end: BackEnd, rules: Rules) -> Type:
-        struct = back_end.struct(record, is_buffer=True)
+        struct = back_end.struct(record)
         members = self._lowering.members(record)
         if not any(member.packoffset for member in members):
             return struct

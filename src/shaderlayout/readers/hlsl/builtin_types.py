@@ -129,7 +129,3 @@ STRUCTS = {
     ),
     "BuiltInTriangleIntersectionAttributes": (("float2", "barycentrics"),),
 }
-
-
-def is_structured(keyword: str) -> bool:
-    return keyword.endswith("StructuredBuffer")

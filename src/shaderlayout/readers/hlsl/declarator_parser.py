@@ -13,6 +13,7 @@ from shaderlayout.readers.hlsl.model import (
     Register,
     Variable,
 )
+from shaderlayout.readers.hlsl.scopes import Constant
 from shaderlayout.syntax.lexer import is_name
 
 _REGISTER = re.compile(r"([a-zA-Z])([0-9]{1,10})")
@@ -63,6 +64,10 @@ class DeclaratorParser(ConstantParser):
         elif may_have_bits and not self._is_semantic(text, following):
             variable.bits = self.parse_integer("a bit-field's width")
         else:
+            if may_have_bits and isinstance(self.scope.find(text, self.position), Constant):
+                message = f"DXC takes `{text}` for a semantic here, so this is no bit-field"
+                hint = f"write `({text})`"
+                self.lowering.report.warn("ignored-annotation", message, self.position, help=hint)
             variable.semantic = self.expect_name("a semantic")
 
     def _is_semantic(self, text: str, following: str) -> bool:

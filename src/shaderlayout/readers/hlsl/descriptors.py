@@ -16,6 +16,7 @@ from shaderlayout.readers.options import Options
 
 _ALWAYS_COUNTED = ("AppendStructuredBuffer", "ConsumeStructuredBuffer")
 _COUNTER_METHODS = ("IncrementCounter", "DecrementCounter")
+_NEVER_SHIFTED = ("RaytracingAccelerationStructure", "TextureBuffer")
 _COUNTER = Object("uint", "counter")
 
 Group = list[Bindable]
@@ -49,7 +50,9 @@ class Descriptors:
         counters = {each: _counter_of(each) for each in self._counted(bindables)}
         for group in groups:
             if stated := self._stated(group[0]):
-                self._settle(group, *stated, reserve=self._is_emitted(group[0]))
+                # DXC does not keep other resources off the binding that a flag gives `$Globals`.
+                is_kept = self._is_emitted(group[0]) and group[0].keyword != GLOBALS
+                self._settle(group, *stated, reserve=is_kept)
         for buffer, counter in counters.items():
             if attribute := buffer.variable.attributes.get("vk::counter_binding"):
                 self._settle([counter], self._set_of(buffer), self._parser.integer(attribute))
@@ -116,7 +119,7 @@ class Descriptors:
         return self._shifts.get((letter, set), self._shifts.get((letter, None), 0))
 
     def _automatic_shift(self, bindable: Bindable) -> int:
-        if not self._shifts_all or bindable.keyword == "RaytracingAccelerationStructure":
+        if not self._shifts_all or bindable.keyword in _NEVER_SHIFTED:
             return 0
         return self._shift(bindable.letter, self._set_of(bindable))
 

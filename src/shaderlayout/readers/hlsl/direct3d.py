@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from shaderlayout.readers.hlsl.lowering import BackEnd
 from shaderlayout.readers.hlsl.model import ArrayOf, Numeric, Object, Record, Variable, peel
+from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.rules.engine import arrange, place_members
 from shaderlayout.rules.rule_sets import D3D_CBUFFER
 from shaderlayout.types.declared import BOOL, Field, Matrix, Opaque, Struct, array_of
@@ -42,16 +43,16 @@ class _Demand(NamedTuple):
 
 
 class Direct3DRows(BackEnd):
-    def struct(self, record: Record, *, is_buffer: bool) -> Struct:
+    def struct(self, record: Record) -> Struct:
         members = self.lowering.members(record)
         fields = [
             self._sized(member, field)
             for member, field in zip(members, self.lowering.struct(record).fields, strict=True)
         ]
         if any(map(_may_be_odd, members)):
-            fields = self._placed(members, fields, is_buffer)
-        # An empty struct does not even start a row.
-        return Struct(record.name, fields, packed=not (record.has_data or record.has_objects))
+            fields = self._placed(members, fields, record.is_buffer)
+        # One that takes no room does not even start a row in a cbuffer.
+        return Struct(record.name, fields, packed=not (record.has_data or record.has_roomy_objects))
 
     def _sized(self, member: Variable, field: Field) -> Field:
         element, lengths = peel(member.type)
@@ -63,6 +64,8 @@ class Direct3DRows(BackEnd):
             layout = _layout(field)
             _, matrix = array_levels(layout)
             assert isinstance(matrix, MatrixLayout)
+            if matrix.component.size == 8 and matrix.vector_count > 1:
+                _warn_of_cells(self.report, member, "64-bit matrix in a constant buffer")
             if matrix.component.size == 2:
                 note = "DXC counts 4 bytes for each component of a 16-bit matrix's last vector"
                 return changed(field, size=layout.size + 2 * matrix.vector_length, note=note)
@@ -72,7 +75,7 @@ class Direct3DRows(BackEnd):
         self, member: Variable, field: Field, buffer: Object, lengths: tuple[int | None, ...]
     ) -> Field:
         element = buffer.arguments[0] if buffer.arguments else 0
-        if isinstance(element, int):
+        if isinstance(element, int) or not buffer.is_roomy:
             return field
         size = _layout(Field("", array_of(self.compiled(element), lengths))).size
         note = "DXC gives a structured buffer the room of one element, though it holds no data here"
@@ -100,7 +103,7 @@ class Direct3DRows(BackEnd):
             offset = field.offset or 0
             if field.offset is None and not field.bits:
                 offset = usual = _after([field], free) - _size(field)
-                if not _size(field):
+                if not _size(field) and (is_buffer or member.is_base):
                     offset, why = free, "it takes no room"
                 elif is_buffer:
                     demand, in_minimum_row = self._in_buffer(member, field, in_minimum_row)
@@ -143,7 +146,7 @@ class Direct3DRows(BackEnd):
         if isinstance(type, Object):
             return _Demand(False, 0, 1, "")
         if not isinstance(type, Numeric):
-            return _Demand(True, 0, 1, "DXC starts a new row for it")
+            return _Demand(True, 0, 1, "in a struct, it starts a row even if it takes no room")
         width = _width(layout)
         align = 4 if type.is_minimum or type.is_enum else width
         if not isinstance(type.type, Matrix):
@@ -181,6 +184,26 @@ class Direct3DRows(BackEnd):
             else changed(field, offset=offset, boundary=None, note=field.note or _MOVED_BY_ANOTHER)
             for field, offset in zip(fields, offsets, strict=True)
         ]
+
+
+class Direct3DStructured(BackEnd):
+    """Its layout is C's, without an exception."""
+
+    def struct(self, record: Record) -> Struct:
+        for member in self.lowering.members(record):
+            element, _ = peel(member.type)
+            if isinstance(element, Record):
+                self.compiled(element)
+            shape = element.type if isinstance(element, Numeric) else None
+            if isinstance(shape, Matrix) and shape.scalar.size == 2:
+                _warn_of_cells(self.report, member, "16-bit matrix in a structured buffer")
+        return self.lowering.struct(record)
+
+
+def _warn_of_cells(report: Report, member: Variable, what: str) -> None:
+    message = f"DXC 1.8 can load the cells of `{member.name}` from the wrong bytes"
+    note = f"for a {what}, its loads do not agree with the layout that it reports"
+    report.warn("compiler-bug", message, member.at, note=note, help="use an array of vectors")
 
 
 def _may_be_odd(member: Variable) -> bool:

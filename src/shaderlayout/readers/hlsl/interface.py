@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import prod
 
 from shaderlayout.readers.hlsl import signature
 from shaderlayout.readers.hlsl.parser import Parser
@@ -73,6 +74,7 @@ class Interface:
                 variable=varying.root,
                 scalar=(U32 if piece.scalar is BOOL and not builtin else piece.scalar).name,
                 width=piece.width,
+                matrix=piece.matrix,
                 location=None if location is None else location + step,
                 builtin=builtin,
                 patch=varying.channel.patch and packing is not Packing.NONE,
@@ -175,4 +177,8 @@ def _in_vulkan(varying: Varying) -> Type:
 
 def _in_direct3d(varying: Varying) -> Type:
     vector = Vector(_scalar(varying), varying.columns)
-    return Array(vector, varying.rows) if varying.rows > 1 else vector
+    vectors = varying.rows // prod(varying.lengths)
+    if varying.major == "column" and vectors > 1 and vector.length > 1:
+        matrix = Matrix(vector.scalar, rows=vector.length, columns=vectors)
+        return array_of(matrix, varying.lengths)
+    return array_of(Array(vector, vectors) if vectors > 1 else vector, varying.lengths)

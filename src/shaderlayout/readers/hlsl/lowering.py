@@ -6,7 +6,6 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from shaderlayout.diagnostics.errors import Error
-from shaderlayout.readers.hlsl.builtin_types import is_structured
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
     Attribute,
@@ -53,20 +52,25 @@ class Lowering:
             if not record.is_complete:
                 message = f"`{record.name}` is declared, but not defined"
                 raise self.report.error("unknown-type", message, record.at)
-            self._members[record] = [each for each in record.members if self.has_place(each)]
+            self._members[record] = [
+                each for each in record.members if self.has_place(each, record.is_buffer)
+            ]
         return self._members[record]
 
-    def has_place(self, variable: Variable) -> bool:
+    def has_place(self, variable: Variable, in_buffer: bool) -> bool:
+        """Resources are left out, and so are structs of nothing else, unless they move a byte."""
         if isinstance(variable.type, Numeric):
             return variable.bits != 0
         element, lengths = peel(variable.type)
+        # For Direct3D, any array or struct in a struct starts a row, even one with nothing in it.
+        starts_row = not self.target.spirv and not in_buffer
         if isinstance(element, Object):
-            return is_structured(element.keyword) and not self.target.spirv
-        if isinstance(element, Record) and element.has_objects:
-            return bool(self.members(element))
-        # To Direct3D an array of empty structs is nothing at all, not even a reason to align.
-        is_hollow = isinstance(element, Record) and element.is_complete and not element.has_data
-        return not (is_hollow and lengths and not self.target.spirv)
+            return (element.is_roomy and not self.target.spirv) or (starts_row and bool(lengths))
+        if not isinstance(element, Record) or element.has_data or starts_row:
+            return True
+        if self.target.spirv:
+            return not element.has_objects
+        return element.has_roomy_objects or not (element.has_objects or lengths)
 
     def declared(self, type: HlslType) -> Type:
         if isinstance(type, Numeric):
@@ -170,9 +174,8 @@ class BackEnd:
         if not isinstance(type, Record):
             return self.lowering.declared(type)
         if type not in self._structs:
-            self._structs[type] = self.struct(type, is_buffer=False)
+            self._structs[type] = self.struct(type)
         return self._structs[type]
 
-    def struct(self, record: Record, *, is_buffer: bool) -> Struct:
-        """`is_buffer`: these are the members of a cbuffer, a tbuffer or `$Globals`."""
-        return self.lowering.struct(record)
+    def struct(self, record: Record) -> Struct:
+        raise NotImplementedError

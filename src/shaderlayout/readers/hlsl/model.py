@@ -42,6 +42,15 @@ class Object(NamedTuple):
     keyword: str
     arguments: tuple[HlslType | int, ...] = ()
 
+    @property
+    def is_structured(self) -> bool:
+        return self.keyword.endswith("StructuredBuffer")
+
+    @property
+    def is_roomy(self) -> bool:
+        """Whether DXC gives it room in a Direct3D cbuffer, as it should give none."""
+        return self.is_structured and not self.keyword.startswith("RasterizerOrdered")
+
 
 class Reference(NamedTuple):
     """`vk::BufferPointer<target>`."""
@@ -59,16 +68,21 @@ class Unknown(NamedTuple):
 
 @dataclass(eq=False)
 class Record:
-    """A struct, class or interface; or the members of a cbuffer. Bases are members too."""
+    """A struct, class or interface; or, with `is_buffer`, a cbuffer, a tbuffer or `$Globals`.
+
+    Bases are members too. `depth` and the flags after it count what nested structs hold.
+    """
 
     name: str
     at: int
     arguments: tuple[HlslType | int, ...] = ()
     members: list[Variable] = field(default_factory=list)
     is_complete: bool = False
+    is_buffer: bool = False
     depth: int = 0
     has_data: bool = False
     has_objects: bool = False
+    has_roomy_objects: bool = False
 
     def add(self, member: Variable) -> None:
         self.members.append(member)
@@ -77,8 +91,10 @@ class Record:
             self.depth = max(self.depth, element.depth + 1)
             self.has_data |= element.has_data
             self.has_objects |= element.has_objects
+            self.has_roomy_objects |= element.has_roomy_objects
         elif isinstance(element, Object):
             self.has_objects = True
+            self.has_roomy_objects |= element.is_roomy
         else:
             self.has_data = True
 

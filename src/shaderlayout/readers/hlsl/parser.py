@@ -231,7 +231,9 @@ class Parser(TemplateParser):
     def _parse_buffer(self, attributes: Attributes) -> None:
         """buffer: ('cbuffer' | 'tbuffer') name annotations '{' declaration* '}'"""
         keyword, at = self.advance(), self.position
-        record = Record(self.expect_name(f"the {keyword}'s name"), at, is_complete=True)
+        record = Record(
+            self.expect_name(f"the {keyword}'s name"), at, is_complete=True, is_buffer=True
+        )
         variable = Variable(record.name, record, at, attributes)
         self.parse_annotations(variable)
         with self.inside(self.scope):
@@ -261,8 +263,10 @@ class Parser(TemplateParser):
         elif self._is_function():
             self._parse_function(Variable("", type, start, attributes, modifiers), record is None)
         else:
+            # For Direct3D, DXC takes no notice of `groupshared` inside a cbuffer.
+            is_shared = "groupshared" in modifiers and (buffer is None or self.target.spirv)
             while True:
-                if "static" in modifiers or "groupshared" in modifiers or "constexpr" in modifiers:
+                if is_shared or "static" in modifiers or "constexpr" in modifiers:
                     self._parse_static(type, "const" in modifiers or "constexpr" in modifiers)
                 else:
                     variable = Variable("", type, self.position, attributes, modifiers)

@@ -52,12 +52,13 @@ class HlslPreprocessor(Preprocessor):
         self.macros.update(object_macros(_predefined(target, options)))
         for name in ("__has_feature", "__has_extension"):
             self.macros[name] = Macro(name, ("0",), ("feature",))
-        self._asked: set[str] = set()
+        self._expander.expands_before_pasting = options.has("-flegacy-macro-expansion")
+        self._has_asked_for_profile = False
         self.apply(options.definitions)
 
     def tested(self, name: str, span: Span) -> None:
-        if name in _PROFILE_MACROS and not self._asked:
-            self._asked.add(name)
+        if name in _PROFILE_MACROS and not self._has_asked_for_profile:
+            self._has_asked_for_profile = True
             message = f"`{name}` depends on the profile, and none is given"
             hint = "give the one that your build uses, such as `-T ps_6_0`"
             self.warnings.append(warning("profile-needed", message, span, help=hint))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable, registers_of
-from shaderlayout.readers.hlsl.model import Record, Variable
+from shaderlayout.readers.hlsl.model import Object, Record, Variable, peel
 from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.readers.hlsl.target import Target, default_space
 from shaderlayout.readers.options import Options
@@ -63,9 +63,9 @@ def bind_to_registers(
     for each in sorted(waiting, key=_turn):
         space = each.set
         if space is None:
-            space = default_space(options) if each.letter != "b" else 0
-        if each.is_part:
-            # DXC numbers the parts of a struct in an order of its own, and only those in use.
+            space = 0 if each.keyword == GLOBALS else default_space(options)
+        if each.is_part or (each.is_in_buffer and each.dimensions):
+            # DXC takes these apart, and numbers only the parts in use, in an order of its own.
             unknown.add((each.letter, space))
         if (each.letter, space) in unknown:
             continue
@@ -103,7 +103,10 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
 
 def _is_used(bindable: Bindable, names: set[str]) -> bool:
     if isinstance(bindable.type, Record):
-        return any(member.name in names for member in bindable.type.members)
+        data = (
+            each for each in bindable.type.members if not isinstance(peel(each.type)[0], Object)
+        )
+        return any(member.name in names for member in data)
     return bindable.variable.name in names
 
 
@@ -111,5 +114,5 @@ def _turn(bindable: Bindable) -> int:
     if bindable.keyword == GLOBALS:
         return 0
     if bindable.keyword in ("tbuffer", "TextureBuffer"):
-        return 4
-    return 3 if bindable.is_part else 2 if bindable.is_in_buffer else 1
+        return 3
+    return 2 if bindable.is_part or bindable.is_in_buffer else 1

@@ -23,7 +23,7 @@ from shaderlayout.readers.hlsl.model import (
     peel,
 )
 from shaderlayout.shader.entry_point import Stage
-from shaderlayout.types.declared import Matrix, Vector
+from shaderlayout.types.declared import Major, Matrix, Vector
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
 
@@ -72,6 +72,7 @@ class Varying(NamedTuple):
     semantic: Semantic
     modifiers: frozenset[str]
     channel: Channel
+    major: Major | None
 
 
 class Varyings:
@@ -160,7 +161,7 @@ class Varyings:
             rows = vectors * prod(lengths)
             yield Varying(
                 *(path, root.name, variable, element, lengths, rows, columns),
-                *(replace(semantic), modifiers, channel),
+                *(replace(semantic), modifiers, channel, self._lowering.major(element)),
             )
             semantic.step(rows)
 

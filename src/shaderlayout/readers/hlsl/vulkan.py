@@ -31,9 +31,9 @@ class Vulkan(BackEnd):
         length = shape.rows * shape.columns
         return Vector(shape.scalar, length) if length > 1 else shape.scalar
 
-    def struct(self, record: Record, *, is_buffer: bool) -> Struct:
+    def struct(self, record: Record) -> Struct:
         members = self.lowering.members(record)
-        if record.has_objects and not is_buffer:
+        if record.has_objects and not record.is_buffer:
             self.report.warn(
                 "resource-in-struct",
                 f"`{record.name}` has resources among its data, which DXC cannot put in SPIR-V",
