@@ -76,13 +76,9 @@ class Drawing:
         self.runs = runs_of(entries.root, mark)
         self.rows: list[list[Cell]] = []
         for run in self.runs:
-            for cell in self._cells(run):
-                if cell.start % ROW:
-                    self.rows[-1].append(cell)
-                else:
-                    self.rows.append([cell])
+            self._add(run)
 
-    def _cells(self, run: Run) -> Iterator[Cell]:
+    def _add(self, run: Run) -> None:
         start = run.start
         while start < run.end:
             end = min(run.end, start - start % ROW + ROW)
@@ -93,7 +89,10 @@ class Drawing:
                 rows = (stop - start) // ROW
                 if rows >= (2 if run.kind == "folded" else _ROWS_WORTH_FOLDING):
                     end = start + rows * ROW
-            yield Cell(run, start, end)
+            if start % ROW:
+                self.rows[-1].append(Cell(run, start, end))
+            else:
+                self.rows.append([Cell(run, start, end)])
             start = end
 
     @cached_property
@@ -106,15 +105,24 @@ class Drawing:
         """By the owners, path and detail of each run."""
         return {(run.owners, run.path, run.detail): run.start for run in self.runs}
 
+    def reasons(self) -> list[str]:
+        """For each entry, why it lies where it does, and why there is padding in it."""
+        return [
+            "; ".join([item.reason, *item.inner_reasons]) if isinstance(item, Node) else item.reason
+            for _, item, _, _, _ in self.entries
+        ]
+
     def cut_names(self, room: Callable[[Cell], int]) -> Iterator[tuple[int, str]]:
         """The names that do not fit in their cells, each member's once, after their bytes."""
         seen = set()
         for row in self.rows:
             for cell in row:
                 key = cell.run.owners, cell.run.kind
-                if key not in seen and cell.caption(room(cell)).is_cut:
+                if key not in seen:
                     seen.add(key)
-                    yield cell.start, cell.run.path
+                    name, _, is_cut = cell.caption(room(cell))
+                    if is_cut or name.startswith("["):
+                        yield cell.start, cell.run.path
 
     def explanations(self) -> Iterator[tuple[int, str]]:
         """Why each gap is there, after the byte at which it, or its member, starts."""

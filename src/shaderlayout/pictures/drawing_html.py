@@ -1,9 +1,16 @@
 """A drawing as HTML: its map of bytes and its table.
 
 Whatever belongs to an entry has the entry's number in `data-m`. That is all the script knows.
+A project has tens of thousands of cells and rows, so the quotes and end tags that HTML does not
+need are left out.
 """
 
 from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
 
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.drawing import Cell, Drawing
@@ -11,72 +18,87 @@ from shaderlayout.pictures.entries import Entry, member_label
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.moves import Moves
 from shaderlayout.pictures.palette import colour_index
-from shaderlayout.pictures.runs import ROW
+from shaderlayout.pictures.runs import ROW, Run
 from shaderlayout.pictures.table import strides
-from shaderlayout.shader.outline import Node, Padding
+from shaderlayout.shader.outline import Padding
 
-_CHARACTERS_TO_A_BYTE = 4
-_RULER = "<span></span>" + "".join(f'<span class="w4">+{at}</span>' for at in range(0, ROW, 4))
+_CHARACTERS_TO_A_BYTE = 3.5  # In a map of the usual width.
+_RULER = "<span></span>" + "".join(f"<span class=w4>+{at}</span>" for at in range(0, ROW, 4))
 _HEADINGS = "".join(f"<th>{name}" for name in ("offset", "size", "align", "member", "type", "why"))
+_WORD_START = re.compile(r"(?<=[^._])(?=[.\[_])|(?<=[a-z])(?=[A-Z])")
+_NEVER_BROKEN = 10
 
 
 def map_html(drawing: Drawing, moves: Moves | None = None) -> str:
     """The table says all that the map does, so a screen reader is spared the map."""
-    parts = ['<div class="map pane" aria-hidden="true" tabindex="-1">', _RULER]
+    parts = ['<div class="map pane" aria-hidden=true tabindex=-1>', _RULER]
+    mark = drawing.mark
     for row in drawing.rows:
-        parts.append(f'<span class="at">{row[0].start}</span>')
-        parts += (_cell(cell, drawing.mark, moves) for cell in row)
+        parts.append(f"<span class=at>{row[0].start}</span>")
+        for run, start, end in row:
+            is_moved = moves is not None and moves.include(run)
+            parts.append(_open_cell(run[2:], end - start, start == run.start, is_moved))
+            if mark is not None and start <= mark < end:
+                place = f'data-byte={mark} style="--byte:{mark - start}"'
+                parts.append(f"<mark class=first-wrong {place}></mark>")
+            parts.append("</div>")
     return "".join(parts) + "</div>" if drawing.rows else ""
 
 
-def _cell(cell: Cell, mark: int | None, moves: Moves | None) -> str:
-    run, columns = cell.run, cell.columns
-    classes = f"w{columns} {run.kind}"
+@lru_cache(maxsize=2048)
+def _open_cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: bool) -> str:
+    """A cell looks the same wherever the rules put it, so most are written only once."""
+    run = Run(0, size, *run_without_place)
+    cell = Cell(run, 0, size)
+    classes = f"w{cell.columns}" if run.kind == "data" else f"w{cell.columns} {run.kind}"
     if run.colour is not None:
         classes += f" c{colour_index(run.colour)}"
-    if run.unit and run.start == cell.start and columns > run.unit:
+    if is_first and 0 < run.unit < size <= ROW:
         classes += f" u{run.unit}"
-    if moves and moves.include(run):
+    if moved:
         classes += " moved"
-    name, detail, is_cut = cell.caption(columns * _CHARACTERS_TO_A_BYTE - 1)
-    if is_cut:  # The style sheet knows the true room, and can break the name in two.
+    name, detail, is_cut = cell.caption(int(cell.columns * _CHARACTERS_TO_A_BYTE))
+    if is_cut:  # The browser knows the true room, and can break the name over lines.
         name = run.path.rpartition(".")[2]
-    content = f"<b>{escaped(name)}</b>" + (detail and f" <i>{escaped(detail)}</i>")
-    if mark is not None and cell.start <= mark < cell.end:
-        place = f"--byte:{mark - cell.start}"
-        content += f'<mark class="first-wrong" data-byte="{mark}" style="{place}"></mark>'
-    return f'<div class="{classes}" data-m="{" ".join(map(str, run.owners))}">{content}</div>'
+    content = f"<b>{_breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
+    return f'<div class="{classes}" data-m="{" ".join(map(str, run.owners))}">{content}'
 
 
-def table_html(drawing: Drawing, moves: Moves | None = None, reasons: bool = True) -> str:
-    """Without `reasons`, the layout is not of our engine's making."""
+@lru_cache(maxsize=2048)
+def _breakable(name: str) -> str:
+    if len(name) <= _NEVER_BROKEN:
+        return escaped(name)
+    return "<wbr>".join(map(escaped, _WORD_START.split(name)))
+
+
+def table_html(rows: Iterable[str], reasons: Iterable[str]) -> str:
+    body = "".join([f"{row}<td>{prose(why)}" for row, why in zip(rows, reasons, strict=True)])
+    return f'<div class="members pane"><table><thead><tr>{_HEADINGS}<tbody>{body}</table></div>'
+
+
+def table_rows(drawing: Drawing, moves: Moves | None = None) -> list[str]:
+    """A row for each entry, all but its reason."""
     remarks = moves.remarks if moves else {}
-    rows = "".join([_row(each, remarks.get(each.number), reasons) for each in drawing.entries])
-    return f'<div class="members pane"><table><thead><tr>{_HEADINGS}<tbody>{rows}</table></div>'
+    return [_row(entry, remarks.get(entry.number, ())) for entry in drawing.entries]
 
 
-def _row(entry: Entry, remark: str | None, reasons: bool) -> str:
-    item = entry.item
-    start = f'<tr tabindex="0" data-m="{entry.number}"'
-    if entry.depth:
-        start += f' style="--depth:{entry.depth}"'
+def _row(entry: Entry, remarks: Sequence[str]) -> str:
+    number, item, depth, colour, contents = entry
+    start = f"<tr tabindex=0 data-m={number}" + (f" style=--depth:{depth}" if depth else "")
     if isinstance(item, Padding):
-        reason = prose(item.reason) if reasons else ""
-        return f'{start} class="gap"><td>{item.start}<td>{item.size}<td><td>padding<td><td>{reason}'
-    classes = "struct" if entry.colour is None else f"c{colour_index(entry.colour)}"
+        return f"{start} class=gap><td>{item.start}<td>{item.size}<td><td>padding<td>"
+    classes = "struct" if colour is None else f"c{colour_index(colour)}"
+    name, type_name = _breakable(member_label(item)), escaped(item.type_name)
+    if remarks:
+        classes += " moved"
+        name += f"<em>{'<br>'.join(remarks)}</em>"
+    facts = strides(item)
+    if item.element.member_count and not contents:
+        facts.append(f"{counted(item.element.member_count, 'member')}, folded")
+    if facts:
+        type_name += f"<small>{'<br>'.join(facts)}</small>"
     size = "…" if item.levels and item.levels[0].length is None else item.member.size
-    reason = prose("; ".join([item.reason, *item.inner_reasons])) if reasons else ""
-    facts = "".join([f"<small>{fact}</small>" for fact in _facts(entry, item)])
     return (
-        f'{start} class="{classes}{" moved" if remark else ""}">'
-        f"<td>{item.start}<td>{size}<td>{item.member.align}"
-        f'<th scope="row">{escaped(member_label(item))}{f"<em>{remark}</em>" if remark else ""}'
-        f"<td>{escaped(item.type_name)}{facts}<td>{reason}"
+        f'{start} class="{classes}"><td>{item.start}<td>{size}<td>{item.member.align}'
+        f"<th>{name}<td>{type_name}"
     )
-
-
-def _facts(entry: Entry, node: Node) -> list[str]:
-    found = strides(node)
-    if node.element.member_count and not entry.contents:
-        found.append(f"{counted(node.element.member_count, 'member')}, folded")
-    return found

@@ -12,7 +12,7 @@ class Moves:
     """`remarks` says, for the number of each member that moved, how it was before."""
 
     def __init__(self, before: Drawing, after: Drawing) -> None:
-        self.remarks: dict[int, str] = {}
+        self.remarks: dict[int, list[str]] = {}
         self._starts = before.run_starts
         self._shifted: set[int] = set()
         spread: set[Node | None] = set()
@@ -27,7 +27,7 @@ class Moves:
             elif new.parent in spread:
                 spread.add(new)
             if remarks:
-                self.remarks[number] = ", ".join(remarks)
+                self.remarks[number] = remarks
             if remarks or new in spread:
                 self._shifted.add(number)
 

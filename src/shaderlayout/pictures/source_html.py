@@ -79,7 +79,7 @@ class _Excerpt:
             text = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
         owners = " ".join(map(str, self._owners.get(line, ())))
         owners = owners and f' data-m="{owners}"'
-        return f'<p data-line="{line}"{owners}>{escaped(text.expandtabs(4).rstrip())}</p>'
+        return f"<p data-line={line}{owners}>{escaped(text.expandtabs(4).rstrip())}"
 
 
 def diagnostics_html(diagnostics: Iterable[Diagnostic]) -> str:

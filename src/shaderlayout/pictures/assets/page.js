@@ -57,8 +57,9 @@
     if (!row) return;
     const [offset, , , member, , why] = row.cells;
     const name = document.createElement("b");
-    name.textContent = row.dataset.about ?? `${member.firstChild.data} at byte ${offset.textContent}`;
-    const reason = (why ?? row.lastElementChild).cloneNode(true);
+    const words = [...member.childNodes].map((node) => node.data ?? "").join("");
+    name.textContent = `${words} at byte ${offset.textContent}`;
+    const reason = why.cloneNode(true);
     one(".why").append(name, reason.hasChildNodes() ? ": " : "", ...reason.childNodes);
   }
 
@@ -88,26 +89,30 @@
     all(".index tbody tr").map((row) => [one("a", row).getAttribute("href").slice(1), row]),
   );
   const figuresOf = (row) => (row ? [...row.cells].slice(3, 6) : []);
-  const views = new Map();
+  const declaredViews = new Map();
+  const otherViews = new Map();
 
-  async function unpackViews(block) {
-    const figures = figuresOf(indexRows.get(block.id)).map((cell) => cell.outerHTML);
-    const declared = [one(".view", block).innerHTML, figures.join("")];
-    const bytes = Uint8Array.from(atob(block.dataset.views), (char) => char.charCodeAt(0));
-    const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-    return { declared, others: await new Response(stream).json() };
+  function unpack(packed) {
+    if (!otherViews.has(packed)) {
+      const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
+      const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+      otherViews.set(packed, new Response(stream).json());
+    }
+    return otherViews.get(packed);
   }
 
   async function switchRules(select) {
-    const blocks = all("[data-views]");
+    const blocks = all(".block");
+    const others = await Promise.all(blocks.map((each) => unpack(one(".panes", each).dataset.views)));
     light(null);
-    for (const block of blocks) if (!views.has(block)) views.set(block, unpackViews(block));
-    const unpacked = await Promise.all(blocks.map((block) => views.get(block)));
     blocks.forEach((block, position) => {
-      const { declared, others } = unpacked[position];
-      const [html, figures] = others[select.value] ?? declared;
-      one(".view", block).innerHTML = html;
-      const row = indexRows.get(block.id);
+      const [view, row] = [one(".view", block), indexRows.get(block.id)];
+      if (!declaredViews.has(block)) {
+        const cells = figuresOf(row).map((cell) => cell.outerHTML);
+        declaredViews.set(block, [view.innerHTML, cells.join("")]);
+      }
+      const [html, figures] = others[position][select.value] ?? declaredViews.get(block);
+      view.innerHTML = html;
       for (const cell of figuresOf(row)) cell.remove();
       row?.cells[2].insertAdjacentHTML("afterend", figures);
     });
@@ -168,6 +173,10 @@
     target.scrollIntoView();
   });
 
+  for (const link of all(".repeat a")) {
+    const first = document.getElementById(link.getAttribute("href").slice(1));
+    link.parentElement.replaceWith(one(".panes", first).cloneNode(true));
+  }
   document.documentElement.classList.add("scripted");
   for (const mark of all(".first-wrong")) reveal(mark.closest(".pane"), mark);
 })();
