@@ -51,3 +51,9 @@ def test_padded_elements_are_records():
 def test_a_layout_with_no_dtype_says_why(fields, rules, reason):
     with pytest.raises(Error, match=reason):
         _ = lay_out(Struct("S", fields), rules).dtype
+
+
+def test_records_of_columns_pack_as_the_matrices_that_they_are():
+    layout = lay_out(Array(MAT3, 2), "scalar")
+    data = layout.pack(np.arange(18).reshape(2, 3, 3))
+    assert layout.pack(np.frombuffer(data, layout.element_dtype)) == data

@@ -56,6 +56,7 @@ def test_a_dtype_has_the_layouts_bytes_and_survives_numpy(rules, seed):
         return
     assert len(records) == 3
     assert layout.pack(records) == data
+    assert layout.element.pack(records[0], out=bytearray(layout.stride)) == data[: layout.stride]
     assert memoryview(np.concatenate([records, records])).cast("B") == data * 2
 
 

@@ -184,3 +184,18 @@ def test_inputs_that_share_a_location_are_refused():
     text = "#version 450\nlayout(location=0) in vec2 a; layout(location=0, component=2) in vec2 b;"
     with pytest.raises(Error, match="`b` starts inside its location"):
         vertex_buffer(parse(text + "void main() {}", stage="vertex"))
+
+
+@pytest.mark.parametrize(
+    ("modifier", "flags", "stored"),
+    [
+        ("column_major", "", [1, 4, 2, 5, 3, 6]),
+        ("row_major", "", [1, 2, 3, 4, 5, 6]),
+        ("column_major", "-spirv", [1, 2, 3, 4, 5, 6]),
+    ],
+)
+def test_an_hlsl_matrix_is_given_by_rows_however_it_passes(modifier, flags, stored):
+    text = f"float4 main({modifier} float2x3 m[2] : M) : SV_Position {{ return m[1][0].xyzz; }}"
+    vertices = vertex_buffer(parse(text, flags=f"-T vs_6_0 {flags}"))
+    data = vertices.pack([{"m": [[[1, 2, 3], [4, 5, 6]]] * 2}])
+    assert np.frombuffer(data, "f4").tolist() == stored * 2

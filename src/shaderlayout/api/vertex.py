@@ -160,8 +160,11 @@ def vertex_buffer(
             raise NotFoundError(
                 "unknown-member", message, entry.span, help=choices_hint(name, known)
             )
-    if not names or len(set(names)) < len(names):
-        message = "a vertex buffer needs at least one input, and can hold each only once"
+    if not names:
+        message = f"there is no input of `{entry.name}` to put in the buffer"
+        raise UsageError("invalid-argument", message, entry.span)
+    if len(set(names)) < len(names):
+        message = "a vertex buffer can hold each input only once"
         raise UsageError("invalid-argument", message, entry.span)
     placed, end = [], 0
     for name in names:

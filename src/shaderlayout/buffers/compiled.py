@@ -18,7 +18,7 @@ import numpy as np
 
 from shaderlayout.buffers.encodings import Bool
 from shaderlayout.buffers.parts import Part
-from shaderlayout.buffers.sources import as_array, as_record, glm_kind
+from shaderlayout.buffers.sources import as_record, glm_kind
 
 Pack = Callable[[Any, Any, int], Any]
 
@@ -133,7 +133,8 @@ class _Compiler:
         items = [self._local() for _ in range(length)]
         self._statements += [
             f"if type({value}) is not list and type({value}) is not tuple:",
-            f"    {value} = {value}.tolist() if type({value}) is ndarray else as_list({value})",
+            f"    is_plain = type({value}) is ndarray and {value}.dtype.kind in 'fiub'",
+            f"    {value} = {value}.tolist() if is_plain else as_list({value})",
             f"{', '.join(items)}, = {value}",
         ]
         return items
@@ -146,9 +147,12 @@ def _room(out: Any) -> int:
 
 
 def _as_list(value: Any) -> Any:
-    if glm_kind(value) is None and not isinstance(value, list | tuple):
-        raise TypeError
-    return as_array(value, 0).tolist()
+    kind = glm_kind(value)
+    if kind == "mat":
+        return list(zip(*value.to_list(), strict=True))
+    if kind in ("vec", "array") or isinstance(value, list | tuple):
+        return value
+    raise TypeError
 
 
 def _as_dict(value: Any, names: Container[str]) -> dict[str, Any]:

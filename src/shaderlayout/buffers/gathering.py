@@ -74,7 +74,7 @@ class Gathering:
             raise DataError("wrong-type", message, help=f"its members are {listed(part.members)}")
         self._check_length(part, len(value), index)
         rows = [self._columns(part, item, (*index, at)) for at, item in enumerate(value)]
-        return {name: [row[name] for row in rows] for name in part.members}
+        return {name: [row[name] for row in rows] for name in part.needed_members}
 
     def _check_names(self, part: Part, record: Mapping[Any, Any], index: _Index) -> None:
         for name in record:
@@ -83,9 +83,10 @@ class Gathering:
                 hint = choices_hint(str(name), part.members)
                 raise DataError("unknown-member", message, help=hint)
         if not self._partial and len(record) < len(part.members):
-            missing = [each.name(index) for key, each in part.members.items() if key not in record]
-            hint = "to write only some members, use `view(buffer).update(values)`"
-            raise DataError("missing-member", f"no value for {listed(missing)}", help=hint)
+            needed = part.needed_members.items()
+            if missing := [member.name(index) for name, member in needed if name not in record]:
+                hint = "to write only some members, use `view(buffer).update(values)`"
+                raise DataError("missing-member", f"no value for {listed(missing)}", help=hint)
 
     def _check_length(self, part: Part, length: int, index: _Index) -> None:
         is_open = part.is_open and not index

@@ -104,6 +104,11 @@ class Part:
             if not isinstance(array_levels(member.layout)[1], OpaqueLayout)
         }
 
+    @cached_property
+    def needed_members(self) -> dict[str, Part]:
+        """An empty struct may be given a value, and need not be."""
+        return {name: part for name, part in self.members.items() if any(part.leaves())}
+
     def member(self, name: str) -> Part:
         if name not in self.members:
             message = f"{self.quoted()} has no member `{name}`"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import sys
 from collections.abc import Container, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -45,9 +46,15 @@ def is_sequence(value: object) -> bool:
 
 def glm_kind(value: object) -> str | None:
     """`vec`, `mat`, `quat` or `array` for one of PyGLM's objects."""
-    for cls in type(value).__mro__:
-        if cls.__module__ in ("glm", "pyglm.glm"):
-            return next((k for k in ("vec", "mat", "quat", "array") if k in cls.__name__), None)
+    cls: type = type(value)
+    return _glm_kind(cls)
+
+
+@lru_cache
+def _glm_kind(cls: type) -> str | None:
+    for base in cls.__mro__:
+        if base.__module__ in ("glm", "pyglm.glm"):
+            return next((k for k in ("vec", "mat", "quat", "array") if k in base.__name__), None)
     return None
 
 
