@@ -13,6 +13,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from shaderlayout import types as types
+    from shaderlayout.api.generating import generate as generate
     from shaderlayout.api.linking import link as link
     from shaderlayout.api.loading import load as load
     from shaderlayout.api.loading import parse as parse
@@ -45,6 +46,7 @@ _HOMES = {
     "SpirvTypes": "writers.spirv.types",
     "VertexBuffer": "api.vertex",
     "View": "buffers.view",
+    "generate": "api.generating",
     "lay_out": "rules.checked",
     "link": "api.linking",
     "load": "api.loading",

@@ -1,0 +1,151 @@
+"""`shaderlayout generate`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shaderlayout.cli.batch import Failure, for_each_shader
+from shaderlayout.cli.inputs import (
+    add_reading_arguments,
+    expand_folders,
+    reading_options,
+    split_target,
+)
+from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK, report
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.shader.shader import Shader
+from shaderlayout.writers.files import holds
+from shaderlayout.writers.generate.depfile import depfile
+from shaderlayout.writers.generate.inputs import Input, Settings
+from shaderlayout.writers.generate.targets import TARGETS, check_settings, write
+
+EXAMPLES = """\
+  shaderlayout generate lit.frag --to c
+  shaderlayout generate shaders/ --to cpp --glm -o layouts.hpp --depfile layouts.d
+  shaderlayout generate lit.frag --to rust --bytemuck --map mat4=glam::Mat4
+  shaderlayout generate lit.frag:Scene --to wgsl --rules wgsl
+  shaderlayout generate shaders/ --to python -o layouts.py --check
+"""
+
+
+class _Read(NamedTuple):
+    input: Input
+    includes: tuple[str, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE[:BLOCK]", help="a shader, a folder, or - for stdin")
+    add("--to", required=True, metavar="LANGUAGE", help=f"one of: {', '.join(TARGETS)}")
+    add(
+        "-o", "--output", metavar="OUT", help="the file to write; left alone if it would not change"
+    )
+    add("--check", action="store_true", help="write nothing, and fail if OUT is not up to date")
+    add("--depfile", metavar="FILE", help="list what OUT depends on, for Make, Ninja or CMake")
+    add = parser.add_argument_group("host languages").add_argument
+    add("--namespace", metavar="NAME", help="for cpp, csharp and metal; for c, a prefix")
+    add(
+        "--map",
+        action="append",
+        default=[],
+        metavar="TYPE=YOURS",
+        help="your own type for a scalar, a vector or a matrix",
+    )
+    add("--include", action="append", default=[], metavar="HEADER", help="for c and cpp")
+    add("--glm", action="store_true", help="for cpp: use GLM's vectors and matrices")
+    add("--bytemuck", action="store_true", help="for rust: derive Pod and Zeroable")
+    add_reading_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings, path = _settings(arguments), arguments.output
+    check_settings(arguments.to, settings)
+    for flag in ("check", "depfile"):
+        if getattr(arguments, flag) and path in (None, "-"):
+            raise UsageError("invalid-option", f"`--{flag}` needs the file that `-o` names")
+    if arguments.to == "spirv" and path is None and sys.stdout.isatty():
+        hint = "name a file with `-o`, or use `--to spirv-text`"
+        raise UsageError("invalid-option", "SPIR-V is binary, and this is a terminal", help=hint)
+    if (read := _read_all(arguments)) is None:
+        return BAD_INPUT
+    sources = [name for each in read for name in (each.input.path, *each.includes)]
+    sources = [name for name in dict.fromkeys(sources) if os.path.isfile(name)]
+    _refuse_overwriting([path, arguments.depfile], sources)
+    result, warnings = write(arguments.to, [each.input for each in read], settings)
+    report(warnings)
+    if arguments.check:
+        return _check(path, result)
+    dependencies = depfile(path, sources) if arguments.depfile else None
+    write_result(result, path)
+    if dependencies:
+        write_result(os.fsencode(dependencies), arguments.depfile)
+    return OK
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    types = {}
+    for assignment in arguments.map:
+        ours, equals, theirs = assignment.partition("=")
+        if not equals:
+            raise UsageError("invalid-type-map", f"`--map` takes TYPE=YOURS, not `{assignment}`")
+        types[ours.strip()] = theirs.strip()
+    return Settings(
+        namespace=arguments.namespace,
+        types=types,
+        includes=arguments.include,
+        glm=arguments.glm,
+        bytemuck=arguments.bytemuck,
+    )
+
+
+def _read_all(arguments: argparse.Namespace) -> list[_Read] | None:
+    """Every input's faults are reported, and if one has any there is no result."""
+    targets = [
+        (path, name)
+        for named, name in map(split_target, arguments.files)
+        for path in ([named] if name else expand_folders([named]))
+    ]
+    paths = list(dict.fromkeys(path for path, _ in targets))
+    results = dict(
+        zip(paths, for_each_shader(paths, reading_options(arguments), _read), strict=True)
+    )
+    read: dict[str, _Read] = {}
+    for path, result in results.items():
+        report([result.diagnostic] if isinstance(result, Failure) else result.diagnostics)
+        if not isinstance(result, Failure):
+            read[path] = result
+    if len(read) < len(paths):
+        return None
+    return [
+        read[path]._replace(input=read[path].input.only(name)) if name else read[path]
+        for path, name in targets
+    ]
+
+
+def _read(shader: Shader) -> _Read:
+    return _Read(Input.of(shader), shader.includes, shader.diagnostics)
+
+
+def _refuse_overwriting(outputs: Sequence[str | None], sources: Sequence[str]) -> None:
+    for path in outputs:
+        if path and os.path.isfile(path) and any(os.path.samefile(path, each) for each in sources):
+            raise UsageError("invalid-option", "this file is one of the inputs", Span(path))
+
+
+def _check(path: str, result: str | bytes) -> int:
+    data = result.encode() if isinstance(result, str) else result
+    # Git may have given a checked-out file Windows's line endings.
+    if holds(path, data) or (isinstance(result, str) and holds(path, data.replace(b"\n", b"\r\n"))):
+        return OK
+    problem = "is not what the shaders give now" if os.path.exists(path) else "does not exist"
+    hint = "run the same command without `--check`"
+    report([Diagnostic("error", "stale-output", f"this file {problem}", Span(path), help=hint)])
+    return FINDING

@@ -1,0 +1,87 @@
+"""C++17."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from zlib import crc32
+
+from shaderlayout.writers.generate import c_family
+from shaderlayout.writers.generate.dialect import host_dialect
+from shaderlayout.writers.generate.document import Document, plan
+from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading, namespace_parts
+from shaderlayout.writers.generate.names import Naming, upper_snake
+from shaderlayout.writers.generate.shapes import Record, peel
+from shaderlayout.writers.generate.text import INDENT, comment_lines, file_text, record_note
+
+OPTIONS = ("namespace", "types", "includes", "glm")
+
+_NAMING = Naming(c_family.KEYWORDS, c_family.BUILTINS, pattern=c_family.STDINT)
+_LEAF = partial(c_family.as_arrays, namespace="std::")
+
+
+def write(inputs: Sequence[Input], settings: Settings) -> Output:
+    document = plan(inputs, host_dialect("C++", _NAMING, settings))
+    namespace = "::".join(namespace_parts(inputs, settings, _NAMING))
+    structs = c_family.Structs(document, _LEAF, "std::uint8_t")
+    glm = ["<glm/glm.hpp>", "<glm/gtc/type_precision.hpp>"] if settings.glm else []
+    body = file_text(
+        [
+            ["#include <cstddef>", "#include <cstdint>"],
+            c_family.include_lines([*glm, *settings.includes]),
+            [f"namespace {namespace} {{"],
+            _asserted(structs.mapped_assertions()),
+            *(_struct(document, structs, record) for record in document.records),
+            [f"using {name} = {document.name(type)};" for name, type in document.aliases()],
+            *(
+                [f"inline constexpr {_integer(n)} {name} = {n};" for name, n in group]
+                for group in document.constants(inputs)
+            ),
+            [f"}}  // namespace {namespace}"],
+        ]
+    )
+    guard = f"SHADERLAYOUT_{upper_snake(namespace)}_{crc32(body.encode()):08X}"
+    return Output(f"// {heading(inputs)}\n\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n")
+
+
+def _integer(value: int) -> str:
+    return "std::uint64_t" if value >> 32 else "std::uint32_t"
+
+
+def _struct(document: Document, structs: c_family.Structs, record: Record) -> list[str]:
+    name = document.name(record)
+    members = [*structs.members(record, "1"), *_runtime_array(document, record)]
+    return [
+        *comment_lines(record_note(record)),
+        *c_family.packed(record, [f"struct {name} {{", *members, "};"]),
+        *_asserted(structs.assertions(record)),
+    ]
+
+
+def _runtime_array(document: Document, record: Record) -> list[str]:
+    """C++ has no flexible array, and an index past the one declared element is undefined."""
+    if not record.tail:
+        return []
+    field, run = record.tail
+    size_for, data = record.method_names(document.name(record), "size_for", f"{field.name}_in")
+    element, lengths = peel(run.element)
+    name, inner = (
+        (f"struct {document.name(element)}", ()) if isinstance(element, Record) else _LEAF(element)
+    )
+    subscripts = "".join(f"[{length}]" for length in (*lengths, *inner))
+    pointer = f"{name} (*){subscripts}" if subscripts else f"{name}*"
+    start = f"static_cast<unsigned char*>(buffer) + {field.offset}"
+    lines = [
+        f"// `{field.name}` runs on to the end of the buffer.",
+        f"static constexpr std::size_t {size_for}(std::size_t count) {{",
+        f"{INDENT}return {field.offset} + {run.stride} * count;",
+        "}",
+        f"static auto* {data}(void* buffer) {{",
+        f"{INDENT}return reinterpret_cast<{pointer}>({start});",
+        "}",
+    ]
+    return ["", *(INDENT + line for line in lines)]
+
+
+def _asserted(assertions: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"static_assert({condition});" for condition, _ in assertions]

@@ -1,0 +1,23 @@
+"""SPIR-V, which can state any layout and so needs no plan."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlayout.shader.shader import Blocks
+from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses
+from shaderlayout.writers.spirv.module import spirv_binary, spirv_text
+
+OPTIONS = ()
+
+
+def write(inputs: Sequence[Input], settings: Settings) -> Output:
+    return Output(spirv_binary(_blocks(inputs)))
+
+
+def write_text(inputs: Sequence[Input], settings: Settings) -> Output:
+    return Output(spirv_text(_blocks(inputs)))
+
+
+def _blocks(inputs: Sequence[Input]) -> Blocks:
+    return Blocks(use.block for use in distinct_uses(inputs))
