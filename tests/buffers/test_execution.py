@@ -5,7 +5,7 @@ import pytest
 
 import shaderlayout
 from shaderlayout.types import BOOL, F16, F32, I32, U32, Struct
-from support.devices import opengl_context, webgpu_device
+from support.devices import dispatch, opengl_context, webgpu_device
 from support.random_types import glsl_members, nested_structs, random_struct
 from support.random_values import as_lists, assert_same, numbers, random_columns
 from support.tools import need_module
@@ -100,17 +100,7 @@ def test_wgsl_on_wgpu(seed):
 
     contents = (packed.ljust(size, b"\0"), bytes(size), bytes(words.nbytes), words)
     buffers = [device.create_buffer_with_data(data=d, usage="STORAGE|COPY_SRC") for d in contents]
-    module = device.create_shader_module(code=text)
-    pipeline = device.create_compute_pipeline(layout="auto", compute={"module": module})
-    entries = [{"binding": at, "resource": {"buffer": each}} for at, each in enumerate(buffers)]
-    group = device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)
-    encoder = device.create_command_encoder()
-    compute = encoder.begin_compute_pass()
-    compute.set_pipeline(pipeline)
-    compute.set_bind_group(0, group)
-    compute.dispatch_workgroups(1)
-    compute.end()
-    device.queue.submit([encoder.finish()])
+    dispatch(text, dict(enumerate(buffers)))
 
     np.testing.assert_array_equal(np.frombuffer(device.queue.read_buffer(buffers[2]), "u4"), words)
     written = device.queue.read_buffer(buffers[1])

@@ -177,6 +177,16 @@ def test_out_is_any_writable_buffer(make):
     ]
 
 
+@pytest.mark.parametrize("count", [2, 5000])
+def test_a_mapping_can_be_closed_as_soon_as_a_call_returns(count):
+    layout = lay_out(Array(LIGHT), "std430")
+    with mmap.mmap(-1, layout.size_for(count)) as mapped:
+        layout.pack({"color": np.ones((count, 3)), "gain": np.ones(count)}, out=mapped)
+        layout.view(mapped).update({1: {"gain": 5}})
+        values = layout.unpack(mapped)
+    assert values["gain"][:2].tolist() == [1, 5]
+
+
 def test_values_may_be_views_of_the_buffer_being_written():
     layout = lay_out(Array(Struct("P", {"a": I32, "b": I32})), "std430")
     data = layout.pack({"a": np.arange(5000), "b": -np.arange(5000)})

@@ -22,6 +22,22 @@ def webgpu_device():
     return adapters[0].request_device_sync(required_features=features)
 
 
+def dispatch(text, buffers):
+    """Run `main` once. `buffers` are by binding, and must be exactly those that it uses."""
+    device = webgpu_device()
+    stage = {"module": device.create_shader_module(code=text), "entry_point": "main"}
+    pipeline = device.create_compute_pipeline(layout="auto", compute=stage)
+    entries = [{"binding": n, "resource": {"buffer": each}} for n, each in buffers.items()]
+    group = device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)
+    encoder = device.create_command_encoder()
+    compute = encoder.begin_compute_pass()
+    compute.set_pipeline(pipeline)
+    compute.set_bind_group(0, group)
+    compute.dispatch_workgroups(1)
+    compute.end()
+    device.queue.submit([encoder.finish()])
+
+
 def opengl_context():
     context = _opengl_context()
     context.__enter__()  # Current again: wgpu's search for adapters leaves no context current.

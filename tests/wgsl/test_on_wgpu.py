@@ -9,7 +9,7 @@ import pytest
 from shaderlayout.readers.wgsl.naga import as_naga
 from shaderlayout.rules.checked import lay_out
 from shaderlayout.types import F16, F32, I32, U32, U64, Array, Field, Matrix, Struct, Vector
-from support.devices import webgpu_device
+from support.devices import dispatch, webgpu_device
 from support.random_types import nested_structs, random_struct
 from support.tools import need_module
 from wgsl.shaders import STORAGE, UNIFORM, codes, naga_accepts, parse
@@ -67,22 +67,6 @@ def probes(type, path=""):
     return [
         (f"{path}[{type.length - 1}]", type.scalar) if isinstance(type, Vector) else (path, type)
     ]
-
-
-def dispatch(text, buffers):
-    """Run `main` once. `buffers` are by binding, and must be exactly those that it uses."""
-    device = webgpu_device()
-    stage = {"module": device.create_shader_module(code=text), "entry_point": "main"}
-    pipeline = device.create_compute_pipeline(layout="auto", compute=stage)
-    entries = [{"binding": n, "resource": {"buffer": each}} for n, each in buffers.items()]
-    group = device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)
-    encoder = device.create_command_encoder()
-    compute = encoder.begin_compute_pass()
-    compute.set_pipeline(pipeline)
-    compute.set_bind_group(0, group)
-    compute.dispatch_workgroups(1)
-    compute.end()
-    device.queue.submit([encoder.finish()])
 
 
 def buffer(data):

@@ -52,21 +52,22 @@ def write(raw: Numbers, writes: Iterable[Write]) -> None:
 def read(raw: Numbers, part: Part) -> Any:
     """A copy of a part's values: a dict for a struct, an array or a NumPy scalar for a leaf."""
     transfers: list[Transfer] = []
-
-    def allocate(part: Part) -> Any:
-        if part.is_struct:
-            return {name: allocate(member) for name, member in part.members.items()}
-        encoding, stored = part.encoding, part.stored(raw)
-        if not part.shape:
-            return encoding.decode(stored)[()]
-        values = np.empty(part.shape, encoding.dtype)
-        decode = None if _is_as_stored(encoding, values) else encoding.decode
-        transfers.append(Transfer(values, stored, decode))
-        return values
-
-    result = allocate(part)
+    result = _allocate(raw, part, transfers)
     carry_out(transfers)
     return result
+
+
+def _allocate(raw: Numbers, part: Part, transfers: list[Transfer]) -> Any:
+    """The result, with arrays that `transfers` are still to fill."""
+    if part.is_struct:
+        return {name: _allocate(raw, member, transfers) for name, member in part.members.items()}
+    encoding, stored = part.encoding, part.stored(raw)
+    if not part.shape:
+        return encoding.decode(stored)[()]
+    values = np.empty(part.shape, encoding.dtype)
+    decode = None if _is_as_stored(encoding, values) else encoding.decode
+    transfers.append(Transfer(values, stored, decode))
+    return values
 
 
 def _is_as_stored(encoding: Encoding, values: Numbers) -> bool:

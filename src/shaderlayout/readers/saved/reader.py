@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from shaderlayout.diagnostics.errors import InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
-from shaderlayout.readers.options import Options
+from shaderlayout.readers.options import Options, narrowed
 from shaderlayout.readers.saved.consistency import check_shader
 from shaderlayout.readers.saved.decoding import Decoder, damaged
 from shaderlayout.shader.block import Block
@@ -26,12 +25,7 @@ def read(source: Source, options: Options) -> Shader:
     if not isinstance(subject, Shader):
         return _around(subject, source.path)
     _refuse_other_constants(subject, options)
-    if options.entry:
-        return replace(subject, entry_points=(subject.entry_point(options.entry, options.stage),))
-    if options.stage:
-        chosen = (entry for entry in subject.entry_points if entry.stage == options.stage)
-        return replace(subject, entry_points=tuple(chosen))
-    return subject
+    return narrowed(subject, options)
 
 
 def read_subject(source: Source) -> Shader | Type | Layout:

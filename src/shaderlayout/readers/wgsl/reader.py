@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source
-from shaderlayout.readers.options import Options
+from shaderlayout.readers.options import Options, narrowed
 from shaderlayout.readers.wgsl import naga, uniform_constraints
 from shaderlayout.readers.wgsl.constants import Constants
 from shaderlayout.readers.wgsl.entry_points import entry_points
@@ -53,7 +52,7 @@ def read(source: Source, options: Options, headers: Headers) -> Shader:
         structs=structs,
         diagnostics=tuple(module.diagnostics),
     )
-    return _narrowed(shader, options)
+    return narrowed(shader, options)
 
 
 def _structs(resolver: Resolver) -> Iterator[tuple[str, NamedStruct]]:
@@ -94,13 +93,3 @@ def _check_assertions(module: Module, constants: Constants) -> None:
             continue
         if value.data is False and not value.specialized:
             module.warn("assertion-failed", "this `const_assert` is false", positions.start)
-
-
-def _narrowed(shader: Shader, options: Options) -> Shader:
-    """Keep the entry points that `--entry` and `--stage` choose."""
-    if options.entry:
-        return replace(shader, entry_points=(shader.entry_point(options.entry, options.stage),))
-    if options.stage:
-        chosen = (entry for entry in shader.entry_points if entry.stage == options.stage)
-        return replace(shader, entry_points=tuple(chosen))
-    return shader
