@@ -130,6 +130,7 @@ class DeclaratorParser(ConstantParser):
                 modifiers = self.parse_modifiers()
                 attributes = self.parse_attributes()
                 more, type = self.parse_specifiers()
+                type = self._modified(type, modifiers, self.position)
                 at = self.position
                 name = self.advance() if is_name(self.peek()) else ""
                 type = self.parse_dimensions(type)
