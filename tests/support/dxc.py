@@ -35,10 +35,11 @@ def buffer_offsets(listing):
             r"; (?:[ct]buffer|Resource bind info for) (\S+?)(\[\d+\])?", line
         ):
             leaves = buffers[opened[1]] = []
-        elif whole := re.search(r"Offset: +0 Size: +(\d+)", line):
+        elif whole := re.search(r"Offset: +0 Size: *(\d+)", line):
             leaves.append(("sizeof", int(whole[1])))
-        elif leaf := re.fullmatch(r"; +[^}]* (\w+)(?:\[\d+\])*;.*Offset: +(\d+)", line):
-            leaves.append((leaf[1], int(leaf[2])))
+        elif leaf := re.fullmatch(r"; +[^}]* (\w+)(?:\[\d+\])*;.*Offset: *(\d+)", line):
+            if leaf[1] != "h":  # The handle inside a resource.
+                leaves.append((leaf[1], int(leaf[2])))
     return buffers
 
 

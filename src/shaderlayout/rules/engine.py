@@ -188,9 +188,8 @@ def place_members(struct: Struct, rules: Rules, major: Major) -> list[Placement]
         else:
             placement = _place_bits(field, layout, free, previous, rules, struct.packed)
         placements.append(placement)
-        member = placement.member
+        member = previous = placement.member
         if field.offset is None or not rules.offsets_first:
-            previous = member
             shares_tail = member.bits and rules.mixed_bit_fields
             free = member.data_end if shares_tail else member.offset + member.size
     return placements
@@ -254,7 +253,7 @@ def _place_bits(
         offset = previous.offset if same_size or previous.layout is unit else None
     else:
         offset = None
-    asks_for_place = (field.offset, field.align, field.boundary) != (None, None, None)
+    asks_for_place = field.offset not in (None, offset) or field.align or field.boundary
     if offset is not None and not asks_for_place and next_bit + width <= 8 * (offset + unit.size):
         cause = Cause.SHARES_UNIT if next_bit > 8 * offset else Cause.FOLLOWS
         bits = (next_bit - 8 * offset, width)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 from shaderlayout.diagnostics.errors import UsageError
@@ -11,6 +13,7 @@ from shaderlayout.readers.flags.spec import JOINED, Flag
 
 _KNOWN = {**glslang.FLAGS, **dxc.FLAGS, **dict.fromkeys(("-D", "-U", "-I"), JOINED)}
 _JOINED_LONGEST_FIRST = sorted((name for name in _KNOWN if _KNOWN[name].joined), key=len)[::-1]
+_SLASHED_WITH_VALUE = re.compile(r"/(?:D\w*(?:=.*)?|[TE]\w+|HV\w+)")
 
 
 def split_flags(words: Sequence[str], own: Collection[str] = ()) -> tuple[list[Flag], list[str]]:
@@ -18,7 +21,7 @@ def split_flags(words: Sequence[str], own: Collection[str] = ()) -> tuple[list[F
     flags, others = [], []
     position = 0
     while position < len(words):
-        word = words[position]
+        word = _with_dash(words[position])
         position += 1
         if word in own or not word.startswith("-"):
             others.append(word)
@@ -34,6 +37,13 @@ def split_flags(words: Sequence[str], own: Collection[str] = ()) -> tuple[list[F
         else:
             others.append(word)
     return flags, others
+
+
+def _with_dash(word: str) -> str:
+    """On Windows, DXC's flags are often written `/Zpr` or `/DNAME`. A path stays a path."""
+    dashed = f"-{word[1:]}"
+    is_flag = dashed in dxc.FLAGS or dashed == "-I" or _SLASHED_WITH_VALUE.fullmatch(word)
+    return dashed if word[:1] == "/" and is_flag and not os.path.exists(word) else word
 
 
 def unknown_flag(word: str, own: Iterable[str] = ()) -> UsageError:

@@ -6,6 +6,7 @@ two disagree about small types and thin matrices. Most structs have neither, and
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import NamedTuple
 
 from shaderlayout.readers.hlsl.lowering import BackEnd
@@ -91,35 +92,37 @@ class Direct3DRows(BackEnd):
     def _placed(self, members: list[Variable], fields: list[Field], is_buffer: bool) -> list[Field]:
         """Walk the members as DXC does, and mark each one that the engine would put elsewhere."""
         free = max([0, *(f.offset + _size(f) for f in fields if f.offset is not None)])
-        placed: list[Field] = []
-        offsets: list[int] = []
-        in_minimum_row = must_pin = False
-        unit: list[Field] = []  # The run of bit-fields so far, which began at `free`.
-        for member, field in zip(members, fields, strict=True):
-            if field.bits:
-                unit.append(field)
-            else:
-                free, unit = _after(unit, free), []
-            offset = field.offset or 0
-            if field.offset is None and not field.bits:
-                offset = usual = _after([field], free) - _size(field)
-                if not _size(field) and (is_buffer or member.is_base):
-                    offset, why = free, "it takes no room"
-                elif is_buffer:
-                    demand, in_minimum_row = self._in_buffer(member, field, in_minimum_row)
-                    offset, why = demand.offset(free), demand.why
-                else:
-                    demand = self._in_struct(member, field)
-                    offset, why = demand.offset(free), demand.why
-                if offset != usual:
-                    boundary = next((b for b in (4, _ROW) if round_up(usual, b) == offset), None)
-                    must_pin |= boundary is None
-                    field = changed(field, boundary=boundary, note=why)
-                free = offset + _size(field)
-            self._warn_of_bad_loads(member, field, offset)
-            placed.append(field)
-            offsets.append(offset)
-        return self._pinned(members, placed, offsets) if must_pin else placed
+        placed: list[tuple[Field, int]] = []
+        in_minimum_row = False
+        for are_bits, run in groupby(zip(members, fields, strict=True), _is_bit_field):
+            if are_bits:
+                bit_fields = [field for _, field in run]
+                placed += zip(bit_fields, _by_the_rules(bit_fields, free), strict=True)
+                free = placed[-1][1] + _size(bit_fields[-1])
+                continue
+            for member, field in run:
+                offset = field.offset
+                if offset is None:
+                    if not _size(field) and (is_buffer or member.is_base):
+                        demand = _Demand(False, 0, 1, "it takes no room")
+                    elif is_buffer:
+                        demand, in_minimum_row = self._in_buffer(member, field, in_minimum_row)
+                    else:
+                        demand = self._in_struct(member, field)
+                    offset = demand.offset(free)
+                    field = _moved(field, _by_the_rules([field], free)[0], offset, demand.why)
+                    free = offset + _size(field)
+                self._warn_of_bad_loads(member, field, offset)
+                placed.append((field, offset))
+        if all(field.offset == old.offset for (field, _), old in zip(placed, fields, strict=True)):
+            return [field for field, _ in placed]
+        # These rules put members with no offset after those with one, so now all need one.
+        return [
+            changed(field, offset=offset, note=field.note or _MOVED_BY_ANOTHER)
+            if field.offset is None
+            else field
+            for field, offset in placed
+        ]
 
     def _in_buffer(
         self, member: Variable, field: Field, in_minimum_row: bool
@@ -170,21 +173,6 @@ class Direct3DRows(BackEnd):
                 help="make it a vector, or move it to the start of a row",
             )
 
-    def _pinned(
-        self, members: list[Variable], fields: list[Field], offsets: list[int]
-    ) -> list[Field]:
-        """Only an offset can pull a member back, and then all the others need one too."""
-        for member in members:
-            if member.bits:
-                message = "a bit-field beside a member that DXC misplaces cannot be laid out"
-                raise self.report.error("unsupported-layout", message, member.at)
-        return [
-            field
-            if field.offset is not None
-            else changed(field, offset=offset, boundary=None, note=field.note or _MOVED_BY_ANOTHER)
-            for field, offset in zip(fields, offsets, strict=True)
-        ]
-
 
 class Direct3DStructured(BackEnd):
     """Its layout is C's, without an exception."""
@@ -230,10 +218,22 @@ def _width(layout: Layout) -> int:
     return layout.size if isinstance(layout, ScalarLayout) else 1
 
 
-def _after(fields: list[Field], free: int) -> int:
-    """The first free byte once the engine has placed these fields from `free` on."""
-    if not fields:
-        return free
+def _is_bit_field(pair: tuple[Variable, Field]) -> bool:
+    return pair[1].bits is not None
+
+
+def _by_the_rules(fields: list[Field], free: int) -> list[int]:
+    """Where the engine puts these fields, from the byte `free` on."""
     filler = Field("", Opaque("filler"), size=free)
-    last = place_members(Struct("", [filler, *fields]), D3D_CBUFFER, "column")[-1].member
-    return last.offset + last.size
+    placements = place_members(Struct("", [filler, *fields]), D3D_CBUFFER, "column")
+    return [placement.member.offset for placement in placements[1:]]
+
+
+def _moved(field: Field, usual: int, offset: int, why: str) -> Field:
+    """A boundary can push a member on. Only an offset of its own can pull it back."""
+    if offset == usual:
+        return field
+    for boundary in (4, _ROW):
+        if round_up(usual, boundary) == offset:
+            return changed(field, boundary=boundary, note=why)
+    return changed(field, offset=offset, note=why)

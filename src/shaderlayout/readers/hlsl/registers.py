@@ -50,6 +50,8 @@ def bind_to_registers(
     if all(each.binding is not None for each in bindables) or (names := names_used()) is None:
         return
     keeps_unused = options.has("-flegacy-resource-reservation")
+    if keeps_unused and any(each.binding is None and each.set is not None for each in bindables):
+        return  # DXC then reserves a register for `register(spaceN)` too, in no set way.
     spaces: defaultdict[tuple[str, int | None], Numbers] = defaultdict(Numbers)
     waiting = []
     for each in bindables:
@@ -63,7 +65,7 @@ def bind_to_registers(
     for each in sorted(waiting, key=_turn):
         space = each.set
         if space is None:
-            space = 0 if each.keyword == GLOBALS else default_space(options)
+            space = 0 if each.keyword == GLOBALS or each.is_in_buffer else default_space(options)
         if each.is_part or (each.is_in_buffer and each.dimensions):
             # DXC takes these apart, and numbers only the parts in use, in an order of its own.
             unknown.add((each.letter, space))
@@ -89,6 +91,9 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
     for each in bindables:
         registers = registers_of(each.variable, target)
         own = next((r for r in registers if r.letter in (each.letter, None)), None)
+        if own and own.space and each.is_in_buffer:
+            message = f"DXC 1.8 puts `{each.name}` in space 0, because it is declared in a buffer"
+            report.warn("compiler-bug", message, own.at, help="declare it outside the buffer")
         if own is None:
             if registers and not each.is_part:
                 message = f"`{each.name}` needs a `{each.letter}` register, so DXC refuses this one"
