@@ -7,6 +7,8 @@ import json
 
 from shaderlayout.api.comparing import compare
 from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options, split_target
+from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.picture_flags import add_html_argument
 from shaderlayout.cli.terminal import FINDING, OK, print_lines, report
 from shaderlayout.pictures.result_text import comparison_lines
 from shaderlayout.rules.rule_sets import RULE_SETS
@@ -30,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         + ", ".join(RULE_SETS),
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
+    add_html_argument(parser, "the layouts side by side")
     add_reading_arguments(parser, rules=False)
 
 
@@ -40,6 +43,10 @@ def run(arguments: argparse.Namespace) -> int:
     rules = arguments.rule_sets and [each.strip() for each in arguments.rule_sets.split(",")]
     comparisons = [compare(block, rules) for block in blocks]
     same = all(comparison.same for comparison in comparisons)
+    if arguments.html:
+        from shaderlayout.pictures.sides_page import comparison_page
+
+        write_result(comparison_page(shader, comparisons), arguments.html)
     if arguments.json:
         document = {
             "schema": SCHEMA_VERSION,

@@ -11,6 +11,8 @@ from shaderlayout.analysis.link.bindings import Binding
 from shaderlayout.analysis.link.pipeline import Pipeline
 from shaderlayout.api.linking import Request, link_requests
 from shaderlayout.cli.inputs import add_reading_arguments, reading_options, split_target
+from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.picture_flags import add_html_argument
 from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK, print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error
@@ -35,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="in any order; a file alone stands for all its entry points",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
+    add_html_argument(parser, "the stages, with their locations joined by lines")
     add_reading_arguments(parser)
 
 
@@ -46,6 +49,10 @@ def run(arguments: argparse.Namespace) -> int:
             raise
         print(_json(None, [error.diagnostic]))
         return BAD_INPUT
+    if arguments.html:
+        from shaderlayout.pictures.link_page import link_page
+
+        write_result(link_page(pipeline, _lines(pipeline)), arguments.html)
     if arguments.json:
         print(_json(pipeline, pipeline.diagnostics))
     else:

@@ -11,7 +11,14 @@ from shaderlayout.readers.detection import is_shader_name
 
 
 def add_html_argument(parser: argparse.ArgumentParser, what: str) -> None:
-    parser.add_argument("--html", type=picture_path, metavar="OUT", help=f"write a page of {what}")
+    """For a command that prints its result as well, so that the page needs a file."""
+    parser.add_argument("--html", type=_page_file, metavar="OUT", help=f"write a page of {what}")
+
+
+def _page_file(path: str) -> str:
+    if path == "-":
+        raise UsageError("invalid-flag", "this command prints its result, so `--html` needs a file")
+    return picture_path(path)
 
 
 def picture_path(path: str) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from shaderlayout.cli.batch import Failure, for_each_shader
 from shaderlayout.cli.inputs import add_reading_arguments, expand_folders, reading_options
 from shaderlayout.cli.outputs import write_result
-from shaderlayout.cli.picture_flags import add_html_argument, picture_path
+from shaderlayout.cli.picture_flags import picture_path
 from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
@@ -21,6 +21,7 @@ from shaderlayout.shader.shader import Shader
 from shaderlayout.writers.show_json import SCHEMA_VERSION, failure_json, shader_json
 
 if TYPE_CHECKING:
+    from shaderlayout.analysis.lint.settings import Settings
     from shaderlayout.pictures.show_page import Section
     from shaderlayout.pictures.svg import Panel
 
@@ -38,7 +39,7 @@ class _Wanted(NamedTuple):
     json: bool
     tables: bool
     map_width: int
-    html: bool
+    html: Settings | None  # Those of the page's lint.
     svg: bool
     explain: bool
     titled: bool
@@ -62,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--explain", action="store_true", help="say which rule made each gap")
     parser.add_argument("--map", action="store_true", help="draw blocks in rows of 16 bytes")
     parser.add_argument("--svg", type=picture_path, metavar="OUT", help="write that map as an SVG")
-    add_html_argument(parser, "the blocks, to explore in a browser")
+    parser.add_argument("--html", type=picture_path, metavar="OUT", help="write a page to explore")
     parser.add_argument(
         "--number-outputs",
         action="store_true",
@@ -103,11 +104,19 @@ def _wanted(arguments: argparse.Namespace, file_count: int) -> _Wanted:
         json=arguments.json,
         tables=not (arguments.json or arguments.map) and html is None and svg is None,
         map_width=map_width,
-        html=html is not None,
+        html=None if html is None else _lint_settings(),
         svg=svg is not None,
         explain=arguments.explain,
         titled=file_count > 1,
     )
+
+
+def _lint_settings() -> Settings:
+    from shaderlayout.analysis.lint.settings import Settings
+    from shaderlayout.api.configuration import Configuration, find_configuration
+
+    configuration = find_configuration() or Configuration()
+    return Settings(frozenset(configuration.lint_ignore), configuration.lint_apis)
 
 
 def _print_json(results: Iterable[_Forms | Failure]) -> Iterator[_Forms | Failure]:
@@ -163,16 +172,16 @@ def _forms(shader: Shader, wanted: _Wanted) -> _Forms:
     return _Forms(
         json.dumps(shader_json(shader, wanted.explain)) if wanted.json else "",
         lines,
-        _section(shader) if wanted.html else None,
+        _section(shader, wanted.html) if wanted.html else None,
         _panel(shader, wanted) if wanted.svg else None,
         () if wanted.json else shader.diagnostics,
     )
 
 
-def _section(shader: Shader) -> Section:
+def _section(shader: Shader, lint: Settings) -> Section:
     from shaderlayout.pictures.show_page import shader_section
 
-    return shader_section(shader, {})
+    return shader_section(shader, lint)
 
 
 def _panel(shader: Shader, wanted: _Wanted) -> Panel:

@@ -19,6 +19,8 @@ from shaderlayout.shader.outline import Node, Padding
 _ROWS_WORTH_FOLDING = 3
 _PATH_STEP = re.compile(r"\.|\[(?=[^.]*$)")  # Where a path may be shortened.
 
+RunKey = tuple[tuple[int, ...], str, str]  # A run's owners, path and detail.
+
 
 class Caption(NamedTuple):
     """What there is room to write in a cell. If `is_cut`, the name no longer tells what it is."""
@@ -101,8 +103,7 @@ class Drawing:
         return {each.number: each.item for each in self.entries if isinstance(each.item, Node)}
 
     @cached_property
-    def run_starts(self) -> dict[tuple[tuple[int, ...], str, str], int]:
-        """By the owners, path and detail of each run."""
+    def run_starts(self) -> dict[RunKey, int]:
         return {(run.owners, run.path, run.detail): run.start for run in self.runs}
 
     def reasons(self) -> list[str]:

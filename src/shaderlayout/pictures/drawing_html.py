@@ -15,8 +15,8 @@ from typing import Any
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.drawing import Cell, Drawing
 from shaderlayout.pictures.entries import Entry, member_label
+from shaderlayout.pictures.marks import Marks
 from shaderlayout.pictures.markup import escaped, prose
-from shaderlayout.pictures.moves import Moves
 from shaderlayout.pictures.palette import colour_index
 from shaderlayout.pictures.runs import ROW, Run
 from shaderlayout.pictures.table import strides
@@ -29,14 +29,14 @@ _WORD_START = re.compile(r"(?<=[^._])(?=[.\[_])|(?<=[a-z])(?=[A-Z])")
 _NEVER_BROKEN = 10
 
 
-def map_html(drawing: Drawing, moves: Moves | None = None) -> str:
+def map_html(drawing: Drawing, marks: Marks | None = None) -> str:
     """The table says all that the map does, so a screen reader is spared the map."""
     parts = ['<div class="map pane" aria-hidden=true tabindex=-1>', _RULER]
     mark = drawing.mark
     for row in drawing.rows:
         parts.append(f"<span class=at>{row[0].start}</span>")
         for run, start, end in row:
-            is_moved = moves is not None and moves.include(run)
+            is_moved = marks is not None and marks.include(run)
             parts.append(_open_cell(run[2:], end - start, start == run.start, is_moved))
             if mark is not None and start <= mark < end:
                 place = f'data-byte={mark} style="--byte:{mark - start}"'
@@ -76,9 +76,9 @@ def table_html(rows: Iterable[str], reasons: Iterable[str]) -> str:
     return f'<div class="members pane"><table><thead><tr>{_HEADINGS}<tbody>{body}</table></div>'
 
 
-def table_rows(drawing: Drawing, moves: Moves | None = None) -> list[str]:
+def table_rows(drawing: Drawing, marks: Marks | None = None) -> list[str]:
     """A row for each entry, all but its reason."""
-    remarks = moves.remarks if moves else {}
+    remarks = marks.remarks if marks else {}
     return [_row(entry, remarks.get(entry.number, ())) for entry in drawing.entries]
 
 
@@ -88,7 +88,7 @@ def _row(entry: Entry, remarks: Sequence[str]) -> str:
     if isinstance(item, Padding):
         return f"{start} class=gap><td>{item.start}<td>{item.size}<td><td>padding<td>"
     classes = "struct" if colour is None else f"c{colour_index(colour)}"
-    name, type_name = _breakable(member_label(item)), escaped(item.type_name)
+    name, type_name = _breakable(member_label(item)), _breakable(item.type_name)
     if remarks:
         classes += " moved"
         name += f"<em>{'<br>'.join(remarks)}</em>"

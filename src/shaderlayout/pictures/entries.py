@@ -66,7 +66,9 @@ def _depth_to_unfold(layout: Layout) -> int:
     """The levels of structs that can be shown before they far outgrow their declarations."""
     if layout.member_count <= _MEMBERS_NEVER_FOLDED:
         return _DEEPEST
-    declared = sum(len(struct.members) for struct in structs_in(layout))
+    declared = sum(
+        count for _, count in {(each.name, len(each.members)) for each in structs_in(layout)}
+    )
     room = max(_MEMBERS_NEVER_FOLDED, 2 * declared)
     level = [layout]
     for depth in range(_DEEPEST):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Iterable
 from hashlib import sha256
+from urllib.parse import quote
 
-from shaderlayout.pictures.markup import asset, escaped, filled
+from shaderlayout.pictures.markup import asset, escaped, filled, prose
 from shaderlayout.pictures.palette import COLOURS
 from shaderlayout.pictures.runs import ROW
-from shaderlayout.pictures.styled import Line
+from shaderlayout.pictures.styled import Line, plain
+from shaderlayout.pictures.table import block_heading
+from shaderlayout.shader.block import Block
 
-_TAGS = {"bold": "b", "dim": "small"}
+_STYLE_SHEETS = ("page.css", "map.css", "wiring.css")
 
 
 def page(title: str, content: str, controls: str = "") -> str:
@@ -19,7 +23,7 @@ def page(title: str, content: str, controls: str = "") -> str:
     return filled(
         asset("page.html"),
         title=escaped(title),
-        style=asset("page.css") + asset("map.css") + _numbered_classes(),
+        style="".join(map(asset, _STYLE_SHEETS)) + _numbered_classes(),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         controls=controls,
@@ -36,8 +40,21 @@ def _numbered_classes() -> str:
     return "".join((*colours, *widths))
 
 
-def line_html(line: Line) -> str:
-    return "".join(
-        f"<{tag}>{escaped(text)}</{tag}>" if (tag := _TAGS.get(style)) else escaped(text)
-        for text, style in line
-    )
+def anchor_of(*names: str) -> str:
+    """`path:Block`, which stays the same from one run to the next."""
+    return ":".join(quote(name, errors="backslashreplace") for name in names)
+
+
+def block_link(path: str, key: str, block: Block) -> tuple[str, str]:
+    """A block's anchor, and its kind and name as a link to that."""
+    anchor, (kind, name, *_) = anchor_of(path, key), block_heading(block)
+    return anchor, f'<a href="#{anchor}">{escaped(kind.text)}<b>{escaped(name.text)}</b></a>'
+
+
+def lines_html(lines: Iterable[Line]) -> str:
+    return "<pre>" + "\n".join(map(escaped, plain(lines).splitlines())) + "</pre>"
+
+
+def verdict_html(is_well: bool, words: str) -> str:
+    status, sign = ("fine", "✓") if is_well else ("error", "✗")
+    return f'<p class="verdict {status}">{sign} {prose(words)}</p>'

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from urllib.parse import quote
 
+from shaderlayout.analysis.lint.linting import lint_by_block
+from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.markup import asset, escaped, filled
-from shaderlayout.pictures.page import line_html, page
+from shaderlayout.pictures.page import anchor_of, block_link, lines_html, page
 from shaderlayout.pictures.source_html import diagnostics_html
-from shaderlayout.pictures.styled import plain
-from shaderlayout.pictures.table import binding_words, block_heading, interface_sections
+from shaderlayout.pictures.table import binding_words, interface_sections
 from shaderlayout.pictures.views import NO_FIGURES, RULES_ON_OFFER, Views, views_of
 from shaderlayout.shader.shader import Shader
 
@@ -50,7 +50,7 @@ def show_page(all_sections: Iterable[Section]) -> str:
 
 def _file(section: Section, drawn_at: dict[Views, tuple[str, str]]) -> str:
     """A block from a shared header is written out once. The script copies it to the others."""
-    parts = [f'<article class=file id="{_anchor(section.path)}">{section.before}\n']
+    parts = [f'<article class=file id="{anchor_of(section.path)}">{section.before}\n']
     for anchor, heading, views, findings in section.blocks:
         first, path = drawn_at.setdefault(views, (anchor, section.path))
         if first == anchor:
@@ -63,32 +63,28 @@ def _file(section: Section, drawn_at: dict[Views, tuple[str, str]]) -> str:
     return "".join(parts) + f"{section.after}</article>\n"
 
 
-def shader_section(shader: Shader, findings: Mapping[str | None, Sequence[Diagnostic]]) -> Section:
-    """`findings` are by the key of their block; those about no one block are under `None`."""
+def shader_section(shader: Shader, lint: Settings) -> Section:
+    all_views = [views_of(block) for block in shader.blocks.values()]
+    findings = lint_by_block(shader, lint)  # Second, to find the other APIs' layouts made.
     before = _heading(shader.path, f"{shader.language}, {shader.api}")
-    before += diagnostics_html([*shader.diagnostics, *findings.get(None, ())])
+    before += diagnostics_html(findings.get(None, ()))
     blocks, rows = [], []
-    for key, block in shader.blocks.items():
-        anchor, views, own = _anchor(shader.path, key), views_of(block), findings.get(key, ())
-        link = f'<a href="#{anchor}">{line_html(block_heading(block)[:2])}</a>'
+    for (key, block), views in zip(shader.blocks.items(), all_views, strict=True):
+        anchor, link = block_link(shader.path, key, block)
+        own = findings.get(block, ())
         heading = f"<h3>{link} <small>{escaped(', '.join(binding_words(block)))}</small></h3>"
         blocks.append(_BlockPart(anchor, heading, views, diagnostics_html(own)))
         rows.append(_index_row(anchor, key, shader.path, block.kind, views.declared.figures, own))
     after = "" if blocks else "<p class=facts>no blocks</p>"
     if tables := [line for table in interface_sections(shader) for line in ([], *table)]:
-        text = "\n".join(map(escaped, plain(tables[1:]).splitlines()))
-        after += f"<details><summary>Resources and stages</summary><pre>{text}</pre></details>"
+        summary = "<summary>Resources and stages</summary>"
+        after += f"<details>{summary}{lines_html(tables[1:])}</details>"
     return Section(shader.path, before, blocks, after, rows)
 
 
 def failure_section(path: str, diagnostic: Diagnostic) -> Section:
-    row = _index_row(_anchor(path), "(not read)", path, "", "<td>" + NO_FIGURES, [diagnostic])
+    row = _index_row(anchor_of(path), "(not read)", path, "", "<td>" + NO_FIGURES, [diagnostic])
     return Section(path, _heading(path, "not read"), [], diagnostics_html([diagnostic]), [row])
-
-
-def _anchor(*names: str) -> str:
-    """`path:Block`, which stays the same from one run to the next."""
-    return ":".join(quote(name, errors="backslashreplace") for name in names)
 
 
 def _heading(path: str, about: str) -> str:

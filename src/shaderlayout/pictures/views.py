@@ -19,14 +19,14 @@ from shaderlayout.pictures.drawing import Drawing
 from shaderlayout.pictures.drawing_html import map_html, table_html, table_rows
 from shaderlayout.pictures.entries import Entries
 from shaderlayout.pictures.figure import why_unplaced
+from shaderlayout.pictures.marks import Marks, moves
 from shaderlayout.pictures.markup import escaped, prose
-from shaderlayout.pictures.moves import Moves
 from shaderlayout.pictures.source_html import source_html
 from shaderlayout.pictures.table import totals
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.outline import Node, outline
-from shaderlayout.types.layouts import Layout, runtime_array
+from shaderlayout.types.layouts import runtime_array
 
 RULES_ON_OFFER = ("std140", "std430", "scalar", "d3d-cbuffer", "d3d-structured", "wgsl", "metal")
 
@@ -63,7 +63,7 @@ class _Drawn(NamedTuple):
 
     declared: View
     others: str
-    layouts: list[tuple[Layout, int]]
+    layouts: list[object]
 
 
 def views_of(block: Block) -> Views:
@@ -113,7 +113,7 @@ class _Painter:
     def __init__(self, block: Block) -> None:
         self._block = block
         self._drawing = Drawing(outline(block)) if block.known_layout else None
-        self.painted: dict[tuple[Layout, int], _Painting] = {}
+        self.painted: dict[object, _Painting] = {}
 
     def declared(self) -> View:
         block = self._block
@@ -121,7 +121,7 @@ class _Painter:
             return _no_view(block.rules, why_unplaced(block))
         painting = _paint(block, self._drawing, None)
         if block.derivation and block.derivation.type is block.declared:  # No compiler's oddity.
-            self.painted[block.layout, block.size] = painting
+            self.painted[_painting_key(block)] = painting
         return _view(block, painting, "")
 
     def under(self, rules: str) -> View:
@@ -130,12 +130,11 @@ class _Painter:
         except Error as error:
             why = prose(error.diagnostic.message)
             return _no_view(rules, f"<em>cannot be laid out: {why}</em>")
-        key = block.layout, block.size
+        key = _painting_key(block)
         if key not in self.painted:
             drawing = Drawing(outline(block))
-            self.painted[key] = _paint(
-                block, drawing, self._drawing and Moves(self._drawing, drawing)
-            )
+            marks = moves(self._drawing, drawing) if self._drawing else None
+            self.painted[key] = _paint(block, drawing, marks)
         painting = self.painted[key]
         return _view(block, painting, self._change(painting.moved, block.size))
 
@@ -147,9 +146,16 @@ class _Painter:
         return f" <em>{', '.join(changes)}</em>" if changes else " <span>nothing moved</span>"
 
 
-def _paint(block: Block, drawing: Drawing, moves: Moves | None) -> _Painting:
-    rows, moved = table_rows(drawing, moves), len(moves.remarks) if moves else 0
-    return _Painting(block.rules, map_html(drawing, moves), rows, drawing.reasons(), moved)
+def _painting_key(block: Block) -> object:
+    """The layout, and whatever in the rules could give another reason for it."""
+    assert block.derivation is not None
+    rules = block.derivation.rules
+    return block.layout, rules.aggregate_align, rules.row_size, rules.block_multiple
+
+
+def _paint(block: Block, drawing: Drawing, marks: Marks | None) -> _Painting:
+    rows, moved = table_rows(drawing, marks), len(marks.remarks) if marks else 0
+    return _Painting(block.rules, map_html(drawing, marks), rows, drawing.reasons(), moved)
 
 
 def _view(block: Block, painting: _Painting, change: str) -> View:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from shaderlayout.analysis.link.stage import LinkedStage
 from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
@@ -30,6 +31,24 @@ def check_interface(writer: LinkedStage, reader: LinkedStage, api: Api) -> list[
         whole = _SUBSCRIPT.sub("", slot.name) or id(slot)
         found.setdefault((diagnostic.severity, diagnostic.code, whole), diagnostic)
     return list(found.values())
+
+
+class Connection(NamedTuple):
+    """An input with the output that supplies it, or either alone."""
+
+    output: Slot | None
+    input: Slot | None
+    findings: list[Diagnostic]
+
+
+def connections(writer: LinkedStage, reader: LinkedStage, api: Api) -> list[Connection]:
+    """Every slot that takes part, with all that is found about it."""
+    interface = _Interface(writer, reader, api)
+    found: dict[int, list[Diagnostic]] = {}
+    for slot, diagnostic in interface.findings():
+        found.setdefault(id(slot), []).append(diagnostic)
+    pairs = interface.pairs()
+    return [Connection(out, into, found.get(id(into or out), [])) for out, into in pairs]
 
 
 class _Interface:
@@ -63,11 +82,24 @@ class _Interface:
             seen[key, slot.patch] += 1  # A wide 64-bit vector has two slots of one name.
             yield ((*key, seen[key, slot.patch]), slot.patch), slot
 
+    def _supplier(self, key: _Key, patch: bool) -> Slot | None:
+        return self._outputs.get((key, patch)) or self._outputs.get((key, not patch))
+
+    def pairs(self) -> Iterator[tuple[Slot | None, Slot | None]]:
+        """Built-ins count only where they are paired: the pipeline serves the rest."""
+        unread = {id(slot): slot for slot in self._outputs.values() if not slot.builtin}
+        for key, slot in self._keyed(self._reader.entry_point.inputs):
+            output = self._supplier(*key)
+            unread.pop(id(output), None)
+            if output or not slot.builtin:
+                yield output, slot
+        yield from ((slot, None) for slot in unread.values())
+
     def findings(self) -> Iterator[tuple[Slot, Diagnostic]]:
         accounted_for: set[int] = set()
         paired_by_name: set[str] = set()
         for (key, patch), slot in self._keyed(self._reader.entry_point.inputs):
-            output = self._outputs.get((key, patch)) or self._outputs.get((key, not patch))
+            output = self._supplier(key, patch)
             meant = self._by_semantic.get((slot.semantic or "", patch))
             accounted_for |= {id(output), id(meant)}
             if meant is not None and meant is not output:

@@ -9,6 +9,7 @@ from shaderlayout.analysis.lint import hazards, portability, waste
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.silencing import is_silenced
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.source import Span
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
 
@@ -35,12 +36,34 @@ _READERS_HAZARDS = frozenset(
 def lint_shader(shader: Shader, settings: Settings) -> list[Diagnostic]:
     """A struct that several blocks use is reported once."""
     found = {
-        (each.code, each.message, str(each.span)): each
+        (each.code, each.message, str(each.span)): each for each, _ in _unsilenced(shader, settings)
+    }
+    return sorted(found.values(), key=lambda each: (each.span and each.span.line) or 0)
+
+
+def lint_by_block(shader: Shader, settings: Settings) -> dict[Block | None, list[Diagnostic]]:
+    """Each block's findings. Those about no one block are under `None`."""
+    found: dict[Block | None, list[Diagnostic]] = {}
+    for each, block in _unsilenced(shader, settings):
+        found.setdefault(block or _block_at(shader, each.span), []).append(each)
+    return found
+
+
+def _block_at(shader: Shader, span: Span | None) -> Block | None:
+    for block in shader.blocks.values() if span and span.line else ():
+        declarations = (block.declaration, *block.declaration.members)
+        if any(str(each.span) == str(span) for each in declarations):
+            return block
+    return None
+
+
+def _unsilenced(shader: Shader, settings: Settings) -> Iterator[tuple[Diagnostic, Block | None]]:
+    return (
+        (each, block)
         for each, block in _findings(shader, settings)
         if each.code not in settings.ignore
         and not is_silenced(each.code, each.span, block and block.span)
-    }
-    return sorted(found.values(), key=lambda each: (each.span and each.span.line) or 0)
+    )
 
 
 def _findings(shader: Shader, settings: Settings) -> Iterator[tuple[Diagnostic, Block | None]]:

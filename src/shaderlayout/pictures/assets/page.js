@@ -28,10 +28,10 @@
     // Gaps differ from one side to the next, so they are not linked across sides.
     const own = numbersOf(part);
     const scope = part.closest(own.every((number) => number >= 0) ? ".linked" : ".side, .linked");
-    const rows = all("tr[data-m]", scope).filter((row) => own.includes(row.dataset.m));
+    const isOwn = (element) => numbersOf(element).some((number) => own.includes(number));
+    const rows = all("tr[data-m]", scope).filter(isOwn);
     const inner = rows.flatMap(withContents).flatMap(numbersOf).filter((number) => number >= 0);
     const lit = new Set([...own, ...inner]);
-    const isOwn = (element) => numbersOf(element).some((number) => own.includes(number));
     for (const element of all("[data-m]", scope)) {
       const withinRow = numbersOf(element).some((number) => lit.has(number));
       if (element.matches("tr, p") ? isOwn(element) : withinRow) element.classList.add("lit");
@@ -55,11 +55,10 @@
 
   function explain(row) {
     if (!row) return;
-    const [offset, , , member, , why] = row.cells;
+    const ownText = (cell) => [...cell.childNodes].map((node) => node.data ?? "").join("");
     const name = document.createElement("b");
-    const words = [...member.childNodes].map((node) => node.data ?? "").join("");
-    name.textContent = `${words} at byte ${offset.textContent}`;
-    const reason = why.cloneNode(true);
+    name.textContent = row.dataset.about ?? `${ownText(row.cells[3])} at byte ${ownText(row.cells[0])}`;
+    const reason = row.lastElementChild.cloneNode(true);
     one(".why").append(name, reason.hasChildNodes() ? ": " : "", ...reason.childNodes);
   }
 

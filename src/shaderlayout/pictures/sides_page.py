@@ -1,0 +1,162 @@
+"""The pages of `compare` and `check`: layouts side by side, with the first wrong byte marked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from shaderlayout.analysis.check.result import CheckResult, Finding, Side, Site
+from shaderlayout.analysis.compare.comparing import APIS
+from shaderlayout.analysis.compare.result import Column, Comparison
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.pictures.drawing import Drawing
+from shaderlayout.pictures.drawing_html import map_html, table_html, table_rows
+from shaderlayout.pictures.marks import Marks, moves, parting_byte, spacing
+from shaderlayout.pictures.markup import escaped, prose
+from shaderlayout.pictures.page import block_link, page, verdict_html
+from shaderlayout.pictures.source_html import diagnostics_html, source_html
+from shaderlayout.pictures.table import layout_totals, totals
+from shaderlayout.shader.outline import Node, outline
+from shaderlayout.shader.shader import Shader
+from shaderlayout.writers.plain_declaration import plain_declaration
+
+
+def comparison_page(shader: Shader, comparisons: Sequence[Comparison]) -> str:
+    keys = {block: key for key, block in shader.blocks.items()}
+    parts = [diagnostics_html(shader.diagnostics)]
+    for comparison in comparisons:
+        block = comparison.block
+        anchor, link = block_link(shader.path, keys.get(block, block.name), block)
+        parts.append(f'<section class=linked id="{anchor}"><h2>{link}</h2>')
+        parts.append(f"{_comparison(comparison)}</section>\n")
+    return page(f"compare {shader.path}", "".join(parts))
+
+
+def _comparison(comparison: Comparison) -> str:
+    mark = min(
+        (
+            parting_byte([cell.offset for cell in row.cells], [cell.strides for cell in row.cells])
+            for row in comparison.rows
+            if row.moves
+        ),
+        default=None,
+    )
+    drawings = {
+        column: Drawing(outline(column.block), mark)
+        for column in comparison.columns
+        if column.block
+    }
+    columns = "".join(_column(column, drawings) for column in comparison.columns)
+    notes = "".join(f"<p class=facts>note: {prose(note)}</p>" for note in comparison.notes)
+    source = next((_source(drawing, comparison.block.span) for drawing in drawings.values()), "")
+    below = "".join(f"<div class=card>{each}</div>" for each in (source, _cure(comparison)) if each)
+    sides_html = f"<div class=sides>{columns}</div><div class=sides>{below}</div>"
+    return _comparison_verdict(comparison, mark) + notes + sides_html
+
+
+def _comparison_verdict(comparison: Comparison, mark: int | None) -> str:
+    if comparison.same:
+        return verdict_html(True, "Every member is at the same bytes in all.")
+    if mark is None:
+        return verdict_html(False, "Not all of the rule sets can lay it out.")
+    verb = "moves" if len(comparison.moved) == 1 else "move"
+    return verdict_html(False, f"{listed(comparison.moved)} {verb}.") + _mark_key(mark)
+
+
+def _column(column: Column, drawings: Mapping[Column, Drawing]) -> str:
+    """What moved is told against the first column that could be laid out."""
+    heading = _heading(APIS[column.api], column.rules) if column.api else _heading(column.rules, "")
+    if column.block is None:
+        return f"<div class=side>{heading}{diagnostics_html(filter(None, [column.error]))}</div>"
+    first, drawing = next(iter(drawings)), drawings[column]
+    marks = moves(drawings[first], drawing, "{} in " + escaped(first.rules))
+    return _side(heading, totals(column.block), drawing, marks, drawing.reasons())
+
+
+def _cure(comparison: Comparison) -> str:
+    if comparison.same:
+        return ""
+    if comparison.portable is None:
+        return "<p class=facts>No order, padding or wider type makes it the same in all.</p>"
+    lines = plain_declaration(comparison.portable.type, comparison.block).splitlines()
+    text = "\n".join(map(escaped, lines))
+    changes = "".join(f"<li>{prose(change)}" for change in comparison.portable.changes)
+    return f"<h3><b>This is the same in all</b></h3><pre>{text}</pre><ul>{changes}</ul>"
+
+
+def check_page(results: Sequence[CheckResult], failures: Sequence[Diagnostic] = ()) -> str:
+    """`failures` are about the pairs that could not be checked. Those that differ come first."""
+    parts = [diagnostics_html(failures)]
+    for result in sorted(results, key=lambda each: each.ok):
+        parts.append(f"<section>{_check(result)}</section>\n")
+    return page("check", "".join(parts))
+
+
+def _check(result: CheckResult) -> str:
+    errors = [each for each in result.findings if each.severity == "error"]
+    wrong = (_wrong_byte(each, result) for each in errors)
+    mark = min((byte for byte in wrong if byte is not None), default=None)
+    relation = "matches" if result.ok else "differs from"
+    shader = _checked_side(result.shader, mark, [(each.shader, each.code) for each in errors])
+    host = _checked_side(result.host, mark, [(each.host, each.code) for each in errors])
+    return (
+        verdict_html(result.ok, f"`{result.host}` {relation} `{result.shader}`.")
+        + diagnostics_html(result.diagnostics)
+        + ("" if mark is None else _mark_key(mark))
+        + f"<div class=sides>{host}{shader}</div>"
+    )
+
+
+def _wrong_byte(finding: Finding, result: CheckResult) -> int | None:
+    sites = ((finding.shader, result.shader), (finding.host, result.host))
+    starts = [site.bytes.offset for site, _ in sites if site.bytes]
+    nodes = [_find(side.root, site.member) for site, side in sites]
+    strides = [spacing(node) for node in nodes if node] if "stride" in finding.code else []
+    return parting_byte(starts, strides) if starts else None
+
+
+def _find(node: Node, path: str | None) -> Node | None:
+    if path is None or node.path == path:
+        return None if path is None else node
+    near = (child for child in node.children if path.startswith(child.path))
+    return next(filter(None, (_find(child, path) for child in near)), None)
+
+
+def _checked_side(side: Side, mark: int | None, faults: Sequence[tuple[Site, str]]) -> str:
+    drawing = Drawing(side.root, mark)
+    numbers = {node.path: number for number, node in reversed(drawing.members.items())}
+    remarks: dict[int, list[str]] = {}
+    for site, code in faults:
+        if site.member in numbers:
+            remarks.setdefault(numbers[site.member], []).append(escaped(code))
+    # Our engine did not place a host's members, so it has no reasons to give for them.
+    reasons = drawing.reasons() if side.is_shader else [""] * len(drawing.entries)
+    heading = _heading(str(side), side.rules or side.language)
+    marks = Marks(remarks, frozenset(remarks), {})
+    summary = layout_totals(side.layout, side.size)
+    source = _source(drawing, side.declaration.span)
+    content = _side(heading, summary, drawing, marks, reasons, source)
+    return f"<div class=linked>{content}</div>"
+
+
+def _heading(name: str, remark: str) -> str:
+    return f"<h3><b>{escaped(name)}</b> <small>{escaped(remark)}</small></h3>"
+
+
+def _mark_key(byte: int) -> str:
+    return f"<p class=facts><span class=mark-key></span> The first wrong byte is {byte}.</p>"
+
+
+def _side(
+    heading: str, summary: str, drawing: Drawing, marks: Marks, reasons: list[str], below: str = ""
+) -> str:
+    panes = map_html(drawing, marks) + table_html(table_rows(drawing, marks), reasons) + below
+    return (
+        f"<div class=side>{heading}<div class=panes><p class=facts>{summary}</p>{panes}</div></div>"
+    )
+
+
+def _source(drawing: Drawing, heading: Span | None) -> str:
+    spans = ((number, node.declaration.span) for number, node in drawing.members.items())
+    return source_html(heading, spans)
