@@ -166,7 +166,7 @@ class Module:
             role, length, opcode = _roles[words[position]]
             if position + length > total:
                 raise self.wrong_length(position)
-            if role == _DECORATES_MEMBER or role == _DECORATES:
+            if role in (_DECORATES_MEMBER, _DECORATES):
                 target: Target = words[position + 1]
                 at = position + 2
                 if role == _DECORATES_MEMBER:

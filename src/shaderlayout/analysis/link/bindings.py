@@ -58,10 +58,20 @@ class _Use(NamedTuple):
     bound: Block | Resource
     kind: str
 
+    @property
+    def name(self) -> str:
+        """DXC and Slang make up the names of their structs, and keep the user's on the variable."""
+        bound = self.bound
+        if isinstance(bound, Block) and (
+            self.stage.shader.compiled_from == "hlsl" or not bound.name
+        ):
+            return bound.instance or bound.name
+        return bound.name
+
     def __str__(self) -> str:
         bound = self.bound
         what = bound.type_name if isinstance(bound, Resource) else f"{bound.kind} block"
-        name = f" `{bound.name}{subscripts(bound.dimensions)}`" if bound.name else ""
+        name = f" `{self.name}{subscripts(bound.dimensions)}`" if self.name else ""
         return f"{what}{name} in {self.stage}"
 
 
@@ -109,7 +119,7 @@ def _merged(uses: list[_Use], api: Api) -> Binding:
         kind="combined_sampler" if is_combined else first.kind,
         count=None if None in counts else max(count or 0 for count in counts),
         size=max((block.size for block in blocks if block.known_layout), default=None),
-        names=tuple(dict.fromkeys(use.bound.name for use in uses if use.bound.name)),
+        names=tuple(dict.fromkeys(use.name for use in uses if use.name)),
         stages=tuple(dict.fromkeys(use.stage.stage for use in uses)),
     )
 
@@ -131,7 +141,7 @@ def _conflicts(uses: list[_Use], api: Api) -> Iterator[Diagnostic]:
     place = _place(uses[0].bound, api)
     for use in uses[1:]:
         if not _can_share({uses[0].kind, use.kind}, api):
-            yield _differ("error", "binding-mismatch", place, uses[0], use)
+            yield _differ(_severity(uses[0], use), "binding-mismatch", place, uses[0], use)
             return
     by_stage: defaultdict[int, list[_Use]] = defaultdict(list)
     for use in uses:
@@ -159,8 +169,7 @@ def _compare(first: _Use, second: _Use, place: str, api: Api) -> list[Diagnostic
     found = []
     if None not in (ours.count, theirs.count) and ours.count != theirs.count:
         found.append(_differ("warning", "descriptor-count", place, first, second))
-    # The elements of an unbounded array are separate descriptors, which need not be alike.
-    severity: Severity = "warning" if None in (ours.count, theirs.count) else "error"
+    severity = _severity(first, second)
     if isinstance(ours, Block) and isinstance(theirs, Block):
         views = View(first.stage, ours), View(second.stage, theirs)
         what = place if ours.binding is None else f"the block at {place}"
@@ -171,6 +180,11 @@ def _compare(first: _Use, second: _Use, place: str, api: Api) -> list[Diagnostic
         if are_images and not image_shape(ours.type_name).fits(image_shape(theirs.type_name)):
             found.append(_differ(severity, "binding-mismatch", place, first, second))
     return found
+
+
+def _severity(first: _Use, second: _Use) -> Severity:
+    """The elements of an unbounded array are separate descriptors, which need not be alike."""
+    return "warning" if first.bound.count is None and second.bound.count is None else "error"
 
 
 def _differ(severity: Severity, code: str, place: str, first: _Use, second: _Use) -> Diagnostic:

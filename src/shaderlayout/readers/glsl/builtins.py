@@ -93,7 +93,7 @@ _WITH_VERTEX_INPUTS = ("tess_control", "tess_evaluation", "geometry")
 def builtin_slots(
     unit: Unit, stage: Stage, is_output: bool, captures: Mapping[str, Capture]
 ) -> Iterator[Slot]:
-    for name in sorted(_ALL.keys() & unit.mentioned | _ALL.keys() & captures.keys()):
+    for name in [each for each in _ALL if each in unit.mentioned or each in captures]:
         short = name.removeprefix("gl_")
         if is_output not in _directions(unit, stage, short):
             continue

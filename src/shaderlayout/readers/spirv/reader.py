@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.options import Options
@@ -41,7 +40,7 @@ def read(path: str, data: bytes, options: Options) -> Shader:
     diagnostics = block_reader.diagnostics
     if not opengl:
         diagnostics += [each for block in blocks for each in inexpressible(block)]
-    shader = Shader(
+    return Shader(
         path=path,
         language="spirv",
         api="opengl" if opengl else "vulkan",
@@ -53,22 +52,10 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         compiled_from=module.compiled_from,
         diagnostics=tuple(diagnostics),
     )
-    return _chosen(shader, options) if options.entry or options.stage else shader
 
 
 def _is_for_opengl(module: Module, variables: Mapping[int, Variable]) -> bool:
     """Only what Vulkan forbids can show it."""
     return any(ExecutionMode.OriginLowerLeft in modes for modes in module.modes.values()) or any(
         variable.storage == StorageClass.AtomicCounter for variable in variables.values()
-    )
-
-
-def _chosen(shader: Shader, options: Options) -> Shader:
-    chosen = tuple(
-        entry
-        for entry in shader.entry_points
-        if options.entry in (None, entry.name) and options.stage in (None, entry.stage)
-    )
-    return replace(
-        shader, entry_points=chosen or (shader.entry_point(options.entry, options.stage),)
     )

@@ -1,0 +1,188 @@
+"""Descriptors and push constants across stages."""
+
+import pytest
+
+import shaderlayout
+from shaderlayout.analysis.link.images import image_shape
+from support.pipelines import findings, glsl, only_finding
+from support.spirv import compile_all
+
+ERROR, WARNING = "error", "warning"
+MISMATCH = [(ERROR, "block-mismatch")]
+
+
+def with_block(stage, members, qualifiers="layout(binding = 1) uniform", **options):
+    structs = "struct Pair { vec2 a; vec2 b; };"
+    return glsl(stage, f"{structs} {qualifiers} In_{stage} {{ {members} }} it;", "it;", **options)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("mat4 a; vec3 b; bool c;", "mat4 x; vec3 y; uint z;", []),
+        ("Pair p; vec4 c;", "vec2 a; vec2 b; vec4 c;", []),
+        ("mat4 a;", "vec4 columns[4];", []),
+        ("mat4 a; vec4 b;", "vec4 b; mat4 a;", MISMATCH),
+        ("float a; int b;", "float a; float b;", MISMATCH),
+        ("vec4 a[4];", "vec4 a[8];", MISMATCH),
+        ("vec2 a[2];", "vec2 a; vec2 b;", MISMATCH),
+        ("mat4 a;", "layout(row_major) mat4 a;", MISMATCH),
+        ("vec4 a; vec4 b;", "vec4 b;", MISMATCH),
+        ("vec4 a; vec4 b;", "vec4 b; vec4 a;", [(WARNING, "members-swapped")]),
+        ("mat4 a; vec4 b;", "mat4 a;", [(WARNING, "partial-block")]),
+    ],
+)
+def test_blocks_agree_by_their_bytes(first, second, expected):
+    assert findings(with_block("vert", first), with_block("frag", second)) == expected
+
+
+def test_a_mismatch_names_both_members():
+    vertex = with_block("vert", "float a[2];", "layout(std140, binding = 1) buffer")
+    found = only_finding(vertex, with_block("frag", "float b[2];", "layout(binding = 1) buffer"))
+    assert found.message == (
+        "in the block at set 0, binding 1, the vertex stage has `a` (float[2] at byte 0, stride 16)"
+        ", but the fragment stage has `b` (float[2] at byte 0, stride 4)"
+    )
+    assert str(found.span).startswith("a.frag:2:")
+
+
+def test_stripped_modules_are_compared_by_position(tmp_path):
+    block = "#version 460\nlayout(binding = 0) uniform U { %s };\n"
+    output = "layout(location = 0) out vec4 o; void main() { o = a; }"
+    sources = {
+        "a.vert": block % "vec4 a; float b;" + "void main() { gl_Position = a; }",
+        "same.frag": block % "vec4 a; float b;" + output,
+        "other.frag": block % "float b; vec4 a;" + output,
+    }
+    vertex, same, other = compile_all(tmp_path, sources, "-O")
+    assert (findings(vertex, same), findings(vertex, other)) == ([], MISMATCH)
+    assert findings(tmp_path / "a.vert", same) == []
+
+
+def test_a_block_agrees_across_languages(tmp_path):
+    (tmp_path / "a.hlsl").write_text("""
+        struct Item { float3 at; uint id; };
+        cbuffer Frame : register(b0) { MAJOR float4x4 to_clip; };
+        StructuredBuffer<Item> items : register(t1);
+        float4 main() : SV_Position { return mul(to_clip, items[0].at.xyzz); }
+    """)
+    (tmp_path / "a.wgsl").write_text("""
+        struct Thing { place: vec3f, key: u32 }
+        @group(0) @binding(0) var<uniform> m: mat4x4f;
+        @group(0) @binding(1) var<storage> things: array<Thing>;
+        @fragment fn shade() -> @location(0) vec4f { return m * things[0].place.xyzz; }
+    """)
+    paths = tmp_path / "a.hlsl", tmp_path / "a.wgsl"
+    pipeline = shaderlayout.link(*paths, defines={"MAJOR": ""})
+    assert (pipeline.api, pipeline.diagnostics) == ("vulkan", ())
+    assert [each.names for each in pipeline.bindings] == [("Frame", "m"), ("items", "things")]
+    (note,) = shaderlayout.link(*paths, defines={"MAJOR": "row_major"}).diagnostics
+    assert (note.severity, note.code) == ("note", "matrix-transposed")
+
+
+def with_resource(stage, type, suffix="", main="it;"):
+    return glsl(stage, f"layout(set = 2, binding = 1) uniform {type} it{suffix};", main)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        ("texture2D", "sampler", "combined_sampler"),
+        ("sampler2D", "texture2D", "combined_sampler"),
+        ("sampler2DShadow", "sampler2D", "combined_sampler"),
+        ("sampler2D", "samplerCube", None),
+        ("sampler2D", "sampler2DArray", None),
+        ("sampler2D", "usampler2D", None),
+        ("texture2D", "writeonly image2D", None),
+        ("sampler2D", "Block { int a; }", None),
+    ],
+)
+def test_resources_on_one_binding(first, second, kind):
+    pipeline = shaderlayout.link(with_resource("vert", first), with_resource("frag", second))
+    assert [each.code for each in pipeline.diagnostics] == ([] if kind else ["binding-mismatch"])
+    (binding,) = pipeline.bindings
+    assert (binding.set, binding.binding, binding.stages) == (2, 1, ("vertex", "fragment"))
+    assert kind in (None, binding.kind)
+
+
+@pytest.mark.parametrize(
+    ("glsl_type", "hlsl_type", "wgsl_type"),
+    [
+        ("texture2D", "Texture2D", "texture_depth_2d"),
+        ("utexture2DArray", "Texture2DArray<uint4>", "texture_2d_array<u32>"),
+        ("itexture2DMS", "Texture2DMS<int>", "texture_multisampled_2d<i32>"),
+        ("textureCubeArray", "TextureCubeArray<half4>", "texture_cube_array<f32>"),
+        ("uimage3D", "RWTexture3D<uint>", "texture_storage_3d<r32uint, write>"),
+        ("image1D", "RWTexture1D<unorm float4>", "texture_storage_1d<rgba8unorm, write>"),
+    ],
+)
+def test_each_language_spells_the_same_image(glsl_type, hlsl_type, wgsl_type):
+    assert image_shape(glsl_type) == image_shape(hlsl_type) == image_shape(wgsl_type)
+    assert None not in image_shape(glsl_type)
+
+
+def test_only_the_stages_that_use_a_binding_count():
+    idle = with_resource("vert", "samplerCube", main="")
+    pipeline = shaderlayout.link(idle, with_resource("frag", "sampler2D"))
+    assert (pipeline.diagnostics, pipeline.bindings[0].stages) == ((), ("fragment",))
+
+
+def test_the_longer_array_sets_the_count():
+    stages = with_resource("vert", "sampler2D", "[2]"), with_resource("frag", "sampler2D", "[6]")
+    assert findings(*stages) == [(WARNING, "descriptor-count")]
+    assert shaderlayout.link(*stages).bindings[0].count == 6
+
+
+def test_in_direct3d_the_letter_is_part_of_the_binding(tmp_path):
+    path = tmp_path / "a.hlsl"
+    path.write_text("""
+        cbuffer Frame : register(b0) { float4 at; };
+        Texture2D map : register(t0);
+        SamplerState bilinear : register(s0);
+        float4 vs() : SV_Position { return at; }
+        float4 ps() : SV_Target { return map.Sample(bilinear, at.xy); }
+    """)
+    pipeline = shaderlayout.link(path)
+    assert (pipeline.api, pipeline.diagnostics) == ("direct3d", ())
+    assert [(each.register, each.kind) for each in pipeline.bindings] == [
+        *(("b", "uniform"), ("s", "sampler"), ("t", "texture"))
+    ]
+    assert "binding-mismatch" in {
+        e.code for e in shaderlayout.link(path, flags="-spirv").diagnostics
+    }
+
+
+def test_opengl_numbers_each_kind_apart_and_wants_whole_blocks():
+    def stage(suffix, members):
+        text = f"uniform Shared {{ {members} }}; layout(binding = 0) uniform sampler2D map;"
+        text += "layout(std430, binding = 0) buffer Items { int count; };"
+        return glsl(suffix, text, "a; map; count;", opengl=True)
+
+    def errors(*stages):
+        return [each for each in findings(*stages) if each[0] == ERROR]
+
+    assert errors(stage("vert", "vec4 a;"), stage("frag", "vec4 a;")) == []
+    assert errors(stage("vert", "vec4 a; int b;"), stage("frag", "vec4 a;")) == MISMATCH
+
+
+def pushing(stage, members):
+    extension = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+    return glsl(stage, f"{extension}layout(push_constant) uniform P {{ {members} }} it;", "it;")
+
+
+def ranges(*stages):
+    pipeline = shaderlayout.link(*stages)
+    assert pipeline.ok
+    return [(each.offset, each.size, each.stages) for each in pipeline.push_constants]
+
+
+def test_push_constant_ranges():
+    vertex = pushing("vert", "vec4 color;")
+    scattered = "layout(offset = 24) vec2 pan; float zoom; layout(offset = 16) float spin;"
+    assert ranges(vertex, pushing("frag", scattered)) == [
+        (0, 16, ("vertex",)),
+        (16, 20, ("fragment",)),
+    ]
+    assert ranges(vertex, pushing("frag", "vec4 tint;")) == [(0, 16, ("vertex", "fragment"))]
+    assert ranges(pushing("frag", "layout(offset = 6) float16_t a[2];")) == [(4, 8, ("fragment",))]
+    assert findings(vertex, pushing("frag", "layout(offset = 12) int id;")) == MISMATCH

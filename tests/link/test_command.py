@@ -1,0 +1,64 @@
+"""Naming stages, exit statuses and JSON."""
+
+import pytest
+
+from support.command import shaderlayout
+
+WGSL = """
+    @vertex fn fragment() -> @builtin(position) vec4f { return vec4f(); }
+    @fragment fn lit() {}
+    @fragment fn textured(@location(0) uv: vec2f) -> @location(0) vec4f { return uv.xyxy; }
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.wgsl").write_text(WGSL)
+    (tmp_path / "a.mesh").write_text("#version 460\nvoid main() {}")
+    (tmp_path / "a.glsl").write_text("#version 460\nvoid main() {}")
+
+
+@pytest.mark.parametrize(
+    ("stages", "names"),
+    [
+        (["a.wgsl:lit", "a.wgsl:vertex"], ["fragment", "lit"]),
+        (["a.wgsl:fragment", "a.wgsl:lit:frag"], ["fragment", "lit"]),
+        (["a.glsl:frag", "a.wgsl::vert"], ["fragment", "main"]),
+    ],
+)
+def test_an_entry_point_is_named_by_name_stage_or_both(stages, names):
+    outcome = shaderlayout("link", *stages, "--json")
+    assert outcome.status == 0
+    assert [each["entry_point"] for each in outcome.json["stages"]] == names
+    assert [each["stage"] for each in outcome.json["stages"]] == ["vertex", "fragment"]
+    assert outcome.json["tessellation"] is None
+
+
+def test_a_failure_to_link_is_a_finding():
+    outcome = shaderlayout("link", "a.wgsl:vertex", "a.wgsl:textured")
+    assert outcome.status == 1
+    assert "the stages do not fit: 1 error" in outcome.out
+    assert "error[missing-output]: the fragment input `uv` (location 0)" in outcome.err
+    result = shaderlayout("link", "a.wgsl:vertex", "a.wgsl:textured", "--json").json
+    assert (result["ok"], result["diagnostics"][0]["line"]) == (False, 4)
+
+
+@pytest.mark.parametrize(
+    ("stages", "code"),
+    [
+        (["a.wgsl"], "invalid-pipeline"),
+        (["a.wgsl:vertex", "a.mesh"], "invalid-pipeline"),
+        (["a.wgsl:absent"], "unknown-entry-point"),
+        (["a.wgsl::fragment"], "ambiguous-entry-point"),
+        (["a.wgsl:lit:fragmant"], "invalid-flag"),
+        (["a.glsl", "a.wgsl:lit"], "unknown-entry-point"),
+        (["absent.vert", "a.wgsl:lit"], "file-unreadable"),
+    ],
+)
+def test_a_wrong_call(stages, code):
+    outcome = shaderlayout("link", *stages)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert f"error[{code}]" in outcome.err
+    outcome = shaderlayout("link", *stages, "--json")
+    assert (outcome.status, outcome.json["diagnostics"][0]["code"]) == (2, code)

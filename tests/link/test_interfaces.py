@@ -1,0 +1,161 @@
+"""Outputs against the next stage's inputs."""
+
+import pytest
+
+import shaderlayout
+from support.dxc import compile_hlsl
+from support.glslang import compile_glsl
+from support.pipelines import findings, glsl, only_finding
+
+ERROR, WARNING = "error", "warning"
+
+
+@pytest.fixture(params=["source", "binary"])
+def stage(request, tmp_path):
+    def make(suffix, declarations, main=""):
+        if request.param == "source":
+            return glsl(suffix, declarations, main)
+        text = f"#version 460\n{declarations}\nvoid main() {{ {main} }}"
+        return shaderlayout.load(compile_glsl(tmp_path, f"a.{suffix}", text))
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("output", "input", "expected"),
+    [
+        ("0) out vec3 other", "0) in vec3 v", []),
+        ("0) flat out vec3 v", "0) noperspective in vec3 v", []),
+        ("2) out mat3 v", "2) in mat3 v", []),
+        ("0) out vec4 v", "0) in vec2 v", [("note", "narrower-input")]),
+        ("0) out vec4 v", "0) in float v", [(ERROR, "interface-type")]),
+        ("0) out vec2 v", "0) in vec3 v", [(ERROR, "interface-type")]),
+        ("0) out ivec2 v", "0) flat in uvec2 v", [(ERROR, "interface-type")]),
+        ("0) out mat2 v", "0) in mat2x4 v", [(ERROR, "interface-type")]),
+        ("0) out vec2 v", "1) in vec2 v", [(ERROR, "missing-output"), (WARNING, "unread-output")]),
+        ("0) out vec2 v[1]", "0) in vec2 v[3]", [(ERROR, "missing-output")]),
+        (
+            "0) out vec4 v",
+            "0, component = 2) in vec2 v",
+            [(ERROR, "missing-output"), (WARNING, "unread-output")],
+        ),
+    ],
+)
+def test_by_location_component_and_type(stage, output, input, expected):
+    type_name, declarator = input.split()[-2:]
+    vertex = stage("vert", f"layout(location = {output};")
+    fragment = stage(
+        "frag", f"layout(location = {input};", f"{type_name} copy{declarator[1:]} = v;"
+    )
+    assert findings(fragment, vertex) == expected
+
+
+def test_what_nobody_uses_only_warns(stage):
+    vertex = stage("vert", "layout(location = 0) out mat4 spare;")
+    fragment = stage("frag", "layout(location = 7) in vec2 idle;")
+    assert findings(vertex, fragment) == [(WARNING, "unused-input"), (WARNING, "unread-output")]
+    assert shaderlayout.link(vertex, fragment).ok
+
+
+def test_a_captured_output_is_read(stage):
+    vertex = stage("vert", "layout(location = 0, xfb_offset = 0) out vec4 trail;")
+    assert findings(vertex, stage("frag", "")) == []
+
+
+def test_the_per_vertex_level_is_no_part_of_the_type(stage):
+    control = stage("tesc", "layout(vertices = 4) out; layout(location = 0) out vec3 p[4];")
+    evaluation = stage("tese", "layout(quads) in; layout(location = 0) in vec3 p[32];", "p[0];")
+    assert findings(control, evaluation) == []
+    per_patch = stage("tese", "layout(quads) in; layout(location = 0) patch in vec3 p;", "p.x;")
+    assert "is per patch, but `p` of the tess_control" in only_finding(control, per_patch).message
+
+
+def test_a_matrix_input_covers_its_neighbours_location():
+    with pytest.raises(shaderlayout.Error) as caught:
+        glsl("vert", "layout(location = 0) in mat4 inst; layout(location = 1) in vec4 hue;")
+    assert caught.value.code == "location-overlap"
+
+
+def test_a_mesh_shader_feeds_a_fragment_shader():
+    mesh = glsl("mesh", "layout(triangles) out; layout(location = 0) out vec2 uv[];")
+    assert findings(mesh, glsl("frag", "layout(location = 0) in vec2 uv;", "uv;")) == []
+
+
+def opengl(output, input):
+    return glsl("vert", output, version=330, opengl=True), glsl(
+        "frag", input, "uv; tint;", version=330, opengl=True
+    )
+
+
+def test_opengl_matches_by_name():
+    assert findings(*opengl("out vec2 uv; out vec3 tint;", "in vec3 tint; in vec2 uv;")) == []
+    assert findings(*opengl("out V { vec2 uv; } mine;", "in V { vec2 uv; };")) == []
+    assert findings(*opengl("out vec4 uv;", "in vec2 uv;")) == [(ERROR, "interface-type")]
+    assert findings(*opengl("out vec2 uv[3];", "in vec2 uv[2];")) == [(ERROR, "interface-type")]
+    missing, _ = shaderlayout.link(*opengl("out vec3 tints;", "in vec3 tint;")).diagnostics
+    assert (missing.code, missing.help) == ("missing-output", "did you mean `tints`?")
+
+
+def test_webgpu_wants_equal_types_and_interpolation():
+    text = """
+        struct Out { @builtin(position) clip: vec4f, @location(0) uv: vec4f }
+        @vertex fn vs() -> Out { return Out(); }
+        @fragment fn same(v: Out) -> @location(0) vec4f { return v.uv; }
+        @fragment fn narrow(@location(0) uv: vec2f) {}
+        @fragment fn level(@location(0) @interpolate(flat) uv: vec4f) {}
+    """
+    shader = shaderlayout.parse(text, language="wgsl")
+    assert [findings((shader, "vs"), (shader, name)) for name in ("same", "narrow", "level")] == [
+        *([], [(ERROR, "interface-type")], [(ERROR, "interface-interpolation")])
+    ]
+
+
+SWAPPED = """
+    struct Written { float4 clip : SV_Position; float4 fog : FOG0; float4 lit : LIT0; };
+    struct Read { float4 clip : SV_Position; float4 lit : LIT0; float4 fog : FOG0; };
+    struct Renamed { float4 clip : SV_Position; float4 a : FOG0; float4 b : SHADE; };
+    Written vs() { return (Written)0; }
+    float4 swapped(Read v) : SV_Target3 { return v.lit - v.fog; }
+    float4 same(Written v) : SV_Target { return v.lit - v.fog; }
+    float4 renamed(Renamed v) : SV_Target { return v.a - v.b; }
+    float4 bare(float4 fog : FOG0) : SV_Target { return fog; }
+    float4 narrow(float4 clip : SV_Position, float fog : fog) : SV_Target { return fog; }
+"""
+
+
+def hlsl(folder, pixel, *flags):
+    (folder / "a.hlsl").write_text(SWAPPED)
+    stages = (folder / "a.hlsl", "vs", "vertex"), (folder / "a.hlsl", pixel, "fragment")
+    return shaderlayout.link(*stages, flags=flags)
+
+
+def codes(pipeline):
+    return [(each.severity, each.code) for each in pipeline.diagnostics]
+
+
+def test_vulkan_silently_swaps_semantics(tmp_path):
+    pipeline = hlsl(tmp_path, "swapped", "-spirv")
+    assert codes(pipeline) == [(ERROR, "semantic-mismatch")] * 2
+    assert "asks for LIT0 but gets FOG0" in pipeline.diagnostics[0].message
+    assert pipeline.stages[1].entry_point.outputs[0].location == 3
+    assert codes(hlsl(tmp_path, "same", "-spirv")) == []
+    assert codes(hlsl(tmp_path, "renamed", "-spirv")) == [(WARNING, "semantic-mismatch")]
+
+
+def test_swapped_semantics_are_found_in_dxcs_binaries(tmp_path):
+    vertex = compile_hlsl(tmp_path, "v.hlsl", SWAPPED, "-spirv", "-T", "vs_6_0", "-E", "vs")
+    pixel = compile_hlsl(tmp_path, "p.hlsl", SWAPPED, "-spirv", "-T", "ps_6_0", "-E", "swapped")
+    assert findings(vertex, pixel) == [(ERROR, "semantic-mismatch")] * 2
+
+
+def test_direct3d_links_by_semantic_and_register(tmp_path):
+    assert codes(hlsl(tmp_path, "same")) == []
+    assert codes(hlsl(tmp_path, "swapped")) == [(ERROR, "signature-mismatch")] * 2
+    assert codes(hlsl(tmp_path, "renamed")) == [
+        (ERROR, "missing-output"),
+        (WARNING, "unread-output"),
+    ]
+    assert codes(hlsl(tmp_path, "narrow")) == [(WARNING, "unread-output")]
+    mismatch, _ = hlsl(tmp_path, "bare").diagnostics
+    assert "expected in register 0, but the vertex stage writes it to 1" in mismatch.message
+    assert hlsl(tmp_path, "bare", "-spirv").ok
