@@ -23,6 +23,7 @@ _RUN_BYTES = 768 << 10
 _FEW_NUMBERS = 2048  # Up to here, choosing a method costs more than it saves.
 _PIECE_NUMBERS = 1 << 16
 _SHORT_ELEMENT = 32  # numbers
+_TILE = 256  # Elements that stay in the first-level cache while their numbers are transposed.
 _BYTES_FOR_EACH_THREAD = 8 << 20
 _MOST_THREADS = 4  # More would only wait for memory.
 
@@ -76,6 +77,8 @@ def carry_out(transfers: Iterable[Transfer]) -> None:
     for (length, stride), group in groups.items():
         threads = min(length * stride // _BYTES_FOR_EACH_THREAD, _MOST_THREADS, _cores())
         step = max(1, min(_RUN_BYTES // stride, _PIECE_NUMBERS))
+        step -= step % _TILE if step > _TILE else 0
+        group.sort(key=lambda transfer: transfer.target.ndim > 2)  # Tiles want a cached target.
         runs = (slice(first, first + step) for first in range(0, length, step))
         _share([_mover(transfer) for transfer in group], runs, threads)
 
@@ -104,9 +107,26 @@ def _bit_mover(target: Numbers, source: Numbers) -> _Move:
     if size not in (1, 2, 4, 8):
         lines = [_bit_mover(target.T[at], source.T[at]) for at in np.ndindex(target.T.shape[:-1])]
         return lambda run: [move(run) for move in lines]
-    # Unlike an assignment, a ufunc loops over the axes in the order that it is given.
-    into, columns = target.view(f"u{size}").T, source.view(f"u{size}").T
-    return lambda run: np.positive(columns[..., run], out=into[..., run], order="C")
+    return _transposing_mover(target.view(f"u{size}"), source.view(f"u{size}"))
+
+
+def _transposing_mover(target: Numbers, source: Numbers) -> _Move:
+    """Unlike an assignment, a ufunc loops over the axes in the order that it is given."""
+    tiles = len(target) // _TILE
+    target_tiles, source_tiles = (
+        np.moveaxis(array[: tiles * _TILE].reshape(tiles, _TILE, *array.shape[1:]), 1, -1)
+        for array in (target, source)
+    )
+
+    def move(run: slice) -> None:
+        start, stop, _ = run.indices(len(target))
+        if start % _TILE or stop % _TILE:
+            np.positive(source[run].T, out=target[run].T, order="C")
+        else:
+            run = slice(start // _TILE, stop // _TILE)
+            np.positive(source_tiles[run], out=target_tiles[run], order="C")
+
+    return move
 
 
 def _cores() -> int:
@@ -119,6 +139,7 @@ def _share(moves: list[_Move], runs: Iterator[slice], threads: int) -> None:
     failures: list[BaseException] = []
 
     def work() -> None:
+        usual = np.setbufsize(_TILE)  # This thread's own. A larger buffer would be copied through.
         try:
             with np.errstate(all="ignore"):
                 while not failures:
@@ -130,6 +151,8 @@ def _share(moves: list[_Move], runs: Iterator[slice], threads: int) -> None:
                         move(run)
         except BaseException as failure:
             failures.append(failure)
+        finally:
+            np.setbufsize(usual)
 
     started = []
     for _ in range(threads - 1):
