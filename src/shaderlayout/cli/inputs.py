@@ -12,10 +12,10 @@ from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.readers.options import COMPILERS, LANGUAGES, Options, make_options
-from shaderlayout.readers.reading import read_data, read_file
+from shaderlayout.readers.reading import read_data
 from shaderlayout.rules.rule_sets import RULE_SETS
 from shaderlayout.shader.shader import Shader
-from shaderlayout.syntax.files import Headers
+from shaderlayout.syntax.files import Headers, read_bytes
 from shaderlayout.types.numbers import Number
 
 STDIN = "-"
@@ -73,9 +73,14 @@ def _constant(assignment: str) -> tuple[str, Number]:
 
 
 def read_input(path: str, options: Options, headers: Headers | None = None) -> Shader:
+    return read_data(*input_data(path), options, headers)
+
+
+def input_data(path: str) -> tuple[str, bytes]:
+    """An input's name for messages, and its bytes."""
     if path != STDIN:
-        return read_file(path, options, headers)
-    return read_data("<stdin>", sys.stdin.buffer.read(limits.FILE_SIZE.most + 1), options, headers)
+        return path, read_bytes(path)
+    return "<stdin>", sys.stdin.buffer.read(limits.FILE_SIZE.most + 1)
 
 
 def split_target(target: str) -> tuple[str, str | None]:

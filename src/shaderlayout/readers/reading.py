@@ -27,7 +27,7 @@ def read_data(
     """`path` names the input in messages, and is where its includes are looked for."""
     try:
         limits.FILE_SIZE.check(len(data))
-        return _with_options(_read(path, data, options, headers or Headers()), options)
+        return with_options(_read(path, data, options, headers or Headers()), options)
     except Error as error:
         raise error.at(Span(path)) from None
     except RecursionError:
@@ -43,19 +43,26 @@ def _reader(language: str) -> Callable[..., Shader]:
 def _read(path: str, data: bytes | str, options: Options, headers: Headers) -> Shader:
     if isinstance(data, bytes) and is_spirv(path, data, options):
         return _reader("spirv")(path, data, options)
+    source = source_of(path, data, options)
+    if source.text.lstrip().startswith("{"):  # No shader starts so, and a saved layout does.
+        return _reader("saved")(source, options)
+    return _reader(source_language(source, options))(source, options, headers)
+
+
+def source_of(path: str, data: bytes | str, options: Options) -> Source:
     source = Source(path, data if isinstance(data, str) else decode(data))
     if "\0" in source.text.rstrip("\0") or options.language == "spirv":
         raise InputError(
             "syntax-binary", "this is neither text nor a SPIR-V module", Span(path, 1, 1)
         )
     source.text = source.text.rstrip("\0\x1a")
-    if source.text.lstrip().startswith("{"):  # No shader starts so, and a saved layout does.
-        return _reader("saved")(source, options)
-    return _reader(source_language(source, options))(source, options, headers)
+    return source
 
 
-def _with_options(shader: Shader, options: Options) -> Shader:
+def with_options(shader: Shader, options: Options) -> Shader:
     """Obey the options that mean the same in every language."""
+    if options.entry or options.stage:
+        shader = _narrowed(shader, options)
     if options.constants:
         unknown = unknown_values(options.constants, shader.constants, shader.path)
         shader = replace(shader, diagnostics=(*shader.diagnostics, *unknown))
@@ -66,3 +73,20 @@ def _with_options(shader: Shader, options: Options) -> Shader:
         blocks = Blocks(block.with_rules(rules) for block in shader.blocks.values())
         shader = replace(shader, blocks=blocks)
     return shader
+
+
+def _narrowed(shader: Shader, options: Options) -> Shader:
+    """Keep the entry points that `--entry` and `--stage` choose. To choose none is an error."""
+    name = options.entry and options.entry.rpartition("::")[2]
+    lacks_stage = any(found.code == "unknown-stage" for found in shader.diagnostics)
+    if not shader.entry_points and (not name or lacks_stage):
+        return shader  # A header needs a stage only for its macros.
+    chosen = tuple(
+        entry
+        for entry in shader.entry_points
+        if (not name or entry.name in (name, options.entry))
+        and options.stage in (None, entry.stage)
+    )
+    return replace(
+        shader, entry_points=chosen or (shader.entry_point(options.entry, options.stage),)
+    )
