@@ -45,6 +45,7 @@ _FAMILIES = re.compile(
     r"|Interlocked(?:Add|And|CompareExchange|CompareStore|Exchange|Max|Min|Or|Xor)"
     r"|(?:RAY_FLAG|COMMITTED|CANDIDATE|HIT_KIND)_[A-Z_]*[A-Z]"
 )
+_LINE_SPLICE = re.compile(r"(?:\\|\?\?/| )+$")
 _ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
 
 
@@ -97,5 +98,5 @@ class Names:
 
 def comment(text: str) -> str:
     """A line comment that no text can end early or carry on to the next line."""
-    plain = "".join(char if " " <= char <= "~" and char != "\\" else "?" for char in text)
-    return f"// {plain.replace('??/', '???')}".rstrip()
+    plain = "".join(char if char.isprintable() else " " for char in text)
+    return _LINE_SPLICE.sub("", f"// {plain}")

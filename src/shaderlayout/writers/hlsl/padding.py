@@ -172,7 +172,9 @@ class Padding:
 
     def to_plain(self, layout: Layout, value: str, stride: int = 0) -> str:
         """`value`, which is a part of a cbuffer, as a value of the plain type."""
-        if not self.is_padded(layout, stride):
+        levels, element = array_levels(layout)
+        # An orientation is part of an array's type, so such an array is copied matrix by matrix.
+        if not (self.is_padded(layout, stride) or (levels and isinstance(element, MatrixLayout))):
             return value
         return f"{self._conversion(layout, stride, to_plain=True)}({value})"
 

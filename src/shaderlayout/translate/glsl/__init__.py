@@ -1,0 +1,1 @@
+"""From GLSL to the typed tree."""

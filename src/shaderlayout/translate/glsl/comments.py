@@ -1,0 +1,52 @@
+"""The source's comments and blank lines, which the lexer leaves in the gaps between tokens."""
+
+from __future__ import annotations
+
+import re
+from textwrap import dedent
+
+from shaderlayout.diagnostics.source import TextSpan
+from shaderlayout.syntax.tokens import Tokens
+from shaderlayout.translate.tree.statements import Remark
+
+_COMMENT = re.compile(r"//+(.*)|/\*+((?s:.*?))\*+/|\n[ \t\r]*(?=\n)")
+_UP_TO_LAST_DIRECTIVE = re.compile(r"(?s:.*)(?:^|\n)[ \t]*#.*")
+_MARGIN = re.compile(r"^[ \t]*\*(?!\S)", re.MULTILINE)
+
+
+def remarks_before(tokens: Tokens, at: int) -> list[Remark]:
+    """What ends the line of the token before, and what stands on the lines between."""
+    span, before = tokens.span(at), tokens.span(at - 1) if at else None
+    if not isinstance(span, TextSpan):
+        return []
+    follows = isinstance(before, TextSpan) and before.source is span.source
+    start = before.end if follows and isinstance(before, TextSpan) else 0
+    gap = span.source.text[start : span.start]
+    if "/" not in gap and gap.count("\n") < 2:
+        return []
+    remarks = []
+    first = _COMMENT.match(gap.lstrip(" \t")) if follows else None
+    if first and first[0][0] == "/" and "\n" not in first[0]:
+        remarks.append(Remark(_lines(first[0]), trailing=True))
+        gap = first.string[first.end() :]
+    # What lies before a directive may be of code that is switched off, or of a macro.
+    if "#" in gap and (skipped := _UP_TO_LAST_DIRECTIVE.match(gap)):
+        gap = gap[skipped.end() :]
+    if lines := _lines(gap):
+        remarks.append(Remark(lines))
+    return remarks
+
+
+def _lines(gap: str) -> list[str]:
+    """A comment's line is never empty, so that an empty one can stand for a blank line."""
+    lines: list[str] = []
+    for found in _COMMENT.finditer(gap):
+        if found[1] is not None:
+            lines.append(found[1].rstrip() or " ")
+        elif found[2] is not None:
+            first, _, rest = found[2].partition("\n")
+            text = f"{first.strip()}\n{dedent(_MARGIN.sub('', rest))}".strip()
+            lines += [f" {line.rstrip()}" for line in text.split("\n")]
+        elif lines[-1:] != [""]:
+            lines.append("")
+    return [line.expandtabs(4) for line in lines]

@@ -1,0 +1,255 @@
+"""From expressions as written to typed ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.wording import choices_hint, did_you_mean
+from shaderlayout.readers.glsl.constants import literal_value
+from shaderlayout.syntax import expressions as syntax
+from shaderlayout.syntax.values import scalar_of
+from shaderlayout.translate.glsl import operators
+from shaderlayout.translate.glsl.builtins import unsupported_feature
+from shaderlayout.translate.glsl.calls import call
+from shaderlayout.translate.glsl.constructors import construct, parts_for
+from shaderlayout.translate.glsl.conversions import balanced, coerced
+from shaderlayout.translate.glsl.scopes import Scopes, quoted
+from shaderlayout.translate.glsl.targets import Targets
+from shaderlayout.translate.tree.expressions import (
+    Assign,
+    Choice,
+    Comma,
+    Constant,
+    Construct,
+    Expression,
+    Index,
+    Length,
+    Member,
+    Swizzle,
+    constant,
+    swizzle,
+)
+from shaderlayout.translate.tree.symbols import VOID
+from shaderlayout.types.declared import (
+    BOOL,
+    I32,
+    Array,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    array_of,
+    peel_arrays,
+)
+
+_SWIZZLES = ("xyzw", "rgba", "stpq")
+
+
+class ExpressionChecker:
+    """`predefined` gives the meaning of a name that begins with `gl_`."""
+
+    def __init__(
+        self, scopes: Scopes, predefined: Callable[[syntax.Name], Expression | None]
+    ) -> None:
+        self.scopes = scopes
+        self.targets = Targets(scopes)
+        self._predefined = predefined
+
+    def check(self, node: syntax.Expression) -> Expression:
+        match node:
+            case syntax.Name():
+                return self._name(node)
+            case syntax.Literal(text, at):
+                return self._literal(text, at)
+            case syntax.Binary():
+                return self._binary(node)
+            case syntax.Select(base, name, at):
+                return self._select(self.check(base), name, at)
+            case syntax.Call():
+                return self._call(node)
+            case syntax.Index(base, subscript, at) if subscript is not None:
+                return self._index(self.check(base), self.check(subscript), at)
+            case syntax.Unary("++" | "--"):
+                return self._step(node)
+            case syntax.Unary(operator, operand, at):
+                return operators.unary(self.scopes, operator, self.check(operand), at)
+            case syntax.Conditional():
+                return self._choice(node)
+            case syntax.Braces():
+                message = "a list in braces can only initialize a variable"
+                raise self.scopes.unit.error("syntax-error", message, node.at)
+        raise self.scopes.unit.error("syntax-error", "expected an index", node.at)
+
+    def condition(self, node: syntax.Expression) -> Expression:
+        return coerced(self.scopes, self.check(node), BOOL, "a condition")
+
+    def initializer(self, node: syntax.Expression, type: Type, what: str) -> Expression:
+        if not isinstance(node, syntax.Braces):
+            return coerced(self.scopes, self.check(node), type, what)
+        pairs = zip(node.items, parts_for(self.scopes, type, len(node.items), node.at), strict=True)
+        part = f"this part of {quoted(type)}"
+        return Construct(type, tuple(self.initializer(*pair, part) for pair in pairs), node.at)
+
+    def _literal(self, text: str, at: int) -> Expression:
+        if text in ("true", "false"):
+            return Constant(BOOL, (), at, text == "true")
+        try:
+            value = literal_value(text)
+        except Error as error:
+            raise error.at(self.scopes.unit.span(at)) from None
+        self.scopes.require_support(value.type, at)
+        return Constant(value.type, (), at, value.data, text[:2] in ("0x", "0X"))
+
+    def _name(self, node: syntax.Name) -> Expression:
+        symbol = self.scopes.find(node.name, node.at)
+        meaning = symbol.meaning if symbol else self._predefined(node)
+        if isinstance(meaning, Expression):
+            use = meaning.with_operands(meaning.operands)
+            use.at = node.at
+            return use
+        if self.scopes.type_named(node) or node.name in self.scopes.overloads:
+            raise self.scopes.mismatch(f"`{node.name}` is no value", node.at)
+        raise self._unknown(node)
+
+    def _unknown(self, node: syntax.Name) -> InputError:
+        name, at = node
+        if feature := unsupported_feature(name):
+            return self.scopes.unsupported(feature, at)
+        hint = did_you_mean(name, self.scopes.visible_names())
+        if not hint and name.isupper():
+            hint = f"if it is a macro of your build, give it with `-D{name}=...`"
+        return self.scopes.unit.error("unknown-name", f"`{name}` is not declared", at, help=hint)
+
+    def _binary(self, node: syntax.Binary) -> Expression:
+        operator, at = node.operator, node.at
+        left, right = self.check(node.left), self.check(node.right)
+        if operator == ",":
+            return Comma(right.type, (left, right), at)
+        if operator not in syntax.ASSIGNMENTS:
+            return operators.binary(self.scopes, operator, left, right, at)
+        self.targets.require(left, node.left)
+        if operator == "=":
+            return Assign(
+                left.type, (left, coerced(self.scopes, right, left.type, "the value")), at
+            )
+        result = operators.binary(self.scopes, operator[:-1], left, right, at)
+        if result.type is not left.type:
+            message = f"`{operator}` gives {quoted(result.type)}, not {quoted(left.type)}"
+            raise self.scopes.mismatch(message, at)
+        return Assign(left.type, (left, result.operands[1]), at, operator[:-1])
+
+    def _step(self, node: syntax.Unary) -> Expression:
+        target = self.check(node.operand)
+        if not operators.is_arithmetic(target.type):
+            message = f"`{node.operator}` cannot be applied to {quoted(target.type)}"
+            raise self.scopes.mismatch(message, node.at)
+        self.targets.require(target, node.operand)
+        one = constant(1, scalar_of(target.type), node.at)
+        return Assign(target.type, (target, one), node.at, node.operator[0], node.postfix)
+
+    def _choice(self, node: syntax.Conditional) -> Expression:
+        condition = self.condition(node.condition)
+        one, other = balanced(self.scopes, self.check(node.if_true), self.check(node.if_false))
+        if one.type is not other.type or not (one.type is VOID or operators.is_copyable(one.type)):
+            message = f"`?:` cannot choose between {quoted(one.type)} and {quoted(other.type)}"
+            raise self.scopes.mismatch(message, node.at)
+        return Choice(one.type, (condition, one, other), node.at)
+
+    def _select(self, base: Expression, name: str, at: int) -> Expression:
+        hint = None
+        if isinstance(base.type, Struct):
+            for index, field in enumerate(base.type.fields):
+                if field.name == name:
+                    return Member(field.type, (base,), at, index)
+            hint = choices_hint(name, [field.name for field in base.type.fields])
+        elif isinstance(base.type, Scalar | Vector) and len(name) <= 4:
+            length = base.type.length if isinstance(base.type, Vector) else 1
+            for letters in _SWIZZLES:
+                if not name.strip(letters[:length]):
+                    return self._swizzle(base, [letters.index(letter) for letter in name])
+        message = f"{quoted(base.type)} has no member `{name}`"
+        raise self.scopes.unit.error("unknown-member", message, at, help=hint)
+
+    def _swizzle(self, base: Expression, components: Sequence[int]) -> Expression:
+        if not isinstance(base.type, Scalar):
+            return swizzle(base, components)
+        if len(components) == 1:
+            return base
+        return Construct(Vector(base.type, len(components)), (base,), base.at)
+
+    def _index(self, base: Expression, index: Expression, at: int) -> Expression:
+        if not (isinstance(index.type, Scalar) and index.type.is_integer):
+            message = f"an index must be an integer, not {quoted(index.type)}"
+            raise self.scopes.mismatch(message, index.at)
+        type, length = self._elements(base, "indexed", at)
+        if isinstance(index, Constant):
+            if index.value < 0 or (length is not None and index.value >= length):
+                message = f"index {index.value} is outside {quoted(base.type)}"
+                raise self.scopes.unit.error("index-out-of-range", message, index.at)
+            if isinstance(base.type, Vector):
+                return swizzle(base, [int(index.value)])
+        if isinstance(base, Swizzle):  # `v.zx[i]` is `v[ivec2(2, 0)[i]]`.
+            order = tuple(constant(component, I32, at) for component in base.components)
+            index = Index(I32, (Construct(Vector(I32, len(order)), order, at), index), at)
+            base = base.operands[0]
+        return Index(type, (base, index), at)
+
+    def _elements(self, whole: Expression, verb: str, at: int) -> tuple[Type, int | None]:
+        match whole.type:
+            case Array(element, length):
+                return element, length
+            case Vector(scalar, length):
+                return scalar, length
+            case Matrix(scalar, rows, columns):
+                return Vector(scalar, rows), columns
+        raise self.scopes.mismatch(f"{quoted(whole.type)} cannot be {verb}", at)
+
+    def _call(self, node: syntax.Call) -> Expression:
+        callee = node.callee
+        if isinstance(callee, syntax.Select) and callee.name == "length" and not node.arguments:
+            return self._length(self.check(callee.base), callee.at)
+        dimensions = []
+        while isinstance(callee, syntax.Index):
+            dimensions.append(callee.subscript)
+            callee = callee.base
+        type = self.scopes.type_named(callee)
+        if type is None and (dimensions or not isinstance(callee, syntax.Name)):
+            raise self.scopes.mismatch("this cannot be called", node.at)
+        if type is None and isinstance(callee, syntax.Name):
+            return call(self.scopes, self.targets, callee, node.arguments, self.check)
+        assert type is not None
+        arguments = [self.check(argument) for argument in node.arguments]
+        if dimensions:
+            type = self._array_type(type, dimensions[::-1], arguments, node.at)
+        return construct(self.scopes, type, arguments, node.at)
+
+    def _array_type(
+        self,
+        element: Type,
+        dimensions: Sequence[syntax.Expression | None],
+        arguments: Sequence[Expression],
+        at: int,
+    ) -> Type:
+        """A length that is left out is that of the arguments."""
+        found = (len(arguments), *peel_arrays(arguments[0].type)[1]) if arguments else ()
+        lengths = []
+        for depth, dimension in enumerate(dimensions):
+            if dimension is not None:
+                lengths.append(self.scopes.integer(dimension, "an array's length").data)
+            else:
+                lengths.append(found[depth] or 0 if depth < len(found) else 0)
+        if min(lengths) < 1:
+            message = "an array's length must be at least 1"
+            raise self.scopes.unit.error("invalid-array-length", message, at)
+        return array_of(element, lengths)
+
+    def _length(self, whole: Expression, at: int) -> Expression:
+        """As in glslang, the operand is not evaluated if its length is fixed."""
+        _, length = self._elements(whole, "asked for its length", at)
+        if length is not None:
+            return constant(length, I32, at)
+        if not isinstance(whole, Member):
+            raise self.scopes.unsupported("the length of an array of descriptors", at)
+        return Length(I32, (whole,), at)

@@ -1,0 +1,156 @@
+"""Functions: their signatures, their bodies, and which of them `main` needs."""
+
+from __future__ import annotations
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.readers.glsl import declarations
+from shaderlayout.readers.glsl.parser import DeclarationParser
+from shaderlayout.syntax.lexer import is_name
+from shaderlayout.translate.glsl.expressions import ExpressionChecker
+from shaderlayout.translate.glsl.operators import is_copyable
+from shaderlayout.translate.glsl.scopes import quoted
+from shaderlayout.translate.glsl.statements import BodyParser
+from shaderlayout.translate.glsl.variables import bring_into_scope
+from shaderlayout.translate.tree.expressions import Call
+from shaderlayout.translate.tree.statements import Return, Statement, expressions_in, statements_in
+from shaderlayout.translate.tree.symbols import VOID, Function, Storage, Variable
+from shaderlayout.translate.tree.textures import texture_of
+from shaderlayout.types.declared import Type, ends_in_runtime_array, peel_arrays
+
+
+class Functions:
+    """What is unsupported in a function is no error until it is called: headers hold many."""
+
+    def __init__(self, checker: ExpressionChecker) -> None:
+        self._checker = checker
+        self._scopes = checker.scopes
+        self._refusals: dict[Function, Error] = {}
+        self._defined: list[Function] = []
+
+    def add(self, written: declarations.Function, comments: list[str]) -> None:
+        scopes = self._scopes
+        parameters = self._parameters(written.parameters)
+        spec, qualifiers = written.result, declarations.Qualifiers()
+        result = self._type(declarations.Variable("", spec.at, qualifiers, spec, spec.dimensions))
+        variables = [self._parameter(parameter) for parameter in parameters]
+        function = self._declared(Function(written.name, result, variables, written.at))
+        if written.body is None:
+            return
+        if function.body is not None or function in self._refusals:
+            raise scopes.unit.redefined(written.name, written.at, function.at)
+        function.parameters, function.at, function.comments = variables, written.at, comments
+        self._defined.append(function)
+        try:
+            function.body = self._body(function, parameters, written.body)
+        except Error as error:
+            if not error.code.startswith("unsupported"):
+                raise
+            self._refusals[function] = error
+
+    def _parameters(self, tokens: range) -> list[declarations.Variable]:
+        """parameters: 'void' | (qualifiers type name? dimensions (',' parameters)?)?"""
+        parser = DeclarationParser(self._scopes.tokens, tokens.start)
+        if len(tokens) == 1 and parser.peek() == "void":
+            return []
+        found: list[declarations.Variable] = []
+        while parser.position < tokens.stop:
+            if found:
+                parser.expect(",")
+            qualifiers, type, at = parser.parse_qualifiers(), parser.parse_type(), parser.position
+            name = parser.advance() if is_name(parser.peek()) else ""
+            dimensions = parser.parse_dimensions() + type.dimensions
+            found.append(declarations.Variable(name, at, qualifiers, type, dimensions))
+        return found
+
+    def _type(self, written: declarations.Variable) -> Type:
+        type = self._scopes.type_of(written)
+        if ends_in_runtime_array(type):
+            message = "an array that a function takes or returns needs a length"
+            raise self._scopes.unit.error("invalid-array-length", message, written.at)
+        return type
+
+    def _parameter(self, written: declarations.Variable) -> Variable:
+        words, type = written.qualifiers.words, self._type(written)
+        storage: Storage = "out" if "out" in words else "in"
+        if "inout" in words or {"in", "out"} <= words:
+            storage = "inout"
+        if type is VOID or (storage != "in" and not is_copyable(type)):
+            message = f"an `{storage}` parameter cannot be {quoted(type)}"
+            raise self._scopes.mismatch(message, written.at)
+        return Variable(
+            written.name, type, storage, written.at, "const" in words, "precise" in words
+        )
+
+    def _declared(self, new: Function) -> Function:
+        """The function that an earlier prototype declared, or else the new one."""
+        overloads = self._scopes.overloads.setdefault(new.name, [])
+        for old in overloads:
+            if [one.type for one in old.parameters] == [one.type for one in new.parameters]:
+                directions = [[one.storage for one in each.parameters] for each in (old, new)]
+                if old.result is not new.result or directions[0] != directions[1]:
+                    message = f"`{new.name}` differs from its earlier declaration"
+                    raise self._scopes.mismatch(message, new.at)
+                return old
+        if symbol := self._scopes.find(new.name, new.at):
+            raise self._scopes.unit.redefined(new.name, new.at, symbol.at)
+        overloads.append(new)
+        return new
+
+    def _body(
+        self, function: Function, parameters: list[declarations.Variable], tokens: range
+    ) -> list[Statement]:
+        scopes = self._scopes
+        scopes.require_support(function.result, function.at)
+        if function.result is not VOID and not is_copyable(function.result):
+            message = f"a function cannot return {quoted(function.result)}"
+            raise scopes.mismatch(message, function.at)
+        with scopes.inner():
+            for variable, written in zip(function.parameters, parameters, strict=True):
+                scopes.require_support(variable.type, variable.at)
+                texture = texture_of(peel_arrays(variable.type)[0])
+                if texture and texture.kind == "image":
+                    raise scopes.unsupported("an image as a function's parameter", variable.at)
+                if variable.name:
+                    bring_into_scope(scopes, variable, written)
+            body = BodyParser(self._checker, function, tokens.start).parse_statements("}")
+        returns = (isinstance(statement, Return) for statement in statements_in(body))
+        if function.result is not VOID and not any(returns):
+            message = f"`{function.name}` must return {quoted(function.result)}"
+            raise scopes.mismatch(message, function.at)
+        return body
+
+    def needed_by(self, main: Function, initializers: list[Statement]) -> list[Function]:
+        """In the source's order, but each after those that it calls, and `main` last."""
+        needed = self._callees_first([*self._callees(initializers), main])
+        in_order = [one for one in self._defined if one in needed and one is not main]
+        return [*(one for one in self._callees_first(in_order) if one is not main), main]
+
+    def _callees_first(self, roots: list[Function]) -> dict[Function, None]:
+        done: dict[Function, None] = {}
+        active: set[Function] = set()
+        waiting = [(root, False) for root in reversed(roots)]
+        while waiting:
+            function, leaving = waiting.pop()
+            if leaving:
+                active.remove(function)
+                done[function] = None
+            elif function in active:
+                message = f"`{function.name}` calls itself, at once or through others"
+                raise self._scopes.unit.error("recursive-function", message, function.at)
+            elif function not in done:
+                active.add(function)
+                waiting.append((function, True))
+                waiting += [(one, False) for one in self._callees(self._body_of(function))]
+        return done
+
+    def _body_of(self, function: Function) -> list[Statement]:
+        if function in self._refusals:
+            raise self._refusals[function]
+        if function.body is None:
+            message = f"`{function.name}` is called, but never defined"
+            raise self._scopes.unit.error("unknown-name", message, function.at)
+        return function.body
+
+    def _callees(self, body: list[Statement]) -> list[Function]:
+        calls = (one for one in expressions_in(body) if isinstance(one, Call))
+        return [call.function for call in calls if not call.function.builtin]

@@ -1,0 +1,116 @@
+"""The types of GLSL's operators."""
+
+from __future__ import annotations
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.syntax.arithmetic import apply_binary, apply_unary
+from shaderlayout.syntax.values import scalar_of
+from shaderlayout.translate.glsl.conversions import NUMERIC, balanced, conversion_hint
+from shaderlayout.translate.glsl.scopes import Scopes, quoted
+from shaderlayout.translate.tree.expressions import (
+    Constant,
+    Expression,
+    Operation,
+    constant,
+    is_linear_product,
+)
+from shaderlayout.types.declared import (
+    BOOL,
+    Matrix,
+    Opaque,
+    Scalar,
+    Type,
+    Vector,
+    ends_in_runtime_array,
+    peel_arrays,
+)
+
+_SHIFTS = ("<<", ">>")
+
+
+def unary(scopes: Scopes, operator: str, operand: Expression, at: int) -> Expression:
+    type = operand.type
+    allowed = {"!": type is BOOL, "~": is_integer(type)}.get(operator, is_arithmetic(type))
+    if not allowed:
+        raise scopes.mismatch(f"`{operator}` cannot be applied to {quoted(type)}", at)
+    if operator == "+":
+        return operand
+    if isinstance(operand, Constant) and isinstance(type, Scalar) and operator == "-":
+        return constant(apply_unary(operator, operand.value, type), type, at)
+    return Operation(type, (operand,), at, operator)
+
+
+def binary(
+    scopes: Scopes, operator: str, left: Expression, right: Expression, at: int
+) -> Expression:
+    given = left.type, right.type
+    if operator not in _SHIFTS and left.type is not right.type:
+        left, right = balanced(scopes, left, right)
+    type = _result(operator, left.type, right.type)
+    if type is None:
+        message = f"`{operator}` cannot be applied to {quoted(given[0])} and {quoted(given[1])}"
+        raise scopes.mismatch(message, at, conversion_hint(scopes, *given))
+    return _folded(Operation(type, (left, right), at, operator))
+
+
+def _folded(operation: Operation) -> Expression:
+    """Integer literals are added up here, in 32 bits. What macros leave of them reads badly."""
+    (left, right), type = operation.operands, operation.type
+    if not (isinstance(left, Constant) and isinstance(right, Constant)):
+        return operation
+    if not (isinstance(type, Scalar) and type.is_integer):
+        return operation
+    try:
+        value = apply_binary(operation.operator, left.value, right.value, type)
+    except Error:  # Undefined, which is allowed in code that never runs.
+        return operation
+    result = constant(value, type, left.at)
+    result.hexadecimal = left.hexadecimal or right.hexadecimal
+    return result
+
+
+def is_arithmetic(type: Type) -> bool:
+    return isinstance(type, NUMERIC) and scalar_of(type) is not BOOL
+
+
+def is_integer(type: Type) -> bool:
+    return isinstance(type, Scalar | Vector) and scalar_of(type).is_integer
+
+
+def is_copyable(type: Type) -> bool:
+    return not isinstance(peel_arrays(type)[0], Opaque) and not ends_in_runtime_array(type)
+
+
+def _result(operator: str, left: Type, right: Type) -> Type | None:
+    if operator in ("==", "!="):
+        return BOOL if left is right and is_copyable(left) else None
+    if operator in ("&&", "||", "^^"):
+        return BOOL if left is right is BOOL else None
+    if not (is_arithmetic(left) and is_arithmetic(right)):
+        return None
+    if operator in ("<", ">", "<=", ">="):
+        return BOOL if left is right and isinstance(left, Scalar) else None
+    if operator not in ("+", "-", "*", "/") and not (is_integer(left) and is_integer(right)):
+        return None
+    if operator in _SHIFTS:
+        if isinstance(right, Vector):
+            return left if isinstance(left, Vector) and left.length == right.length else None
+        return left
+    if scalar_of(left) is not scalar_of(right):
+        return None
+    if is_linear_product(operator, left, right):
+        return _product(left, right)
+    if isinstance(left, Scalar):
+        return right
+    return left if left is right or isinstance(right, Scalar) else None
+
+
+def _product(left: Type, right: Type) -> Type | None:
+    match left, right:
+        case Matrix(scalar, rows, inner), Matrix(_, other, columns) if inner == other:
+            return Matrix(scalar, rows=rows, columns=columns)
+        case Matrix(scalar, rows, inner), Vector(_, other) if inner == other:
+            return Vector(scalar, rows)
+        case Vector(scalar, inner), Matrix(_, other, columns) if inner == other:
+            return Vector(scalar, columns)
+    return None

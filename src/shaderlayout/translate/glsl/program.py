@@ -1,0 +1,264 @@
+"""A shader's global declarations, in their order, to a typed program."""
+
+from __future__ import annotations
+
+import re
+
+from shaderlayout.diagnostics.diagnostic import warning
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.readers.glsl import declarations
+from shaderlayout.readers.glsl.declarations import BlockDef, StructDef
+from shaderlayout.readers.glsl.parser import QUALIFIERS
+from shaderlayout.readers.glsl.predefined import implementation_limit
+from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.rule_sets import STD140
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.shader import Shader
+from shaderlayout.syntax.cursor import Cursor
+from shaderlayout.syntax.expressions import Name
+from shaderlayout.syntax.values import Value, scalar_of
+from shaderlayout.translate.glsl.comments import remarks_before
+from shaderlayout.translate.glsl.expressions import ExpressionChecker
+from shaderlayout.translate.glsl.functions import Functions
+from shaderlayout.translate.glsl.scopes import Scopes, Symbol
+from shaderlayout.translate.glsl.variables import bring_into_scope, declare
+from shaderlayout.translate.tree.expressions import Construct, Expression, Member, constant, read
+from shaderlayout.translate.tree.program import Bound, Program
+from shaderlayout.translate.tree.statements import Declare, Remark
+from shaderlayout.translate.tree.symbols import VOID, Storage, Variable
+from shaderlayout.translate.tree.textures import texture_of
+from shaderlayout.types.declared import U32, Struct, Type, Vector, array_of, peel_arrays
+from shaderlayout.types.layouts import StructLayout
+
+_UVEC3 = Vector(U32, 3)
+_INPUTS: dict[str, Type] = {
+    "gl_GlobalInvocationID": _UVEC3,
+    "gl_LocalInvocationID": _UVEC3,
+    "gl_WorkGroupID": _UVEC3,
+    "gl_LocalInvocationIndex": U32,
+}
+_BLOCK_KINDS = {
+    "uniform": "uniform block",
+    "storage": "storage block",
+    "push_constant": "push constants",
+}
+_STORAGES: dict[str | None, Storage] = {None: "global", "const": "constant", "shared": "shared"}
+_RESOURCE_KINDS = {"sampler": "combined sampler", "texture": "texture", "image": "image"}
+_FORMAT = re.compile(r"r(?:g|gba)?(?:8|16|32)(?:f|i|ui|_snorm)?|r11f_g11f_b10f|rgb10_a2(?:ui)?")
+_COHERENT = frozenset(word for word in QUALIFIERS if word.endswith(("coherent", "volatile")))
+
+
+def check_program(scopes: Scopes, shader: Shader) -> Program:
+    """`shader` is what the reader made of the same unit, and gives the layouts."""
+    return _ProgramChecker(scopes, shader).check()
+
+
+class _ProgramChecker:
+    def __init__(self, scopes: Scopes, shader: Shader) -> None:
+        self._scopes = scopes
+        self._unit = scopes.unit
+        self._shader = shader
+        self._program = Program(shader.path, scopes.unit.span)
+        self._checker = ExpressionChecker(scopes, self._predefined)
+        self._functions = Functions(self._checker)
+        self._predefined_names: dict[str, Expression] = {}
+        self._blocks = iter(shader.blocks.values())
+        self._loose: dict[str, Expression] = {}
+
+    def check(self) -> Program:
+        program = self._program
+        self._require_compute()
+        self._gather_loose_uniforms()
+        for item in self._unit.globals:
+            match item:
+                case StructDef() if item.name:
+                    self._scopes.declare(item.name, Symbol(item, item.at, item.end))
+                case BlockDef():
+                    self._block(item)
+                case declarations.Variable():
+                    self._variable(item)
+                case declarations.Function():
+                    self._functions.add(item, self._comments_above(item.result.at))
+        mains = self._scopes.overloads["main"]
+        if len(mains) > 1 or mains[0].parameters or mains[0].result is not VOID:
+            raise self._scopes.mismatch("`main` must be `void main()`", mains[-1].at)
+        program.main = mains[0]
+        program.functions = self._functions.needed_by(program.main, program.globals)
+        program.workgroup_size = self._scopes.workgroup_size().data
+        program.specialized = self._shader.constants
+        return program
+
+    def _require_compute(self) -> None:
+        unit = self._unit
+        mains = [one for one in unit.functions if one.name == "main" and one.body is not None]
+        if not mains:
+            raise InputError("no-entry-point", "this shader has no `main`", Span(unit.path, 1, 1))
+        stage = next((entry.stage for entry in self._shader.entry_points), "compute")
+        if stage != "compute":
+            message = f"this is a {stage} shader, and only compute shaders can be translated yet"
+            raise unit.error("unsupported-stage", message, mains[0].at)
+        if mode := unit.modes.get("local_size_variable"):
+            raise self._scopes.unsupported("a variable workgroup size", mode.at)
+
+    def _comments_above(self, type_at: int) -> list[str]:
+        at = type_at
+        while at and self._unit.tokens.texts[at - 1] in QUALIFIERS:
+            at -= 1
+        remarks = [one for one in remarks_before(self._unit.tokens, at) if not one.trailing]
+        lines = remarks[0].lines if remarks else []
+        return lines[len(lines) - lines[::-1].index("") :] if "" in lines else lines
+
+    def _block(self, written: BlockDef) -> None:
+        scopes, qualifiers = self._scopes, written.qualifiers
+        if qualifiers.storage not in ("uniform", "buffer"):
+            raise scopes.unsupported(f"a block that is `{qualifiers.storage}`", written.at)
+        block = next(self._blocks)
+        if block.kind not in _BLOCK_KINDS:
+            feature = f"the {block.kind.replace('_', ' ')} `{block.name}`"
+            raise scopes.unsupported(feature, written.at)
+        variable = self._bind(written, block)
+        for index, member in enumerate(written.members):
+            if "readonly" in member.qualifiers.words:
+                self._checker.targets.readonly_members.add((variable, index))
+        end = Cursor(self._unit.tokens, written.at + 1).skip_brackets().stop
+        if written.instance:
+            scopes.declare(written.instance, Symbol(read(variable, end), end + 1, end))
+            return
+        for member, meaning in zip(written.members, _members(variable), strict=True):
+            scopes.declare(member.name, Symbol(meaning, member.at, end))
+
+    def _bind(self, written: BlockDef, block: Block) -> Variable:
+        layout, words = block.layout, written.qualifiers.words
+        assert isinstance(layout, StructLayout)
+        for field, member in zip(layout.bare.fields, written.members, strict=True):
+            self._scopes.require_support(field.type, member.type.at)
+        variable = Variable(
+            written.instance or written.name,
+            array_of(layout.bare, block.dimensions),
+            "buffer" if block.kind == "storage" else "uniform",
+            written.at,
+            readonly="readonly" in words,
+        )
+        all_words = words.union(*(member.qualifiers.words for member in written.members))
+        self._program.bound.append(
+            Bound(
+                variable,
+                _BLOCK_KINDS[block.kind],
+                block.set or 0,
+                block.binding,
+                layout,
+                block.rules,
+                is_nameless=not written.instance,
+                coherent=not _COHERENT.isdisjoint(all_words),
+            )
+        )
+        return variable
+
+    def _own_block(self, name: str, what: str, types: dict[str, Type], at: int) -> list[Expression]:
+        """A std140 block for values that GLSL keeps in no buffer."""
+        layout = arrange(Struct(name, types), STD140)
+        assert isinstance(layout, StructLayout)
+        variable = Variable(name, layout.bare, "uniform", at)
+        bound = Bound(variable, what, layout=layout, rules=STD140.name, is_nameless=True)
+        self._program.bound.append(bound)
+        return _members(variable)
+
+    def _gather_loose_uniforms(self) -> None:
+        types = {}
+        for written in self._unit.loose_uniforms:
+            types[written.name] = type = self._scopes.type_of(written)
+            self._scopes.require_support(type, written.type.at)
+            if None in peel_arrays(type)[1]:
+                raise self._scopes.unsupported("a uniform array with no length", written.at)
+        if types:
+            at = self._unit.loose_uniforms[0].at
+            members = self._own_block("Uniforms", "loose uniforms", types, at)
+            self._loose = dict(zip(types, members, strict=True))
+
+    def _variable(self, written: declarations.Variable) -> None:
+        scopes, storage = self._scopes, written.qualifiers.storage
+        if "subroutine" in written.qualifiers.words:
+            raise scopes.unsupported("a subroutine", written.at)
+        if written.name in self._loose:
+            self._loose_uniform(written)
+        elif storage == "uniform":
+            self._resource(written)
+        elif storage not in _STORAGES:
+            message = f"a compute shader cannot have a variable that is `{storage}`"
+            raise self._unit.error("invalid-qualifier", message, written.at)
+        elif storage == "shared" and written.initializer is not None:
+            raise scopes.unsupported("a `shared` variable with an initializer", written.at)
+        else:
+            declared = declare(self._checker, written, _STORAGES[storage])
+            if "constant_id" in written.qualifiers.layout:
+                declared.value = _expression(scopes.value_of(written), written.at)
+            if written.at == written.type.at + 1 and (
+                lines := self._comments_above(written.type.at)
+            ):
+                self._program.globals.append(Remark(["", *lines]))
+            self._program.globals.append(declared)
+
+    def _loose_uniform(self, written: declarations.Variable) -> None:
+        self._scopes.declare(
+            written.name, Symbol(self._loose[written.name], written.at, written.at)
+        )
+        if written.initializer is not None:
+            message = f"a buffer has no default values, so the program must set `{written.name}`"
+            span = self._unit.span(written.at)
+            self._program.warnings.append(warning("uniform-initializer", message, span))
+
+    def _resource(self, written: declarations.Variable) -> None:
+        scopes, qualifiers = self._scopes, written.qualifiers
+        type = scopes.type_of(written)
+        scopes.require_support(type, written.type.at)
+        variable = Variable(written.name, type, "resource", written.at, readonly=True)
+        bring_into_scope(scopes, variable, written)
+        texture = texture_of(peel_arrays(type)[0])
+        self._program.bound.append(
+            Bound(
+                variable,
+                _RESOURCE_KINDS[texture.kind] if texture else "sampler",
+                scopes.number(qualifiers, "set") or 0,
+                scopes.number(qualifiers, "binding"),
+                coherent=not _COHERENT.isdisjoint(qualifiers.words),
+                format=next(filter(_FORMAT.fullmatch, qualifiers.layout), None),
+            )
+        )
+
+    def _predefined(self, node: Name) -> Expression | None:
+        """A built-in variable joins the program when it is first named."""
+        name, at = node
+        if name in self._predefined_names:
+            return self._predefined_names[name]
+        meaning: Expression
+        if name in _INPUTS:
+            self._program.inputs.append(Variable(name, _INPUTS[name], "input", at, readonly=True))
+            meaning = read(self._program.inputs[-1], at)
+        elif name == "gl_NumWorkGroups":
+            (meaning,) = self._own_block("NumWorkGroups", "group count", {name: _UVEC3}, at)
+        elif name == "gl_WorkGroupSize" or implementation_limit(name):
+            value = self._scopes.name(node) if name != "gl_WorkGroupSize" else None
+            value = value or self._scopes.workgroup_size()
+            variable = Variable(name, value.type, "constant", at, readonly=True)
+            self._program.globals.insert(0, Declare(variable, _expression(value, at)))
+            meaning = read(variable, at)
+        else:
+            return None
+        self._predefined_names[name] = meaning
+        return meaning
+
+
+def _members(block: Variable) -> list[Expression]:
+    assert isinstance(block.type, Struct)
+    whole = read(block, block.at)
+    fields = enumerate(block.type.fields)
+    return [Member(field.type, (whole,), block.at, index) for index, field in fields]
+
+
+def _expression(value: Value, at: int) -> Expression:
+    """Of a scalar or a vector."""
+    scalar = scalar_of(value.type)
+    if value.type is scalar:
+        return constant(value.data, scalar, at)
+    return Construct(value.type, tuple(constant(one, scalar, at) for one in value.data), at)

@@ -1,0 +1,262 @@
+"""A function's body. Each statement is checked as it is parsed, in the scope that it sees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.readers.glsl import declarations
+from shaderlayout.readers.glsl.declarations import StructDef
+from shaderlayout.readers.glsl.parser import DeclarationParser
+from shaderlayout.syntax.expressions import ExpressionParser
+from shaderlayout.syntax.lexer import is_name
+from shaderlayout.translate.glsl.comments import remarks_before
+from shaderlayout.translate.glsl.conversions import coerced
+from shaderlayout.translate.glsl.expressions import ExpressionChecker
+from shaderlayout.translate.glsl.scopes import Symbol, quoted
+from shaderlayout.translate.glsl.variables import declare
+from shaderlayout.translate.tree.expressions import Expression, constant, read
+from shaderlayout.translate.tree.statements import (
+    Case,
+    Evaluate,
+    If,
+    Jump,
+    Loop,
+    Return,
+    Scope,
+    Statement,
+    Switch,
+    break_unless,
+    code_of,
+)
+from shaderlayout.translate.tree.symbols import VOID, Function
+from shaderlayout.types.declared import BOOL, Scalar
+
+
+class BodyParser(DeclarationParser, ExpressionParser):
+    def __init__(self, checker: ExpressionChecker, function: Function, position: int) -> None:
+        super().__init__(checker.scopes.tokens, position)
+        self._checker = checker
+        self._scopes = checker.scopes
+        self._function = function
+        self._enclosing: list[str] = []
+        self._nesting = 0
+
+    def parse_statements(self, *ends: str) -> list[Statement]:
+        """Up to one of `ends`, in the current scope."""
+        body: list[Statement] = []
+        while True:
+            body += remarks_before(self.tokens, self.position)
+            if self.peek() in ends:
+                return body
+            body += self._statement()
+
+    def _statement(self) -> list[Statement]:
+        self._skip_attributes()
+        at, word = self.position, self.peek()
+        if word in _BY_KEYWORD:
+            self.position += 1
+            self._nesting += 1
+            if self._nesting > limits.NESTING.most:
+                raise limits.NESTING.error(self.span(at))
+            statement = _BY_KEYWORD[word](self)
+            self._nesting -= 1
+            return [statement]
+        if word in ("case", "default", "else", "discard"):
+            raise self.error("invalid-statement", f"`{word}` cannot stand here")
+        if self.accept("precision"):
+            self.skip_until(";")
+        return self._simple_statement()
+
+    def _skip_attributes(self) -> None:
+        """Such as `[[unroll]]`. They are hints, and change no result."""
+        while self.peek() == "[" and self.peek(1) == "[":
+            self.skip_brackets()
+
+    def _simple_statement(self) -> list[Statement]:
+        """simple: declaration | expression? ';'"""
+        if self.accept(";"):
+            return []
+        if self._at_declaration():
+            return self._declaration()
+        value = self._checker.check(self.parse_expression())
+        self.expect(";")
+        return [Evaluate(value)]
+
+    def _at_declaration(self) -> bool:
+        """No expression starts with two names, with or without brackets between them."""
+        start, word = self.position, self.advance()
+        while self.peek() == "[" and is_name(word):
+            self.skip_brackets()
+        found = is_name(word) and is_name(self.peek())
+        if self.peek() == "<" and word.endswith(("coopmat", "coopmatNV", "coopvecNV")):
+            found = not self._scopes.find(word, start)
+        self.position = start
+        return found or word in ("struct", "layout")
+
+    def _declaration(self) -> list[Statement]:
+        at = self.position
+        qualifiers = self.parse_qualifiers()
+        if qualifiers.storage not in (None, "const"):
+            message = f"a variable in a function cannot be `{qualifiers.storage}`"
+            raise self.error("invalid-qualifier", message, at)
+        if "precise" in qualifiers.words and self.peek(1) in (";", ","):
+            raise self._scopes.unsupported("`precise` apart from a declaration", at)
+        type = self.parse_type()
+        if self.peek(1) == "(":
+            raise self._scopes.unsupported("a function's declaration inside another", at)
+        while self.globals:
+            struct = self.globals.pop(0)
+            if isinstance(struct, StructDef) and struct.name:
+                self._scopes.declare(struct.name, Symbol(struct, struct.at, struct.end))
+        if self.accept(";"):
+            return []
+        written = self.parse_declarators(qualifiers, type)
+        return [declare(self._checker, variable, "local") for variable in written]
+
+    def _scope(self) -> Scope:
+        with self._scopes.inner():
+            body = self.parse_statements("}")
+        self.expect("}")
+        return Scope(body)
+
+    def _body(self, within: str | None = None) -> list[Statement]:
+        """The statement under an `if` or a loop, without its braces."""
+        self._enclosing += [within] if within else []
+        with self._scopes.inner():
+            body = self._statement()
+        del self._enclosing[len(self._enclosing) - bool(within) :]
+        return body[0].body if len(body) == 1 and isinstance(body[0], Scope) else body
+
+    def _parenthesized_condition(self) -> Expression:
+        self.expect("(")
+        condition = self._checker.condition(self.parse_expression())
+        self.expect(")")
+        return condition
+
+    def _if(self) -> If:
+        """A loop, since a chain of `else if` is no deeper to its author for being long."""
+        first = last = If(self._parenthesized_condition(), self._body())
+        while self.accept("else"):
+            if not self.accept("if"):
+                last.otherwise = self._body()
+                break
+            following = If(self._parenthesized_condition(), self._body())
+            last.otherwise, last = [following], following
+        return first
+
+    def _loop_condition(self, end: str) -> tuple[Expression | None, list[Statement]]:
+        """One that declares a variable becomes the first statements of the body."""
+        if not self._at_declaration():
+            condition = self._checker.condition(self.parse_expression())
+            self.expect(end)
+            return condition, []
+        qualifiers, type, at = self.parse_qualifiers(), self.parse_type(), self.position
+        name = self.expect_name()
+        self.expect("=")
+        written = declarations.Variable(name, at, qualifiers, type, (), self.skip_until(end))
+        self.expect(end)
+        declared = declare(self._checker, written, "local")
+        condition = coerced(self._scopes, read(declared.variable, at), BOOL, "a condition")
+        return None, [declared, break_unless(condition)]
+
+    def _while(self) -> Loop:
+        self.expect("(")
+        with self._scopes.inner():
+            condition, first = self._loop_condition(")")
+            return Loop([], condition, [], first + self._body("loop"))
+
+    def _for(self) -> Loop:
+        self.expect("(")
+        with self._scopes.inner():
+            start = self._simple_statement()
+            condition, first = (None, []) if self.accept(";") else self._loop_condition(";")
+            step: list[Statement] = []
+            if self.peek() != ")":
+                if first:
+                    feature = "a `for` with both a declaration as its condition and a step"
+                    raise self._scopes.unsupported(feature, self.position)
+                step.append(Evaluate(self._checker.check(self.parse_expression())))
+            self.expect(")")
+            return Loop(start, condition, step, first + self._body("loop"))
+
+    def _do(self) -> Loop:
+        body = self._body("loop")
+        self.expect("while")
+        condition = self._parenthesized_condition()
+        self.expect(";")
+        return Loop([], condition, [], body, tests_first=False)
+
+    def _switch(self) -> Switch:
+        self.expect("(")
+        selector = self._checker.check(self.parse_expression())
+        if not (isinstance(selector.type, Scalar) and selector.type.is_integer):
+            message = f"a `switch` needs an integer, not {quoted(selector.type)}"
+            raise self._scopes.mismatch(message, selector.at)
+        self.expect(")")
+        self._skip_attributes()
+        self.expect("{")
+        cases: list[Case] = []
+        seen: set[object] = set()
+        self._enclosing.append("switch")
+        with self._scopes.inner():
+            while not self.accept("}"):
+                if not cases or code_of(cases[-1].body):
+                    cases.append(Case([], []))
+                cases[-1].labels.append(self._label(selector.type, seen))
+                cases[-1].body.extend(self.parse_statements("case", "default", "}"))
+        self._enclosing.pop()
+        return Switch(selector, cases)
+
+    def _label(self, scalar: Scalar, seen: set[object]) -> Expression | None:
+        at, label = self.position, None
+        if self.accept("case"):
+            value = self._scopes.integer(self.parse_expression(), "a `case`").data
+            label = constant(value, scalar, at)
+        elif not self.accept("default"):
+            raise self.expected("`case` or `default`")
+        self.expect(":")
+        key = label.value if label else "default"
+        if key in seen:
+            raise self.error("invalid-statement", f"this `switch` has `{key}` twice", at)
+        seen.add(key)
+        return label
+
+    def _break(self) -> Jump:
+        if not self._enclosing:
+            message = "`break` must be in a loop or a `switch`"
+            raise self.error("invalid-statement", message, self.position - 1)
+        self.expect(";")
+        return Jump("break")
+
+    def _continue(self) -> Jump:
+        if "loop" not in self._enclosing:
+            message = "`continue` must be in a loop"
+            raise self.error("invalid-statement", message, self.position - 1)
+        self.expect(";")
+        return Jump("continue")
+
+    def _return(self) -> Return:
+        name, result, at = self._function.name, self._function.result, self.position - 1
+        if self.accept(";"):
+            if result is not VOID:
+                raise self._scopes.mismatch(f"`{name}` must return {quoted(result)}", at)
+            return Return()
+        if result is VOID:
+            raise self._scopes.mismatch(f"`{name}` returns no value", at)
+        value = self._checker.check(self.parse_expression())
+        self.expect(";")
+        return Return(coerced(self._scopes, value, result, f"what `{name}` returns"))
+
+
+_BY_KEYWORD: dict[str, Callable[[BodyParser], Statement]] = {
+    "{": BodyParser._scope,
+    "if": BodyParser._if,
+    "for": BodyParser._for,
+    "while": BodyParser._while,
+    "do": BodyParser._do,
+    "switch": BodyParser._switch,
+    "break": BodyParser._break,
+    "continue": BodyParser._continue,
+    "return": BodyParser._return,
+}

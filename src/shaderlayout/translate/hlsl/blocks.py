@@ -1,0 +1,119 @@
+"""Blocks: their declarations, and the names of the offsets in those that are read by address."""
+
+from __future__ import annotations
+
+from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.rules.checked import structs_in
+from shaderlayout.translate.hlsl.naming import Naming
+from shaderlayout.translate.hlsl.registers import Registers
+from shaderlayout.translate.tree.program import Bound, Program, unsupported
+from shaderlayout.translate.tree.symbols import Variable
+from shaderlayout.types.declared import Struct, peel_arrays
+from shaderlayout.types.interning import changed
+from shaderlayout.types.layouts import StructLayout, runtime_array
+from shaderlayout.types.spelling import subscripts
+from shaderlayout.writers.hlsl.module import Module, braced
+from shaderlayout.writers.hlsl.padding import Padding, word_struct
+from shaderlayout.writers.hlsl.types import Types
+
+_BUFFER = "RWByteAddressBuffer"
+
+
+class Blocks:
+    """`buffer_types` has the blocks that are read by address.
+
+    Those are the storage blocks, and each uniform block whose layout no cbuffer can declare.
+    """
+
+    def __init__(
+        self, program: Program, types: Types, padding: Padding, naming: Naming, registers: Registers
+    ) -> None:
+        self._program = program
+        self._types = types
+        self._names = types.module.names
+        self._padding = padding
+        self._naming = naming
+        self._registers = registers
+        self.bound = {bound.variable: bound for bound in program.bound if bound.layout}
+        self.buffer_types: dict[Variable, str] = {}
+        self._placements: dict[Struct, set[tuple[int, ...]]] = {}
+        self._offsets: dict[tuple[Struct, tuple[int, ...]], dict[int, str]] = {}
+
+    def declare(self, bound: Bound) -> str | None:
+        """`None` for another view of a buffer that is declared already."""
+        variable, layout = bound.variable, bound.layout
+        assert layout is not None
+        if variable.storage == "uniform" and _fits_cbuffer(layout):
+            return self._cbuffer(bound, layout)
+        for struct in structs_in(layout):
+            self._placements.setdefault(struct.bare, set()).add(_placement(struct))
+        if variable.storage == "uniform":
+            if runtime_array(layout):
+                feature = "a uniform block that ends in a runtime array"
+                raise unsupported(feature, self._program.span(variable.at))
+            type = word_struct(self._types.module, f"{layout.name}Words", layout.extent)
+            self.buffer_types[variable] = type
+            return self._holding(bound, type)
+        aliases = self._registers.aliases
+        first = aliases.get(variable, variable)
+        views = (one for key, one in self.bound.items() if aliases.get(key, key) is first)
+        type = f"globallycoherent {_BUFFER}" if any(one.coherent for one in views) else _BUFFER
+        self.buffer_types[variable] = type
+        return f"{type} {self._declarator(variable)};" if first is variable else None
+
+    def name(self, variable: Variable) -> str:
+        return self._naming.variables[self._registers.aliases.get(variable, variable)]
+
+    def _declarator(self, variable: Variable) -> str:
+        (register,) = self._registers.of[variable]
+        lengths = subscripts(peel_arrays(variable.type)[1])
+        return f"{self.name(variable)}{lengths} : register({register})"
+
+    def _cbuffer(self, bound: Bound, layout: StructLayout) -> str:
+        variable = bound.variable
+        if not bound.is_nameless:
+            form = self._padding.form(changed(layout, name=f"{layout.name}Data"))
+            return self._holding(bound, form.element)
+        names = (self._naming.members[variable, index] for index in range(len(layout.members)))
+        lines = self._padding.cbuffer_members(list(zip(names, layout.members, strict=True)))
+        return braced(f"cbuffer {self._declarator(variable)}", lines, ";")
+
+    def _holding(self, bound: Bound, struct: str) -> str:
+        """A cbuffer whose one member is a struct, so that `block.member` stays as it is."""
+        variable = bound.variable
+        assert bound.layout is not None
+        if peel_arrays(variable.type)[1]:
+            return f"ConstantBuffer<{struct}> {self._declarator(variable)};"
+        (register,) = self._registers.of[variable]
+        name = self._names.claim(bound.layout.name + ("Buffer" if bound.is_nameless else ""))
+        heading = f"cbuffer {name} : register({register})"
+        return braced(heading, [f"{struct} {self.name(variable)};"], ";")
+
+    def offset_name(self, block: Variable, struct: StructLayout, index: int) -> str:
+        """The constant for a member's offset. A struct with several layouts has one for each."""
+        names = self._offsets.setdefault((struct.bare, _placement(struct)), {})
+        if index not in names:
+            rules = self.bound[block].rules if len(self._placements[struct.bare]) > 1 else None
+            parts = (struct.name or "Unnamed", rules, struct.members[index].name)
+            names[index] = self._names.claim("_".join(filter(None, parts)))
+        return names[index]
+
+    def offset_constants(self) -> list[str]:
+        """One paragraph for each struct, with the offsets that are in use."""
+        return [
+            "\n".join(f"static const uint {names[at]} = {offsets[at]};" for at in sorted(names))
+            for (_, offsets), names in self._offsets.items()
+        ]
+
+
+def _placement(struct: StructLayout) -> tuple[int, ...]:
+    return tuple(member.offset for member in struct.members)
+
+
+def _fits_cbuffer(layout: StructLayout) -> bool:
+    """Tried on a module of its own, so that a failure leaves no struct behind."""
+    try:
+        Padding(Types(Module())).form(layout)
+    except LayoutError:
+        return False
+    return True

@@ -1,0 +1,175 @@
+"""Expressions, once the passes have left side effects only at their very top."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from shaderlayout.diagnostics.errors import Error
+from shaderlayout.syntax.values import scalar_of
+from shaderlayout.translate.hlsl.blocks import Blocks
+from shaderlayout.translate.hlsl.builtin_table import ATOMICS
+from shaderlayout.translate.hlsl.builtins import Builtins
+from shaderlayout.translate.hlsl.naming import Naming
+from shaderlayout.translate.hlsl.places import Places, letters, selected
+from shaderlayout.translate.hlsl.text import CHOICE, UNARY, Text, cast, joined, literal, prefixed
+from shaderlayout.translate.hlsl.textures import Textures
+from shaderlayout.translate.hlsl.values import Values
+from shaderlayout.translate.tree.expressions import (
+    ACCESSES,
+    Assign,
+    Call,
+    Choice,
+    Constant,
+    Construct,
+    Expression,
+    Length,
+    Member,
+    Operation,
+    Read,
+    Swizzle,
+    converted,
+    is_linear_product,
+    root_of,
+)
+from shaderlayout.translate.tree.program import Program, unsupported
+from shaderlayout.translate.tree.textures import texture_of
+from shaderlayout.types.declared import Opaque, Scalar, Struct, Vector, peel_arrays
+from shaderlayout.writers.hlsl.padding import Padding
+from shaderlayout.writers.hlsl.types import Types
+
+
+class ExpressionPrinter:
+    def __init__(
+        self, program: Program, types: Types, padding: Padding, naming: Naming, blocks: Blocks
+    ) -> None:
+        self._program = program
+        self._types = types
+        self._naming = naming
+        self._places = Places(blocks, naming, types, padding, self.print)
+        self._values = Values(types)
+        self._builtins = Builtins(types)
+        self.textures = Textures(program, types, naming, self.print)
+        self._overloads = Counter(function.name for function in program.functions)
+
+    def print(self, node: Expression) -> Text:
+        if isinstance(node, Constant):
+            return literal(node)
+        if isinstance(node, (Read, *ACCESSES)):
+            return self._access(node)
+        if isinstance(node, Operation):
+            return self._unary(node) if len(node.operands) == 1 else self._binary(node)
+        if isinstance(node, Call):
+            try:
+                return self._call(node)
+            except Error as error:
+                raise error.at(self._program.span(node.at)) from None
+        if isinstance(node, Construct):
+            given = [operand.type for operand in node.operands]
+            return self._values.construct(node.type, given, [*map(self.print, node.operands)])
+        if isinstance(node, Length):
+            return cast("int", Text(self._places.length(node.operands[0])))
+        if isinstance(node, Choice):
+            return self._choice(node)
+        assert isinstance(node, Assign)
+        return Text(self._assign(node), CHOICE)
+
+    def _access(self, node: Expression) -> Text:
+        root = root_of(node)
+        if root and root.storage in ("uniform", "buffer"):
+            if peel_arrays(node.type)[0] is peel_arrays(root.type)[0]:
+                raise unsupported("a whole block as a value", self._program.span(node.at))
+            return self._places.load(node, root)
+        if isinstance(node, Read):
+            return Text(self._naming.variables[node.variable])
+        whole = node.operands[0]
+        if isinstance(node, Member):
+            assert isinstance(whole.type, Struct)
+            selector = f".{self._types.member_names(whole.type)[node.index]}"
+        elif isinstance(node, Swizzle):
+            selector = f".{letters(node)}"
+        else:
+            selector = f"[{self.print(node.operands[1])}]"
+        return selected(self.print(whole), selector)
+
+    def _unary(self, node: Operation) -> Text:
+        return prefixed(node.operator, self.print(node.operands[0]).typed())
+
+    def _binary(self, node: Operation) -> Text:
+        (first, second), operator = node.operands, node.operator
+        if operator in ("<<", ">>"):  # HLSL would make both unsigned if either is.
+            second = converted(second, scalar_of(first.type))
+        left, right = self.print(first), self.print(second)
+        if left.untyped and (right.untyped or operator in ("<<", ">>")):
+            left = left.typed()
+        if is_linear_product(operator, first.type, second.type):
+            return Text(f"mul({right}, {left})")
+        if operator == "!=" and isinstance(first.type, Vector):
+            return Text(f"any({joined(left, operator, right)})")
+        if operator in ("==", "!=") and not isinstance(first.type, Scalar):
+            equal = self._values.equal(first.type, left, right)
+            return equal if operator == "==" else prefixed("!", equal)
+        return joined(left, "!=" if operator == "^^" else operator, right)
+
+    def _choice(self, node: Choice) -> Text:
+        condition, one, other = map(self.print, node.operands)
+        if one.untyped and other.untyped:
+            one = one.typed()
+        parts = (part.within(CHOICE + 1) for part in (condition, one))
+        return Text("{} ? {} : {}".format(*parts, other), CHOICE)
+
+    def _assign(self, node: Assign) -> str:
+        (target, value), operator = node.operands, node.operator
+        root = root_of(target)
+        in_buffer = root is not None and root.storage == "buffer"
+        if operator and (in_buffer or is_linear_product(operator, target.type, value.type)):
+            value, operator = Operation(node.type, (target, value), node.at, operator), ""
+        if in_buffer:
+            return self._places.store(target, self.print(value).typed())
+        if operator in ("<<", ">>"):
+            value = converted(value, scalar_of(target.type))
+        is_counter = isinstance(target.type, Scalar) and target.type.is_integer
+        if (
+            is_counter
+            and operator in ("+", "-")
+            and isinstance(value, Constant)
+            and value.value == 1
+        ):
+            return f"{self.print(target).within(UNARY)}{operator * 2}"
+        return f"{self.print(target)} {operator}= {self.print(value)}"
+
+    def _call(self, call: Call) -> Text:
+        function = call.function
+        if function.builtin:
+            if call.operands and (texture := texture_of(call.operands[0].type)):
+                return self.textures.call(call, texture)
+            return self._builtins.call(function, [*map(self.print, call.operands)])
+        arguments = []
+        for operand in call.operands:
+            if isinstance(peel_arrays(operand.type)[0], Opaque):
+                arguments += self.textures.arguments(operand)
+            else:
+                text = self.print(operand)
+                arguments.append(str(text.typed() if self._overloads[function.name] > 1 else text))
+        return Text(f"{self._naming.functions[function.name]}({', '.join(arguments)})")
+
+    def atomic(self, call: Call, original: str | None) -> str:
+        """The call that leaves the value from before in the variable `original`."""
+        method = atomic_method(call)
+        assert method is not None
+        place, *values = call.operands
+        root = root_of(place)
+        if texture_of(place.type):
+            callee, first, values = method, self.textures.texel(call), values[1:]
+        elif root and root.storage == "buffer":
+            buffer, first, _ = self._places.locate(place)
+            callee = f"{buffer.text}.{method}"
+        else:
+            callee, first = method, self.print(place).text
+        arguments = [first, *(self.print(value).typed().text for value in values)]
+        return f"{callee}({', '.join(arguments + [original] if original else arguments)})"
+
+
+def atomic_method(node: Expression | None) -> str | None:
+    if not (isinstance(node, Call) and node.function.writes_memory):
+        return None
+    return ATOMICS.get(node.function.name.partition("tomic")[2])

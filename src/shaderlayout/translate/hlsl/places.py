@@ -1,0 +1,173 @@
+"""Reads and writes of a block's parts: by name in a cbuffer, and elsewhere by address."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shaderlayout.syntax.expressions import PRECEDENCE
+from shaderlayout.translate.hlsl.blocks import Blocks
+from shaderlayout.translate.hlsl.naming import Naming
+from shaderlayout.translate.hlsl.text import POSTFIX, Text
+from shaderlayout.translate.tree.expressions import (
+    Constant,
+    Expression,
+    Index,
+    Member,
+    Read,
+    Swizzle,
+)
+from shaderlayout.translate.tree.symbols import Variable
+from shaderlayout.types.declared import Array
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    MatrixLayout,
+    StructLayout,
+    VectorLayout,
+)
+from shaderlayout.writers.hlsl.accessors import Accessors, ByteBuffer
+from shaderlayout.writers.hlsl.module import braced
+from shaderlayout.writers.hlsl.padding import Padding
+from shaderlayout.writers.hlsl.types import Types
+
+
+class Location(NamedTuple):
+    buffer: ByteBuffer
+    address: str
+    layout: Layout
+
+
+class _Chain(NamedTuple):
+    """`instance` is the block's name, with its subscripts if it is one of an array."""
+
+    block: Variable
+    instance: str
+    layout: Layout
+    steps: list[Expression]
+
+
+class Places:
+    def __init__(
+        self,
+        blocks: Blocks,
+        naming: Naming,
+        types: Types,
+        padding: Padding,
+        print: Callable[[Expression], Text],
+    ) -> None:
+        self._blocks = blocks
+        self._naming = naming
+        self._types = types
+        self._padding = padding
+        self._accessors = Accessors(types)
+        self._print = print
+
+    def load(self, place: Expression, block: Variable) -> Text:
+        if block not in self._blocks.buffer_types:
+            return Text(self._by_name(self._chain(place)))
+        if isinstance(place, Swizzle) and not place.is_run:
+            return Text(f"{self.load(place.operands[0], block)}.{letters(place)}")
+        buffer, address, layout = self.locate(place)
+        return Text(self._accessors.load(buffer, layout, address))
+
+    def store(self, place: Expression, value: Text) -> str:
+        buffer, address, layout = self.locate(place)
+        return self._accessors.store(buffer, layout, address, value.text)
+
+    def length(self, array: Expression) -> str:
+        buffer, address, layout = self.locate(array)
+        assert isinstance(layout, ArrayLayout)
+        return self._accessors.length(buffer, address, layout.stride)
+
+    def _chain(self, place: Expression) -> _Chain:
+        steps = []
+        while not isinstance(place, Read):
+            steps.append(place)
+            place = place.operands[0]
+        block, type = place.variable, place.type
+        instance, layout = self._blocks.name(block), self._blocks.bound[block].layout
+        while isinstance(type, Array):
+            instance += f"[{self._print(steps.pop().operands[1])}]"
+            type = type.element
+        assert layout is not None
+        return _Chain(block, instance, layout, steps[::-1])
+
+    def locate(self, place: Expression) -> Location:
+        block, instance, layout, steps = self._chain(place)
+        terms, fixed = [], 0
+        for step in steps:
+            if isinstance(step, Member):
+                assert isinstance(layout, StructLayout)
+                terms.append(self._blocks.offset_name(block, layout, step.index))
+                layout = layout.members[step.index].layout
+                continue
+            part, stride = self._elements(layout)
+            if isinstance(step, Swizzle):
+                fixed += stride * step.components[0]
+                if len(step.components) > 1:
+                    assert isinstance(layout, VectorLayout)
+                    part = VectorLayout(layout.component, len(step.components), stride=stride)
+            elif isinstance(index := step.operands[1], Constant):
+                fixed += stride * int(index.value)
+            else:
+                terms.append(f"{stride} * {self._print(index).within(PRECEDENCE['*'] + 1)}")
+            layout = part
+        address = " + ".join([*terms, str(fixed)] if fixed or not terms else terms)
+        return Location(ByteBuffer(instance, self._blocks.buffer_types[block]), address, layout)
+
+    def _elements(self, layout: Layout) -> tuple[Layout, int]:
+        """What an index selects, and the stride."""
+        if isinstance(layout, MatrixLayout):
+            return self._accessors.indexed_vector(layout)
+        if isinstance(layout, VectorLayout):
+            return layout.component, layout.stride
+        assert isinstance(layout, ArrayLayout)
+        return layout.element, layout.stride
+
+    def _by_name(self, chain: _Chain) -> str:
+        block, text, layout, steps = chain
+        stride = 0
+        for step in steps:
+            if isinstance(step, Member):
+                assert isinstance(layout, StructLayout)
+                if step is steps[0] and self._blocks.bound[block].is_nameless:
+                    text = self._naming.members[block, step.index]
+                else:
+                    text += f".{self._types.member_names(layout.bare)[step.index]}"
+                layout, stride = layout.members[step.index].layout, 0
+            elif isinstance(step, Swizzle):
+                return f"{text}.{letters(step)}"
+            else:
+                assert isinstance(step, Index)
+                text = self._indexed(text, layout, step.operands[1])
+                is_repeated = isinstance(layout, ArrayLayout) and layout.length != 1
+                layout, stride = self._elements(layout)
+                stride *= is_repeated
+        return self._padding.to_plain(layout, text, stride)
+
+    def _indexed(self, text: str, layout: Layout, index: Expression) -> str:
+        """DXC can refuse a run-time index across the storage of a cbuffer's matrix."""
+        subscript = self._print(index)
+        if isinstance(index, Constant) or not isinstance(layout, MatrixLayout):
+            return f"{text}[{subscript}]"
+        if layout.major == self._types.matrix_index:
+            return f"{text}[{subscript}]"
+        types, (count, _) = self._types, self._types.shape(layout)
+        matrix, vector = types.name(layout.bare), types.name(layout.column.bare)
+        rows = ", ".join(f"value[{row}]" for row in range(count))
+        body = [f"{vector} rows[{count}] = {{ {rows} }};", "return rows[i];"]
+        function = types.module.define(
+            ("row", layout.bare),
+            f"row_of_{matrix}",
+            lambda name: braced(f"{vector} {name}({matrix} value, uint i)", body),
+        )
+        return f"{function}({text}, {subscript})"
+
+
+def letters(swizzle: Swizzle) -> str:
+    return "".join("xyzw"[component] for component in swizzle.components)
+
+
+def selected(whole: Text, selector: str) -> Text:
+    return Text(whole.within(POSTFIX) + selector)

@@ -1,0 +1,106 @@
+"""Which register each block, texture and sampler gets.
+
+A binding's number is its register's, and its set is the space. That cannot always be: OpenGL
+counts images and storage blocks apart, and in Vulkan an array takes one binding. Blocks have the
+first claim, and whatever is left without a register takes the lowest that is free.
+"""
+
+from __future__ import annotations
+
+from math import inf, prod
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.diagnostic import warning
+from shaderlayout.translate.tree.program import Bound, Program, unsupported
+from shaderlayout.translate.tree.symbols import Variable
+from shaderlayout.translate.tree.textures import texture_of
+from shaderlayout.types.declared import peel_arrays
+
+_TEXTURE_LETTERS = {"sampler": "ts", "texture": "t", "image": "u"}
+
+
+class Register(NamedTuple):
+    """`count` is infinite for an array whose length the program chooses."""
+
+    letter: str
+    number: int
+    space: int
+    count: float
+
+    def __str__(self) -> str:
+        return f"{self.letter}{self.number}" + (f", space{self.space}" if self.space else "")
+
+
+class Registers:
+    """`aliases` leads from a storage block to an earlier one that is the same buffer."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._taken: dict[tuple[str, int], list[Register]] = {}
+        self.of: dict[Variable, list[Register]] = {bound.variable: [] for bound in program.bound}
+        self.aliases: dict[Variable, Variable] = {}
+        self._find_aliases()
+        waiting = []
+        for bound in sorted(program.bound, key=_priority):
+            for letter in _letters(bound) if bound.variable not in self.aliases else "":
+                wanted = Register(letter, bound.binding or 0, bound.set, _count(bound))
+                if bound.binding is None or wanted.count == inf or not self._take(bound, wanted):
+                    waiting.append((bound, wanted))
+        for bound, wanted in sorted(waiting, key=lambda pair: pair[1].count == inf):
+            if bound.binding is None or not self._take(bound, wanted):
+                self._take_lowest(bound, wanted)
+        for registers in self.of.values():
+            registers.sort(reverse=True)  # A texture before its sampler.
+
+    def _find_aliases(self) -> None:
+        first: dict[object, Bound] = {}
+        for bound in self._program.bound:
+            if bound.binding is None:
+                continue
+            variable = bound.variable
+            key = (variable.storage, _letters(bound), bound.set, bound.binding)
+            other = first.setdefault(key, bound).variable
+            if other is variable or variable.storage != "buffer":
+                continue
+            if peel_arrays(variable.type)[1] != peel_arrays(other.type)[1]:
+                feature = "one binding that holds arrays of two lengths"
+                raise unsupported(feature, self._program.span(variable.at))
+            self.aliases[variable] = other
+
+    def _take(self, bound: Bound, wanted: Register) -> bool:
+        taken = self._taken.setdefault((wanted.letter, wanted.space), [])
+        end = wanted.number + wanted.count
+        if any(one.number < end and wanted.number < one.number + one.count for one in taken):
+            return False
+        taken.append(wanted)
+        self.of[bound.variable].append(wanted)
+        return True
+
+    def _take_lowest(self, bound: Bound, wanted: Register) -> None:
+        taken = self._taken.get((wanted.letter, wanted.space), [])
+        span = self._program.span(bound.variable.at)
+        for number in sorted({0, *(one.number + one.count for one in taken)} - {inf}):
+            if self._take(bound, given := wanted._replace(number=int(number))):
+                break
+        else:
+            raise unsupported("a second array with no length in one set", span)
+        if bound.binding is not None:
+            message = f"`{bound.variable.name}` is at `{given}`, since `{wanted}` is not free"
+            self._program.warnings.append(warning("moved-binding", message, span))
+
+
+def _priority(bound: Bound) -> tuple[bool, bool]:
+    return bound.layout is None, _count(bound) > 1
+
+
+def _count(bound: Bound) -> float:
+    return prod(inf if one is None else one for one in peel_arrays(bound.variable.type)[1])
+
+
+def _letters(bound: Bound) -> str:
+    if bound.layout:
+        return "u" if bound.variable.storage == "buffer" else "b"
+    texture = texture_of(peel_arrays(bound.variable.type)[0])
+    if texture is None:
+        return "s"
+    return _TEXTURE_LETTERS[texture.kind][: 2 if texture.has_levels else 1]

@@ -1,0 +1,182 @@
+"""Textures, images and samplers: their types, and the built-in functions on them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from shaderlayout.translate.hlsl.naming import Naming, is_combined
+from shaderlayout.translate.hlsl.places import selected
+from shaderlayout.translate.hlsl.text import Text
+from shaderlayout.translate.tree.expressions import (
+    Call,
+    Constant,
+    Construct,
+    Expression,
+    Read,
+    root_of,
+)
+from shaderlayout.translate.tree.program import Program, unsupported
+from shaderlayout.translate.tree.symbols import Variable
+from shaderlayout.translate.tree.textures import SHADOW_SAMPLER, Texture, texture_of
+from shaderlayout.types.declared import F32, I32, peel_arrays
+from shaderlayout.types.spelling import subscripts
+from shaderlayout.writers.hlsl.module import braced
+from shaderlayout.writers.hlsl.types import Types
+
+_CHANNELS = re.compile(r"[rgba]+(?=\d)")
+_GATHERS = ("GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha")
+_QUERIES = ("textureSize", "imageSize", "textureQueryLevels", "textureSamples")
+
+
+class Textures:
+    def __init__(
+        self, program: Program, types: Types, naming: Naming, print: Callable[[Expression], Text]
+    ) -> None:
+        self._bound = {bound.variable: bound for bound in program.bound}
+        self._types = types
+        self._naming = naming
+        self._print = print
+
+    def declarators(self, variable: Variable) -> list[str]:
+        """Of a global or a parameter. A combined sampler has two, the texture's first."""
+        element, lengths = peel_arrays(variable.type)
+        texture = texture_of(element)
+        shadow = texture.shadow if texture else element is SHADOW_SAMPLER
+        sampler = "SamplerComparisonState" if shadow else "SamplerState"
+        type = self._type(texture, variable) if texture else sampler
+        found = [f"{type} {self._naming.variables[variable]}{subscripts(lengths)}"]
+        if texture and texture.has_levels and is_combined(variable):
+            found.append(f"{sampler} {self._naming.samplers[variable]}{subscripts(lengths)}")
+        return found
+
+    def arguments(self, value: Expression) -> list[str]:
+        """What stands for a value in a call, to match `declarators`."""
+        texture = texture_of(peel_arrays(value.type)[0])
+        if not (texture and texture.kind == "sampler"):
+            return [self._print(value).text]
+        if not isinstance(value, Construct):
+            own = [self._print(value).text]
+            return [*own, self._sampler_of(value)] if texture.has_levels else own
+        if texture.shadow != (value.operands[1].type is SHADOW_SAMPLER):
+            raise unsupported("a sampler that is used both with and without comparison", None)
+        return [self._print(part).text for part in value.operands[: 1 + texture.has_levels]]
+
+    def _sampler_of(self, combined: Expression) -> str:
+        if isinstance(combined, Read):
+            return self._naming.samplers[combined.variable]
+        whole, index = combined.operands
+        return f"{self._sampler_of(whole)}[{self._print(index)}]"
+
+    def _type(self, texture: Texture, variable: Variable | None) -> str:
+        scalar = self._types.name(texture.scalar)
+        is_cube_image = (texture.kind, texture.shape) == ("image", "Cube")
+        shape = "2DArray" if is_cube_image else texture.shape + "MS" * texture.multisampled
+        shape += "Array" * (texture.arrayed and not is_cube_image)
+        name = shape if shape == "Buffer" else f"Texture{shape}"
+        if texture.kind != "image":
+            return f"{name}<{scalar}4>"
+        assert variable is not None
+        bound, channels = self._bound[variable], self._channels(variable)
+        texel = scalar + (str(channels) if channels > 1 else "")
+        if texture.scalar is F32 and bound.format and not bound.format.endswith("f"):
+            texel = f"{'snorm' if bound.format.endswith('snorm') else 'unorm'} {texel}"
+        return f"{'globallycoherent ' * bound.coherent}RW{name}<{texel}>"
+
+    def _channels(self, image: Variable | None) -> int:
+        assert image is not None
+        return len("".join(_CHANNELS.findall(self._bound[image].format or ""))) or 4
+
+    def texel(self, call: Call) -> str:
+        """The texel of an image that a call's first two arguments choose."""
+        image, coordinates = call.operands[:2]
+        return f"{self._print(image)}[{self._print(coordinates)}]"
+
+    def call(self, call: Call, texture: Texture) -> Text:
+        name, (first, *rest) = call.function.name, call.operands
+        object, *sampler = self.arguments(first)
+        if name in _QUERIES:
+            function = self._query(name, texture, root_of(first))
+            return Text(f"{function}({', '.join([object, *map(str, map(self._print, rest))])})")
+        if texture.kind == "image":
+            return self._image_call(call, texture)
+        given = [self._print(operand) for operand in rest]
+        if name.startswith("texelFetch"):
+            method, arguments = "Load", _fetch_arguments(texture, given)
+        elif name.startswith("textureGather"):
+            method, arguments = _gather(texture, rest[-1], given)
+        else:
+            method, arguments = _sample(call, texture, given)
+        sampler = sampler if method != "Load" else []
+        return Text(f"{object}.{method}({', '.join([*sampler, *map(str, arguments)])})")
+
+    def _image_call(self, call: Call, image: Texture) -> Text:
+        """A format with fewer than four channels reads as 0, 0, 1 in those that it lacks."""
+        texel, channels = self.texel(call), self._channels(root_of(call.operands[0]))
+        if call.function.name == "imageStore":
+            value = self._print(call.operands[2])
+            return Text(
+                f"{texel} = {selected(value, '.xyz'[: channels + 1]) if channels < 4 else value}"
+            )
+        if channels == 4:
+            return Text(texel)
+        missing = ", ".join(("0", "0", "1")[channels - 1 :])
+        return Text(f"{self._types.name(image.scalar)}4({texel}, {missing})")
+
+    def _query(self, name: str, texture: Texture, variable: Variable | None) -> str:
+        type = self._type(texture, variable)
+        is_cube_image = (texture.kind, texture.shape) == ("image", "Cube")
+        sizes = ["width", "height", "depth"][: 3 if is_cube_image else texture.sizes]
+        outputs = sizes + ["count"] * (texture.has_levels or texture.multisampled)
+        has_level = name == "textureSize" and texture.has_levels
+        inputs = ["level" if has_level else "0"] * texture.has_levels
+        if is_cube_image:
+            sizes[2:] = ["depth / 6"] * texture.arrayed
+        values = sizes if name.endswith("Size") else ["count"]
+        result = f"int{len(values) if len(values) > 1 else ''}"
+        body = [
+            f"uint {', '.join(outputs)};",
+            f"value.GetDimensions({', '.join(inputs + outputs)});",
+            f"return {result}({', '.join(values)});",
+        ]
+        parameters = f"{type} value{', uint level' * has_level}"
+        return self._types.module.define(
+            (name, type, result), name, lambda own: braced(f"{result} {own}({parameters})", body)
+        )
+
+
+def _fetch_arguments(texture: Texture, given: Sequence[Text]) -> Sequence[Text]:
+    if not texture.has_levels:
+        return given
+    coordinates, level, *offset = given
+    return [Text(f"int{texture.coordinates + 1}({coordinates}, {level})"), *offset]
+
+
+def _gather(
+    texture: Texture, last: Expression, given: Sequence[Text]
+) -> tuple[str, Sequence[Text]]:
+    if texture.shadow:
+        return "GatherCmp", given
+    if isinstance(last, Constant) and last.type is I32:
+        return _GATHERS[int(last.value)], given[:-1]
+    return _GATHERS[0], given
+
+
+def _sample(call: Call, texture: Texture, given: Sequence[Text]) -> tuple[str, Sequence[Text]]:
+    """Outside a fragment shader, `texture` reads the first level."""
+    name, (position, *rest) = call.function.name, given
+    if texture.scalar is not F32:
+        hint = "Direct3D samples no integers: use `texelFetch`"
+        raise unsupported(f"`{name}` on a texture of integers", None, hint)
+    if not texture.shadow:
+        level = [] if "Lod" in name or "Grad" in name else [Text("0.0f")]
+        return "SampleGrad" if "Grad" in name else "SampleLevel", [position, *level, *rest]
+    if "Lod" in name:
+        given_level, rest = call.operands[2], rest[1:]
+    if "Grad" in name or (
+        "Lod" in name and not (isinstance(given_level, Constant) and given_level.value == 0)
+    ):
+        raise unsupported("a comparison at any level but 0", None)
+    count = texture.coordinates
+    parts = ("xyz"[:count], "xyzw"[max(2, count)])
+    return "SampleCmpLevelZero", [*(selected(position, f".{part}") for part in parts), *rest]

@@ -1,0 +1,17 @@
+"""Passes over the typed tree. Each changes a program in place and keeps its meaning."""
+
+from shaderlayout.translate.passes.initializers import move_initializers
+from shaderlayout.translate.passes.loops import simplify_loops
+from shaderlayout.translate.passes.ordering import fix_order
+from shaderlayout.translate.passes.returns import end_with_returns
+from shaderlayout.translate.passes.switches import separate_cases
+from shaderlayout.translate.passes.swizzles import split_swizzled_stores
+
+PASSES = (
+    move_initializers,
+    fix_order,
+    split_swizzled_stores,
+    simplify_loops,
+    separate_cases,
+    end_with_returns,
+)

@@ -1,0 +1,28 @@
+"""Moves to the start of `main` each global's initializer that is more than a plain constant."""
+
+from __future__ import annotations
+
+from shaderlayout.translate.passes.effects import Effects
+from shaderlayout.translate.tree.expressions import Call, Expression, assign, read, subexpressions
+from shaderlayout.translate.tree.program import Program
+from shaderlayout.translate.tree.statements import Declare, Evaluate, Statement
+
+
+def move_initializers(program: Program) -> None:
+    effects = Effects(program)
+    moved: list[Statement] = []
+    for declared in program.globals:
+        value = declared.value
+        if isinstance(declared, Declare) and value and not _is_constant(effects, value):
+            moved.append(Evaluate(assign(read(declared.variable, value.at), value)))
+            declared.value, declared.variable.storage = None, "global"
+    program.main.body = moved + (program.main.body or [])
+
+
+def _is_constant(effects: Effects, value: Expression) -> bool:
+    calls = (node.function for node in subexpressions(value) if isinstance(node, Call))
+    return (
+        effects.is_plain(value)
+        and all(function.builtin for function in calls)
+        and all(place.storage == "constant" for place in effects.reads(value))
+    )

@@ -1,0 +1,174 @@
+"""Typed expressions. A node is never changed, so one may stand in several places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from shaderlayout.syntax.arithmetic import convert
+from shaderlayout.syntax.values import scalar_of, with_scalar
+from shaderlayout.translate.tree.symbols import Function, Variable
+from shaderlayout.types.declared import BOOL, Matrix, Scalar, Type, Vector
+from shaderlayout.types.numbers import Number
+
+_E = TypeVar("_E", bound="Expression")
+
+
+@dataclass(eq=False, repr=False)
+class Expression:
+    """`operands` are in the order of their evaluation."""
+
+    type: Type
+    operands: tuple[Expression, ...]
+    at: int
+
+    def with_operands(self: _E, operands: Iterable[Expression]) -> _E:
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, operands=tuple(operands))
+        return copy
+
+
+@dataclass(eq=False, repr=False)
+class Constant(Expression):
+    """A scalar."""
+
+    value: Number
+    hexadecimal: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class Read(Expression):
+    variable: Variable
+
+
+@dataclass(eq=False, repr=False)
+class Member(Expression):
+    index: int
+
+
+@dataclass(eq=False, repr=False)
+class Swizzle(Expression):
+    """Of a vector that is no swizzle itself."""
+
+    components: tuple[int, ...]
+
+    @property
+    def is_run(self) -> bool:
+        """Whether the components are neighbours, in their own order."""
+        first = self.components[0]
+        return self.components == tuple(range(first, first + len(self.components)))
+
+
+class Index(Expression):
+    """An array's element, a matrix's column or a vector's component."""
+
+
+@dataclass(eq=False, repr=False)
+class Operation(Expression):
+    """A unary or a binary operator. `==` compares whole values; `*` may be a linear product."""
+
+    operator: str
+
+
+@dataclass(eq=False, repr=False)
+class Assign(Expression):
+    """`operator` is `+` for `+=`, and empty for `=`. `x++` is `x += 1` that `gives_old`."""
+
+    operator: str = ""
+    gives_old: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class Call(Expression):
+    function: Function
+
+
+class Choice(Expression):
+    """`?:`"""
+
+
+class Comma(Expression):
+    pass
+
+
+class Construct(Expression):
+    """A value from its parts, or from one value of another type. With no operands it is zero.
+
+    For a vector or a matrix, operands that are not matrices have its scalar type already and no
+    surplus, unless this is itself the conversion.
+    """
+
+
+class Length(Expression):
+    """Of a runtime array."""
+
+
+ACCESSES = (Member, Index, Swizzle)
+
+
+def constant(value: Number, scalar: Scalar, at: int) -> Constant:
+    return Constant(scalar, (), at, convert(value, scalar))
+
+
+def read(variable: Variable, at: int) -> Read:
+    return Read(variable.type, (), at, variable)
+
+
+def assign(target: Expression, value: Expression, operator: str = "") -> Assign:
+    return Assign(target.type, (target, value), target.at, operator)
+
+
+def negated(condition: Expression) -> Expression:
+    if isinstance(condition, Operation) and condition.operator == "!":
+        return condition.operands[0]
+    return Operation(BOOL, (condition,), condition.at, "!")
+
+
+def swizzle(vector: Expression, components: Iterable[int]) -> Expression:
+    chosen = tuple(components)
+    if isinstance(vector, Swizzle):
+        chosen = tuple(vector.components[index] for index in chosen)
+        vector = vector.operands[0]
+    assert isinstance(vector.type, Vector)
+    if chosen == tuple(range(vector.type.length)):
+        return vector
+    type = vector.type.scalar if len(chosen) == 1 else Vector(vector.type.scalar, len(chosen))
+    return Swizzle(type, (vector,), vector.at, chosen)
+
+
+def converted(value: Expression, scalar: Scalar) -> Expression:
+    """The same shape with another component."""
+    if scalar_of(value.type) is scalar:
+        return value
+    type = with_scalar(value.type, scalar)
+    if isinstance(value, Constant) and abs(value.value) != float("inf"):
+        hexadecimal = value.hexadecimal and scalar.is_integer
+        return Constant(scalar, (), value.at, convert(value.value, scalar), hexadecimal)
+    if isinstance(value, Construct) and len(value.operands) > 1 and _is_of_vectors(value):
+        return Construct(type, tuple(converted(one, scalar) for one in value.operands), value.at)
+    return Construct(type, (value,), value.at)
+
+
+def _is_of_vectors(value: Construct) -> bool:
+    return not any(isinstance(operand.type, Matrix) for operand in value.operands)
+
+
+def is_linear_product(operator: str, left: Type, right: Type) -> bool:
+    kinds = (type(left), type(right))
+    return operator == "*" and Matrix in kinds and Scalar not in kinds
+
+
+def root_of(expression: Expression) -> Variable | None:
+    """The variable that a chain of members, indices and swizzles starts from."""
+    while isinstance(expression, ACCESSES):
+        expression = expression.operands[0]
+    return expression.variable if isinstance(expression, Read) else None
+
+
+def subexpressions(expression: Expression) -> Iterator[Expression]:
+    """Itself and everything in it, in no order."""
+    waiting = [expression]
+    while waiting:
+        yield (current := waiting.pop())
+        waiting += current.operands

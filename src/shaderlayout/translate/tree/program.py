@@ -1,0 +1,56 @@
+"""A whole shader."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.shader.specialization import Constant
+from shaderlayout.translate.tree.statements import Statement
+from shaderlayout.translate.tree.symbols import Function, Variable
+from shaderlayout.types.layouts import StructLayout
+
+
+class Bound(NamedTuple):
+    """A block, a texture, an image or a sampler, and where the source binds it.
+
+    `what` names its kind for a person. The members of a block that `is_nameless` are globals.
+    """
+
+    variable: Variable
+    what: str
+    set: int = 0
+    binding: int | None = None
+    layout: StructLayout | None = None
+    rules: str | None = None
+    is_nameless: bool = False
+    coherent: bool = False
+    format: str | None = None
+
+
+class Program:
+    """`globals` are declarations and remarks. `inputs` are the built-in variables in use."""
+
+    main: Function
+
+    def __init__(self, path: str, span: Callable[[int], Span]) -> None:
+        self.path = path
+        self.span = span
+        self.workgroup_size = (1, 1, 1)
+        self.specialized: tuple[Constant, ...] = ()
+        self.bound: list[Bound] = []
+        self.inputs: list[Variable] = []
+        self.globals: list[Statement] = []
+        self.functions: list[Function] = []
+        self.warnings: list[Diagnostic] = []
+
+    @property
+    def bodies(self) -> Iterator[list[Statement]]:
+        return (function.body for function in self.functions if function.body is not None)
+
+
+def unsupported(feature: str, span: Span | None, help: str | None = None) -> InputError:
+    return InputError("unsupported-feature", f"{feature} cannot be translated yet", span, help=help)
