@@ -143,7 +143,8 @@ _UNSUPPORTED = {
     ),
     r"dFd[xy]\w*|fwidth\w*|textureQueryLod": "the derivative function",
     r"texture\w*Proj\w*|textureGatherOffsets|imageSamples|sparse\w+": "the texture function",
-    r"noise[1-4]|(?:un)?pack(?:8|16|32|64|(?:Int|Uint|Float)\dx\d+)|\w+Bits(?:To)\w+": "the function",
+    r"noise[1-4]|(?:un)?pack(?:8|16|32|64|(?:Int|Uint|Float)\dx\d+)": "the function",
+    r"\w+BitsTo\w+": "the function",
     r"\w+(?:EXT|KHR|ARB|NV|AMD|ARM|QCOM|INTEL|OES)|coop(?:Mat|Vec)\w+|gl_DeviceIndex": (
         "the extension's"
     ),

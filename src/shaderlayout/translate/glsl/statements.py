@@ -38,7 +38,7 @@ class BodyParser(DeclarationParser, ExpressionParser):
         super().__init__(checker.scopes.tokens, position)
         self._checker = checker
         self._scopes = checker.scopes
-        self._function = function
+        self._owner = function
         self._enclosing: list[str] = []
         self._nesting = 0
 
@@ -237,7 +237,7 @@ class BodyParser(DeclarationParser, ExpressionParser):
         return Jump("continue")
 
     def _return(self) -> Return:
-        name, result, at = self._function.name, self._function.result, self.position - 1
+        name, result, at = self._owner.name, self._owner.result, self.position - 1
         if self.accept(";"):
             if result is not VOID:
                 raise self._scopes.mismatch(f"`{name}` must return {quoted(result)}", at)

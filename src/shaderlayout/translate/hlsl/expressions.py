@@ -166,7 +166,7 @@ class ExpressionPrinter:
         else:
             callee, first = method, self.print(place).text
         arguments = [first, *(self.print(value).typed().text for value in values)]
-        return f"{callee}({', '.join(arguments + [original] if original else arguments)})"
+        return f"{callee}({', '.join([*arguments, original] if original else arguments)})"
 
 
 def atomic_method(node: Expression | None) -> str | None:

@@ -20,12 +20,12 @@ _TEXTURE_LETTERS = {"sampler": "ts", "texture": "t", "image": "u"}
 
 
 class Register(NamedTuple):
-    """`count` is infinite for an array whose length the program chooses."""
+    """`length` counts registers, and is infinite where the program chooses it."""
 
     letter: str
     number: int
     space: int
-    count: float
+    length: float
 
     def __str__(self) -> str:
         return f"{self.letter}{self.number}" + (f", space{self.space}" if self.space else "")
@@ -44,9 +44,9 @@ class Registers:
         for bound in sorted(program.bound, key=_priority):
             for letter in _letters(bound) if bound.variable not in self.aliases else "":
                 wanted = Register(letter, bound.binding or 0, bound.set, _count(bound))
-                if bound.binding is None or wanted.count == inf or not self._take(bound, wanted):
+                if bound.binding is None or wanted.length == inf or not self._take(bound, wanted):
                     waiting.append((bound, wanted))
-        for bound, wanted in sorted(waiting, key=lambda pair: pair[1].count == inf):
+        for bound, wanted in sorted(waiting, key=lambda pair: pair[1].length == inf):
             if bound.binding is None or not self._take(bound, wanted):
                 self._take_lowest(bound, wanted)
         for registers in self.of.values():
@@ -69,8 +69,8 @@ class Registers:
 
     def _take(self, bound: Bound, wanted: Register) -> bool:
         taken = self._taken.setdefault((wanted.letter, wanted.space), [])
-        end = wanted.number + wanted.count
-        if any(one.number < end and wanted.number < one.number + one.count for one in taken):
+        end = wanted.number + wanted.length
+        if any(one.number < end and wanted.number < one.number + one.length for one in taken):
             return False
         taken.append(wanted)
         self.of[bound.variable].append(wanted)
@@ -79,7 +79,7 @@ class Registers:
     def _take_lowest(self, bound: Bound, wanted: Register) -> None:
         taken = self._taken.get((wanted.letter, wanted.space), [])
         span = self._program.span(bound.variable.at)
-        for number in sorted({0, *(one.number + one.count for one in taken)} - {inf}):
+        for number in sorted({0, *(one.number + one.length for one in taken)} - {inf}):
             if self._take(bound, given := wanted._replace(number=int(number))):
                 break
         else:

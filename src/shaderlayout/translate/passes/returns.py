@@ -1,4 +1,4 @@
-"""Ends with a `return` each function that has a result. DXC refuses one that may run off its end."""
+"""Ends with a `return` each function that has a result. DXC refuses one that may have none."""
 
 from __future__ import annotations
 
