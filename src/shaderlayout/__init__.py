@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from shaderlayout.api.loading import parse as parse
     from shaderlayout.api.saving import load_type as load_type
     from shaderlayout.api.saving import save as save
+    from shaderlayout.api.translating import translate_file as translate_file
+    from shaderlayout.api.translating import translate_text as translate_text
     from shaderlayout.api.vertex import VertexBuffer as VertexBuffer
     from shaderlayout.api.vertex import vertex_buffer as vertex_buffer
     from shaderlayout.buffers.view import View as View
@@ -55,6 +57,8 @@ _HOMES = {
     "save": "api.saving",
     "vertex_buffer": "api.vertex",
     "validate": "shader.vulkan",
+    "translate_file": "api.translating",
+    "translate_text": "api.translating",
 }
 
 if not TYPE_CHECKING:
