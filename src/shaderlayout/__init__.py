@@ -13,6 +13,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from shaderlayout import types as types
+    from shaderlayout.api.checking import assert_matches as assert_matches
+    from shaderlayout.api.checking import check as check
+    from shaderlayout.api.comparing import compare as compare
+    from shaderlayout.api.comparing import lint as lint
     from shaderlayout.api.generating import generate as generate
     from shaderlayout.api.linking import link as link
     from shaderlayout.api.loading import load as load
@@ -48,6 +52,10 @@ _HOMES = {
     "SpirvTypes": "writers.spirv.types",
     "VertexBuffer": "api.vertex",
     "View": "buffers.view",
+    "assert_matches": "api.checking",
+    "check": "api.checking",
+    "compare": "api.comparing",
+    "lint": "api.comparing",
     "generate": "api.generating",
     "lay_out": "rules.checked",
     "link": "api.linking",

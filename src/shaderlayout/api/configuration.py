@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.flags.spec import Flag
@@ -29,25 +29,29 @@ _READING_KEYS: dict[str, type] = {
 }
 _HOST_KEYS: dict[str, type] = {
     "host-flags": list,
-    "rust-flags": list,
     "compile-commands": str,
     "ignore": list,
 }
 _PAIR_KEYS = {"shader": str, "host": str, **_READING_KEYS, **_HOST_KEYS}
-_TOP_KEYS = {"check": list, "lint": dict, **_READING_KEYS, **_HOST_KEYS}
+_TOP_KEYS = {"check": list, "lint": dict, "rust-flags": list, **_READING_KEYS, **_HOST_KEYS}
 _LINT_KEYS: dict[str, type] = dict.fromkeys(("files", "ignore", "apis"), list)
 _TYPE_NAMES = {str: "a string", bool: "true or false", dict: "a table", list: "a list"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pair:
-    """Two things to check. Each is `FILE:NAME`, or a live object. The compiler runs in `folder`."""
+    """Two things to check. Each is `FILE:NAME`, or a live object.
 
-    shader: object
-    host: object
+    The host is read with `flags` if it is C or C++, `rust_flags` if it is Rust, and `second_flags`
+    if it is another shader. Its compiler runs in `folder`.
+    """
+
+    shader: object = None
+    host: object = None
     options: Options = field(default_factory=Options)
     flags: tuple[str, ...] = ()
     rust_flags: tuple[str, ...] = ()
+    second_flags: tuple[str, ...] = ()
     compile_commands: str | None = None
     folder: str = ""
     ignore: frozenset[str] = frozenset()
@@ -56,7 +60,7 @@ class Pair:
 @dataclass(frozen=True, kw_only=True)
 class Configuration:
     path: str = ""
-    options: Options = field(default_factory=Options)
+    defaults: Pair = field(default_factory=Pair)
     pairs: tuple[Pair, ...] = ()
     lint_files: tuple[str, ...] = ()
     lint_ignore: tuple[str, ...] = ()
@@ -74,8 +78,8 @@ def merged_options(general: Options, special: Options) -> Options:
     return Options(**chosen)
 
 
-def find_configuration(path: str | None = None) -> Configuration | None:
-    """That in the given file, or else the nearest in or above the current folder."""
+def find_configuration(path: str | None = None) -> Configuration:
+    """That in the given file, or else the nearest in or above the current folder, if any."""
     if path is not None:
         if (table := _table(path)) is None:
             raise InputError("invalid-configuration", "it has no `[tool.shaderlayout]`", Span(path))
@@ -87,7 +91,19 @@ def find_configuration(path: str | None = None) -> Configuration | None:
             if os.path.isfile(candidate) and (table := _table(candidate)) is not None:
                 return _Reader(candidate).read(table)
         if folder == (folder := os.path.dirname(folder)):
-            return None
+            return Configuration()
+
+
+def configured_pairs(path: str | None = None) -> list[Pair]:
+    configuration = find_configuration(path)
+    if not configuration.pairs:
+        raise UsageError(
+            "no-pairs",
+            "there is nothing to check",
+            Span(configuration.path) if configuration.path else None,
+            help="name a shader and a host type, or list `[[check]]` pairs in shaderlayout.toml",
+        )
+    return list(configuration.pairs)
 
 
 def _table(path: str) -> Any:
@@ -119,12 +135,20 @@ class _Reader:
     def read(self, table: Any) -> Configuration:
         top = self._checked(table, _TOP_KEYS, "the configuration")
         lint = self._checked(top.get("lint", {}), _LINT_KEYS, "`[lint]`")
-        options = self._options(top)
+        database = top.get("compile-commands")
+        defaults = Pair(
+            options=self._options(top),
+            flags=tuple(top.get("host-flags", ())),
+            rust_flags=tuple(top.get("rust-flags", ())),
+            compile_commands=database and self._located(database),
+            folder=self._folder,
+            ignore=frozenset(top.get("ignore", ())),
+        )
         return Configuration(
             path=self._path,
-            options=options,
+            defaults=defaults,
             pairs=tuple(
-                self._pair(entry, f"`[[check]]` number {number}", top, options)
+                self._pair(entry, f"`[[check]]` number {number}", defaults)
                 for number, entry in enumerate(top.get("check", ()), 1)
             ),
             lint_files=tuple(map(self._located, lint.get("files", ()))),
@@ -132,26 +156,22 @@ class _Reader:
             lint_apis=tuple(lint.get("apis", ())),
         )
 
-    def _pair(self, entry: Any, where: str, top: Mapping[str, Any], options: Options) -> Pair:
+    def _pair(self, entry: Any, where: str, defaults: Pair) -> Pair:
         own = self._checked(entry, _PAIR_KEYS, where)
         for key in ("shader", "host"):
             if key not in own:
                 raise self._error(f"{where} has no `{key}`")
-
-        def both(key: str) -> tuple[str, ...]:
-            return (*top.get(key, ()), *own.get(key, ()))
-
-        is_rust = re.search(r"\.rs(:|$)", own["host"]) is not None
-        database = own.get("compile-commands", top.get("compile-commands"))
-        return Pair(
+        flags, database = tuple(own.get("host-flags", ())), own.get("compile-commands")
+        return replace(
+            defaults,
             shader=self._located(own["shader"]),
             host=self._located(own["host"]),
-            options=merged_options(options, self._options(own)),
-            flags=both("host-flags"),
-            rust_flags=(*both("rust-flags"), *(own.get("host-flags", ()) if is_rust else ())),
-            compile_commands=database and self._located(database),
-            folder=self._folder,
-            ignore=frozenset(both("ignore")),
+            options=merged_options(defaults.options, self._options(own)),
+            flags=defaults.flags + flags,
+            rust_flags=defaults.rust_flags + flags,
+            second_flags=flags,
+            compile_commands=self._located(database) if database else defaults.compile_commands,
+            ignore=defaults.ignore.union(own.get("ignore", ())),
         )
 
     def _options(self, table: Mapping[str, Any]) -> Options:

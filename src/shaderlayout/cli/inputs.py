@@ -13,12 +13,12 @@ from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.readers.options import COMPILERS, LANGUAGES, Options, make_options
 from shaderlayout.readers.reading import read_data
+from shaderlayout.readers.targets import STDIN as STDIN
+from shaderlayout.readers.targets import split_target as split_target
 from shaderlayout.rules.rule_sets import RULE_SETS
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers, read_bytes
 from shaderlayout.types.numbers import Number
-
-STDIN = "-"
 
 _COMPILER_FLAGS = """\
 The flags of glslang, glslc and DXC may be pasted from a build: -D, -U, -I,
@@ -81,19 +81,6 @@ def input_data(path: str) -> tuple[str, bytes]:
     if path != STDIN:
         return path, read_bytes(path)
     return "<stdin>", sys.stdin.buffer.read(limits.FILE_SIZE.most + 1)
-
-
-def split_target(target: str) -> tuple[str, str | None]:
-    """`FILE:NAME` as its two parts. The name may hold `::`, and the file a drive letter."""
-    if os.path.exists(target):
-        return target, None
-    cuts = [index for index, char in enumerate(target) if char == ":"]
-    existing = [cut for cut in cuts if target[:cut] == STDIN or os.path.isfile(target[:cut])]
-    after_drive = [cut for cut in cuts if cut > 1]
-    if not (existing or after_drive):
-        return target, None
-    cut = existing[-1] if existing else after_drive[0]
-    return target[:cut], target[cut + 1 :] or None
 
 
 def expand_folders(paths: Iterable[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import partial
 
 from shaderlayout.analysis.lint.linting import lint_shader
 from shaderlayout.analysis.lint.settings import Settings
-from shaderlayout.api.configuration import Configuration, find_configuration, merged_options
+from shaderlayout.api.configuration import find_configuration, merged_options
 from shaderlayout.cli.batch import Failure, for_each_shader
 from shaderlayout.cli.findings import (
     add_finding_arguments,
@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    configuration = find_configuration(arguments.config) or Configuration()
+    configuration = find_configuration(arguments.config)
     paths = list(expand_folders(arguments.files or configuration.lint_files))
     if not paths:
         hint = (
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         frozenset((*configuration.lint_ignore, *arguments.ignore)),
         tuple(arguments.apis or configuration.lint_apis),
     )
-    options = merged_options(configuration.options, reading_options(arguments))
+    options = merged_options(configuration.defaults.options, reading_options(arguments))
     results = list(for_each_shader(paths, options, partial(lint_shader, settings=settings)))
     failures = [each.diagnostic for each in results if isinstance(each, Failure)]
     by_file = [[each.diagnostic] if isinstance(each, Failure) else each for each in results]

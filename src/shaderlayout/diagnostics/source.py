@@ -22,6 +22,9 @@ class Source:
         """The number, from 1, of the line that holds a character."""
         return bisect_right(self._line_starts, offset)
 
+    def line_start(self, line: int) -> int:
+        return self._line_starts[line - 1]
+
     def column_at(self, offset: int) -> int:
         return offset - self._line_starts[self.line_at(offset) - 1] + 1
 

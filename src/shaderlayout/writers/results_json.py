@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.writers.plain_declaration import plain_declaration
 from shaderlayout.writers.show_json import Json, diagnostic_json
 
 if TYPE_CHECKING:
     from shaderlayout.analysis.check.result import CheckResult, Side, Site
     from shaderlayout.analysis.compare.result import Comparison
+
+_SIDE_KEYS = ("path", "name", "language", "rules", "size")
 
 
 def check_json(result: CheckResult) -> Json:
@@ -31,8 +34,16 @@ def check_json(result: CheckResult) -> Json:
     }
 
 
+def unread_pair_json(shader: str, host: str, error: Diagnostic) -> Json:
+    def unread(target: str) -> Json:
+        return {"target": target, **dict.fromkeys(_SIDE_KEYS)}
+
+    found = [diagnostic_json(error)]
+    return {"ok": False, "shader": unread(shader), "host": unread(host), "diagnostics": found}
+
+
 def _side(side: Side) -> Json:
-    return {key: getattr(side, key) for key in ("path", "name", "language", "rules", "size")}
+    return {"target": str(side), **{key: getattr(side, key) for key in _SIDE_KEYS}}
 
 
 def _site(site: Site) -> Json:

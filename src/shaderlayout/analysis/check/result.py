@@ -16,6 +16,10 @@ from shaderlayout.types.paths import ByteRange
 
 SHADER_LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
 
+Action = Literal[
+    "replace", "before", "after", "remove", "swap", "move", "length", "offset", "itemsize"
+]
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Side:
@@ -82,7 +86,7 @@ class Site(NamedTuple):
 class Edit(NamedTuple):
     """One step of a fix: what to do with the host's `member`, declared at `span`."""
 
-    action: Literal["replace", "before", "after", "remove", "swap", "move", "offset", "itemsize"]
+    action: Action
     member: str
     span: Span | None
     text: str = ""

@@ -33,7 +33,7 @@ def over_limit(block: Block, shader: Shader, settings: Settings) -> Iterator[Dia
         return
     most, api, limit_name = min(limits)
     is_pushed = block.kind == "push_constant"
-    size = block.layout.extent if is_pushed else block.size
+    size, roomier = (block.layout.extent, "uniform") if is_pushed else (block.size, "storage")
     if size > most:
         yield Diagnostic(
             "error",
@@ -41,7 +41,7 @@ def over_limit(block: Block, shader: Shader, settings: Settings) -> Iterator[Dia
             f"`{block.name}` needs {size} bytes, and {api} guarantees only {most}",
             block.span,
             (f"the limit is {limit_name}; a device that stops there refuses the shader or buffer",),
-            f"move {size - most} bytes or more into a {'uniform' if is_pushed else 'storage'} buffer",
+            f"move {size - most} bytes or more into a {roomier} buffer",
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from shaderlayout.analysis.lint import hazards, portability, waste
@@ -35,42 +35,34 @@ _READERS_HAZARDS = frozenset(
 
 def lint_shader(shader: Shader, settings: Settings) -> list[Diagnostic]:
     """A struct that several blocks use is reported once."""
-    found = {
-        (each.code, each.message, str(each.span)): each for each, _ in _unsilenced(shader, settings)
-    }
+    findings = lint_whole(shader, settings)
+    for block in shader.blocks.values():
+        findings += lint_block(block, shader, settings)
+    found = {(each.code, each.message, str(each.span)): each for each in findings}
     return sorted(found.values(), key=lambda each: (each.span and each.span.line) or 0)
 
 
-def lint_by_block(shader: Shader, settings: Settings) -> dict[Block | None, list[Diagnostic]]:
-    """Each block's findings. Those about no one block are under `None`."""
-    found: dict[Block | None, list[Diagnostic]] = {}
-    for each, block in _unsilenced(shader, settings):
-        found.setdefault(block or _block_at(shader, each.span), []).append(each)
-    return found
+def lint_whole(shader: Shader, settings: Settings) -> list[Diagnostic]:
+    """The reader's doubts, and what no block shows by itself."""
+    found = [
+        replace(each, severity="error") if each.code in _READERS_HAZARDS else each
+        for each in shader.diagnostics
+    ]
+    found += (each for check in _SHADER_CHECKS for each in check(shader))
+    return _unsilenced(found, settings, None)
 
 
-def _block_at(shader: Shader, span: Span | None) -> Block | None:
-    for block in shader.blocks.values() if span and span.line else ():
-        declarations = (block.declaration, *block.declaration.members)
-        if any(str(each.span) == str(span) for each in declarations):
-            return block
-    return None
+def lint_block(block: Block, shader: Shader, settings: Settings) -> list[Diagnostic]:
+    checks = _BLOCK_CHECKS if block.known_layout else ()
+    found = (each for check in checks for each in check(block, shader, settings))
+    return _unsilenced(found, settings, block.span)
 
 
-def _unsilenced(shader: Shader, settings: Settings) -> Iterator[tuple[Diagnostic, Block | None]]:
-    return (
-        (each, block)
-        for each, block in _findings(shader, settings)
-        if each.code not in settings.ignore
-        and not is_silenced(each.code, each.span, block and block.span)
-    )
-
-
-def _findings(shader: Shader, settings: Settings) -> Iterator[tuple[Diagnostic, Block | None]]:
-    for each in shader.diagnostics:
-        yield replace(each, severity="error") if each.code in _READERS_HAZARDS else each, None
-    for shader_check in _SHADER_CHECKS:
-        yield from ((each, None) for each in shader_check(shader))
-    for block in shader.blocks.values():
-        for check in _BLOCK_CHECKS if block.known_layout else ():
-            yield from ((each, block) for each in check(block, shader, settings))
+def _unsilenced(
+    found: Iterable[Diagnostic], settings: Settings, around: Span | None
+) -> list[Diagnostic]:
+    return [
+        each
+        for each in found
+        if each.code not in settings.ignore and not is_silenced(each.code, each.span, around)
+    ]

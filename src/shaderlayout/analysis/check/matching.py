@@ -1,0 +1,322 @@
+"""Walking two structs together, and telling a cause from its consequences.
+
+A member that is out of place after one that changed the struct's size, or after another that is
+out of place, is a consequence. Inside a pair, offsets count from the pair's own start, so a
+struct that has only moved is one finding and not one for each of its members.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from shaderlayout.analysis.check import values
+from shaderlayout.analysis.check.drafts import Draft, Drafts
+from shaderlayout.analysis.check.pairing import Link, pair_up
+from shaderlayout.analysis.check.repairs import NoEdit, Placed, Plan
+from shaderlayout.analysis.check.result import Action, Edit
+from shaderlayout.analysis.check.shapes import Leaf, Part, Record, Repeat, Shape, unwrapped
+from shaderlayout.analysis.check.values import Difference
+from shaderlayout.diagnostics.diagnostic import Severity
+from shaderlayout.shader.outline import Node
+from shaderlayout.types.layouts import MatrixLayout
+
+_Add = Callable[[Difference], Draft]
+
+
+class Outcome(NamedTuple):
+    """`cause` is the last fault inside, and `size` what the host's type takes once it is fixed."""
+
+    cause: Draft | None
+    size: int
+    plan: Plan | None = None
+    needs_redeclaring: bool = False
+
+
+@contextmanager
+def repairing(plan: Plan, draft: Draft | None) -> Iterator[None]:
+    """Gives the plan's new edits to a finding. Once a step fails, no later one can be trusted."""
+    try:
+        yield
+    except NoEdit:
+        plan.is_usable = False
+    edits = plan.take_edits()
+    if draft and plan.is_usable:
+        draft.add_edits(edits)
+    elif draft:
+        draft.is_repairable = False
+
+
+class Matcher:
+    def __init__(self, drafts: Drafts) -> None:
+        self._drafts = drafts
+
+    def match(self, wanted: Part, held: Part, room: int, is_last: bool) -> Outcome:
+        """Compare two members as if both began at 0. `is_last`: nothing follows in the block."""
+
+        def add(difference: Difference) -> Draft:
+            message = self._drafts.sentence(held.node, difference)
+            draft = self._draft("error", difference.code, message, wanted.node, held.node)
+            draft.notes = _reasons(difference, wanted.node)
+            return draft
+
+        shape, other = wanted.shape, held.shape
+        if not shape.has_record or not other.has_record:
+            found = self._difference(shape, other, room)
+            if not found:
+                self._compare_matrix_order(wanted.node, held.node)
+            return Outcome(found and add(found), held.size, needs_redeclaring=bool(found))
+        if isinstance(shape, Repeat):
+            return self._arrays(wanted, held, room, is_last, add)
+        assert isinstance(shape, Record)
+        if isinstance(other, Record):
+            return self._records(shape, other, (wanted.node, held.node), room, is_last)
+        assert isinstance(other, Repeat)
+        if other.count == 1:
+            return self.match(wanted, replace(held, shape=other.element), room, is_last)
+        found = self._difference(shape, other, room)
+        return Outcome(found and add(found), held.size, needs_redeclaring=bool(found))
+
+    @staticmethod
+    def _difference(wanted: Shape, held: Shape, room: int) -> Difference | None:
+        if isinstance(wanted, Leaf) and isinstance(held, Leaf):
+            return values.wrong_leaf(wanted, held)
+        return values.difference(unwrapped(wanted), held, room)
+
+    def _draft(
+        self, severity: Severity, code: str, message: str, wanted: Node, held: Node
+    ) -> Draft:
+        return self._drafts.add(Draft(severity, code, message, wanted, held, (wanted, held)))
+
+    def _compare_matrix_order(self, wanted: Node, held: Node) -> None:
+        """Only a shader says which way its matrices are stored."""
+        one, other = wanted.element, held.element
+        if not isinstance(one, MatrixLayout) or not isinstance(other, MatrixLayout):
+            return
+        if one.major != other.major:
+            orders = Difference("matrix-order", "is", f"{other.major} major", f"{one.major} major")
+            is_fault = wanted.language == held.language
+            message = self._drafts.sentence(held, orders)
+            draft = self._draft("error" if is_fault else "note", orders.code, message, wanted, held)
+            draft.notes = ["the bytes agree, and each shader reads the transpose of the other's"]
+            draft.help = f"declare it `{one.major}_major` in both" if is_fault else None
+
+    def _arrays(self, wanted: Part, held: Part, room: int, is_last: bool, add: _Add) -> Outcome:
+        assert isinstance(wanted.shape, Repeat)
+        array, other = _in_step(wanted.shape, held)
+        is_single = array.count == 1 and other.count == 1
+        inner = self.match(
+            replace(wanted, shape=array.element, size=array.stride),
+            replace(held, shape=other.element, size=other.stride),
+            room if is_single else array.stride,
+            is_last and is_single,
+        )
+        cause, stride = inner.cause, inner.size
+        if not is_single and stride != array.stride:
+            if cause is None:
+                cause = add(values.wrong_stride(array, other.stride))
+                cause.notes = cause.notes or _stride_reasons(wanted.node, array.stride)
+            if inner.plan:
+                with repairing(inner.plan, cause):
+                    inner.plan.resize(array.stride)
+            else:
+                cause.is_repairable = False
+            stride = array.stride
+        count = other.count or 0
+        is_too_long = count > (array.count or 0) and count * stride > room
+        if array.count and count and (count < array.count or is_too_long):
+            cause = add(values.wrong_length(array, count))
+            span = held.node.declaration.span
+            cause.add_edits([Edit("length", held.name, span, str(array.count))])
+            count = array.count
+        if inner.needs_redeclaring and cause:
+            cause.is_repairable = False
+        size = held.size + count * stride - (other.count or 0) * other.stride
+        return Outcome(cause, size, inner.plan if is_single else None)
+
+    def _records(
+        self, wanted: Record, held: Record, nodes: tuple[Node, Node], room: int, is_last: bool
+    ) -> Outcome:
+        if held.is_union:
+            held = self._best_alternative(wanted, held, nodes, room)
+        links, spare = pair_up(wanted, held, room)
+        plan = Plan(wanted, held, spare, nodes[1].language)
+        cause = self._wrong_order(links, plan)
+        is_reordered = is_shifted = cause is not None
+        for index, link in enumerate(links):
+            part = link.held
+            if link.how == "inside":
+                self._note_shared(link, links[:index])
+                continue
+            if part is None:
+                if missing := self._missing(link, nodes, held):
+                    cause, is_shifted = missing, True
+                    following = next((each.held for each in links[index:] if each.held), None)
+                    with repairing(plan, cause):
+                        plan.add(link, following)
+                continue
+            is_displaced = (part.offset, part.shift) != (link.wanted.offset, link.wanted.shift)
+            if is_displaced and not (cause and is_shifted):
+                cause = self._displaced(link, part)
+            elif is_displaced and cause and cause.wanted is not link.wanted.node:
+                _add_consequence(cause, link.wanted, part)
+            inner = Outcome(None, part.size)
+            if link.how != "spread":
+                inner = self.match(link.wanted, part, link.room, is_last and link is links[-1])
+            cause = inner.cause or cause
+            is_shifted = is_reordered or is_displaced or inner.cause is not None
+            if is_reordered:
+                continue
+            with repairing(plan, cause):
+                align = inner.plan.align if inner.plan and inner.cause else part.align
+                placed = Placed(link, part, inner.size, align, inner.plan)
+                plan.place(plan.redeclare(link, part) if inner.needs_redeclaring else placed)
+        for part in spare:
+            if not part.is_padding and part.shape.numbers and part.end > room and not is_shifted:
+                cause = self._extra(part, nodes, plan, is_last) or cause
+        with repairing(plan, cause):
+            plan.cover_members()
+        return Outcome(cause, plan.size, plan)
+
+    def _best_alternative(
+        self, wanted: Record, union: Record, nodes: tuple[Node, Node], room: int
+    ) -> Record:
+        alternatives = [replace(union, parts=(part,)) for part in union.data]
+
+        def faults(alternative: Record) -> int:
+            trial = self._drafts.fresh()
+            Matcher(trial)._records(wanted, alternative, nodes, room, True)
+            return trial.errors
+
+        return min(alternatives, key=faults)
+
+    def _wrong_order(self, links: list[Link], plan: Plan) -> Draft | None:
+        named = [(link.wanted, link.held) for link in links if link.held and link.how == "name"]
+        as_held = sorted(named, key=lambda pair: (pair[1].offset, pair[1].shift))
+        moved = [(own, there) for own, there in zip(named, as_held, strict=True) if own != there]
+        if not moved:
+            return None
+        (wanted, held), (_, usurper) = moved[0]
+        message = (
+            f"{self._drafts.name(held.node)} comes after `{usurper.name}` {self._drafts.there} "
+            f"and before it {self._drafts.here}"
+        )
+        draft = self._draft("error", "member-order", message, wanted.node, held.node)
+        action: Action = "swap" if len(moved) == 2 else "move"
+        if plan.is_usable and not plan.states_offsets:
+            span = held.node.declaration.span
+            draft.add_edits([Edit(action, held.name, span, usurper.name)])
+        plan.is_usable = False
+        return draft
+
+    def _displaced(self, link: Link, held: Part) -> Draft:
+        wanted = link.wanted
+        places = [
+            f"at byte {part.offset}" + f", bit {part.shift}," * (wanted.shift != held.shift)
+            for part in (held, wanted)
+        ]
+        message = self._drafts.sentence(held.node, Difference("", "is", places[0], places[1]))
+        draft = self._draft("error", "layout-mismatch", message, wanted.node, held.node)
+        draft.notes = [_placement_reason(wanted.node)]
+        return draft
+
+    def _missing(self, link: Link, nodes: tuple[Node, Node], held: Record) -> Draft | None:
+        wanted, drafts = link.wanted, self._drafts
+        name, holder = drafts.name(wanted.node), nodes[1].declaration.type_name
+        if isinstance(wanted.shape, Repeat) and wanted.shape.count is None:
+            message = f"the runtime array {name} is left out {drafts.there}, and was not checked"
+            severity: Severity = "note" if held.size == wanted.offset else "warning"
+            draft = drafts.add(Draft(severity, "header-only", message, wanted.node, None, nodes))
+            draft.notes = [
+                f"its elements start at byte {wanted.offset}, and `{holder}` ends at {held.size}"
+            ]
+            return None
+        message = f"{name} is at byte {wanted.offset} {drafts.here} and missing {drafts.there}"
+        draft = drafts.add(Draft("error", "missing-member", message, wanted.node, None, nodes))
+        if held.size < wanted.end:
+            draft.notes = [f"`{holder}` is too small: it ends at byte {held.size}"]
+        return draft
+
+    def _note_shared(self, link: Link, earlier: list[Link]) -> None:
+        held = link.held
+        if held and link.wanted.name and any(e.held is held and e.how == "name" for e in earlier):
+            message = (
+                f"{self._drafts.name(link.wanted.node)} has no member of its own "
+                f"{self._drafts.there}: it is read from the end of `{held.name}`"
+            )
+            self._draft("warning", "shared-member", message, link.wanted.node, held.node)
+
+    def _extra(
+        self, part: Part, nodes: tuple[Node, Node], plan: Plan, is_last: bool
+    ) -> Draft | None:
+        drafts = self._drafts
+        name = drafts.name(part.node)
+        message = f"{name} is at byte {part.offset} {drafts.there} and missing {drafts.here}"
+        severity: Severity = "warning" if is_last else "error"
+        draft = drafts.add(Draft(severity, "extra-member", message, None, part.node, nodes))
+        if is_last:
+            draft.notes = ["it lies past the end of the block, so it moves nothing"]
+            return None
+        with repairing(plan, draft):
+            plan.remove(part)
+        return draft
+
+
+def _in_step(array: Repeat, held: Part) -> tuple[Repeat, Repeat]:
+    """Two arrays of structs with their levels lined up: `T[6]` may stand for `T[2][3]`."""
+    other = held.shape
+    inner = unwrapped(other)
+    is_element = isinstance(array.element, Record) and not inner.has_record
+    if isinstance(inner, Repeat) and not is_element:
+        other = inner
+    if not isinstance(other, Repeat):
+        return array, Repeat(1, held.size, other)
+    for first in _flattenings(array):
+        for second in _flattenings(other):
+            if first.count == second.count:
+                return first, second
+    return array, other
+
+
+def _flattenings(array: Repeat) -> Iterator[Repeat]:
+    yield array
+    inner = array.element
+    if not array.count or not isinstance(inner, Repeat) or not inner.count:
+        return
+    if array.count == 1 or array.stride == inner.count * inner.stride:
+        yield from _flattenings(replace(inner, count=array.count * inner.count))
+
+
+def _add_consequence(cause: Draft, wanted: Part, held: Part) -> None:
+    name = wanted.node.path or held.node.path
+    cause.consequences[name] = f"`{held.name or name}` (at {held.offset}, not {wanted.offset})"
+
+
+def _placement_reason(node: Node) -> str:
+    """If the shader's member merely follows its neighbour, the host has put something between."""
+    reason = node.reason
+    if node.derivation and reason.startswith(("byte ", "it comes first")):
+        return f"in {node.derivation.rules.name} nothing comes before it: {reason}"
+    return reason
+
+
+def _reasons(difference: Difference, node: Node) -> list[str]:
+    if difference.code == "bool-size":
+        return ["the shader reads the whole word, and whatever lies in the bytes after the first"]
+    if difference.code == "sign-mismatch":
+        return ["the two agree only on numbers that both can hold"]
+    return node.inner_reasons if difference.code in ("stride-mismatch", "shape-mismatch") else []
+
+
+def _stride_reasons(node: Node, stride: int) -> list[str]:
+    if node.derivation is None:
+        return ["the input states this stride"]
+    element, rules = node.element, node.derivation.rules.name
+    if element.extent == stride:
+        return [f"in {rules} the elements follow one another with no padding"]
+    return [
+        f"in {rules} a struct's size is rounded up to its alignment, here {element.align}, "
+        f"so {element.extent} bytes take {element.size}"
+    ]

@@ -1,0 +1,126 @@
+"""The part of a shader that a name picks: a block, a struct, or a member of a block."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shaderlayout.analysis.check.result import Side
+from shaderlayout.analysis.compare.comparing import placement
+from shaderlayout.diagnostics.errors import NotFoundError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import choices_hint, listed
+from shaderlayout.rules.checked import lay_out
+from shaderlayout.rules.rule_sets import WGSL, Rules
+from shaderlayout.shader.block import Block, Derivation
+from shaderlayout.shader.outline import Node, outline
+from shaderlayout.shader.shader import Shader
+from shaderlayout.types.declared import peel_arrays
+from shaderlayout.types.layouts import StructLayout
+
+_USUAL_APIS = {"wgsl": "webgpu"}
+
+
+def block_side(block: Block, shader: Shader | None = None) -> Side:
+    return Side(
+        name=block.name,
+        path=shader.path if shader else block.span and block.span.path,
+        language=block.language,
+        size=block.size,
+        layout=block.layout,
+        declaration=block.declaration,
+        rules=block.rules,
+        api=shader.api if shader else _USUAL_APIS.get(block.language),
+        block=block,
+        derivation=block.derivation,
+        diagnostics=shader.diagnostics if shader else (),
+    )
+
+
+def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) -> Side:
+    """A block comes before a struct of its name. `rules` serve a struct that no block uses."""
+    blocks = shader.blocks.values()
+    if name is None or name in shader.blocks or any(name in (b.name, b.instance) for b in blocks):
+        return block_side(shader.block(name), shader)
+    uses: dict[object, tuple[str, Side]] = {}
+    structs = dict.fromkeys(shader.structs)
+    for key, block in shader.blocks.items():
+        for node in _struct_nodes(outline(block)) if block.known_layout else ():
+            path = f"{key}.{node.path}" if node.parent else key
+            names = (node.declaration.type_name, str(node.element.bare))
+            structs[names[0]] = None
+            if name == path:
+                return _struct_side(node, name, block, shader)
+            if name in names:
+                side = _struct_side(node, name, block, shader)
+                _, earlier = uses.get(where := placement(node.element), (path, side))
+                if (
+                    earlier is not side
+                    and earlier.stride
+                    and side.stride not in (None, earlier.stride)
+                ):
+                    uses[where, side.stride] = path, side
+                elif earlier is side or side.stride:
+                    uses[where] = path, side
+    if len(uses) == 1:
+        return next(iter(uses.values()))[1]
+    if uses:
+        raise NotFoundError(
+            "ambiguous-struct",
+            f"`{name}` has {len(uses)} layouts in this shader",
+            Span(shader.path),
+            help=f"name one use of it: {listed((path for path, _ in uses.values()), 'or')}",
+        )
+    if name in shader.structs:
+        return _unused_struct(shader, name, rules)
+    hint = choices_hint(name, {**dict.fromkeys(shader.blocks), **structs})
+    message = f"there is no block or struct `{name}`"
+    raise NotFoundError("unknown-block", message, Span(shader.path), help=hint)
+
+
+def _struct_nodes(node: Node) -> Iterator[Node]:
+    if isinstance(node.element, StructLayout):
+        yield node
+        for child in node.children:
+            yield from _struct_nodes(child)
+
+
+def _struct_side(node: Node, name: str, block: Block, shader: Shader) -> Side:
+    home = shader.structs.get(node.declaration.type_name)
+    derivation = node.derivation
+    is_repeated = any(level.length != 1 for level in node.levels)
+    return replace(
+        block_side(block, shader),
+        name=name,
+        size=node.element.size,
+        layout=node.element,
+        declaration=node.declaration._replace(span=(home or node).declaration.span),
+        block=None if node.parent or node.levels else block,
+        derivation=derivation and derivation._replace(type=peel_arrays(derivation.type)[0]),
+        stride=node.levels[-1].stride if is_repeated else None,
+    )
+
+
+def _unused_struct(shader: Shader, name: str, rules: Rules | None) -> Side:
+    type, declaration = shader.structs[name]
+    rules = rules or (WGSL if shader.language == "wgsl" else None)
+    if rules is None:
+        raise NotFoundError(
+            "unused-struct",
+            f"no block with a known layout holds `{name}`, so nothing decides its layout",
+            declaration.span,
+            help="choose a rule set with `--rules`, such as `std430`",
+        )
+    layout = lay_out(type, rules)
+    return Side(
+        name=name,
+        path=shader.path,
+        language=shader.language,
+        size=layout.size,
+        layout=layout,
+        declaration=declaration,
+        rules=rules.name,
+        api=shader.api,
+        derivation=Derivation(type, rules),
+        diagnostics=shader.diagnostics,
+    )

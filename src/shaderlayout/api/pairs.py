@@ -1,0 +1,195 @@
+"""Checking many pairs, with each shader read once and each host file compiled once."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from importlib import import_module
+
+from shaderlayout.analysis.check.checking import check_sides
+from shaderlayout.analysis.check.result import CheckResult, Side
+from shaderlayout.analysis.check.subjects import block_side, shader_side
+from shaderlayout.api.configuration import Pair
+from shaderlayout.diagnostics.errors import Error, UsageError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.hosts.compilers import Toolchain
+from shaderlayout.hosts.host_type import Answers, HostType
+from shaderlayout.hosts.reading import host_kind, read_host
+from shaderlayout.readers.detection import source_language
+from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.flags.splitting import means_hlsl
+from shaderlayout.readers.options import Options, make_options
+from shaderlayout.readers.reading import read_file
+from shaderlayout.readers.targets import split_target
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import describe
+from shaderlayout.shader.shader import Shader
+from shaderlayout.syntax.files import Headers, decode, read_bytes
+from shaderlayout.types.layouts import Layout
+
+Reader = Callable[[str, Options, Headers], Shader]
+
+
+def check_pairs(pairs: Sequence[Pair], read: Reader = read_file) -> list[CheckResult | Error]:
+    """A pair that cannot be read does not stop the others."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        batch = _Batch(pairs, pool, read)
+        # The shaders are read while the compilers run.
+        shaders = [_caught(batch.shader, pair.shader, _first_options(pair)) for pair in pairs]
+        hosts = [_caught(batch.host, pair) for pair in pairs]
+    return [
+        shader
+        if isinstance(shader, Error)
+        else host
+        if isinstance(host, Error)
+        else check_sides(shader, host, pair.ignore)
+        for pair, shader, host in zip(pairs, shaders, hosts, strict=True)
+    ]
+
+
+def _caught(read: Callable[..., Side], *arguments: object) -> Side | Error:
+    try:
+        return read(*arguments)
+    except Error as error:
+        return error
+
+
+_HostFile = tuple[str, Toolchain]
+
+
+class _Batch:
+    def __init__(self, pairs: Sequence[Pair], pool: ThreadPoolExecutor, read: Reader) -> None:
+        self._read = read
+        self._headers = Headers()
+        self._shaders: dict[str, list[tuple[Options, Shader]]] = {}
+        self._names: dict[_HostFile, dict[str, None]] = {}
+        for pair in pairs:
+            with contextlib.suppress(Error):  # It is raised again when that pair's turn comes.
+                if found := _host_file(pair):
+                    self._names.setdefault(found[0], {})[found[1]] = None
+        self._answers: dict[_HostFile, Answers] = {}
+        # A Python file is imported in this thread, as a program would import it.
+        self._running: dict[_HostFile, Future[Answers]] = {
+            file: pool.submit(read_host, file[0], list(names), file[1])
+            for file, names in self._names.items()
+            if host_kind(file[0]) != "python"
+        }
+        if self._running:
+            import_module("shaderlayout.hosts.dwarf")  # pyelftools is slow to import.
+
+    def shader(self, target: object, options: Options) -> Side:
+        if isinstance(target, Block):
+            return block_side(target)
+        if isinstance(target, Shader):
+            return shader_side(target, None)
+        if isinstance(target, Layout):
+            return _layout_side(target)
+        if not isinstance(target, str | os.PathLike):
+            message = f"a `{type(target).__name__}` is not a shader, a block or `FILE:NAME`"
+            raise UsageError("invalid-flag", message, help="the shader comes first")
+        path, name = split_target(os.fspath(target))
+        if host_kind(path) in ("rust", "python", "binary"):
+            message = "this is not a shader"
+            raise UsageError("invalid-flag", message, Span(path), help="the shader comes first")
+        known = self._shaders.setdefault(path, [])
+        shader = next((shader for used, shader in known if used == options), None)
+        if shader is None:
+            shader = self._read(path, options, self._headers)
+            known.append((options, shader))
+        return shader_side(shader, name, options.rules)
+
+    def host(self, pair: Pair) -> Side:
+        if found := _host_file(pair):
+            file, name = found
+            if file not in self._answers:
+                running = self._running.get(file)
+                self._answers[file] = (
+                    running.result()
+                    if running
+                    else read_host(file[0], list(self._names[file]), file[1])
+                )
+            answer = self._answers[file][name]
+            if isinstance(answer, Error):
+                raise answer
+            return _host_side(answer, name, file[0])
+        if isinstance(pair.host, str | os.PathLike | Shader | Block | Layout):
+            return self.shader(pair.host, _second_options(pair))
+        from shaderlayout.hosts.python_types import python_type
+
+        host = python_type(pair.host)
+        return _host_side(host, host.declaration.type_name, None)
+
+
+def _host_file(pair: Pair) -> tuple[_HostFile, str] | None:
+    if not isinstance(pair.host, str | os.PathLike):
+        return None
+    path, name = split_target(os.fspath(pair.host))
+    if (kind := host_kind(path)) is None:
+        return None
+    if name is None and isinstance(pair.shader, str):
+        name = split_target(pair.shader)[1]
+    if name is None:
+        hint = f"write `{path}:TYPE`"
+        raise UsageError("unknown-type", "no type is named in this file", Span(path), help=hint)
+    toolchain = Toolchain()
+    if kind in ("c", "rust"):
+        flags = pair.flags if kind == "c" else pair.rust_flags
+        toolchain = Toolchain(flags, pair.compile_commands, pair.folder)
+    return (path, toolchain), name
+
+
+def _first_options(pair: Pair) -> Options:
+    """DXC's flags make a file HLSL, unless they were plainly meant for the other shader."""
+    is_for_second = means_hlsl(pair.options.flags) and _language(pair.host) == "hlsl"
+    if is_for_second and _language(pair.shader) not in ("hlsl", None):
+        return replace(pair.options, flags=_macro_flags(pair.options), compiler=None)
+    return pair.options
+
+
+def _second_options(pair: Pair) -> Options:
+    """It shares the first shader's flags, or only `-D`, `-U` and `-I` if it has its own."""
+    first, own = pair.options, make_options(flags=pair.second_flags).flags
+    is_hlsl = _language(pair.host) == "hlsl"
+    shared = (
+        _macro_flags(first) if own or (means_hlsl(first.flags) and not is_hlsl) else first.flags
+    )
+    compiler = first.compiler if is_hlsl else None
+    return Options(flags=shared + own, includes=first.includes, compiler=compiler)
+
+
+def _macro_flags(options: Options) -> tuple[Flag, ...]:
+    return tuple(flag for flag in options.flags if flag.name in ("-D", "-U", "-I"))
+
+
+def _language(target: object) -> str | None:
+    """What a shader's name and text say, without any flag."""
+    if isinstance(target, str | os.PathLike):
+        path, _ = split_target(os.fspath(target))
+        with contextlib.suppress(Error):
+            if host_kind(path) is None and os.path.isfile(path):
+                return source_language(Source(path, decode(read_bytes(path))), Options())
+    return None
+
+
+def _layout_side(layout: Layout) -> Side:
+    declaration = describe(layout.bare, "wgsl")
+    name, size = declaration.type_name, layout.size
+    return Side(
+        name=name, path=None, language="wgsl", size=size, layout=layout, declaration=declaration
+    )
+
+
+def _host_side(host: HostType, name: str, path: str | None) -> Side:
+    return Side(
+        name=name,
+        path=path,
+        language=host.language,
+        size=host.layout.size,
+        layout=host.layout,
+        declaration=host.declaration,
+        enums=host.enums,
+        diagnostics=host.diagnostics,
+    )

@@ -1,0 +1,115 @@
+"""`shaderlayout check`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import replace
+
+from shaderlayout.analysis.check.result import CheckResult, Finding
+from shaderlayout.api.configuration import (
+    Configuration,
+    Pair,
+    configured_pairs,
+    find_configuration,
+    merged_options,
+)
+from shaderlayout.api.pairs import check_pairs
+from shaderlayout.cli.findings import add_finding_arguments, exit_status, print_for_machines
+from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options
+from shaderlayout.cli.terminal import print_lines, report
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import Error, UsageError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.pictures.result_text import check_lines
+from shaderlayout.pictures.styled import Text
+from shaderlayout.writers.results_json import check_json, unread_pair_json
+from shaderlayout.writers.show_json import SCHEMA_VERSION
+
+EXAMPLES = """\
+  shaderlayout check lit.frag:Light engine/light.h:Light -- -Iinclude -std=c++20
+  shaderlayout check sim.wgsl:Particle target/debug/game:sim::Particle
+  shaderlayout check sim.comp:Params params.py:PARAMS --json
+  shaderlayout check lit.frag:Light lit.hlsl:Light -- -spirv
+  shaderlayout check --format github      (the pairs in shaderlayout.toml)
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [SHADER[:BLOCK] OTHER[:TYPE]] [OPTION ...] [-- OTHER'S COMPILER FLAGS]"
+    parser.add_argument("shader", nargs="?", metavar="SHADER[:BLOCK]", help="a block or a struct")
+    parser.add_argument(
+        "host",
+        nargs="?",
+        metavar="OTHER[:TYPE]",
+        help="in a C, C++, Rust or Python file, an ELF file with debug information, or a shader",
+    )
+    parser.add_argument(
+        "--compile-commands",
+        metavar="PATH",
+        help="a compile_commands.json, or its folder, to take the compiler and its flags from",
+    )
+    add_finding_arguments(parser)
+    add_reading_arguments(parser)
+    parser.set_defaults(rest=[])
+
+
+def run(arguments: argparse.Namespace) -> int:
+    pairs = _pairs(arguments)
+    outcomes = check_pairs(pairs, read_input)
+    results = [each for each in outcomes if isinstance(each, CheckResult)]
+    errors = list(dict.fromkeys(each.diagnostic for each in outcomes if isinstance(each, Error)))
+    found = list(dict.fromkeys(each for result in results for each in result.diagnostics))
+    status = exit_status(found, arguments.strict, bool(errors))
+    if arguments.format == "json":
+        entries = [
+            unread_pair_json(str(pair.shader), str(pair.host), each.diagnostic)
+            if isinstance(each, Error)
+            else check_json(each)
+            for pair, each in zip(pairs, outcomes, strict=True)
+        ]
+        print(json.dumps({"schema": SCHEMA_VERSION, "ok": not status, "pairs": entries}))
+    elif arguments.format == "text":
+        for result in results:
+            print_lines(check_lines(result))
+        report(errors)
+        if len(pairs) > 1:
+            matching = sum(result.ok for result in results)
+            print_lines([[Text(f"{matching} of {len(pairs)} pairs match", "bold")]])
+    else:
+        everything = errors + found
+        print_for_machines(arguments.format, everything, [_other_place(e) for e in everything])
+    return status
+
+
+def _pairs(arguments: argparse.Namespace) -> list[Pair]:
+    """What the command line says is added to each configured pair."""
+    if arguments.shader is None:
+        pairs = configured_pairs(arguments.config)
+    elif arguments.host is None:
+        hint = f"for example, `shaderlayout check {arguments.shader} engine/types.h:Light`"
+        raise UsageError("invalid-flag", "there is nothing to check the shader against", help=hint)
+    else:
+        configuration = (
+            find_configuration(arguments.config) if arguments.config else Configuration()
+        )
+        pairs = [replace(configuration.defaults, shader=arguments.shader, host=arguments.host)]
+    options = reading_options(arguments)
+    return [
+        replace(
+            pair,
+            options=merged_options(pair.options, options),
+            flags=(*pair.flags, *arguments.rest),
+            rust_flags=(*pair.rust_flags, *arguments.rest),
+            second_flags=(*pair.second_flags, *arguments.rest),
+            compile_commands=arguments.compile_commands or pair.compile_commands,
+            ignore=pair.ignore.union(arguments.ignore),
+        )
+        for pair in pairs
+    ]
+
+
+def _other_place(diagnostic: Diagnostic) -> Span | None:
+    if isinstance(diagnostic, Finding) and diagnostic.shader.span is not diagnostic.span:
+        return diagnostic.shader.span
+    return None

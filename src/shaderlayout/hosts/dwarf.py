@@ -1,0 +1,320 @@
+"""A type in DWARF as a layout. Every offset and size is the compiler's own."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import Error, InputError, NotFoundError
+from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.hosts import dwarf_names
+from shaderlayout.hosts.dwarf_names import RECORD_TAGS, Die, is_declaration, own_name
+from shaderlayout.hosts.elf import debug_infos
+from shaderlayout.hosts.host_type import HostType, Sources, unknown_type
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.types.declared import BOOL, U8, Scalar
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    Member,
+    PointerLayout,
+    ScalarLayout,
+    StructLayout,
+)
+from shaderlayout.types.numbers import round_up
+
+_Read = tuple[Layout, Declaration]
+
+_QUALIFIERS = tuple(f"DW_TAG_{each}_type" for each in ("const", "volatile", "restrict", "atomic"))
+_POINTERS = tuple(f"DW_TAG_{each}_type" for each in ("pointer", "reference", "rvalue_reference"))
+_BOOLEAN, _COMPLEX = 2, 3
+_LETTERS = {4: "f", 5: "i", 6: "i", 7: "u", 8: "u", 16: "u"}  # By `DW_ATE_*` encoding.
+_C_LANGUAGES, _RUST = (0x01, 0x02, 0x0C, 0x1D, 0x2C), 0x1C
+_PLUS_CONSTANT = 0x23
+_MOST_DEFINITIONS = 8
+PROBE = "shaderlayout_probe_"
+
+
+@contextlib.contextmanager
+def reading_dwarf(path: str) -> Iterator[None]:
+    """pyelftools meets damaged input with whatever exception comes first."""
+    try:
+        yield
+    except Error:
+        raise
+    except RecursionError:
+        raise limits.NESTING.error(Span(path)) from None
+    except Exception as error:
+        message = f"cannot read the debug information: {type(error).__name__}: {error}"
+        raise InputError("invalid-debug-information", message, Span(path)) from None
+
+
+class DebugFile:
+    """The types of one object, library or program. `path` names it in messages."""
+
+    def __init__(self, data: bytes, path: str, sources: Sources) -> None:
+        self._path = path
+        self._sources = sources
+        self._known: dict[tuple[int, int], _Read] = {}
+        self._files: dict[tuple[int, int], list[str]] = {}
+        self._enums: set[str] = set()
+        with reading_dwarf(path):
+            self._infos = list(debug_infos(data, path))
+
+    def probed(self) -> dict[int, Die]:
+        """The type behind each variable that was added to ask for one, by its number."""
+        found = {}
+
+        def visit(scope: Die) -> None:
+            for die in scope.iter_children():
+                if die.tag == "DW_TAG_variable" and own_name(die).startswith(PROBE):
+                    found[int(own_name(die).removeprefix(PROBE))] = _pointee(die)
+                elif die.tag == "DW_TAG_namespace" and self.language(die) == "rust":
+                    visit(die)
+
+        with reading_dwarf(self._path):
+            for info in self._infos:
+                for unit in info.iter_CUs():
+                    visit(unit.get_top_DIE())
+        return found
+
+    def find(self, name: str, notes: Sequence[str] = ()) -> Die:
+        """The one type of this name. A name in full wins over those that only end in it."""
+        with reading_dwarf(self._path):
+            found = self._definitions(name)
+            if not found:
+                near = (each for info in self._infos for each in dwarf_names.near_names(info, name))
+                raise unknown_type(name, near, self._path, *notes)
+            chosen = [each for each in found if each[0] == name] or found
+            layouts = {self._read(die)[0]: (full, die) for full, die in reversed(chosen)}
+        if len(layouts) == 1:
+            return chosen[0][1]
+        names = sorted({full for full, _ in layouts.values()})
+        if len(names) > 1:
+            message, hint = f"several types are named `{name}`", f"choose {listed(names, 'or')}"
+        else:
+            units = sorted({own_name(die.cu.get_top_DIE()) for _, die in layouts.values()})
+            message = f"`{name}` has different layouts in {listed(units)}"
+            hint = "they are two types, or were built with different flags; check one object file"
+        raise NotFoundError("ambiguous-type", message, Span(self._path), help=hint)
+
+    def _definitions(self, name: str) -> list[tuple[str, Die]]:
+        found: list[tuple[str, Die]] = []
+        for info in self._infos:
+            for each in dwarf_names.definitions(info, name):
+                found.append(each)
+                if len(found) == _MOST_DEFINITIONS:
+                    return found
+        return found
+
+    @staticmethod
+    def language(die: Die) -> str:
+        code = _number(die.cu.get_top_DIE(), "DW_AT_language")
+        return "rust" if code == _RUST else "c" if code in _C_LANGUAGES else "cpp"
+
+    def host_type(self, die: Die) -> HostType:
+        with reading_dwarf(self._path):
+            layout, declaration = self._read(die)
+            return HostType(self.language(die), layout, declaration, frozenset(self._enums))
+
+    def _read(self, die: Die) -> _Read:
+        key = id(die.dwarfinfo), die.offset
+        if key not in self._known:
+            self._known[key] = self._convert(die)
+        return self._known[key]
+
+    def _convert(self, die: Die) -> _Read:
+        if "DW_AT_signature" in die.attributes:
+            return self._read(die.get_DIE_from_attribute("DW_AT_signature"))
+        if die.tag in RECORD_TAGS:
+            return self._record(die)
+        if die.tag == "DW_TAG_base_type":
+            return _base_type(die), Declaration(own_name(die))
+        if die.tag in _POINTERS:
+            size = _number(die, "DW_AT_byte_size") or die.cu["address_size"]
+            return PointerLayout(size=size), Declaration("(pointer)")
+        if die.tag == "DW_TAG_enumeration_type":
+            name = self._name(die) or "(enum)"
+            self._enums.add(name)
+            return _integer("u", _number(die, "DW_AT_byte_size") or 4), Declaration(name)
+        if die.tag not in ("DW_TAG_typedef", "DW_TAG_array_type", *_QUALIFIERS) or not _has_type(
+            die
+        ):
+            return _bytes(_number(die, "DW_AT_byte_size") or 0), Declaration("(opaque)")
+        layout, declaration = self._read(_type(die))
+        if die.tag == "DW_TAG_array_type":
+            return _array(die, layout), declaration
+        if die.tag == "DW_TAG_typedef" and not isinstance(layout, ArrayLayout):
+            if declaration.type_name in self._enums:
+                self._enums.add(self._name(die))
+            declaration = declaration._replace(type_name=self._name(die))
+        return layout, declaration
+
+    def _name(self, die: Die) -> str:
+        is_bare = self.language(die) != "cpp" or not own_name(die)
+        return own_name(die) if is_bare else dwarf_names.qualified_name(die)
+
+    def _record(self, die: Die) -> _Read:
+        name = self._name(die)
+        if is_declaration(die):  # Compilers describe a class in only one of the units that use it.
+            for _, definition in self._definitions(dwarf_names.qualified_name(die)):
+                if definition.tag in RECORD_TAGS:
+                    return self._read(definition)
+            message = f"`{name}` is declared, but the debug information has no definition of it"
+            hint = "with clang, build with `-fstandalone-debug`"
+            raise InputError("no-debug-information", message, Span(self._path), help=hint)
+        size = _number(die, "DW_AT_byte_size") or 0
+        members, declarations = [], []
+        for child in die.iter_children():
+            if child.tag == "DW_TAG_variant_part":  # A Rust enum with data: its bytes vary.
+                return _bytes(size), Declaration(name)
+            is_static = is_declaration(child) or "DW_AT_external" in child.attributes
+            if child.tag in ("DW_TAG_member", "DW_TAG_inheritance") and not is_static:
+                layout, declaration = self._read(_type(child))
+                members.append(self._member(child, layout, name))
+                span = self._span(child) or declaration.span
+                declarations.append(declaration._replace(span=span))
+        # DWARF does not say that a struct is packed, but its offsets and size give it away.
+        natural = max((member.align for member in members), default=1)
+        places = [size, *(m.offset for m in members if m.offset % m.align and not m.bits)]
+        align = min([natural, *(place & -place for place in places if place)])
+        if align < natural:
+            members = [_at_most_aligned(member, align) for member in members]
+        align = _number(die, "DW_AT_alignment") or align
+        struct = StructLayout(name, members, size=size, align=align, checked=False)
+        if not name:
+            name = "(union)" if die.tag == "DW_TAG_union_type" else "(struct)"
+        elif self.language(die) == "c":
+            name = f"{'union' if die.tag == 'DW_TAG_union_type' else 'struct'} {name}"
+        return struct, Declaration(name, self._span(die), tuple(declarations))
+
+    def _member(self, die: Die, layout: Layout, owner: str) -> Member:
+        name, offset = own_name(die), self._offset(die, owner)
+        if self.language(die) == "rust" and name.removeprefix("__").isdigit():
+            name = ""
+        if die.tag == "DW_TAG_inheritance":
+            return Member("", layout, offset, base=isinstance(layout, StructLayout))
+        width = _number(die, "DW_AT_bit_size")
+        if not width or not isinstance(layout, ScalarLayout):
+            align = _number(die, "DW_AT_alignment") or _typedef_alignment(die) or layout.align
+            return Member(name, layout, offset, align=align)
+        first = _number(die, "DW_AT_data_bit_offset")
+        if first is None:  # The older form counts from the unit's most significant bit.
+            unit = _number(die, "DW_AT_byte_size") or layout.size
+            above = _number(die, "DW_AT_bit_offset") or 0
+            first = 8 * (offset + unit) - (above - (above >> 63 > 0) * (1 << 64)) - width
+        offset = first // 8 // layout.size * layout.size
+        if first + width > 8 * (offset + layout.size):  # Only in a packed struct.
+            offset, layout = first // 8, _integer("u", 8)
+        return Member(name, layout, offset, bits=(first - 8 * offset, width))
+
+    def _offset(self, die: Die, owner: str) -> int:
+        location = die.attributes.get("DW_AT_data_member_location")
+        if location is None or isinstance(location.value, int):
+            return location.value if location else 0
+        operation, *operand = location.value
+        if operation != _PLUS_CONSTANT:
+            message = f"`{owner}` has a virtual base class, whose place is not fixed"
+            raise InputError("unsupported-host-type", message, self._span(die) or Span(self._path))
+        return sum((byte & 0x7F) << 7 * index for index, byte in enumerate(operand))
+
+    def _span(self, die: Die) -> Span | None:
+        file, line = _number(die, "DW_AT_decl_file"), _number(die, "DW_AT_decl_line")
+        if file is None or not line:
+            return None
+        key = id(die.dwarfinfo), die.cu.cu_offset
+        if key not in self._files:
+            self._files[key] = _file_names(die.cu)
+        files = self._files[key]
+        return self._sources.span(files[file], line, own_name(die)) if file < len(files) else None
+
+
+def _number(die: Die, attribute: str) -> int | None:
+    found = die.attributes.get(attribute)
+    return found.value if found is not None and isinstance(found.value, int) else None
+
+
+def _has_type(die: Die) -> bool:
+    return "DW_AT_type" in die.attributes
+
+
+def _type(die: Die) -> Die:
+    return die.get_DIE_from_attribute("DW_AT_type")
+
+
+def _pointee(probe: Die) -> Die:
+    """A probe points to its type: in Rust, by way of a function that takes such a pointer."""
+    target = _type(_type(probe))
+    if target.tag == "DW_TAG_subroutine_type":
+        return _type(_type(next(target.iter_children())))
+    return _type(target) if own_name(target).startswith("shaderlayout_type_") else target
+
+
+def _typedef_alignment(die: Die) -> int | None:
+    while (die := _type(die)).tag in ("DW_TAG_typedef", *_QUALIFIERS) and _has_type(die):
+        if align := _number(die, "DW_AT_alignment"):
+            return align
+    return None
+
+
+def _at_most_aligned(member: Member, align: int) -> Member:
+    name, layout, offset, bits = member.name, member.layout, member.offset, member.bits
+    return Member(name, layout, offset, align=min(align, member.align), bits=bits, base=member.base)
+
+
+def _bytes(size: int) -> Layout:
+    return ArrayLayout(ScalarLayout(U8), size) if size else StructLayout("", ())
+
+
+def _integer(letter: str, size: int) -> Layout:
+    return ScalarLayout(Scalar(f"{letter}{8 * size}")) if size in (1, 2, 4, 8) else _bytes(size)
+
+
+def _base_type(die: Die) -> Layout:
+    encoding, size = _number(die, "DW_AT_encoding"), _number(die, "DW_AT_byte_size") or 0
+    if encoding == _BOOLEAN:
+        return ScalarLayout(BOOL, size=size)
+    if encoding == _COMPLEX and size in (8, 16):
+        return ArrayLayout(ScalarLayout(Scalar(f"f{4 * size}")), 2)
+    if own_name(die) == "__bf16":
+        return ScalarLayout(Scalar("bf16"))
+    return _integer(_LETTERS[encoding], size) if encoding in _LETTERS else _bytes(size)
+
+
+def _array(die: Die, element: Layout) -> Layout:
+    layout = element
+    for level in reversed(
+        [each for each in die.iter_children() if each.tag == "DW_TAG_subrange_type"]
+    ):
+        length, last = _number(level, "DW_AT_count"), _number(level, "DW_AT_upper_bound")
+        if length is None and last is not None:
+            length = last + 1
+        length = length if length and 0 < length < 1 << 62 else 0
+        layout = ArrayLayout(layout, length, stride=layout.size, checked=False)
+    if "DW_AT_GNU_vector" in die.attributes and isinstance(layout, ArrayLayout) and layout.size:
+        size = _number(die, "DW_AT_byte_size") or round_up(
+            layout.size, 1 << (layout.size - 1).bit_length()
+        )
+        return ArrayLayout(
+            element, layout.length, stride=element.size, size=size, align=size & -size
+        )
+    return layout
+
+
+def _file_names(unit: Any) -> list[str]:
+    """By their numbers, which start at 1 before DWARF 5."""
+    program = unit.dwarfinfo.line_program_for_CU(unit)
+    if program is None:
+        return []
+    home = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
+    base = os.fsdecode(home.value) if home else ""
+    skipped = [""] * (program["version"] < 5)
+    folders = skipped + [os.fsdecode(folder) for folder in program["include_directory"]]
+    return skipped + [
+        os.path.join(base, folders[entry.dir_index], os.fsdecode(entry.name))
+        for entry in program["file_entry"]
+    ]

@@ -1,0 +1,116 @@
+"""Finding types by name in debug information, without reading all of a large program."""
+
+from __future__ import annotations
+
+import os
+import re
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+Die = Any  # pyelftools' debugging information entry.
+
+RECORD_TAGS = ("DW_TAG_structure_type", "DW_TAG_class_type", "DW_TAG_union_type")
+_TYPE_TAGS = (*RECORD_TAGS, "DW_TAG_typedef")
+_FUNCTION_TAGS = ("DW_TAG_subprogram", "DW_TAG_lexical_block")
+_LIBRARIES = ("std", "core", "alloc", "__gnu_cxx", "__gnu_debug")
+_SMALL = 200_000  # Bytes of debug information that are quick to read whole.
+
+
+def own_name(die: Die) -> str:
+    name = die.attributes.get("DW_AT_name")
+    return name.value.decode(errors="replace") if name and isinstance(name.value, bytes) else ""
+
+
+def qualified_name(die: Die) -> str:
+    names = [own_name(die)]
+    while (die := die.get_parent()) is not None:
+        if die.tag in ("DW_TAG_namespace", *RECORD_TAGS) and own_name(die):
+            names.append(own_name(die))
+    return "::".join(reversed(names))
+
+
+def is_declaration(die: Die) -> bool:
+    return "DW_AT_declaration" in die.attributes
+
+
+def _comparable(name: str) -> str:
+    return re.sub(r"^(?:struct|class|union)\s+|^::|^crate::|\s+", "", name)
+
+
+def definitions(info: Any, name: str) -> Iterator[tuple[str, Die]]:
+    """The types with this name, or whose qualified name ends in it."""
+    wanted = _comparable(name)
+    word = re.sub(r"<.*", "", wanted).rpartition("::")[2]
+    for in_functions in (False, True):
+        found = False
+        for unit in _units_naming(info, word):
+            for full, die in _types(unit.get_top_DIE(), "", in_functions, wanted):
+                if f"::{_comparable(full)}".endswith(f"::{wanted}"):
+                    found = True
+                    yield full, die
+        if found:
+            return
+
+
+def near_names(info: Any, name: str) -> list[str]:
+    """Types to offer in place of an unknown one."""
+    if info.debug_info_sec.size <= _SMALL:
+        types = (
+            each for unit in info.iter_CUs() for each in _types(unit.get_top_DIE(), "", False, "")
+        )
+        return [full for full, die in types if not own_name(die).startswith("_")]
+    from difflib import get_close_matches
+
+    words = set(re.findall(rb"(?<=\0)[A-Za-z]\w{0,60}(?=\0)", _content(info.debug_str_sec)))
+    near = get_close_matches(name.rpartition("::")[2], [word.decode() for word in words], n=6)
+    return [full for word in near if (full := next(definitions(info, word), ("",))[0])]
+
+
+def _types(scope: Die, prefix: str, in_functions: bool, wanted: str) -> Iterator[tuple[str, Die]]:
+    for die in scope.iter_children():
+        if die.tag in _TYPE_TAGS and own_name(die) and not is_declaration(die):
+            yield prefix + own_name(die), die
+        if not die.has_children:
+            continue
+        name = own_name(die)
+        if die.tag == "DW_TAG_namespace":
+            if prefix or name not in _LIBRARIES or wanted.startswith(f"{name}::"):
+                yield from _types(
+                    die, f"{prefix}{name}::" if name else prefix, in_functions, wanted
+                )
+        elif die.tag in RECORD_TAGS:
+            # Nested types are rare and classes are long, so they are read only when they must be.
+            if in_functions or f"{name}::" in wanted:
+                yield from _types(die, f"{prefix}{name}::", in_functions, wanted)
+        elif in_functions and die.tag in _FUNCTION_TAGS:
+            yield from _types(die, prefix, in_functions, wanted)
+
+
+def _content(section: Any) -> bytes:
+    return section.stream.getvalue() if section else b""
+
+
+def _units_naming(info: Any, word: str) -> Iterator[Any]:
+    """The compilation units whose bytes mention a word: in place, or by its offset as a string."""
+    if info.debug_info_sec.size <= _SMALL:
+        yield from info.iter_CUs()
+        return
+    entries, table = _content(info.debug_info_sec), _content(info.debug_str_offsets_sec)
+    text = re.escape(word.encode()) + rb"[\0<]"
+    offsets = [found.start() for found in re.finditer(text, _content(info.debug_str_sec))]
+    mention = re.compile(b"|".join([text, *(re.escape(struct.pack("<I", at)) for at in offsets)]))
+    for unit in info.iter_CUs():
+        if mention.search(entries, unit.cu_offset, unit.cu_offset + unit.size):
+            yield unit
+        elif table and (base := unit.get_top_DIE().attributes.get("DW_AT_str_offsets_base")):
+            (length,) = struct.unpack_from("<I", table, base.value - 8)
+            if mention.search(table, base.value, base.value + length):
+                yield unit
+
+
+def unit_source(die: Die) -> str:
+    """The path of the file that was compiled."""
+    unit = die.cu.get_top_DIE()
+    home = unit.attributes.get("DW_AT_comp_dir")
+    return os.path.join(os.fsdecode(home.value) if home else "", own_name(unit))

@@ -1,0 +1,76 @@
+"""Opening the debug information of an ELF object, library or program, or an archive of them."""
+
+from __future__ import annotations
+
+import io
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+from elftools.elf.elffile import ELFFile
+
+from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.source import Span
+
+ELF_MAGIC, ARCHIVE_MAGIC = b"\x7fELF", b"!<arch>\n"
+
+_MEMBER_HEADER = 60
+# By machine: the relocations that store a symbol's value plus an addend, with their formats.
+_ABSOLUTE = {"EM_X86_64": {1: "<Q", 10: "<I", 11: "<I"}, "EM_AARCH64": {257: "<Q", 258: "<I"}}
+
+
+def debug_infos(data: bytes, path: str) -> Iterator[Any]:
+    """pyelftools' view of each object that has debug information. There must be one."""
+    is_any = False
+    for content in _members(data) if data.startswith(ARCHIVE_MAGIC) else [data]:
+        if not content.startswith(ELF_MAGIC):
+            continue
+        elf = ELFFile(io.BytesIO(content))  # type: ignore[no-untyped-call,unused-ignore]
+        if not elf.little_endian:
+            message = "this is built for a big-endian machine, and shaders are little-endian"
+            raise InputError("unsupported-host-file", message, Span(path))
+        if any(elf.get_section_by_name(name) for name in (".debug_info", ".zdebug_info")):
+            is_any = True
+            yield _relocated(elf)
+    if not is_any:
+        raise InputError(
+            "no-debug-information",
+            "this file has no debug information: it was built without it, or stripped",
+            Span(path),
+            help="build it with `-g` (Cargo: `debug = true`) and without `-flto`, "
+            "or name its separate debug file",
+        )
+
+
+def _members(archive: bytes) -> Iterator[bytes]:
+    position = len(ARCHIVE_MAGIC)
+    while position + _MEMBER_HEADER <= len(archive):
+        header = archive[position : position + _MEMBER_HEADER]
+        start, size = position + _MEMBER_HEADER, max(0, int(header[48:58]))
+        long_name = int(header[3:16]) if header.startswith(b"#1/") else 0
+        yield archive[start + long_name : start + size]
+        position = start + size + size % 2
+
+
+def _relocated(elf: Any) -> Any:
+    """An object's offsets into its strings are still relocations.
+
+    pyelftools applies them one parsed record at a time, which takes longer than the compiler did.
+    On the usual machines we apply them in bulk.
+    """
+    formats = _ABSOLUTE.get(elf["e_machine"]) if elf.elfclass == 64 else None
+    is_object = elf["e_type"] == "ET_REL"
+    info = elf.get_dwarf_info(relocate_dwarf_sections=is_object and not formats, follow_links=False)
+    if not is_object or not formats:
+        return info
+    for section in (info.debug_info_sec, info.debug_str_offsets_sec, info.debug_line_sec):
+        table = section and elf.get_section_by_name(f".rela{section.name}")
+        if not table:
+            continue
+        symbols = elf.get_section(table["sh_link"]).data()
+        with section.stream.getbuffer() as content:
+            for offset, kind, symbol, addend in struct.iter_unpack("<QIIq", table.data()):
+                if kind in formats:
+                    value = struct.unpack_from("<Q", symbols, 24 * symbol + 8)[0] + addend
+                    struct.pack_into(formats[kind], content, offset, max(0, value))
+    return info

@@ -1,0 +1,76 @@
+"""What reading a host gives, and the source files that its members point into."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import Error, NotFoundError
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.syntax.files import decode, read_bytes
+from shaderlayout.types.layouts import Layout
+
+
+class HostType(NamedTuple):
+    """`enums` are the type names of integers whose sign the compiler chose."""
+
+    language: str
+    layout: Layout
+    declaration: Declaration
+    enums: frozenset[str] = frozenset()
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+# One unknown name must not cost the other names in its file their answer.
+Answers = dict[str, HostType | Error]
+
+
+def unknown_type(name: str, known: Iterable[str], path: str, *notes: str) -> NotFoundError:
+    names = list(known)
+    last_words = {each.rpartition("::")[2]: each for each in names}
+    hint = choices_hint(name.rpartition("::")[2], last_words)
+    hint = re.sub(r"`([^`]*)`", lambda word: f"`{last_words.get(word[1], word[1])}`", hint)
+    message = f"there is no type `{name}`"
+    return NotFoundError("unknown-type", message, Span(path), notes=notes, help=hint)
+
+
+def shown_path(path: str) -> str:
+    """From the current folder, if it lies in or near it."""
+    try:
+        near = os.path.relpath(path)
+    except ValueError:
+        return path
+    return os.path.normpath(path) if near.startswith(os.path.join("..", "..")) else near
+
+
+class Sources:
+    """Each file is read once. One that is gone still gives a path and a line."""
+
+    def __init__(self) -> None:
+        self._sources: dict[str, tuple[str, Source | None]] = {}
+
+    def _entry(self, path: str) -> tuple[str, Source | None]:
+        if path not in self._sources:
+            shown = shown_path(path)
+            try:
+                text = decode(read_bytes(path)) if os.path.isfile(path) else None
+            except Error:
+                text = None
+            self._sources[path] = shown, None if text is None else Source(shown, text)
+        return self._sources[path]
+
+    def source(self, path: str) -> Source | None:
+        return self._entry(path)[1]
+
+    def span(self, path: str, line: int, name: str) -> Span:
+        shown, source = self._entry(path)
+        if source is None or not (text := source.line_text(line)):
+            return Span(shown, line)
+        found = re.search(rf"\b{re.escape(name)}\b", text) if name else None
+        start, end = found.span() if found else (len(text) - len(text.lstrip()), len(text))
+        return TextSpan(source, source.line_start(line) + start, source.line_start(line) + end)

@@ -1,0 +1,223 @@
+"""NumPy dtypes and ctypes structures, live or in a Python file, which is imported."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import re
+import sys
+import traceback
+import types
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.hosts.host_type import Answers, HostType, shown_path, unknown_type
+from shaderlayout.shader.declaration import Declaration
+from shaderlayout.syntax.files import decode, read_bytes
+from shaderlayout.types.declared import BOOL, U8, Scalar
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    Member,
+    PointerLayout,
+    ScalarLayout,
+    StructLayout,
+)
+
+_CTYPES = (ctypes.Structure, ctypes.Union, ctypes.Array, ctypes._SimpleCData)
+_CTYPES_LETTERS = {
+    **dict.fromkeys("bhilq", "i"),
+    **dict.fromkeys("BHILQcu", "u"),
+    **dict.fromkeys("fd", "f"),
+}
+
+
+def read_python_file(path: str, names: Sequence[str]) -> Answers:
+    data = read_bytes(path)
+    module, source = _imported(path, data), Source(shown_path(path), decode(data))
+    answers: Answers = {}
+    for name in names:
+        value: object = module
+        for word in name.split("."):
+            value = getattr(value, word, None)
+        try:
+            if value is None:
+                known = (key for key, each in vars(module).items() if _is_host_type(each))
+                raise unknown_type(name, known, path)
+            answers[name] = python_type(value, name, source)
+        except Error as error:
+            answers[name] = error.at(Span(path))
+    return answers
+
+
+def _imported(path: str, data: bytes) -> types.ModuleType:
+    """Under its package's name if it has one, so that its relative imports work."""
+    folder, package = os.path.dirname(os.path.abspath(path)), []
+    while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
+        folder, name = os.path.split(folder)
+        package.insert(0, name)
+    module = types.ModuleType(".".join([*package, "_shaderlayout_host"]))
+    module.__file__, module.__package__ = os.path.abspath(path), ".".join(package)
+    sys.modules[module.__name__] = module  # Dataclasses look their module up.
+    sys.path.insert(0, folder)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # What it prints must not spoil our JSON.
+            exec(compile(data, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = next((each.lineno for each in reversed(frames) if each.filename == path), None)
+        if isinstance(error, SyntaxError) and error.filename == path:
+            line = error.lineno
+        message = f"importing the file raised {type(error).__name__}: {error}"
+        raise InputError("host-import-error", message, Span(path, line)) from None
+    finally:
+        sys.modules.pop(module.__name__, None)
+        with contextlib.suppress(ValueError):
+            sys.path.remove(folder)
+    return module
+
+
+def _is_dtype(value: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.dtype)
+
+
+def _is_host_type(value: object) -> bool:
+    is_ctypes = isinstance(value, type) and issubclass(value, _CTYPES)
+    return _is_dtype(value) or (is_ctypes and hasattr(value, "_fields_"))
+
+
+def python_type(value: Any, name: str = "", source: Source | None = None) -> HostType:
+    """An array or an instance stands for its type, and a list of fields for its dtype."""
+    reader = _Reader(source)
+    if isinstance(value, _CTYPES):
+        value = type(value)
+    if isinstance(value, type) and issubclass(value, _CTYPES):
+        layout, declaration = reader.of_ctypes(value)
+        return HostType("ctypes", layout, declaration)
+    if isinstance(value, list | dict):
+        import numpy
+
+        with contextlib.suppress(TypeError, ValueError):
+            value = numpy.dtype(value)
+    dtype = value if _is_dtype(value) else getattr(value, "dtype", None)
+    if not _is_dtype(dtype):
+        what = f"`{name}`" if name else "the host"
+        message = f"{what} is of type `{type(value).__name__}`, not a NumPy dtype or a ctypes class"
+        raise InputError("unsupported-host-type", message)
+    start = reader.start_of(name)
+    layout, declaration = reader.of_dtype(dtype, name or "dtype", start)
+    return HostType("numpy", layout, declaration._replace(span=reader.span(name, start, "")))
+
+
+def _unsupported(what: str) -> InputError:
+    return InputError("unsupported-host-type", f"{what}, which no shader can read")
+
+
+def _array(element: Layout, lengths: Sequence[int]) -> Layout:
+    for length in reversed(lengths):
+        element = ArrayLayout(element, length, stride=element.size, checked=False)
+    return element
+
+
+class _Reader:
+    """Python keeps no line for a field, so it is looked for by name, from its type's line on."""
+
+    def __init__(self, source: Source | None) -> None:
+        self._source = source
+
+    def start_of(self, name: str) -> int:
+        pattern = rf"^[ \t]*(?:class\s+)?({re.escape(name.rpartition('.')[2])})\s*[(:=]"
+        found = self._source and re.search(pattern, self._source.text, re.MULTILINE)
+        return found.start(1) if found else 0
+
+    def span(self, name: str, start: int, quote: str = "[\"']") -> Span | None:
+        if self._source is None:
+            return None
+        text, pattern = self._source.text, re.compile(f"{quote}({re.escape(name)}){quote}")
+        found = pattern.search(text, start) or pattern.search(text)
+        return TextSpan(self._source, *found.span(1)) if found else Span(self._source.path)
+
+    def of_dtype(self, dtype: Any, name: str, start: int) -> tuple[Layout, Declaration]:
+        if dtype.subdtype:
+            layout, declaration = self.of_dtype(dtype.base, name, start)
+            return _array(layout, dtype.shape), declaration
+        if dtype.names is None:
+            return self._of_numpy_scalar(dtype), Declaration(str(dtype))
+        members, declarations = [], []
+        for field in dtype.names:
+            inner, offset = dtype.fields[field][:2]
+            layout, declaration = self.of_dtype(inner, "dtype", self._start_of_fields(inner.base))
+            align = layout.align if dtype.isalignedstruct else 1
+            is_raw = inner.base.kind == "V" and inner.base.names is None
+            own_name = "" if re.fullmatch(r"f\d+", field) and not is_raw else field
+            members.append(Member(own_name, layout, offset, align=align))
+            declarations.append(declaration._replace(span=self.span(field, start)))
+        size, align = dtype.itemsize, dtype.alignment
+        struct = StructLayout(name, members, size=size, align=align, checked=False)
+        return struct, Declaration(name, None, tuple(declarations))
+
+    def _start_of_fields(self, dtype: Any) -> int:
+        """A nested dtype has no name, but its fields stand together in the text."""
+        if self._source is None or not dtype.names:
+            return 0
+        quoted = [rf"[\"']{re.escape(name)}[\"']" for name in dtype.names[:2]]
+        found = re.search(rf"(?:(?!{quoted[0]})[^=])*?".join(quoted), self._source.text)
+        return found.start() if found else 0
+
+    @staticmethod
+    def _of_numpy_scalar(dtype: Any) -> Layout:
+        if dtype.str.startswith(">"):
+            raise _unsupported(f"`{dtype.str}` is big-endian")
+        if dtype.kind == "b":
+            return ScalarLayout(BOOL, size=1)
+        if dtype.name == "bfloat16":
+            return ScalarLayout(Scalar("bf16"))
+        if dtype.kind in "iuf" and dtype.itemsize <= 8:
+            return ScalarLayout(Scalar(f"{dtype.kind}{8 * dtype.itemsize}"))
+        if dtype.kind == "c" and dtype.itemsize <= 16:
+            return _array(ScalarLayout(Scalar(f"f{4 * dtype.itemsize}")), [2])
+        if dtype.kind in "VS":
+            return _array(ScalarLayout(U8), [dtype.itemsize])
+        raise _unsupported(f"the dtype holds a `{dtype}`")
+
+    def of_ctypes(self, cls: Any) -> tuple[Layout, Declaration]:
+        size, name = ctypes.sizeof(cls), cls.__name__
+        if issubclass(cls, ctypes.Array):
+            layout, declaration = self.of_ctypes(cls._type_)
+            return _array(layout, [cls._length_]), declaration  # type: ignore[list-item]
+        if issubclass(cls, ctypes.Structure | ctypes.Union):
+            start = self.start_of(name)
+            fields = list(self._ctypes_fields(cls, start))
+            align = max(1, ctypes.alignment(cls))
+            members = [member for member, _ in fields]
+            struct = StructLayout(name, members, size=size, align=align, checked=False)
+            declarations = tuple(declaration for _, declaration in fields)
+            return struct, Declaration(name, self.span(name, start, ""), declarations)
+        code = getattr(cls, "_type_", None)
+        if size > 1 and getattr(cls, "__ctype_le__", cls) is not cls:
+            raise _unsupported(f"`{name}` is big-endian")
+        if code == "?":
+            return ScalarLayout(BOOL, size=size), Declaration(name)
+        if code in _CTYPES_LETTERS:
+            return ScalarLayout(Scalar(f"{_CTYPES_LETTERS[code]}{8 * size}")), Declaration(name)
+        if code == "g":
+            raise _unsupported("the structure holds a `c_longdouble`")
+        return PointerLayout(size=size), Declaration(name)
+
+    def _ctypes_fields(self, cls: Any, start: int) -> Iterator[tuple[Member, Declaration]]:
+        for owner in reversed(cls.__mro__):
+            for name, inner, *width in vars(owner).get("_fields_", ()):
+                layout, declaration = self.of_ctypes(inner)
+                field = vars(owner)[name]
+                # Before Python 3.14 a bit-field's place is packed into its `size`.
+                bits = (
+                    (getattr(field, "bit_offset", field.size & 0xFFFF), *width) if width else None
+                )
+                align = min(layout.align, getattr(cls, "_pack_", 0) or layout.align)
+                own_name = "" if name in getattr(cls, "_anonymous_", ()) else name
+                member = Member(own_name, layout, field.offset, align=align, bits=bits)
+                yield member, declaration._replace(span=self.span(name, start))

@@ -1,0 +1,131 @@
+"""Types in a Rust file that compiles by itself.
+
+rustc describes only the types that are used, so a static that uses each wanted one is added. It
+goes beside the type's declaration, where even a private type is in sight, and on the same line,
+so that the compiler's messages keep their line numbers.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from shaderlayout.diagnostics.errors import Error, NotFoundError
+from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.hosts import compilers, rust_source
+from shaderlayout.hosts.compilers import CompileError, Toolchain
+from shaderlayout.hosts.dwarf import PROBE, DebugFile
+from shaderlayout.hosts.host_type import Answers, HostType, Sources, shown_path, unknown_type
+from shaderlayout.hosts.rust_source import Item
+from shaderlayout.syntax.files import decode, read_bytes
+
+_HINT = "if the file needs its crate, run `cargo build` and check the program or `.rlib` instead"
+_MOST_FILES = 500
+
+
+def read_rust(path: str, names: Sequence[str], toolchain: Toolchain) -> Answers:
+    crate = _Crate(path, toolchain)
+    try:
+        return crate.probe(names)
+    except Error:
+        crate.probe([])  # Raises if it is the file that is at fault.
+    return {name: crate.probe_alone(name) for name in names}
+
+
+def items_near(root: str, sources: Sources) -> list[Item]:
+    """The types of the crate whose root file this is, as far as its folder shows them."""
+    paths = []
+    for folder, folders, names in os.walk(os.path.dirname(os.path.abspath(root))):
+        folders[:] = sorted(name for name in folders if name != "target" and name[0] != ".")
+        paths += [os.path.join(folder, name) for name in sorted(names) if name.endswith(".rs")]
+        if len(paths) > _MOST_FILES:
+            break
+    files = filter(None, map(sources.source, paths[:_MOST_FILES]))
+    return [item for source in files for item in rust_source.items(source)]
+
+
+class _Crate:
+    def __init__(self, path: str, toolchain: Toolchain) -> None:
+        self._path, self._toolchain = path, toolchain
+        self._source = Source(shown_path(path), decode(read_bytes(path)))
+        self._items = rust_source.items(self._source)
+        self._sources = Sources()
+        self._rustc = compilers.find_compiler("RUSTC", path)
+        self._known = list(self._items)
+        if any(
+            line.strip().endswith(";") and "mod " in line for line in self._source.text.split("\n")
+        ):
+            self._known += items_near(path, self._sources)
+
+    def probe(self, names: Sequence[str]) -> Answers:
+        text = self._source.text + "\n"
+        probes = [(*self._place(name), number) for number, name in enumerate(names)]
+        for at, name, number in sorted(probes, reverse=True):
+            probe = f"#[used] static {PROBE}{number}: fn(*const {name}) = |_| ();"
+            text = text[:at] + probe + text[at:]
+        data = self._compile(text)
+        if not names:
+            return {}
+        file = DebugFile(data, self._path, self._sources)
+        return {
+            names[number]: rust_source.annotated(file.host_type(die), self._known, self._path)
+            for number, die in file.probed().items()
+        }
+
+    def probe_alone(self, name: str) -> HostType | Error:
+        try:
+            return self.probe([name])[name]
+        except CompileError as error:
+            if any(item.name == name.partition("<")[0].rpartition("::")[2] for item in self._known):
+                return error
+            return unknown_type(name, (item.path for item in self._known), self._path)
+        except Error as error:
+            return error
+
+    def _place(self, name: str) -> tuple[int, str]:
+        """Where a probe can name the type, and by what name."""
+        path, bracket, arguments = name.removeprefix("crate::").partition("<")
+        found = [item for item in self._items if item.path == path]
+        found = found or [item for item in self._items if item.path.endswith(f"::{path}")]
+        if len(paths := {item.path for item in found}) > 1:
+            hint = f"choose {listed(sorted(paths), 'or')}"
+            message = f"several types are named `{name}`"
+            raise NotFoundError("ambiguous-type", message, Span(self._path), help=hint)
+        if not found or not found[0].modules:
+            return len(self._source.text) + 1, name
+        return _end_of_module(found[0]), found[0].name + bracket + arguments
+
+    def _compile(self, text: str) -> bytes:
+        """From standard input, in the file's folder, where its `mod` and `include!` lines lead."""
+        flags = list(self._toolchain.flags)
+        if not any(flag.startswith("--edition") for flag in flags):
+            flags += ["--edition", "2021"]
+        flags = [
+            _with_whole_path(a, b, self._toolchain.folder)
+            for a, b in zip(["", *flags], flags, strict=False)
+        ]
+        command = [*self._rustc, "-", *flags, "--crate-type=lib", "--emit=obj", "--cap-lints=allow"]
+        command += ["-Cdebuginfo=2", "-Ccodegen-units=1", "--color=never"]
+        folder = os.path.dirname(os.path.abspath(self._path))
+        return compilers.compile_object(command, text, self._path, folder, _HINT)
+
+
+def _end_of_module(item: Item) -> int:
+    depth = 0
+    for position in range(item.start, len(item.code)):
+        depth += {"{": 1, "}": -1}.get(item.code[position], 0)
+        if depth < 0:
+            return position
+    return len(item.code)
+
+
+def _with_whole_path(previous: str, flag: str, folder: str) -> str:
+    """The paths of `-L` and `--extern` count from the user's folder, not from the file's."""
+    for option in ("-L", "--extern"):
+        if previous == option or (flag.startswith(option) and flag != option):
+            start = 0 if previous == option else len(option)
+            kind, equals, path = flag[start:].rpartition("=")
+            if option == "-L" or kind.strip("="):
+                return flag[:start] + kind + equals + os.path.abspath(os.path.join(folder, path))
+    return flag
