@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import choices_hint
@@ -12,7 +12,6 @@ from shaderlayout.readers.flags.spec import Flag
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.entry_point import STAGE_NAMES, STAGES, Stage
-from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers, IncludeFinder, Includes
 from shaderlayout.types.numbers import Number
 
@@ -98,16 +97,6 @@ def make_options(
         ),
         includes=includes,
     )
-
-
-def narrowed(shader: Shader, options: Options) -> Shader:
-    """Keep the entry points that `--entry` and `--stage` choose."""
-    if options.entry:
-        return replace(shader, entry_points=(shader.entry_point(options.entry, options.stage),))
-    if options.stage:
-        chosen = (entry for entry in shader.entry_points if entry.stage == options.stage)
-        return replace(shader, entry_points=tuple(chosen))
-    return shader
 
 
 def stage_named(name: str) -> Stage:

@@ -103,6 +103,8 @@ def apply_binary(symbol: str, left: Number, right: Number, scalar: Scalar) -> Nu
 
 
 def _divide(symbol: str, left: Number, right: Number, scalar: Scalar) -> Number:
+    if right == 0 and scalar.kind == "float" and symbol == "/":
+        return left * math.copysign(math.inf, right)
     if right == 0:
         raise not_constant("it divides by zero")
     if scalar.kind == "float":

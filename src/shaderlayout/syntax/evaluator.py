@@ -6,8 +6,9 @@ an array's length or a qualifier names it. What cannot be evaluated is an error,
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
+from typing import Any
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import Error, InputError
@@ -33,7 +34,7 @@ from shaderlayout.syntax.expressions import (
 )
 from shaderlayout.syntax.functions import FUNCTIONS, Function
 from shaderlayout.syntax.tokens import Tokens
-from shaderlayout.syntax.values import Value, derived, filled, numbers, scalar_of, with_scalar
+from shaderlayout.syntax.values import Value, derived, numbers, scalar_of, with_scalar
 from shaderlayout.types.declared import BOOL, F32, I32, Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.types.numbers import Number
 
@@ -43,6 +44,8 @@ _LOGICAL = ("&&", "||", "^^")
 
 class Evaluator:
     functions: Mapping[str, Function] = FUNCTIONS
+    rounds_floats = True
+    """Otherwise every float is worked out with 64 bits, whatever its type."""
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
@@ -123,20 +126,23 @@ class Evaluator:
         if not isinstance(condition.type, Scalar):
             raise not_constant("a condition must be a scalar")
         chosen = self.evaluate(if_true if condition.data else if_false)
+        operands = [condition, chosen]
         try:
             # The other branch can still widen the type: `(c ? 3 : 2.0) / 2` is 1.5.
-            scalar = self.common_scalar(
-                [chosen, self.evaluate(if_false if condition.data else if_true)]
-            )
+            operands.append(self.evaluate(if_false if condition.data else if_true))
+            scalar = self.common_scalar(operands[1:])
         except Error:
             pass
         else:
             if scalar is not scalar_of(chosen.type):
                 chosen = self.converted(chosen, with_scalar(chosen.type, scalar))
-        return derived(chosen.type, chosen.data, (condition, chosen), chosen.abstract)
+        return derived(chosen.type, chosen.data, operands, chosen.abstract)
 
     def indexed(self, value: Value, index: int) -> Value:
         return values.element(value, index)
+
+    def filled(self, type: Type, supply: Iterator[Number]) -> Any:
+        return values.filled(type, supply, self.rounds_floats)
 
     # Operators
 
@@ -178,7 +184,7 @@ class Evaluator:
         if isinstance(left.type, Matrix) and isinstance(right.type, Matrix):
             type = Matrix(scalar, rows=len(rows), columns=len(columns))
         cells = (FUNCTIONS["dot"].compute(row, column) for column in columns for row in rows)
-        return derived(type, filled(type, cells), (left, right))
+        return derived(type, self.filled(type, cells), (left, right))
 
     def each(
         self,
@@ -194,10 +200,10 @@ class Evaluator:
         type = shapes.pop() if shapes else result
         supplies = []
         for operand in operands:
-            data = filled(with_scalar(operand.type, scalar), numbers(operand.data))
+            data = self.filled(with_scalar(operand.type, scalar), numbers(operand.data))
             supplies.append(numbers(data) if isinstance(data, tuple) else repeat(data))
         abstract = result is not BOOL and all(operand.abstract for operand in operands)
-        return derived(type, filled(type, map(compute, *supplies)), operands, abstract)
+        return derived(type, self.filled(type, map(compute, *supplies)), operands, abstract)
 
     # Calls
 
@@ -226,7 +232,7 @@ class Evaluator:
         type = with_scalar(arguments[0].type, result) if isinstance(answer, list) else result
         supply = iter(answer if isinstance(answer, list) else [answer])
         abstract = result is not BOOL and all(argument.abstract for argument in arguments)
-        return derived(type, filled(type, supply), arguments, abstract)
+        return derived(type, self.filled(type, supply), arguments, abstract)
 
     literal_float: Scalar = F32
     """What an integer becomes where a function needs a float."""
@@ -236,7 +242,7 @@ class Evaluator:
         if isinstance(type, Array) and type.length is None:
             type = Array(type.element, len(arguments))
         if not arguments:
-            return Value(type, filled(type, repeat(0)))
+            return Value(type, self.filled(type, repeat(0)))
         if isinstance(type, Array | Struct):
             parts = values.part_types(type)
             if len(parts) != len(arguments):
@@ -249,7 +255,7 @@ class Evaluator:
             supply = chain(_resized_matrix(first, type))
         elif len(arguments) == 1 and isinstance(first.type, Scalar):
             supply = chain(repeat(first.data))
-        return derived(type, filled(type, supply), arguments)
+        return derived(type, self.filled(type, supply), arguments)
 
     def converted(self, value: Value, type: Type) -> Value:
         if isinstance(type, Array) and type.length is None and isinstance(value.type, Array):
@@ -258,15 +264,14 @@ class Evaluator:
             return value._replace(abstract=False)
         if values.number_count(type) != values.number_count(value.type):
             raise not_constant(f"a `{value.type}` cannot become a `{type}`")
-        return derived(type, filled(type, numbers(value.data)), (value,))
+        return derived(type, self.filled(type, numbers(value.data)), (value,))
 
     def from_braces(self, node: Braces, type: Type) -> Value:
         """Each item initializes one part, as in GLSL."""
         limits.CONSTANT_SIZE.check(len(node.items))
         if isinstance(type, Array):
-            parts = [type.element] * (len(node.items) if type.length is None else type.length)
-        else:
-            parts = values.part_types(type)
+            type = Array(type.element, len(node.items) if type.length is None else type.length)
+        parts = values.part_types(type)
         if not parts or len(parts) != len(node.items):
             raise not_constant(f"a `{type}` has {len(parts)} parts, not {len(node.items)}")
         items = [self.evaluate(*pair) for pair in zip(node.items, parts, strict=True)]

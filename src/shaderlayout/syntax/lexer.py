@@ -21,7 +21,8 @@ from shaderlayout.diagnostics.source import Source, TextSpan
 
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
 _SECOND_BYTE = re.compile(r"(?<=[^\x00-\x7f])\\(?=\n)")
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_STRING = r'"(?:[^"\\\n]+|\\(?s:.))*"?'  # One that is never closed ends with its line.
+_SPLICE = r"\\[ \t]*\n"
 
 C_TOKEN = re.compile(
     r"\s*(?:[^\W\d]\w*|[(),;{}\[\]]"
@@ -42,13 +43,14 @@ def c_lexicon(line_comment_continues: str | None) -> Lexicon:
     line_comment = "//.*"
     if line_comment_continues is not None:
         line_comment = rf"//(?:.*{line_comment_continues}\n)*.*"
-    skipped = re.compile(rf"{line_comment}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|(?:\\[ \t]*\n)+\w*")
+    spliced = rf'{_SPLICE}(?:[^\s/"\\]+|{_SPLICE})*'
+    skipped = re.compile(rf"{line_comment}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|{spliced}")
 
     def blank(source: Source) -> str:
         def replacement(found: re.Match[str]) -> str:
             text = found[0]
             if text[0] == '"':
-                return text
+                return text.replace("\\\n", "").ljust(len(text))
             if text[0] == "\\":
                 return _without_splice(found)
             if text[1] == "*" and not (len(text) >= 4 and text.endswith("*/")):
@@ -62,10 +64,10 @@ def c_lexicon(line_comment_continues: str | None) -> Lexicon:
 
 
 def _without_splice(found: re.Match[str]) -> str:
-    """A backslash and a newline may cut a word in two, so there the space goes after the word."""
+    """A backslash and a newline may cut a token in two, so there the space goes after it."""
     text, before = found[0], found.string[found.start() - 1 : found.start()]
-    word = text.rpartition("\n")[2]
-    return word.ljust(len(text)) if is_name(f"_{before}") and before else word.rjust(len(text))
+    joined = re.sub(_SPLICE, "", text)
+    return joined.ljust(len(text)) if before.strip() else joined.rjust(len(text))
 
 
 def is_name(token: str) -> bool:

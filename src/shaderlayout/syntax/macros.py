@@ -65,6 +65,7 @@ class Expander:
         self._map = map
         self._token = token
         self._depth = 0
+        self._read_up_to = 0  # `__LINE__` in a call is the line on which the call ends.
         self.budget = limits.MACRO_TOKENS.most
         self.expands_before_pasting = False  # As FXC does, and C does not.
 
@@ -72,6 +73,7 @@ class Expander:
         self, tokens: list[Token], feed: Feed | None = None, *, in_condition: bool = False
     ) -> list[Token]:
         """`feed` supplies the arguments of a call that starts in `tokens` and ends after them."""
+        self._read_up_to = 0
         return self._expand(tokens, feed, set(), in_condition)
 
     def _expand(
@@ -132,6 +134,7 @@ class Expander:
             message = f"the arguments of the macro `{macro.name}` never end"
             raise InputError("syntax-unclosed", message, self._map.span(origin))
         self._charge(sum(map(len, arguments)), origin)
+        self._read_up_to = max(self._read_up_to, token[1])
         if macro.variadic and len(arguments) == wanted - 1:
             arguments.append([])
         if len(arguments) != wanted and (wanted or arguments != [[]]):
@@ -147,7 +150,7 @@ class Expander:
     ) -> list[Token]:
         body = macro.body
         if macro.name == "__LINE__":
-            return [(str(self._map.span(origin).line), origin)]
+            return [(str(self._map.span(max(origin, self._read_up_to)).line), origin)]
         if not macro.parameters and "##" not in body:
             return [(text, origin) for text in body]
         written = dict(zip(macro.parameters or (), arguments, strict=False))

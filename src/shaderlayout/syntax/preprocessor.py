@@ -105,6 +105,12 @@ class Preprocessor:
         """A directive that C does not have. `words` are the tokens after its name."""
         raise InputError("syntax-directive", f"there is no directive `#{name}`", span)
 
+    def is_defined(self, name: str, origin: int) -> bool:
+        """The answer to `#ifdef` and `defined`."""
+        if name not in self.macros:
+            self.tested(name, self._map.span(origin))
+        return name in self.macros
+
     def tested(self, name: str, span: Span) -> None:
         """Told of each name that a condition asks about and that is not a macro."""
 
@@ -225,9 +231,7 @@ class Preprocessor:
 
     def _holds(self, name: str, run: Run, inclusion: _Inclusion) -> bool:
         def is_defined(macro: str) -> bool:
-            if macro not in self.macros:
-                self.tested(macro, self._map.span(inclusion.base + run.start))
-            return macro in self.macros
+            return self.is_defined(macro, inclusion.base + run.start)
 
         if name == "else":
             return True

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.syntax.arithmetic import convert, not_constant
-from shaderlayout.types.declared import Array, Matrix, Scalar, Struct, Type, Vector
+from shaderlayout.types.declared import F64, Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.types.numbers import Number
 
 _SWIZZLES = ("xyzw", "rgba", "stpq")
@@ -75,19 +75,19 @@ def numbers(data: Any) -> Iterator[Number]:
         yield data
 
 
-def filled(type: Type, supply: Iterator[Number]) -> Any:
+def filled(type: Type, supply: Iterator[Number], rounds_floats: bool = True) -> Any:
     """The inverse of `numbers`: data for `type`, with each number converted."""
     limits.CONSTANT_SIZE.check(number_count(type))
-    return _filled(type, supply)
+    return _filled(type, supply, rounds_floats)
 
 
-def _filled(type: Type, supply: Iterator[Number]) -> Any:
+def _filled(type: Type, supply: Iterator[Number], rounds_floats: bool) -> Any:
     if not isinstance(type, Scalar):
-        return tuple([_filled(part, supply) for part in part_types(type)])
+        return tuple([_filled(part, supply, rounds_floats) for part in part_types(type)])
     number = next(supply, None)
     if number is None:
         raise not_constant("a constructor has too few numbers")
-    return convert(number, type)
+    return convert(number, type if rounds_floats or type.kind != "float" else F64)
 
 
 def element(value: Value, index: int) -> Value:

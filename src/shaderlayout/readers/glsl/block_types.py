@@ -11,6 +11,7 @@ from shaderlayout.types.declared import U64, Array, Field, Opaque, Struct, Type
 from shaderlayout.types.interning import changed
 from shaderlayout.types.numbers import is_power_of_two
 
+_BINDLESS = frozenset(("GL_ARB_bindless_texture", "GL_NV_bindless_texture"))
 _ONLY_ON_BLOCKS = (*PACKINGS, "set", "binding", "push_constant")
 
 
@@ -93,7 +94,7 @@ def _with_handles(resolver: Resolver, type: Type, member: Variable) -> Type:
         return Struct(type.name, inner)
     assert isinstance(type, Opaque)
     is_texture = "sampler" in type.name or "image" in type.name
-    if is_texture and "GL_ARB_bindless_texture" in resolver.unit.dialect.extensions:
+    if is_texture and not _BINDLESS.isdisjoint(resolver.unit.dialect.extensions):
         return U64
     message = f"`{member.name}` holds a `{type.name}`, which has no layout in a buffer"
     raise resolver.unit.error("opaque-in-block", message, member.at)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.diagnostic import warning
@@ -35,14 +34,6 @@ class BlockReader:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._unit = resolver.unit
-
-    @cached_property
-    def _at_defaults(self) -> Resolver:
-        return Resolver(self._unit, {}) if self._resolver.given else self._resolver
-
-    @cached_property
-    def _as_placed(self) -> Resolver:
-        return Resolver(self._unit, {}, as_placed=True)
 
     def read(self) -> list[Block]:
         defaults = PackingDefaults(self._unit)
@@ -94,7 +85,7 @@ class BlockReader:
         placed = declared.type
         varies = self._unit.has_specialization_constants
         if varies or any(member.dimensions[:1] == (range(0),) for member in block.members):
-            resolver = self._as_placed if varies else self._resolver
+            resolver = self._resolver.as_placed if varies else self._resolver
             as_one = packing.obeys_qualifiers and self._unit.dialect.compiler != "driver"
             placed = block_type(resolver, block, unsized_as_one=as_one).type
         derivation = self._as_compiled(block, placed, packing)
@@ -103,7 +94,7 @@ class BlockReader:
             layout = placing.with_lengths(as_placed, declared.type, derivation.rules)
         hazards = []
         if varies:
-            at_defaults = block_type(self._at_defaults, block).type
+            at_defaults = block_type(self._resolver.at_defaults, block).type
             usual = placing.with_lengths(as_placed, at_defaults, derivation.rules)
             hazards = list(check_specialized_arrays(layout, declared.declaration, usual))
             self._unit.warnings += hazards

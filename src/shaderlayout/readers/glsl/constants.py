@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.wording import did_you_mean
@@ -52,6 +53,7 @@ class Constants(Evaluator):
         super().__init__(unit.tokens)
         self.unit = unit
         self.given = given
+        self.rounds_floats = unit.dialect.compiler == "driver"  # glslang folds with doubles.
         self._values: dict[Variable, Value | Error] = {}
 
     def type_of(self, variable: Variable) -> Type:
@@ -59,7 +61,7 @@ class Constants(Evaluator):
 
     def parse(self, tokens: range) -> Expression:
         parser = _BoundedParser(self.tokens, tokens)
-        expression = parser.parse_expression() if tokens else None
+        expression = parser.parse_assignment() if tokens else None
         if expression is None or parser.position != tokens.stop:
             raise parser.expected("an operator or the expression's end")
         return expression
@@ -94,7 +96,8 @@ class Constants(Evaluator):
         return int(value.data)
 
     def literal(self, text: str) -> Value:
-        return literal_value(text)
+        value = literal_value(text)
+        return value._replace(data=self.filled(value.type, iter([read_number(text)[0]])))
 
     def name(self, node: Name) -> Value:
         if node.name == "gl_WorkGroupSize":
@@ -135,6 +138,16 @@ class Constants(Evaluator):
             raise value
         return value
 
+    def names_specialized(self, tokens: range) -> bool:
+        """Whether an expression, which may have no value, names a specialized constant."""
+        for at in tokens:
+            name = self.tokens.texts[at]
+            with suppress(Error):
+                is_declared = name in self.unit.variables or name.startswith("gl_")
+                if is_declared and self.name(Name(name, at)).specialized:
+                    return True
+        return False
+
     def _unknown_operands(self, constant: Variable) -> list[Variable]:
         named = (
             self.unit.variables.get(self.tokens.texts[at]) for at in constant.initializer or ()
@@ -147,15 +160,16 @@ class Constants(Evaluator):
 
     def _initial_value(self, constant: Variable) -> Value:
         assert constant.initializer is not None
-        value = self.evaluate(self.parse(constant.initializer), self.type_of(constant))
+        initializer, type = self.parse(constant.initializer), self.type_of(constant)
         id = self.number(constant.qualifiers, "constant_id")
         if id is None:
-            return value
-        if not isinstance(value.type, Scalar):
+            return self.evaluate(initializer, type)
+        if not isinstance(type, Scalar):
             message = f"the specialization constant `{constant.name}` must be a scalar"
             raise self.unit.error("invalid-qualifier", message, constant.at)
-        given = given_value(self.given, constant.name, id, value.type)
-        return Value(value.type, value.data if given is None else given, specialized=True)
+        given = given_value(self.given, constant.name, id, type)
+        data = convert(self.evaluate(initializer, type).data, type) if given is None else given
+        return Value(type, data, specialized=True)
 
     def _implementation_limit(self, node: Name, limit: tuple[int, ...]) -> Value:
         default = limit[0] if len(limit) == 1 else limit
@@ -189,10 +203,11 @@ class Constants(Evaluator):
             return super().call(node)
         match self._type_of_expression(node.callee.base):
             case Array(length=int() as length) | Vector(length=length) | Matrix(columns=length):
-                return Value(I32, length, self.is_sized_by_constant(node.callee.base))
+                written = self.dimension_of(node.callee.base)
+                return Value(I32, length, self.names_specialized(written))
         raise not_constant("this has no fixed length")
 
-    def is_sized_by_constant(self, node: Expression) -> bool:
+    def dimension_of(self, node: Expression) -> range:
         raise NotImplementedError
 
     def _type_of_expression(self, node: Expression) -> Type:
@@ -202,10 +217,14 @@ class Constants(Evaluator):
                 return self.type_of_name(node)
             case Index(base) if isinstance(whole := self._type_of_expression(base), Array):
                 return whole.element
+            case Index(base) if isinstance(whole, Matrix):
+                return Vector(whole.scalar, whole.rows)
             case Select(base, name) if isinstance(whole := self._type_of_expression(base), Struct):
                 for field in whole.fields:
                     if field.name == name:
                         return field.type
+            case Select(base, name) if isinstance(whole, Vector) and 1 < len(name) <= 4:
+                return Vector(whole.scalar, len(name))
         return self.evaluate(node).type
 
     def type_of_name(self, node: Name) -> Type:

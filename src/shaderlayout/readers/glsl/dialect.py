@@ -16,6 +16,9 @@ LATEST_VERSION = 460
 _ES_VERSIONS = (100, 300, 310, 320)
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version[ \t]+(\d{1,4})\b[ \t]*(\w*)", re.MULTILINE)
+_420_PACK = re.compile(
+    r"\n[ \t]*#[ \t]*extension\s+GL_ARB_shading_language_420pack\s*:\s*(?:require|enable|warn)"
+)
 _VERSION_FLAG = re.compile(r"(\d{3}) ?(es|core|compatibility|)")
 
 
@@ -28,6 +31,7 @@ class Dialect:
     profile: str = ""
     version_stated: bool = False
     hlsl_offsets: bool = False
+    continues_comments: bool = True
     extensions: set[str] = field(default_factory=set)
 
     @property
@@ -51,6 +55,7 @@ def find_dialect(source: Source, options: Options) -> Dialect:
         found = _VERSION.match(source.text) or _VERSION.search(_COMMENT.sub(" ", source.text))
     if found:
         dialect.version, dialect.profile, dialect.version_stated = int(found[1]), found[2], True
+    dialect.continues_comments = dialect.at_least(420, 300) or bool(_420_PACK.search(source.text))
     return dialect
 
 

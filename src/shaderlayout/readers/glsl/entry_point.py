@@ -20,7 +20,8 @@ _SIGNS: dict[Stage, str] = {
     "geometry": "max_vertices EmitVertex EmitStreamVertex",
     "tess_control": "vertices gl_out",
     "tess_evaluation": "gl_TessCoord quads isolines",
-    "fragment": "gl_FragCoord gl_FragDepth gl_FragColor gl_FrontFacing discard dFdx dFdy fwidth",
+    "fragment": "gl_FragCoord gl_FragDepth gl_FragColor gl_FragData gl_FrontFacing discard "
+    "dFdx dFdy fwidth",
     "vertex": "gl_Position gl_VertexIndex gl_VertexID gl_InstanceIndex",
 }
 

@@ -40,7 +40,7 @@ class InterfaceReader:
         self.captures = Captures(resolver)
 
     def read(self) -> list[Slot]:
-        storages = ["out"] if self._is_output else ["in", "attribute"]
+        storages = ["out", "inout"] if self._is_output else ["in", "attribute"]
         if self._is_output == (self._stage == "vertex"):
             storages.append("varying")
         for item in self._unit.globals:

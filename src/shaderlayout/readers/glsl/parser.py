@@ -23,7 +23,10 @@ _VENDOR_STORAGE = """
     rayPayload rayPayloadIn callableData callableDataIn hitAttribute hitObjectAttribute
     taskPayloadShared tileImage
 """
-_CORE_STORAGE = "const in out inout uniform buffer shared attribute varying spirv_storage_class"
+_CORE_STORAGE = """
+    const in out inout uniform buffer shared attribute varying spirv_storage_class
+    __pixel_localEXT __pixel_local_inEXT __pixel_local_outEXT
+"""
 _STORAGE = frozenset(
     _CORE_STORAGE.split()
     + [word + vendor for word in _VENDOR_STORAGE.split() for vendor in ("EXT", "NV")]
@@ -84,7 +87,7 @@ class DeclarationParser(Cursor):
             word = self.texts[self.position]
             if word == "layout":
                 self._layout(qualifiers)
-            elif word in QUALIFIERS and word not in self._struct_names:
+            elif word in QUALIFIERS and not self._is_free_name(word):
                 self.position += 1
                 qualifiers.words.add(word)
                 if word in _STORAGE:
@@ -95,6 +98,10 @@ class DeclarationParser(Cursor):
                 self.skip_brackets()
             else:
                 return qualifiers
+
+    def _is_free_name(self, word: str) -> bool:
+        """Older versions leave words such as `patch` free, to name a struct or a block."""
+        return word in self._struct_names or (self.peek(1) == "{" and word not in _STORAGE)
 
     def _layout(self, qualifiers: Qualifiers) -> None:
         self.position += 1

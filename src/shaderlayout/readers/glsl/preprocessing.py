@@ -13,6 +13,7 @@ from shaderlayout.syntax.lexer import c_lexicon
 from shaderlayout.syntax.preprocessor import Preprocessor, object_macros
 
 _LEXICONS = {True: c_lexicon(r"\\"), False: c_lexicon(None)}
+_NO_MACROS_TO_GLSLANG = ("__VERSION__", "__LINE__", "__FILE__")
 _BEHAVIOURS = ("require", "enable", "warn", "disable")
 
 
@@ -20,7 +21,7 @@ class GlslPreprocessor(Preprocessor):
     condition_bits = 32
 
     def __init__(self, dialect: Dialect, stage: Stage | None, finder: IncludeFinder) -> None:
-        super().__init__(_LEXICONS[dialect.at_least(420, 300)], finder)
+        super().__init__(_LEXICONS[dialect.continues_comments], finder)
         self._dialect = dialect
         self._stage = stage
         self._doubted: set[str] = set()
@@ -32,6 +33,9 @@ class GlslPreprocessor(Preprocessor):
                 raise InputError("syntax-directive", "expected a number after `#version`", span)
         elif name == "extension":
             self._extension(words, span)
+        elif name == "VERSION_DEFINES":
+            message = "Godot puts a version's macros here, and they are taken as undefined"
+            self._doubt(name, "assumed-macro", message, span, "give them with `-D`")
         else:
             super().directive(name, words, span)
 
@@ -43,11 +47,18 @@ class GlslPreprocessor(Preprocessor):
         if behaviour == "disable":
             return
         self._dialect.extensions.add(name)
-        if behaviour == "require":  # Any compiler that gets past this line has the macro.
-            self.macros.update(object_macros({name: 1}))
+        if behaviour == "require" and self._dialect.compiler == "driver":
+            self.macros.update(object_macros({name: 1}))  # Or it would not get past this line.
+
+    def is_defined(self, name: str, origin: int) -> bool:
+        if name not in _NO_MACROS_TO_GLSLANG or self._dialect.compiler == "driver":
+            return super().is_defined(name, origin)
+        message = f"`{name}` has a value, but glslang, unlike a driver, calls it undefined"
+        self._doubt(name, "compilers-differ", message, self._map.span(origin))
+        return False
 
     def tested(self, name: str, span: Span) -> None:
-        if name in self._doubted or not name.startswith("GL_"):
+        if not name.startswith("GL_"):
             return
         if self._dialect.compiler == "driver" and is_extension(name):
             depends_on, fix = "the driver", f"give `-D{name}` if yours has this extension"
@@ -57,9 +68,15 @@ class GlslPreprocessor(Preprocessor):
             depends_on, fix = "the version", "give the version with `--glsl-version`"
         else:
             return
-        self._doubted.add(name)
         message = f"`{name}` is taken as undefined, but that depends on {depends_on}"
-        self.warnings.append(warning("assumed-macro", message, span, help=fix))
+        self._doubt(name, "assumed-macro", message, span, fix)
+
+    def _doubt(
+        self, name: str, code: str, message: str, span: Span, fix: str | None = None
+    ) -> None:
+        if name not in self._doubted:
+            self._doubted.add(name)
+            self.warnings.append(warning(code, message, span, help=fix))
 
     def next_line_number(self, stated: int) -> int:
         return stated if self._dialect.at_least(330, 100) else stated + 1

@@ -22,6 +22,7 @@ from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.syntax.files import Headers
+from shaderlayout.types.numbers import Number
 from shaderlayout.types.declared import Struct
 
 
@@ -94,17 +95,16 @@ def _constants(resolver: Resolver) -> Iterator[Constant]:
     unit = resolver.unit
     if not unit.has_specialization_constants:
         return
-    defaults = Resolver(unit, {}) if resolver.given else resolver
+    defaults = resolver.at_defaults
     for variable in unit.variables.values():
         id = resolver.number(variable.qualifiers, "constant_id")
         if id is not None and variable.initializer is not None:
-            value = resolver.value_of(variable)
             yield Constant(
                 name=variable.name,
                 id=id,
-                scalar=str(value.type),
-                default=defaults.value_of(variable).data,
-                value=value.data,
+                scalar=str(resolver.type_of(variable)),
+                default=_value_if_known(defaults, variable),
+                value=_value_if_known(resolver, variable),
                 span=unit.span(variable.at),
             )
     for index, axis in enumerate(AXES):
@@ -117,6 +117,19 @@ def _constants(resolver: Resolver) -> Iterator[Constant]:
                 value=resolver.workgroup_size().data[index],
                 span=unit.span(mode.at),
             )
+
+
+def _value_if_known(resolver: Resolver, constant: Variable) -> Number | None:
+    """A layout that needs the value has raised the error already."""
+    try:
+        value: Number = resolver.value_of(constant).data
+    except Error as error:
+        if error.code not in ("not-constant", "unknown-name"):
+            raise
+        message = f"the default of `{constant.name}` cannot be worked out"
+        resolver.unit.warn("not-constant", message, constant.at)
+        return None
+    return value
 
 
 def _note_loose_uniforms(unit: Unit) -> None:

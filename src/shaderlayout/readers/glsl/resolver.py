@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import Error
@@ -24,13 +25,26 @@ class Resolved(NamedTuple):
 
 
 class Resolver(Constants):
-    """With `as_placed`, arrays have the lengths that glslang uses when it fixes the offsets."""
-
-    def __init__(self, unit: Unit, given: Mapping[str, Number], as_placed: bool = False) -> None:
+    def __init__(self, unit: Unit, given: Mapping[str, Number]) -> None:
         super().__init__(unit, given)
-        self._as_placed = as_placed
+        self._as_placed = self._is_auxiliary = False
         self._structs: dict[StructDef, NamedStruct] = {}
         self._with_opaque: set[Type] = set()
+
+    @cached_property
+    def at_defaults(self) -> Resolver:
+        """The same shader, with no values given."""
+        return self._auxiliary(as_placed=False) if self.given else self
+
+    @cached_property
+    def as_placed(self) -> Resolver:
+        """Its arrays have the lengths that glslang uses when it fixes the offsets."""
+        return self._auxiliary(as_placed=True)
+
+    def _auxiliary(self, as_placed: bool) -> Resolver:
+        other = Resolver(self.unit, {})
+        other._as_placed, other._is_auxiliary = as_placed, True
+        return other
 
     def resolve(self, variable: Variable) -> Resolved:
         """An outermost `[]` gives a runtime array, unless an initializer tells its length."""
@@ -98,22 +112,46 @@ class Resolver(Constants):
 
     def length(self, dimension: range) -> tuple[int, bool]:
         """An array's length, and whether it depends on a specialization constant."""
-        value = self.integer_in(dimension, "an array's length")
-        if value.data < 1:
-            message = f"an array's length must be at least 1, and this is {value.data}"
-            raise self.unit.error("invalid-array-length", message, dimension.start)
+        try:
+            value = self.integer_in(dimension, "an array's length")
+            if value.data < 1:
+                message = f"an array's length must be at least 1, and this is {value.data}"
+                raise self.unit.error("invalid-array-length", message, dimension.start)
+        except Error as error:
+            has_no_value = error.code in ("not-constant", "invalid-array-length")
+            if not (has_no_value and self._awaits_values(dimension)):
+                raise
+            if not self._is_auxiliary:
+                message = "this length is taken as 1, since its constants' defaults give it none"
+                fix = "give the pipeline's values with `--constant`"
+                self.unit.warn("specialized-array", message, dimension.start, help=fix)
+            return 1, True
         if self._as_placed and value.specialized and not self._is_bare(self.parse(dimension)):
             return 1, True
         return value.data, value.specialized
+
+    def _awaits_values(self, dimension: range) -> bool:
+        """A default is often 0 or 1, which only stands in for what the pipeline will give."""
+        return (
+            not self.given
+            and self.names_specialized(dimension)
+            and not self._is_bare(self.parse(dimension))
+        )
 
     def _is_bare(self, node: Expression) -> bool:
         """glslang knows the default of a specialization constant, but of nothing made from one."""
         if isinstance(node, Unary) and node.operator == "+":
             return self._is_bare(node.operand)
+        if isinstance(node, Call) and isinstance(node.callee, Select):  # `.length()`
+            written = self.dimension_of(node.callee.base)
+            return bool(written) and self._is_bare(self.parse(written))
         if not isinstance(node, Name):
             return False
         variable = self.unit.variables.get(node.name)
-        return variable is None or "constant_id" in variable.qualifiers.layout
+        return variable is None or (
+            "constant_id" in variable.qualifiers.layout
+            and not self.names_specialized(variable.initializer or range(0))
+        )
 
     def implicit_length(self, name: str, base: str | None) -> int | None:
         """Desktop GLSL sizes `[]` by the highest index used. `None` if one is not constant."""
@@ -205,12 +243,23 @@ class Resolver(Constants):
                 return type
         return self.name(node).type
 
-    def is_sized_by_constant(self, node: Expression) -> bool:
-        while isinstance(node, Select | Index):
-            node = node.base
-        found = self._declaration_of(node) if isinstance(node, Name) else None
-        variables = found.members if isinstance(found, BlockDef) else [found] if found else []
-        return any(self.resolve(variable).declaration.specialized for variable in variables)
+    def dimension_of(self, node: Expression) -> range:
+        """The tokens that give the length of an array; none for anything else."""
+        found, subscripts = self._declared(node)
+        return next(iter(found.dimensions[subscripts:] if found else ()), range(0))
+
+    def _declared(self, node: Expression) -> tuple[Variable | BlockDef | None, int]:
+        """What declares `a[i].b[j]`, and the number of subscripts after its name."""
+        if isinstance(node, Index):
+            found, subscripts = self._declared(node.base)
+            return found, subscripts + 1
+        if isinstance(node, Select):
+            owner: Variable | BlockDef | StructDef | None = self._declared(node.base)[0]
+            if isinstance(owner, Variable):
+                owner = owner.type.definition or self.unit.structs.get(owner.type.name)
+            members = owner.members if owner else ()
+            return next((one for one in members if one.name == node.name), None), 0
+        return self._declaration_of(node) if isinstance(node, Name) else None, 0
 
     def _declaration_of(self, node: Name) -> Variable | BlockDef | None:
         if node.name in self.unit.variables:

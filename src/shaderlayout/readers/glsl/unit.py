@@ -21,6 +21,7 @@ from shaderlayout.readers.glsl.declarations import (
 from shaderlayout.readers.glsl.dialect import find_dialect
 from shaderlayout.readers.glsl.parser import DeclarationParser
 from shaderlayout.readers.glsl.preprocessing import GlslPreprocessor
+from shaderlayout.readers.glsl.sections import one_stage
 from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.readers.options import Options, stage_named
 from shaderlayout.shader.entry_point import STAGE_NAMES
@@ -33,9 +34,10 @@ class Unit:
 
     def __init__(self, source: Source, options: Options, headers: Headers) -> None:
         self.path = source.path
-        self.dialect = find_dialect(source, options)
         flagged = options.last("-S", "-fshader-stage")
         self.stage = options.stage or (stage_named(flagged) if flagged else None)
+        source, self.stage = one_stage(source, self.stage)
+        self.dialect = find_dialect(source, options)
         finder = options.include_finder(headers)
         stage = self.stage or stage_from_name(source.path)
         preprocessor = GlslPreprocessor(self.dialect, stage, finder)
@@ -74,7 +76,8 @@ class Unit:
                 case Function():
                     self.functions.append(item)
                 case Defaults() if item.qualifiers.storage in ("in", "out"):
-                    self.modes.update(item.qualifiers.layout)
+                    for name, mode in item.qualifiers.layout.items():
+                        self.modes.setdefault(name, mode)  # A later one may only repeat it.
 
     @cached_property
     def has_specialization_constants(self) -> bool:

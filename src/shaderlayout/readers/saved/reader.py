@@ -7,7 +7,7 @@ from typing import Any
 
 from shaderlayout.diagnostics.errors import InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
-from shaderlayout.readers.options import Options, narrowed
+from shaderlayout.readers.options import Options
 from shaderlayout.readers.saved.consistency import check_shader
 from shaderlayout.readers.saved.decoding import Decoder, damaged
 from shaderlayout.shader.block import Block
@@ -25,7 +25,7 @@ def read(source: Source, options: Options) -> Shader:
     if not isinstance(subject, Shader):
         return _around(subject, source.path)
     _refuse_other_constants(subject, options)
-    return narrowed(subject, options)
+    return subject
 
 
 def read_subject(source: Source) -> Shader | Type | Layout:

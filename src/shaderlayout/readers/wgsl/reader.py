@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source
-from shaderlayout.readers.options import Options, narrowed
+from shaderlayout.readers.options import Options
 from shaderlayout.readers.wgsl import naga, uniform_constraints
 from shaderlayout.readers.wgsl.constants import Constants
 from shaderlayout.readers.wgsl.entry_points import entry_points
@@ -41,7 +41,7 @@ def read(source: Source, options: Options, headers: Headers) -> Shader:
             module.diagnostics += uniform_constraints.breaches(blocks)
         if any(field.align for each in structs.values() for field in each.type.fields):
             module.diagnostics += naga.departures(blocks)
-    shader = Shader(
+    return Shader(
         path=source.path,
         language="wgsl",
         api="webgpu",
@@ -52,7 +52,6 @@ def read(source: Source, options: Options, headers: Headers) -> Shader:
         structs=structs,
         diagnostics=tuple(module.diagnostics),
     )
-    return narrowed(shader, options)
 
 
 def _structs(resolver: Resolver) -> Iterator[tuple[str, NamedStruct]]:
