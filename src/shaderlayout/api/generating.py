@@ -46,7 +46,7 @@ def generate(
     types       your own types, such as `{"vec3": "glam::Vec3"}`.
     includes    the headers that declare them, for C and C++.
     glm         use GLM's vectors and matrices in C++.
-    bytemuck    derive `Pod` and `Zeroable` in Rust.
+    bytemuck    implement `Pod` and `Zeroable` in Rust.
 
     Raises an `Error` for a member that the language cannot hold, and issues a `ShaderWarning`
     for a block that must be bound in another way.

@@ -61,7 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--include", action="append", default=[], metavar="HEADER", help="for c and cpp")
     add("--glm", action="store_true", help="for cpp: use GLM's vectors and matrices")
-    add("--bytemuck", action="store_true", help="for rust: derive Pod and Zeroable")
+    add("--bytemuck", action="store_true", help="for rust: implement Pod and Zeroable")
     add_reading_arguments(parser)
 
 

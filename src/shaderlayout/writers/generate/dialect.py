@@ -57,6 +57,11 @@ class Dialect:
     mapped: TypeMap | None = None
     way_out: str = "lay the block out anew with `--rules`"
 
+    @property
+    def is_host(self) -> bool:
+        """A packed struct may hold anything anywhere, so no member depends on where it lies."""
+        return self.packs and not self.aligns
+
 
 def host_dialect(
     language: str, naming: Naming, settings: Settings, *, largest: int | None = None

@@ -137,7 +137,7 @@ class Document:
         for record in records:
             suffix = self._DIFFERENCES[step](self, record, records)
             groups.setdefault(suffix, []).append(record)
-        found = {}
+        found: dict[Record, str] = {}
         for suffix, group in groups.items():
             longer = f"{name.rstrip('_')}_{suffix}" if suffix and len(groups) > 1 else name
             found |= self._told_apart(longer, group, step + 1)
@@ -145,9 +145,7 @@ class Document:
 
     def _file(self, record: Record, others: list[Record]) -> str:
         """Where they are different declarations, and not one under several layouts."""
-        if record.declared is others[0].declared is others[-1].declared and all(
-            other.declared is record.declared for other in others
-        ):
+        if all(other.declared is record.declared for other in others):
             return ""
         first = next(other for other in others if other.declared is record.declared)
         return self._first_use[first].stem

@@ -6,15 +6,15 @@ from shaderlayout.writers.generate.names import Naming
 
 _KEYWORDS = """
     VULKAN accelerationStructureEXT active asm atomic_uint attribute bool break buffer
-    callableDataEXT callableDataInEXT case cast centroid class coherent common const continue default
-    devicecoherent discard do double else enum extern external false filter fixed flat float for
-    goto half highp hitAttributeEXT if in inline inout input int interface invariant layout long lowp
-    mediump namespace noinline nonprivate nonuniformEXT noperspective out output packed partition
-    patch perprimitiveEXT pervertexEXT precise precision public queuefamilycoherent rayPayloadEXT
-    rayPayloadInEXT rayQueryEXT readonly resource restrict return sample sampler samplerShadow
-    shadercallcoherent shared short sizeof smooth static struct subgroupcoherent subroutine superp
-    switch taskPayloadSharedEXT template this true typedef uint uniform union unsigned using varying
-    void volatile while workgroupcoherent writeonly
+    callableDataEXT callableDataInEXT case cast centroid class coherent common const continue
+    default devicecoherent discard do double else enum extern external false filter fixed flat float
+    for goto half highp hitAttributeEXT if in inline inout input int interface invariant layout long
+    lowp mediump namespace noinline nonprivate nonuniformEXT noperspective out output packed
+    partition patch perprimitiveEXT pervertexEXT precise precision public queuefamilycoherent
+    rayPayloadEXT rayPayloadInEXT rayQueryEXT readonly resource restrict return sample sampler
+    samplerShadow shadercallcoherent shared short sizeof smooth static struct subgroupcoherent
+    subroutine superp switch taskPayloadSharedEXT template this true typedef uint uniform union
+    unsigned using varying void volatile while workgroupcoherent writeonly
 """
 _TYPES = (
     r"(?:[bdfhiu]|[fiu](?:8|16|32|64)|bf16|fe4m3|fe5m2)?(?:vec[2-4]|mat[2-4](?:x[2-4])?)"

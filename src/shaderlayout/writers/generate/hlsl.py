@@ -192,8 +192,10 @@ class _Writer:
         while isinstance(layout, ArrayLayout):
             path = path.element(layout.stride)
             value += f"[{path.parameters[-1].split()[-1]}]"
-            layout, stride = layout.element, layout.stride * ((layout.length or 0) > 1)
+            stride = layout.stride if layout.length != 1 else 0
+            layout = layout.element
         if (plain := self._padding.to_plain(layout, value, stride)) != value:
+            self._padding.to_padded(layout, value, stride)  # Defines the way back as well.
             name = self._module.names.claim(f"load_{path.name}")
             type = self._types.name(layout.bare)
             yield f"{type} {name}({', '.join(path.parameters)}) {{ return {plain}; }}"

@@ -201,12 +201,13 @@ class Planner:
             return Run(element, length, stride, layout.extent, element.align)
         if stride >= layout.element.extent and stride % dialect.boundary == 0:
             element = self._element(layout.element, self._within(space, stride, stride))
-            if space.holds(run := self._run(element, length)):
+            if (run := self._run(element, length)).size <= space.room:
                 return run
         if length == 1:  # Its stride places nothing.
-            lone = self._shape(layout.element, space)
-            run = lone and self._run(lone, 1)  # type: ignore[assignment]
-            return run if run and space.holds(run) and run.size % dialect.boundary == 0 else None
+            if (lone := self._shape(layout.element, space)) is None:
+                return None
+            run = self._run(lone, 1)
+            return run if run.size <= space.room and run.size % dialect.boundary == 0 else None
         if dialect.spreads or not length:
             return None
         size = max(layout.size, layout.extent)
@@ -230,7 +231,7 @@ class Planner:
 
     def _within(self, space: Space, offset: int, room: int) -> Space:
         """The space of something at `offset`. A struct that can be packed asks nothing of it."""
-        if self.dialect.packs and not self.dialect.aligns:
+        if self.dialect.is_host:
             return Space(room, space.align, space.major)
         return Space(room, _dividing(space.align, offset), space.major)
 
@@ -281,8 +282,8 @@ class Planner:
         """A struct of exactly `space.room` bytes."""
         dialect, size = self.dialect, space.room
         most = space.align
-        # Where only the layout matters and not the type's size, a runtime array ends the need.
-        is_sized = not (parts and is_open(parts[-1].layout)) or (dialect.packs > dialect.aligns)
+        # To a shader, a struct that ends in a runtime array has no size to be a multiple.
+        is_sized = dialect.is_host or not (parts and is_open(parts[-1].layout))
         if is_sized and self._rules.pad_structs:
             space, most = self._within(space, size, size), _dividing(most, size)
         fields = self._named(list(self._fields(parts, space, is_block)))

@@ -35,9 +35,9 @@ OPTIONS = ("types", "bytemuck")
 # A constructor's parameters are patterns, in which `None` and its like are not new names.
 _KEYWORDS = """
     Err None Ok Self Some abstract as async await become box break const continue crate do dyn else
-    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv pub
-    ref return self static struct super trait true try type typeof unsafe unsized use virtual where
-    while yield
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv
+    pub ref return self static struct super trait true try type typeof unsafe unsized use virtual
+    where while yield
 """
 _BUILTINS = """
     Clone Copy Debug bool bytemuck char core f32 f64 glam i16 i32 i64 i8 isize std str u16 u32 u64
@@ -55,6 +55,10 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     sections = [
         [f"// {heading(inputs)}"],
         _asserted([f"core::mem::size_of::<{name}>() == {size}" for name, size in mapped]),
+        [
+            f"const _: fn(&{name}) -> &[u8] = bytemuck::bytes_of;  // It must be `Pod`."
+            for name in dict.fromkeys(name for name, _ in mapped if settings.bytemuck)
+        ],
         *(section for record in document.records for section in writer.struct(record)),
         *(
             [f"pub const {name}: {_constant_type(name)} = {value};" for name, value in group]
@@ -75,6 +79,15 @@ def _asserted(conditions: Sequence[str]) -> list[str]:
     return ["const _: () = {", *indented(f"assert!({each});" for each in conditions), "};"]
 
 
+def _pod(name: str) -> list[str]:
+    """Not `derive`, which needs a second crate and, for long arrays, another feature."""
+    return [
+        "// SAFETY: every field is `Pod`, and the fields fill the struct.",
+        f"unsafe impl bytemuck::Zeroable for {name} {{}}",
+        f"unsafe impl bytemuck::Pod for {name} {{}}",
+    ]
+
+
 def _listed(opening: str, items: Sequence[str], closing: str, margin: str = "") -> list[str]:
     line = f"{opening}{margin}{', '.join(items)}{margin}{closing}"
     if len(line) <= WIDTH - 8:
@@ -91,12 +104,6 @@ class _Writer:
         name = self._document.name(record)
         names = [each for field in record.fields for each in names_in(field)]
         snake = ["#[allow(non_snake_case)]"] if any(n != n.lower() for n in names) else []
-        derives = [
-            "Clone",
-            "Copy",
-            "Debug",
-            *["bytemuck::Pod", "bytemuck::Zeroable"] * self._bytemuck,
-        ]
         fields = [
             f"{item.name}: [u8; {item.size}],"
             if isinstance(item, Gap)
@@ -106,7 +113,7 @@ class _Writer:
         definition = [
             *comment_lines(record_note(record), "///"),
             f"#[repr(C, packed({record.align}))]" if record.packed else "#[repr(C)]",
-            f"#[derive({', '.join(derives)})]",
+            "#[derive(Clone, Copy, Debug)]",
             *([] if _CAMEL_CASE.fullmatch(name) else ["#[allow(non_camel_case_types)]"]),
             *snake,
             f"pub struct {name} {{",
@@ -122,6 +129,7 @@ class _Writer:
             definition,
             [*snake, f"impl {name} {{", *indented(methods), "}"],
             _asserted(conditions),
+            _pod(name) if self._bytemuck else [],
         ]
 
     def _type(self, shape: Shape) -> str:
@@ -204,19 +212,24 @@ class _Writer:
             f"    {start}{run.stride} * count",
             "}",
         ]
-        parts = ["bytemuck::bytes_of(self)", "bytemuck::cast_slice(elements)"]
+        copies = [
+            "head.copy_from_slice(bytemuck::bytes_of(self));",
+            "rest.copy_from_slice(bytemuck::cast_slice(elements));",
+        ]
         if not self._bytemuck:
-            view = "unsafe {{ core::slice::from_raw_parts({}.cast(), {}.len()) }}".format
-            parts = [view("(self as *const Self)", "head"), view("elements.as_ptr()", "rest")]
-        safety = "    // SAFETY: the sizes are those asserted, and all padding is in fields."
+            copies = [
+                "// SAFETY: the sizes are those asserted, and all padding is in fields.",
+                "unsafe {",
+                "    head.as_mut_ptr().copy_from((self as *const Self).cast(), head.len());",
+                "    rest.as_mut_ptr().copy_from(elements.as_ptr().cast(), rest.len());",
+                "}",
+            ]
         yield [
             f"/// Writes this, with `elements` as `{field.name}`. Panics if `buffer` is too short.",
             f"pub fn write(&self, elements: &[{element}], buffer: &mut [u8]) {{",
             "    let size = Self::size_for(elements.len());",
             f"    let (head, rest) = buffer[..size].split_at_mut({field.offset});",
-            *[safety] * (not self._bytemuck),
-            f"    head.copy_from_slice({parts[0]});",
-            f"    rest.copy_from_slice({parts[1]});",
+            *indented(copies),
             "}",
         ]
 

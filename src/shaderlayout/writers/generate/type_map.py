@@ -41,7 +41,7 @@ class TypeMap:
             self._names[type, key.startswith(_BY_ROWS)] = name
 
     def name_of(self, layout: Layout) -> str | None:
-        """A padded matrix is first looked up as the larger one that it fills: `mat3` as `mat3x4`."""
+        """A padded matrix is first looked up as the one that it fills: `mat3` as `mat3x4`."""
         if not isinstance(layout, MatrixLayout):
             return self._names.get((layout.bare, False))
         by_rows = layout.major == "row"

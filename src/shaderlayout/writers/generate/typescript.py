@@ -22,10 +22,10 @@ _BUILTINS = """
     Float32Array Float64Array Int16Array Int32Array Int8Array Math Number Object Promise RangeError
     Strided Symbol T Uint16Array Uint32Array Uint8Array any arguments as at await bigint boolean
     break case catch class const continue debugger default delete do else enum eval export exports
-    extends false finally for function globalThis if implements import in infer instanceof
-    interface keyof let module never new null number object package private protected public
-    readonly require return static string super switch symbol this throw true try typeof undefined
-    unique unknown value var void while with yield
+    extends false finally for function globalThis if implements import in infer instanceof interface
+    keyof let module never new null number object package private protected public readonly require
+    return static string super switch symbol this throw true try typeof undefined unique unknown
+    value var void while with yield
 """
 _NAMING = Naming(_MEMBERS, _BUILTINS)
 
@@ -140,10 +140,11 @@ class _Writer:
         if isinstance(shape, Leaf) and isinstance(shape.type, Scalar):
             kind, type = _kind(shape.type), _number(shape.type)
             order = ", true" if shape.size > 1 else ""
+            write = f"this.$view.set{kind}({field.offset}, value{order})"
             yield [
                 note,
                 f"get {name}(): {type} {{ return this.$view.get{kind}({field.offset}{order}); }}",
-                f"set {name}(value: {type}) {{ this.$view.set{kind}({field.offset}, value{order}); }}",
+                f"set {name}(value: {type}) {{ {write}; }}",
             ]
             yield from _bit_fields(field, type)
             return
