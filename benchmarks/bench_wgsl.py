@@ -4,100 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from string import Template
 
 import shaderlayout
 from measuring import Result, best_times
-
-DECLARATIONS = {
-    "wgsl": """
-const LIGHTS$n = 4u;
-struct Light$n {
-    position: vec3f,
-    radius: f32,
-    color: vec4<f32>,
-    shadow: mat4x4f,
-}
-struct Scene$n {
-    view: mat4x4f,
-    eye: vec3f,
-    count: u32,
-    lights: array<Light$n, LIGHTS$n * 2>,
-}
-@group(0) @binding($n) var<uniform> scene$n: Scene$n;
-@group(1) @binding($n) var albedo$n: texture_2d<f32>;
-""",
-    "glsl": """
-const uint LIGHTS$n = 4u;
-struct Light$n {
-    vec3 position;
-    float radius;
-    vec4 color;
-    mat4 shadow;
-};
-layout(set = 0, binding = $n) uniform Scene$n {
-    mat4 view;
-    vec3 eye;
-    uint count;
-    Light$n lights[LIGHTS$n * 2];
-} scene$n;
-layout(set = 1, binding = $n) uniform texture2D albedo$n;
-""",
-}
-FUNCTION = {
-    "wgsl": """
-// The light that reaches a point.
-fn shade${n}_$k(point: vec3f, normal: vec3f) -> vec3f {
-    var total = vec3f(0.0);
-    for (var i = 0u; i < scene$n.count; i++) {
-        let offset = scene$n.lights[i].position - point;
-        let fade = clamp(1.0 - length(offset) / scene$n.lights[i].radius, 0.0, 1.0);
-        total += scene$n.lights[i].color.rgb * fade * max(dot(normal, normalize(offset)), 0.0);
-    }
-    return total;
-}
-""",
-    "glsl": """
-// The light that reaches a point.
-vec3 shade${n}_$k(vec3 point, vec3 normal) {
-    vec3 total = vec3(0.0);
-    for (uint i = 0u; i < scene$n.count; i++) {
-        vec3 offset = scene$n.lights[i].position - point;
-        float fade = clamp(1.0 - length(offset) / scene$n.lights[i].radius, 0.0, 1.0);
-        total += scene$n.lights[i].color.rgb * fade * max(dot(normal, normalize(offset)), 0.0);
-    }
-    return total;
-}
-""",
-}
-WHOLE = {
-    "wgsl": """$parts
-@fragment fn main(@location(0) point: vec3f, @location(1) normal: vec3f) -> @location(0) vec3f {
-    return vec3f(0.0)$calls;
-}
-""",
-    "glsl": """#version 450
-$parts
-layout(location = 0) in vec3 point;
-layout(location = 1) in vec3 normal;
-layout(location = 0) out vec3 color;
-void main() { color = vec3(0.0)$calls; }
-""",
-}
-BLOCKS = 40
-
-
-def source(language: str, functions: int) -> str:
-    """A shader with `functions` functions for each block, all of which its entry point calls."""
-    pairs = [(n, k) for n in range(BLOCKS) for k in range(functions)]
-    parts = [Template(DECLARATIONS[language]).substitute(n=n) for n in range(BLOCKS)]
-    parts += [Template(FUNCTION[language]).substitute(n=n, k=k) for n, k in pairs]
-    calls = "".join(f"\n        + shade{n}_{k}(point, normal)" for n, k in pairs)
-    return Template(WHOLE[language]).substitute(parts="".join(parts), calls=calls)
+from one_scene import WORKLOADS, source
 
 
 def measure(folder: Path) -> Iterator[Result]:
-    for work, functions in (("declarations only", 0), ("mostly functions", 6)):
+    for work, functions in WORKLOADS:
         wgsl, glsl = source("wgsl", functions), source("glsl", functions)
         ours, peer = best_times(
             lambda text=wgsl: shaderlayout.parse(text, path="scene.wgsl"),

@@ -143,11 +143,7 @@ def test_stage_interfaces(tmp_path, seed):
     ):
         expected = dxc.signature_registers(listing, title)
         found = {slot.semantic: slot.register for slot in slots if slot.register}
-        assert found == {
-            name: place
-            for name, place in expected.items()
-            if name not in ("SV_TESSFACTOR1", "SV_TESSFACTOR2")  # A built-in is one slot.
-        }
+        assert found == expected
 
     flags += [*SPIRV, *["-fvk-stage-io-order=alpha"] * seed.endswith("2")]
     entry = ours(text, flags).entry_point()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
@@ -65,6 +66,7 @@ class Expander:
         self._map = map
         self._token = token
         self._depth = 0
+        self._counter = count()
         self._read_up_to = 0  # `__LINE__` in a call is the line on which the call ends.
         self.budget = limits.MACRO_TOKENS.most
         self.expands_before_pasting = False  # As FXC does, and C does not.
@@ -151,6 +153,8 @@ class Expander:
         body = macro.body
         if macro.name == "__LINE__":
             return [(str(self._map.span(max(origin, self._read_up_to)).line), origin)]
+        if macro.name == "__COUNTER__":
+            return [(str(next(self._counter)), origin)]
         if not macro.parameters and "##" not in body:
             return [(text, origin) for text in body]
         written = dict(zip(macro.parameters or (), arguments, strict=False))

@@ -21,6 +21,7 @@ from shaderlayout.syntax.tokens import SourceMap, Tokens
 
 _WITH_PARAMETERS = re.compile(r"\s*#\s*define\s+\w+\(")
 _HEADER_NAME = re.compile(r'\s*(?:"([^"]*)"|<([^>]*)>)')
+_HAS_INCLUDE = re.compile(rf"\b__has_include\s*\({_HEADER_NAME.pattern}\s*\)")
 _CONDITIONALS = frozenset(("if", "ifdef", "ifndef", "elif", "else", "endif"))
 _EXPANSION_PER_TOKEN = 8  # The budget grows with the input, so that size alone never exhausts it.
 
@@ -237,6 +238,9 @@ class Preprocessor:
             return True
         if name in ("ifdef", "ifndef"):
             return is_defined(_macro_name(name, run.texts[2:])) == (name == "ifdef")
+        if "__has_include" in run.texts and "__has_include" in self.macros:
+            answered = _HAS_INCLUDE.sub(self._has_include, run.text)
+            run = Run(answered, run.start, True, self._lexicon.token)
         operands = self._tokens(self._operands(run, inclusion), name)
         return condition_value(operands, is_defined, self.condition_bits) != 0
 
@@ -283,6 +287,13 @@ class Preprocessor:
         if found.key not in self._once:
             limits.INCLUDE_DEPTH.check(len(self._stack), span)
             self._enter(found.file, found.key)
+
+    def _has_include(self, asked: re.Match[str]) -> str:
+        """The answer, as long as the question so that no position moves."""
+        includers = [outer.file.source.path for outer in reversed(self._stack)]
+        name, quoted = asked[1] or asked[2] or "", asked[1] is not None
+        found = self._finder.find(name, includers, self._lexicon, quoted=quoted)
+        return str(int(found is not None)).center(len(asked[0]))
 
     def _enter(self, file: LexedFile, key: object) -> None:
         self._stack.append(_Inclusion(file, key, self._map.add(file), iter(file.runs)))

@@ -27,6 +27,7 @@ from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
 
 GLOBALS = "$Globals"
+BUFFERS = ("cbuffer", "tbuffer", GLOBALS)
 
 _ROLES: dict[str, BlockKind] = {
     "vk::push_constant": "push_constant",
@@ -58,6 +59,14 @@ class Bindable:
     @property
     def count(self) -> int | None:
         return None if None in self.dimensions else prod(n or 0 for n in self.dimensions)
+
+    @property
+    def names(self) -> list[str]:
+        """Those by which code uses it."""
+        if self.keyword not in BUFFERS or not isinstance(self.type, Record):
+            return [self.variable.name]
+        members = self.type.members
+        return [each.name for each in members if not isinstance(peel(each.type)[0], Object)]
 
 
 def registers_of(variable: Variable, target: Target) -> list[Register]:

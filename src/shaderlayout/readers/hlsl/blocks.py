@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.hlsl import offsets
-from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable
+from shaderlayout.readers.hlsl.bindables import BUFFERS, GLOBALS, Bindable
 from shaderlayout.readers.hlsl.builtin_types import RESOURCES
 from shaderlayout.readers.hlsl.direct3d import Direct3DRows, Direct3DStructured
 from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
@@ -30,12 +30,10 @@ from shaderlayout.shader.resource import Resource
 from shaderlayout.types.declared import Type
 from shaderlayout.types.layouts import StructLayout
 
-_BUFFERS = ("cbuffer", "tbuffer", GLOBALS)
-
 
 def has_layout(bindable: Bindable) -> bool:
     return bindable.keyword != "counter" and (
-        bindable.keyword in _BUFFERS or RESOURCES[bindable.keyword].kind is None
+        bindable.keyword in BUFFERS or RESOURCES[bindable.keyword].kind is None
     )
 
 
@@ -83,7 +81,7 @@ class BlockMaker:
         kind, rules = self._kind_and_rules(bindable)
         back_end = self._back_end(rules)
         element, _ = peel(type)
-        if bindable.keyword in _BUFFERS:
+        if bindable.keyword in BUFFERS:
             assert isinstance(type, Record)
             compiled = self._buffer(type, bindable.keyword, back_end, rules)
         else:

@@ -17,7 +17,7 @@ from shaderlayout.readers.hlsl.interface import Interface
 from shaderlayout.readers.hlsl.model import Attribute, Function, Record, Variable, peel
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.target import PROFILE, PROFILES
-from shaderlayout.readers.hlsl.varyings import Varying, Varyings
+from shaderlayout.readers.hlsl.varyings import Varying, Varyings, is_written
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.entry_point import EntryPoint, Stage, Tessellation
 
@@ -169,7 +169,7 @@ class EntryPoints:
             parameters = self._parser.parameters_of(function)
         except Error:
             return from_name
-        outputs = [each for each in parameters if {"out", "inout"} & set(each.modifiers)]
+        outputs = [each for each in parameters if is_written(each)]
         written = {name for each in (result, *outputs) for name in _semantics(each, set())}
         if any(name.startswith(("SV_TARGET", "SV_DEPTH")) for name in written):
             return "fragment"
@@ -182,11 +182,10 @@ class EntryPoints:
         parser, result = self._parser, function.result
         varyings: list[Varying] = []
         if stage in _WITH_VARYINGS.values():
-            reader = Varyings(parser.lowering, stage)
-            varyings += reader.of_function(result, parser.parameters_of(function))
+            reader = Varyings(parser, stage)
+            varyings += reader.of_function(function)
             if stage == "tess_control" and (patch := self._patch_function(result)):
-                parameters = parser.parameters_of(patch)
-                varyings += reader.of_function(patch.result, parameters, is_patch_function=True)
+                varyings += reader.of_function(patch, is_patch_function=True)
         model = model or (self._target.model or (6, 0))[0]
         is_old = model < 4 or (self._options.has("-Gec") and not self._target.spirv)
         inputs, outputs = (

@@ -67,10 +67,11 @@ class Interface:
         if not self._spirv and isinstance(varying.type.type, Matrix):
             in_vulkan, pieces = pieces, locations.pieces(_in_direct3d(varying), varying.path)
             location = location if len(pieces) == len(in_vulkan) else None
+        is_whole = builtin is not None and self._spirv  # In Direct3D, each row has a semantic.
         blend = varying.variable.attributes.get("vk::index")
-        for step, piece in enumerate(pieces[:1] if builtin else pieces):
+        for step, piece in enumerate(pieces[:1] if is_whole else pieces):
             yield Slot(
-                name=varying.path if builtin else piece.name,
+                name=varying.path if is_whole else piece.name,
                 variable=varying.root,
                 scalar=(U32 if piece.scalar is BOOL and not builtin else piece.scalar).name,
                 width=piece.width,
@@ -79,6 +80,7 @@ class Interface:
                 builtin=builtin,
                 patch=varying.channel.patch and packing is not Packing.NONE,
                 per_vertex=varying.channel.per_vertex,
+                used=False if varying.is_unused else None,
                 index=self._parser.integer(blend) if blend else 0,
                 interpolation=self._interpolation(varying),
                 semantic=f"{name}{varying.semantic.index + step}" if name else None,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.readers.hlsl.builtin_types import numeric_named
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
@@ -82,6 +83,9 @@ class Parser(TemplateParser):
                 self._skip_function_template()
         elif text in ("static_assert", "_Static_assert"):
             self.skip_until(";")
+        elif text == "_Pragma":
+            self.advance()
+            self.skip_brackets()
         elif text in _ACCESS and self.peek(1) == ":":
             self.position += 2
         elif text.lower() in _EFFECTS and self.scope.find(text, self.position) is None:
@@ -260,6 +264,8 @@ class Parser(TemplateParser):
                 self._add_member(record, Variable("", type, start, is_base=True))
             elif isinstance(type, Unknown):
                 raise self.expected("a name")
+        elif isinstance(type, Unknown) and self.peek() == "(":
+            raise self._unexpected_call(start)
         elif self._is_function():
             self._parse_function(Variable("", type, start, attributes, modifiers), record is None)
         else:
@@ -274,6 +280,14 @@ class Parser(TemplateParser):
                 if not self.accept(","):
                     break
             self.expect(";")
+
+    def _unexpected_call(self, at: int) -> InputError:
+        if self.texts[at] == "layout":
+            message = "`layout(...)` is glslang's addition to HLSL, which DXC does not take"
+            hint = "write `[[vk::binding(...)]]` or `[[vk::push_constant]]`"
+            return self.error("unsupported-syntax", message, at, help=hint)
+        hint = "if it is a macro, include the header that defines it, or give it with `-D`"
+        return self.error("unknown-name", f"`{self.texts[at]}` is not declared", at, help=hint)
 
     def _is_function(self) -> bool:
         ahead = 1

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
+from shaderlayout.diagnostics.diagnostic import warning
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.hlsl.target import PROFILES, Target
 from shaderlayout.readers.options import Options
 from shaderlayout.syntax.files import Headers
-from shaderlayout.syntax.lexer import c_lexicon
+from shaderlayout.syntax.lexer import Run, c_lexicon
 from shaderlayout.syntax.macros import Macro
 from shaderlayout.syntax.preprocessor import Pragma, Preprocessor, object_macros
+from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.types.declared import Major
 
 LEXICON = c_lexicon(r"\\[ \t]*")
@@ -36,6 +37,7 @@ _ALWAYS = object_macros(
     {
         **dict.fromkeys(("__hlsl_dx_compiler", "__clang__", "__llvm__", "__LITTLE_ENDIAN__"), 1),
         **{f"__SHADER_STAGE_{name}": number for name, number in _STAGES.values()},
+        **dict.fromkeys(("__COUNTER__", "__has_include"), 0),  # Their values are made on use.
         "__GNUC__": 4,
         "__DXC_VERSION_MAJOR": 1,
         "__DXC_VERSION_COMMITS": 0,
@@ -89,13 +91,23 @@ def _predefined(target: Target, options: Options) -> dict[str, int]:
     return values
 
 
+def _pragma_operators(tokens: Tokens) -> Iterator[Pragma]:
+    """`_Pragma("...")`, by which a macro gives a pragma."""
+    texts = tokens.texts
+    for at in range(len(texts) - 2) if "_Pragma" in texts else ():
+        if texts[at] == "_Pragma":
+            words = Run(texts[at + 2][1:-1], 0, False, LEXICON.token).texts
+            yield Pragma(at, words, tokens.span(at))
+
+
 class MatrixPragmas:
     """Which `#pragma pack_matrix` is in force at each token."""
 
-    def __init__(self, pragmas: Iterable[Pragma], warnings: list[Diagnostic]) -> None:
+    def __init__(self, preprocessor: Preprocessor, tokens: Tokens) -> None:
         self._positions = [0]
         self._majors: list[Major | None] = [None]
-        for position, words, span in pragmas:
+        pragmas = [*preprocessor.pragmas, *_pragma_operators(tokens)]
+        for position, words, span in sorted(pragmas, key=lambda each: each.position):
             if words[:1] != ["pack_matrix"]:
                 continue
             if len(words) == 4 and words[1::2] == ["(", ")"] and words[2] in MAJORS:
@@ -105,7 +117,7 @@ class MatrixPragmas:
                 message = (
                     "`pack_matrix` takes `(row_major)` or `(column_major)`, so DXC ignores this"
                 )
-                warnings.append(warning("ignored-annotation", message, span))
+                preprocessor.warnings.append(warning("ignored-annotation", message, span))
 
     def major_at(self, position: int) -> Major | None:
         return self._majors[bisect_right(self._positions, position) - 1]

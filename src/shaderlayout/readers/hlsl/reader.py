@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.source import Source, TextSpan
-from shaderlayout.readers.hlsl.bindables import Bindables
+from shaderlayout.readers.hlsl.bindables import Bindable, Bindables
 from shaderlayout.readers.hlsl.blocks import BlockMaker, has_layout
 from shaderlayout.readers.hlsl.descriptors import Descriptors
 from shaderlayout.readers.hlsl.entry_points import EntryPoints
@@ -30,7 +30,7 @@ def read(source: Source, options: Options, headers: Headers) -> Shader:
     target = target_of(options)
     preprocessor = HlslPreprocessor(target, options, headers)
     tokens = preprocessor.run(source)
-    parser = Parser(tokens, target, MatrixPragmas(preprocessor.pragmas, preprocessor.warnings))
+    parser = Parser(tokens, target, MatrixPragmas(preprocessor, tokens))
     try:
         parser.parse_file()
         shader = _shader(parser, options, source.path)
@@ -48,31 +48,42 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
     bindables = Bindables(lowering, options.has("-fspv-flatten-resource-arrays"))
     for item in parser.globals:
         bindables.add(item)
-    entries = dict(EntryPoints(parser, options, path).read())
-
-    def names_used() -> set[str] | None:
-        if len(entries) != 1 or target.profile == "lib":
-            return None
-        ((function, entry),) = entries.items()
-        return names_reached(function, parser) if entry.stage in PROFILES.values() else None
-
+    entries = list(EntryPoints(parser, options, path).read())
     bound = bindables.found
+    wanted = {name for each in bound for name in each.names}
+    reached = [(entry, names_reached(function, wanted, parser)) for function, entry in entries]
     if target.spirv:
         bound = Descriptors(parser, options).bind(bound)
     else:
-        bind_to_registers(bound, names_used, target, options, lowering.report)
+        # A library leaves its registers to the linker, and several entry points each get their own.
+        is_whole_shader = (
+            len(reached) == 1
+            and target.profile != "lib"
+            and reached[0][0].stage in PROFILES.values()
+        )
+        names = reached[0][1] if is_whole_shader else None
+        bind_to_registers(bound, names, target, options, lowering.report)
+    buffers = [each for each in bound if has_layout(each)]
+    others = [each for each in bound if not has_layout(each)]
     maker = BlockMaker(lowering)
-    blocks = [maker.block(each) for each in bound if has_layout(each)]
+    blocks = [maker.block(each) for each in buffers]
     return Shader(
         path=path,
         language="hlsl",
         api="vulkan" if target.spirv else "direct3d",
         blocks=Blocks([*blocks, *maker.pointed_to()]),
-        resources=tuple(maker.resource(each) for each in bound if not has_layout(each)),
-        entry_points=tuple(entries.values()),
+        resources=tuple(map(maker.resource, others)),
+        entry_points=tuple(
+            replace(entry, used_blocks=_used(buffers, names), used_resources=_used(others, names))
+            for entry, names in reached
+        ),
         constants=tuple(_constant(each, parser, options) for each in bindables.constants),
         structs={each.type.name: each for each in _structs(parser.records, lowering)},
     )
+
+
+def _used(bindables: list[Bindable], names: set[str]) -> frozenset[int]:
+    return frozenset(at for at, each in enumerate(bindables) if not names.isdisjoint(each.names))
 
 
 def _structs(records: list[Record], lowering: Lowering) -> Iterator[NamedStruct]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable, registers_of
-from shaderlayout.readers.hlsl.model import Object, Record, Variable, peel
+from shaderlayout.readers.hlsl.model import Variable
 from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.readers.hlsl.target import Target, default_space
 from shaderlayout.readers.options import Options
@@ -40,14 +40,14 @@ class Numbers:
 
 def bind_to_registers(
     bindables: Sequence[Bindable],
-    names_used: Callable[[], set[str] | None],
+    names: set[str] | None,
     target: Target,
     options: Options,
     report: Report,
 ) -> None:
-    """`names_used` gives the names in the entry point's code, if there is one entry point."""
+    """`names` are those in the entry point's code, if there is one entry point."""
     _take_stated(bindables, target, report)
-    if all(each.binding is not None for each in bindables) or (names := names_used()) is None:
+    if names is None:
         return
     keeps_unused = options.has("-flegacy-resource-reservation")
     if keeps_unused and any(each.binding is None and each.set is not None for each in bindables):
@@ -55,7 +55,7 @@ def bind_to_registers(
     spaces: defaultdict[tuple[str, int | None], Numbers] = defaultdict(Numbers)
     waiting = []
     for each in bindables:
-        is_used = _is_used(each, names)
+        is_used = not names.isdisjoint(each.names)
         if each.binding is not None and (is_used or keeps_unused):
             spaces[each.letter, each.set].take(each.binding, each.count or UNBOUNDED)
         elif each.binding is None and is_used:
@@ -104,15 +104,6 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
             key = (each.variable, each.letter)
             each.set, each.binding = own.space or 0, own.number + taken[key]
             taken[key] += each.count or 0
-
-
-def _is_used(bindable: Bindable, names: set[str]) -> bool:
-    if isinstance(bindable.type, Record):
-        data = (
-            each for each in bindable.type.members if not isinstance(peel(each.type)[0], Object)
-        )
-        return any(member.name in names for member in data)
-    return bindable.variable.name in names
 
 
 def _turn(bindable: Bindable) -> int:

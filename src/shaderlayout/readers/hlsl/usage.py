@@ -1,24 +1,53 @@
-"""The names that an entry point's code mentions, through every function that it may call."""
+"""What an entry point's code names. Bodies are not parsed, so only the unused is certain."""
 
 from __future__ import annotations
 
-from itertools import pairwise
+from collections.abc import Sequence
 
 from shaderlayout.readers.hlsl.model import Function
 from shaderlayout.readers.hlsl.parser import Parser
 
 
-def names_reached(entry: Function, parser: Parser) -> set[str]:
-    """A global that is not among them is certainly unused. Members after a dot are left out."""
+def names_reached(entry: Function, wanted: set[str], parser: Parser) -> set[str]:
+    """Those of `wanted` that it names, or that any function does which it may call."""
     pending = [entry.result.name, "operator"]
     if attribute := entry.result.attributes.get("patchconstantfunc"):
         pending.append(parser.string(attribute))
-    called, names = set(pending), set[str]()
-    for name in pending:
-        for code in parser.code.get(name, ()):
+    called, found = set(pending), set[str]()
+    for function in pending:
+        for code in parser.code.get(function, ()):
             texts = parser.texts[code.start - 1 : code.stop]
-            names.update(text for before, text in pairwise(texts) if before != ".")
-            more = parser.code.keys() & set(texts) - called
-            called |= more
+            named = set(texts)
+            found.update([name for name in (named & wanted) - found if _uses(texts, name, 1)])
+            more = [name for name in (named & parser.code.keys()) if name not in called]
+            called.update(more)
             pending += more
-    return names
+    return found
+
+
+def members_named(parameter: str, body: list[str]) -> set[str] | None:
+    """The members in `p.member` and `p[i].member`; `None` if it is ever used whole."""
+    found = set()
+    for at in _uses(body, parameter, len(body)):
+        at, depth = at + 1, 0
+        while at < len(body) and (depth or body[at] == "["):
+            depth += (body[at] == "[") - (body[at] == "]")
+            at += 1
+        if body[at : at + 1] != ["."] or body[at + 2 : at + 3] == ["("]:
+            return None
+        found.update(body[at + 1 : at + 2])
+    return found
+
+
+def _uses(texts: Sequence[str], name: str, most: int) -> list[int]:
+    """Where a name stands other than as a member."""
+    found: list[int] = []
+    at = -1
+    while len(found) < most:
+        try:
+            at = texts.index(name, at + 1)
+        except ValueError:
+            break
+        if at == 0 or texts[at - 1] != ".":
+            found.append(at)
+    return found

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.readers.hlsl.builtin_types import PATCHES, STREAMS
-from shaderlayout.readers.hlsl.lowering import Lowering
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
+    Function,
     HlslType,
     Numeric,
     Object,
@@ -22,12 +22,15 @@ from shaderlayout.readers.hlsl.model import (
     Variable,
     peel,
 )
+from shaderlayout.readers.hlsl.parser import Parser
+from shaderlayout.readers.hlsl.usage import members_named
 from shaderlayout.shader.entry_point import Stage
 from shaderlayout.types.declared import Major, Matrix, Vector
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
 
 _SEMANTIC = re.compile(r"(.*?)([0-9]{0,9})")
+_FIRST_MEMBER = re.compile(r"[^.]*\.(\w+)")
 _PRIMITIVES = frozenset(("point", "line", "triangle", "lineadj", "triangleadj"))
 
 
@@ -73,24 +76,32 @@ class Varying(NamedTuple):
     modifiers: frozenset[str]
     channel: Channel
     major: Major | None
+    is_unused: bool = False
 
 
 class Varyings:
-    def __init__(self, lowering: Lowering, stage: Stage) -> None:
-        self._lowering = lowering
-        self._report = lowering.report
+    def __init__(self, parser: Parser, stage: Stage) -> None:
+        self._parser = parser
+        self._report = parser.lowering.report
         self._stage = stage
         self._count = 0
 
     def of_function(
-        self, result: Variable, parameters: list[Variable], *, is_patch_function: bool = False
+        self, function: Function, *, is_patch_function: bool = False
     ) -> Iterator[Varying]:
+        result, body = function.result, self._parser.texts[function.body.start : function.body.stop]
         if result.type.name != "void":
             outputs = self._plain(True, is_patch_function)
             yield from self._flatten(replace(result, name="return"), result.type, outputs)
-        for parameter in parameters:
+        for parameter in self._parser.parameters_of(function):
             for type, channel in self._channels(parameter, is_patch_function):
-                yield from self._flatten(parameter, type, channel)
+                varyings = self._flatten(parameter, type, channel)
+                # A hull shader's patch also goes to its patch constant function.
+                is_shared = self._stage == "tess_control" and channel.per_vertex
+                if is_shared or is_written(parameter):
+                    yield from varyings
+                else:
+                    yield from _with_use(varyings, members_named(parameter.name, body))
 
     def _plain(self, is_output: bool, is_patch_function: bool) -> Channel:
         if is_output and self._stage == "tess_control":
@@ -124,7 +135,7 @@ class Varyings:
         else:
             if "out" not in modifiers or "in" in modifiers:
                 yield type, self._plain(False, is_patch_function)
-            if "out" in modifiers or "inout" in modifiers:
+            if is_written(parameter):
                 yield type, self._plain(True, is_patch_function)
 
     def _flatten(self, root: Variable, type: HlslType, channel: Channel) -> Iterator[Varying]:
@@ -161,7 +172,7 @@ class Varyings:
             rows = vectors * prod(lengths)
             yield Varying(
                 *(path, root.name, variable, element, lengths, rows, columns),
-                *(replace(semantic), modifiers, channel, self._lowering.major(element)),
+                *(replace(semantic), modifiers, channel, self._parser.lowering.major(element)),
             )
             semantic.step(rows)
 
@@ -172,6 +183,17 @@ class Varyings:
         shape = type.type
         if not isinstance(shape, Matrix):
             return 1, shape.length if isinstance(shape, Vector) else 1
-        if self._lowering.major(type) == "row":
+        if self._parser.lowering.major(type) == "row":
             return shape.rows, shape.columns
         return shape.columns, shape.rows
+
+
+def is_written(parameter: Variable) -> bool:
+    return "out" in parameter.modifiers or "inout" in parameter.modifiers
+
+
+def _with_use(varyings: Iterator[Varying], named: set[str] | None) -> Iterator[Varying]:
+    for varying in varyings:
+        member = _FIRST_MEMBER.match(varying.path)
+        is_unused = named is not None and (member[1] not in named if member else not named)
+        yield varying._replace(is_unused=True) if is_unused else varying
