@@ -78,7 +78,7 @@ def test_use_is_denied_only_where_it_is_sure():
 def test_builtins_have_their_direction():
     found = entry("", "geometry", "gl_Position = gl_in[0].gl_Position; gl_Layer = gl_InvocationID;")
     assert [slot.builtin for slot in found.inputs] == ["Position", "InvocationId"]
-    assert [slot.builtin for slot in found.outputs] == ["Layer", "Position"]
+    assert [slot.builtin for slot in found.outputs] == ["Position", "Layer"]
 
 
 def test_modes():

@@ -212,19 +212,20 @@ class Constants(Evaluator):
 
     def _type_of_expression(self, node: Expression) -> Type:
         """`.length()` is constant even where its operand is not."""
-        match node:
-            case Name():
-                return self.type_of_name(node)
-            case Index(base) if isinstance(whole := self._type_of_expression(base), Array):
-                return whole.element
-            case Index(base) if isinstance(whole, Matrix):
-                return Vector(whole.scalar, whole.rows)
-            case Select(base, name) if isinstance(whole := self._type_of_expression(base), Struct):
-                for field in whole.fields:
+        if isinstance(node, Name):
+            return self.type_of_name(node)
+        whole = self._type_of_expression(node.base) if isinstance(node, Index | Select) else None
+        match node, whole:
+            case Index(), Array(element=element):
+                return element
+            case Index(), Matrix(scalar=scalar, rows=rows):
+                return Vector(scalar, rows)
+            case Select(name=name), Vector(scalar=scalar) if 1 < len(name) <= 4:
+                return Vector(scalar, len(name))
+            case Select(name=name), Struct(fields=fields):
+                for field in fields:
                     if field.name == name:
                         return field.type
-            case Select(base, name) if isinstance(whole, Vector) and 1 < len(name) <= 4:
-                return Vector(whole.scalar, len(name))
         return self.evaluate(node).type
 
     def type_of_name(self, node: Name) -> Type:

@@ -22,8 +22,8 @@ from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.syntax.files import Headers
-from shaderlayout.types.numbers import Number
 from shaderlayout.types.declared import Struct
+from shaderlayout.types.numbers import Number
 
 
 def read(source: Source, options: Options, headers: Headers) -> Shader:
