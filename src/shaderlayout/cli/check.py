@@ -17,6 +17,8 @@ from shaderlayout.api.configuration import (
 from shaderlayout.api.pairs import check_pairs
 from shaderlayout.cli.findings import add_finding_arguments, exit_status, print_for_machines
 from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options
+from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.picture_flags import add_html_argument
 from shaderlayout.cli.terminal import print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error, UsageError
@@ -49,6 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a compile_commands.json, or its folder, to take the compiler and its flags from",
     )
+    add_html_argument(parser, "the two layouts side by side")
     add_finding_arguments(parser)
     add_reading_arguments(parser)
     parser.set_defaults(rest=[])
@@ -61,6 +64,10 @@ def run(arguments: argparse.Namespace) -> int:
     errors = list(dict.fromkeys(each.diagnostic for each in outcomes if isinstance(each, Error)))
     found = list(dict.fromkeys(each for result in results for each in result.diagnostics))
     status = exit_status(found, arguments.strict, bool(errors))
+    if arguments.html and results:
+        from shaderlayout.pictures.sides_page import check_page
+
+        write_result(check_page(results, errors), arguments.html)
     if arguments.format == "json":
         entries = [
             unread_pair_json(str(pair.shader), str(pair.host), each.diagnostic)

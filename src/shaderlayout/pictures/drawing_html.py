@@ -23,7 +23,7 @@ from shaderlayout.pictures.table import strides
 from shaderlayout.shader.outline import Padding
 
 _CHARACTERS_TO_A_BYTE = 3.5  # In a map of the usual width.
-_RULER = "<span></span>" + "".join(f"<span class=w4>+{at}</span>" for at in range(0, ROW, 4))
+_RULER = "<p>" + "".join(f"<p class=w4>+{at}" for at in range(0, ROW, 4))
 _HEADINGS = "".join(f"<th>{name}" for name in ("offset", "size", "align", "member", "type", "why"))
 _WORD_START = re.compile(r"(?<=[^._])(?=[.\[_])|(?<=[a-z])(?=[A-Z])")
 _NEVER_BROKEN = 10
@@ -34,19 +34,18 @@ def map_html(drawing: Drawing, marks: Marks | None = None) -> str:
     parts = ['<div class="map pane" aria-hidden=true tabindex=-1>', _RULER]
     mark = drawing.mark
     for row in drawing.rows:
-        parts.append(f"<span class=at>{row[0].start}</span>")
+        parts.append(f"<p class=at>{row[0].start}")
         for run, start, end in row:
             is_moved = marks is not None and marks.include(run)
-            parts.append(_open_cell(run[2:], end - start, start == run.start, is_moved))
+            parts.append(_cell(run[2:], end - start, start == run.start, is_moved))
             if mark is not None and start <= mark < end:
                 place = f'data-byte={mark} style="--byte:{mark - start}"'
                 parts.append(f"<mark class=first-wrong {place}></mark>")
-            parts.append("</div>")
     return "".join(parts) + "</div>" if drawing.rows else ""
 
 
 @lru_cache(maxsize=2048)
-def _open_cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: bool) -> str:
+def _cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: bool) -> str:
     """A cell looks the same wherever the rules put it, so most are written only once."""
     run = Run(0, size, *run_without_place)
     cell = Cell(run, 0, size)
@@ -61,7 +60,8 @@ def _open_cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, mo
     if is_cut:  # The browser knows the true room, and can break the name over lines.
         name = run.path.rpartition(".")[2]
     content = f"<b>{_breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
-    return f'<div class="{classes}" data-m="{" ".join(map(str, run.owners))}">{content}'
+    owners = run.owners[0] if len(run.owners) == 1 else f'"{" ".join(map(str, run.owners))}"'
+    return f'<p class="{classes}" data-m={owners}>{content}'
 
 
 @lru_cache(maxsize=2048)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from shaderlayout.rules.checked import structs_in
+from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.outline import Node, Padding
 from shaderlayout.types.layouts import Layout, StructLayout, array_levels
 
@@ -60,6 +61,19 @@ class Entries:
         self.rows.append(entry)
         for inner in entry.contents:
             self._list(inner)
+
+
+def declarations(declaration: Declaration, layout: Layout) -> list[Declaration]:
+    """Those of the members that a picture of this layout names, each at its member's number."""
+    found = []
+
+    def visit(each: Declaration, levels_left: int) -> None:
+        found.append(each)
+        for member in each.members if levels_left else ():
+            visit(member, levels_left - 1)
+
+    visit(declaration, _depth_to_unfold(layout))
+    return found
 
 
 def _depth_to_unfold(layout: Layout) -> int:

@@ -29,12 +29,15 @@ class _Excerpt:
         self._source = source
         self._owners: dict[int, list[int]] = {}
         self._columns: dict[int, int] = {}
+        self._heading = 0
 
     def add(self, span: TextSpan, number: int | None) -> None:
         line = span.physical_line
         if line not in self._owners:
             self._owners[line], self._columns[line] = [], span.column
-        if number is not None:
+        if number is None:
+            self._heading = line
+        else:
             self._owners[line].append(number)
 
     def html(self) -> Iterator[str]:
@@ -56,7 +59,7 @@ class _Excerpt:
 
     def _opening(self, first: int) -> int:
         text = self._source.line_text
-        if not self._owners[first] or "{" in text(first):
+        if first == self._heading or "{" in text(first):
             return first
         for line in range(first - 1, max(0, first - _LINES_TO_A_BRACE), -1):
             if "{" in text(line):
@@ -65,7 +68,7 @@ class _Excerpt:
 
     def _closing(self, last: int) -> int:
         text = self._source.line_text
-        if not self._owners[last]:
+        if last == self._heading:
             return last
         near = range(last, last + _LINES_TO_A_BRACE + 1)
         brace = next((line for line in near if "}" in text(line) or "{" in text(line)), last)

@@ -6,33 +6,37 @@ script to swap in.
 
 from __future__ import annotations
 
-import json
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
+from shaderlayout.analysis.compare.comparing import rules_of_api
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.drawing import Drawing
 from shaderlayout.pictures.drawing_html import map_html, table_html, table_rows
-from shaderlayout.pictures.entries import Entries
+from shaderlayout.pictures.entries import declarations
 from shaderlayout.pictures.figure import why_unplaced
 from shaderlayout.pictures.marks import Marks, moves
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.source_html import source_html
 from shaderlayout.pictures.table import totals
+from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
-from shaderlayout.shader.outline import Node, outline
+from shaderlayout.shader.outline import outline
 from shaderlayout.types.layouts import runtime_array
 
-RULES_ON_OFFER = ("std140", "std430", "scalar", "d3d-cbuffer", "d3d-structured", "wgsl", "metal")
+# Each costs about a tenth of a page's time. Direct3D has a rule set for each kind of buffer.
+RULES_ON_OFFER = ("std140", "std430", "scalar", "direct3d", "wgsl")
 
 NO_FIGURES = "<td data-order=-1>?<td data-order=-1>?"
 
-_BLOCKS_REMEMBERED = 64
+BLOCKS_REMEMBERED = 64
+
+_T = TypeVar("_T")
 
 
 class View(NamedTuple):
@@ -43,7 +47,9 @@ class View(NamedTuple):
 
 
 class Views(NamedTuple):
-    """`others` is base64 of deflated JSON: each rule set's name with its `View`."""
+    """`others` is deflated, in base64. It has a line for each rule set on offer, with its name and
+    its `View` between tabs; `escaped` leaves no tab or line break in any text.
+    """
 
     declared: View
     others: str
@@ -51,11 +57,11 @@ class Views(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Subject:
-    """Equal for blocks that look the same, as when many shaders include one header."""
+class Alike(Generic[_T]):
+    """A key for a cache, equal for blocks that look the same, as those of a shared header do."""
 
     likeness: tuple[object, ...]
-    block: Block = field(compare=False)
+    subject: _T = field(compare=False)
 
 
 class _Drawn(NamedTuple):
@@ -68,105 +74,121 @@ class _Drawn(NamedTuple):
 
 def views_of(block: Block) -> Views:
     members = _members(block)
-    names = tuple(declaration.type_name for declaration in members.values())
+    names = tuple(declaration.type_name for declaration in members)
     what = (block.name, block.kind, block.language, block.rules, names)
     how = (block.declared, block.major, block.derivation, block.known_layout)
-    drawn = _drawn(_Subject((*what, *how), block))
-    source = source_html(block.span, ((number, each.span) for number, each in members.items()))
+    drawn = _drawn(Alike((*what, *how), block))
+    source = source_html(block.span, enumerate(each.span for each in members))
     return Views(drawn.declared, drawn.others, source)
 
 
-def _members(block: Block) -> dict[int, Declaration]:
-    """By their numbers, which any rule set gives as well as another."""
+def _members(block: Block) -> list[Declaration]:
+    """Any rule set numbers the members as well as another."""
     try:
-        placed = block if block.known_layout else block.with_rules("scalar")
+        layout = block.known_layout or block.with_rules("scalar").layout
     except Error:
-        return {}
-    return {
-        entry.number: entry.item.declaration
-        for entry in Entries(outline(placed)).rows
-        if isinstance(entry.item, Node)
-    }
+        return [block.declaration]
+    return declarations(block.declaration, layout)
 
 
-@lru_cache(maxsize=_BLOCKS_REMEMBERED)
-def _drawn(subject: _Subject) -> _Drawn:
-    block = subject.block
+@lru_cache(maxsize=BLOCKS_REMEMBERED)
+def _drawn(key: Alike[Block]) -> _Drawn:
+    block = key.subject
     painter = _Painter(block)
     declared = painter.declared()
-    views = {name: painter.under(name) for name in RULES_ON_OFFER if name != block.rules}
-    packed = zlib.compress(json.dumps(views, check_circular=False).encode(), 5)
-    return _Drawn(declared, b64encode(packed).decode(), list(painter.painted))
+    lines = []
+    for offer in RULES_ON_OFFER:
+        rules = find_rules(rules_of_api(offer, block) if offer == "direct3d" else offer)
+        if rules.name != block.rules:
+            lines.append("\t".join((offer, *painter.under(rules))))
+    packed = zlib.compress("\n".join(lines).encode(), 3)
+    return _Drawn(declared, b64encode(packed).decode(), list(painter.by_layout))
 
 
 class _Painting(NamedTuple):
-    """The parts of a view that every rule set with this layout has, but for its name."""
+    """All of a view but its rule set's name, which `reasons` give as `rules`."""
 
     rules: str | None
+    totals: str
+    change: str
     map: str
     rows: list[str]
     reasons: list[str]
-    moved: int
+    figures: str
 
 
 class _Painter:
+    """Rule sets often agree, and then the block is painted once for all of them."""
+
     def __init__(self, block: Block) -> None:
         self._block = block
         self._drawing = Drawing(outline(block)) if block.known_layout else None
-        self.painted: dict[object, _Painting] = {}
+        self._by_rules: dict[object, _Painting] = {}
+        self.by_layout: dict[object, _Painting] = {}
 
     def declared(self) -> View:
         block = self._block
         if self._drawing is None:
             return _no_view(block.rules, why_unplaced(block))
-        painting = _paint(block, self._drawing, None)
+        painting = self._paint(block, self._drawing, None)
         if block.derivation and block.derivation.type is block.declared:  # No compiler's oddity.
-            self.painted[_painting_key(block)] = painting
-        return _view(block, painting, "")
+            rules = block.derivation.rules
+            self._by_rules[_nameless(rules)] = self.by_layout[_layout_key(block, rules)] = painting
+        return _view(block.rules or "offsets as stated", painting._replace(change=""))
 
-    def under(self, rules: str) -> View:
-        try:
-            block = self._block.with_rules(rules)
-        except Error as error:
-            why = prose(error.diagnostic.message)
-            return _no_view(rules, f"<em>cannot be laid out: {why}</em>")
-        key = _painting_key(block)
-        if key not in self.painted:
+    def under(self, rules: Rules) -> View:
+        key = _nameless(rules)
+        if key not in self._by_rules:
+            try:
+                self._by_rules[key] = self._painting(self._block.with_rules(rules), rules)
+            except Error as error:
+                why = prose(error.diagnostic.message)
+                return _no_view(rules.name, f"<em>cannot be laid out: {why}</em>")
+        return _view(rules.name, self._by_rules[key])
+
+    def _painting(self, block: Block, rules: Rules) -> _Painting:
+        key = _layout_key(block, rules)
+        if key not in self.by_layout:
             drawing = Drawing(outline(block))
             marks = moves(self._drawing, drawing) if self._drawing else None
-            self.painted[key] = _paint(block, drawing, marks)
-        painting = self.painted[key]
-        return _view(block, painting, self._change(painting.moved, block.size))
+            self.by_layout[key] = self._paint(block, drawing, marks)
+        return self.by_layout[key]
+
+    def _paint(self, block: Block, drawing: Drawing, marks: Marks | None) -> _Painting:
+        moved = len(marks.remarks) if marks else 0
+        return _Painting(
+            block.rules,
+            totals(block),
+            self._change(moved, block.size) if self._drawing else "",
+            map_html(drawing, marks),
+            table_rows(drawing, marks),
+            drawing.reasons(),
+            (" <em>moved</em>" if moved else "") + _figures(block),
+        )
 
     def _change(self, moved: int, size: int) -> str:
-        if self._drawing is None:
-            return ""
         changes = [f"{counted(moved, 'member')} moved"] if moved else []
         changes += [f"the size was {self._block.size}"] if size != self._block.size else []
         return f" <em>{', '.join(changes)}</em>" if changes else " <span>nothing moved</span>"
 
 
-def _painting_key(block: Block) -> object:
+def _nameless(rules: Rules) -> object:
+    return tuple([value for name, value in vars(rules).items() if name != "name"])
+
+
+def _layout_key(block: Block, rules: Rules) -> object:
     """The layout, and whatever in the rules could give another reason for it."""
-    assert block.derivation is not None
-    rules = block.derivation.rules
     return block.layout, rules.aggregate_align, rules.row_size, rules.block_multiple
 
 
-def _paint(block: Block, drawing: Drawing, marks: Marks | None) -> _Painting:
-    rows, moved = table_rows(drawing, marks), len(marks.remarks) if marks else 0
-    return _Painting(block.rules, map_html(drawing, marks), rows, drawing.reasons(), moved)
-
-
-def _view(block: Block, painting: _Painting, change: str) -> View:
+def _view(rules: str, painting: _Painting) -> View:
     reasons = painting.reasons
-    if painting.rules != block.rules:
-        old, new = f"in {painting.rules} ", f"in {block.rules} "
+    if painting.rules not in (None, rules):
+        old, new = f"in {painting.rules} ", f"in {rules} "
         reasons = [reason.replace(old, new) for reason in reasons]
-    rules = escaped(block.rules or "offsets as stated")
-    facts = f"<p class=facts><b>{rules}</b> {totals(block)}{change}</p>"
-    figures = f"<td>{rules}{' <em>moved</em>' if painting.moved else ''}{_figures(block)}"
-    return View(facts + painting.map + table_html(painting.rows, reasons), figures)
+    facts = f"<p class=facts><b>{escaped(rules)}</b> {painting.totals}{painting.change}</p>"
+    html = facts + painting.map + table_html(painting.rows, reasons)
+    return View(html, f"<td>{escaped(rules)}{painting.figures}")
 
 
 def _no_view(rules: str | None, why: str) -> View:

@@ -26,6 +26,7 @@ from shaderlayout.types.declared import (
     Vector,
     ends_in_runtime_array,
 )
+from shaderlayout.types.interning import intern
 from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
@@ -217,7 +218,8 @@ def _place(field: Field, layout: Layout, free: int, rules: Rules, packed: bool) 
     ):
         offset, cause = round_up(offset, rules.row_size), Cause.CROSSES_ROW
     size, align = _own_size(field, layout), max(natural, asked)
-    member = Member(field.name, layout, offset, size=size, align=align, base=field.base)
+    # The field has checked what `Member` would, and this is the engine's innermost step.
+    member = intern(Member, field.name, layout, offset, size, align, None, field.base)
     return Placement(member, free, cause)
 
 

@@ -61,6 +61,8 @@ class Node:
     @property
     def type_name(self) -> str:
         """With its array lengths."""
+        if not self.levels:
+            return self.declaration.type_name
         lengths = tuple(level.length for level in self.levels)
         return spell_array(self.declaration.type_name, lengths, self.language)
 
@@ -123,11 +125,17 @@ class Node:
     @property
     def inner_reasons(self) -> list[str]:
         """Why there is padding between its elements or its vectors, if there is."""
+        if self.member.layout.data_size == self.member.layout.size > 0:
+            return []
         reasons = (self.parent or self)._reasons
         return reasons.inner_padding(self.member.layout) if reasons else []
 
+    @cached_property
+    def _oversized_children(self) -> list[Node]:
+        return [child for child in self.children if child.member.size > child.member.layout.size]
+
     def padding_reason(self, padding: Padding) -> str:
-        for child in self.children:
+        for child in self._oversized_children:
             own_end = child.start + child.member.layout.size
             if own_end <= padding.start < child.start + child.member.size and child.derivation:
                 field, _ = self._placements[child._position]

@@ -34,7 +34,7 @@
     const lit = new Set([...own, ...inner]);
     for (const element of all("[data-m]", scope)) {
       const withinRow = numbersOf(element).some((number) => lit.has(number));
-      if (element.matches("tr, p") ? isOwn(element) : withinRow) element.classList.add("lit");
+      if (element.matches("tr, .source p") ? isOwn(element) : withinRow) element.classList.add("lit");
     }
     for (const pane of all(".pane", scope)) {
       if (!pane.contains(part)) reveal(pane, one(".lit", pane));
@@ -95,7 +95,8 @@
     if (!otherViews.has(packed)) {
       const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
       const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-      otherViews.set(packed, new Response(stream).json());
+      const lines = new Response(stream).text().then((text) => text.split("\n"));
+      otherViews.set(packed, lines.then((each) => each.map((line) => line.split("\t"))));
     }
     return otherViews.get(packed);
   }
@@ -110,7 +111,8 @@
         const cells = figuresOf(row).map((cell) => cell.outerHTML);
         declaredViews.set(block, [view.innerHTML, cells.join("")]);
       }
-      const [html, figures] = others[position][select.value] ?? declaredViews.get(block);
+      const other = others[position].find(([rules]) => rules === select.value);
+      const [html, figures] = other?.slice(1) ?? declaredViews.get(block);
       view.innerHTML = html;
       for (const cell of figuresOf(row)) cell.remove();
       row?.cells[2].insertAdjacentHTML("afterend", figures);
