@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from shaderlayout.analysis.link.stage import LinkedStage
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.shader.entry_point import Tessellation
 
-# For each mode: what a message calls it, and how GLSL and HLSL state it.
+
+class _Mode(NamedTuple):
+    """What messages call a mode, the code for its absence, and how each language states it."""
+
+    noun: str
+    missing: str
+    glsl: str
+    hlsl: str
+
+
 _MODES = {
-    "patch_kind": ("patch kind", "layout(triangles) in;", '[domain("tri")]'),
-    "winding": ("winding order", "layout(cw) in;", '[outputtopology("triangle_cw")]'),
-    "partition": ("partition", "layout(equal_spacing) in;", '[partitioning("integer")]'),
-    "control_points": (
+    "patch_kind": _Mode("patch kind", "missing-patch-kind", "(triangles) in", 'domain("tri")'),
+    "winding": _Mode(
+        "winding order", "missing-winding", "(cw) in", 'outputtopology("triangle_cw")'
+    ),
+    "partition": _Mode(
+        "partition", "missing-partition", "(equal_spacing) in", 'partitioning("integer")'
+    ),
+    "control_points": _Mode(
         "number of control points",
-        "layout(vertices = 3) out;",
-        "[outputcontrolpoints(3)]",
+        "missing-control-points",
+        "(vertices = 3) out",
+        "outputcontrolpoints(3)",
     ),
 }
 _GLSL_DEFAULTS = {"winding": "ccw", "partition": "equal"}
@@ -32,7 +46,7 @@ def merge_modes(stages: list[LinkedStage]) -> tuple[Tessellation | None, list[Di
     records = [each.entry_point.tessellation or Tessellation() for each in stages]
     merged: dict[str, Any] = {"point_mode": any(record.point_mode for record in records)}
     findings = []
-    for mode, (noun, _, _) in _MODES.items():
+    for mode, (noun, _, _, _) in _MODES.items():
         first, second = getattr(records[0], mode), getattr(records[-1], mode)
         default = _GLSL_DEFAULTS.get(mode) if has_defaults else None
         merged[mode] = next((each for each in (first, second, default) if each is not None), None)
@@ -68,11 +82,11 @@ def _required(modes: Tessellation, stages: list[LinkedStage]) -> list[str]:
 
 
 def _missing(mode: str, stages: list[LinkedStage]) -> Diagnostic:
-    noun, glsl, hlsl = _MODES[mode]
+    noun, code, glsl, hlsl = _MODES[mode]
     return Diagnostic(
         "error",
-        f"missing-{mode.replace('_', '-')}",
+        code,
         f"no tessellation stage states the {noun}",
         stages[0 if mode == "control_points" else -1].span,
-        help=f"state it, as `{glsl}` does in GLSL and `{hlsl}` in HLSL",
+        help=f"state it, as `layout{glsl};` does in GLSL and `[{hlsl}]` in HLSL",
     )
