@@ -173,21 +173,21 @@ def paired(one, other, start=(0, 0)):
     return [e for a, b, at, to in parts for e in paired(a, b, (start[0] + at, start[1] + to))]
 
 
-# wgpu runs these, and it takes no matrix of two-component vectors 16 bytes apart.
-MATRICES = "mat4x3 by_columns; layout(row_major) mat4x3 by_rows;"
 
 
-@pytest.mark.parametrize("packing", ["std140", "std430"])
-def test_a_matrix_keeps_its_columns_and_its_products(tmp_path, packing):
-    shader = glsl(MATRICES, packing)
-    matrix, vector = np.arange(12, dtype="f4").reshape(3, 4), np.array([1, 10, 100, 1000], "f4")
+# wgpu runs these, and in a cbuffer it takes only square matrices.
+@pytest.mark.parametrize(("packing", "columns"), [("std140", 3), ("std430", 4)])
+def test_a_matrix_keeps_its_columns_and_its_products(tmp_path, packing, columns):
+    shader = glsl(f"mat{columns}x3 by_columns; layout(row_major) mat{columns}x3 by_rows;", packing)
+    matrix, vector = np.arange(3 * columns).reshape(3, columns), 10 ** np.arange(columns)
+    factor = f"float{columns}{tuple(vector.tolist())}"
     data = shader.block().pack({"by_columns": matrix, "by_rows": matrix})
     values = ["by_columns", "by_rows"]
     if packing == "std430":
         values = [f"load_B_{name}()" for name in values]
     body = "".join(
         f"result.Store3({24 * n}, asuint({m}[2]));"
-        f"result.Store3({24 * n + 12}, asuint(mul(float4(1, 10, 100, 1000), {m})));"
+        f"result.Store3({24 * n + 12}, asuint(mul({factor}, {m})));"
         for n, m in enumerate(values)
     )
     text = f"{generate(shader, 'hlsl')}\nRWByteAddressBuffer result : register(u1);"
@@ -219,7 +219,7 @@ def test_a_layout_that_no_cbuffer_has_is_read_from_words(tmp_path):
 
 
 VARIANTS = """#version 460
-struct Inner { float a; vec2 b; mat3 m; };
+struct Inner { float a; vec2 b; mat4 m; };
 struct Outer { Inner inner[2]; float after; };
 struct Same { vec4 v; };
 layout(binding = 0) uniform U { Outer c; layout(row_major) Outer r; Outer again; Same same; };
