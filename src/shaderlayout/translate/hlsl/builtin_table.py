@@ -163,9 +163,9 @@ FUNCTIONS = {
     float3 s = cross(a, b), u = a * m[1].w - b * m[0].w;
     float3 t = cross(c, d), v = c * m[3].w - d * m[2].w;
     float4x4 cofactors = float4x4(
-        cross(b, v) + t * m[1].w, -dot(b, t),
-        cross(v, a) - t * m[0].w, dot(a, t),
-        cross(d, u) + s * m[3].w, -dot(d, s),
-        cross(u, c) - s * m[2].w, dot(c, s));
+        float4(cross(b, v) + t * m[1].w, -dot(b, t)),
+        float4(cross(v, a) - t * m[0].w, dot(a, t)),
+        float4(cross(d, u) + s * m[3].w, -dot(d, s)),
+        float4(cross(u, c) - s * m[2].w, dot(c, s)));
     return transpose(cofactors) / (dot(s, v) + dot(t, u));""",
 }

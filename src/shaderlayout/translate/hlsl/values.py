@@ -24,7 +24,7 @@ class Values:
             function = self._maker(type)
         elif len(given) == 1 and _is_cast(type, given[0]):
             return cast(self._types.name(type), arguments[0])
-        elif len(given) > 1 and not any(isinstance(one, Matrix) for one in given):
+        elif len(given) > 1 and _is_native(type, given):
             function = self._types.name(type)
         else:
             function = self._reshaper(type, tuple(given))
@@ -49,7 +49,7 @@ class Values:
         return types.module.define(("make", type), f"make_{types.label(type)}", write)
 
     def _reshaper(self, type: Type, given: tuple[Type, ...]) -> str:
-        """A matrix from a scalar, a vector or a matrix, or a vector with a matrix in it."""
+        """A matrix from anything but its cells or its columns, or a vector from a matrix."""
         types, scalar = self._types, scalar_of(type)
         names = ["value"] if len(given) == 1 else [f"part{index}" for index in range(len(given))]
 
@@ -60,7 +60,7 @@ class Values:
 
         def write(name: str) -> str:
             cells = list(numbers())
-            if isinstance(type, Matrix) and not isinstance(given[0], Vector):
+            if isinstance(type, Matrix) and len(given) == 1 and not isinstance(given[0], Vector):
                 cells = _resized(type, given[0], cells)
             result = types.name(type)
             parameters = ", ".join(map(types.declare, given, names))
@@ -112,6 +112,13 @@ def _is_cast(type: Type, given: Type) -> bool:
     return is_splat or (
         not isinstance(type, Matrix) and with_scalar(given, scalar_of(type)) is type
     )
+
+
+def _is_native(type: Type, given: Sequence[Type]) -> bool:
+    """Whether every HLSL compiler has the constructor, and reads it as GLSL does."""
+    if isinstance(type, Matrix):
+        return set(given) in ({type.scalar}, {Vector(type.scalar, type.rows)})
+    return not any(isinstance(one, Matrix) for one in given)
 
 
 def _selectors(type: Type) -> list[str]:

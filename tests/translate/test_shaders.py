@@ -1,0 +1,79 @@
+"""Whole shaders leave the same bytes as GLSL and as HLSL."""
+
+import re
+import struct
+from pathlib import Path
+
+import pytest
+
+import shaderlayout
+from support.tools import ROOT
+from translate.both_ways import assert_same_buffers, each_compiler, hlsl_to_spirv
+from translate.vulkan import STORAGE, run_spirv
+
+SHADERS = [
+    *sorted((Path(__file__).parent / "shaders").glob("*.comp")),
+    *sorted((ROOT / "examples" / "translate").glob("*.comp")),
+]
+
+
+@each_compiler
+@pytest.mark.parametrize("path", SHADERS, ids=lambda path: path.stem)
+def test_same_buffers(tmp_path, path, compiler):
+    glsl = path.read_text()
+    stated = re.search(r"dispatched as (\d+) (\d+) (\d+)", glsl)
+    groups = tuple(map(int, stated.groups())) if stated else (1, 1, 1)
+    assert_same_buffers(tmp_path, glsl, compiler, groups)
+
+
+def test_signed_atomics_in_a_buffer(tmp_path):
+    """Not with Slang, whose byte-address buffers have only the unsigned ones."""
+    glsl = """#version 450
+        layout(local_size_x = 12) in;
+        layout(std430, binding = 0) buffer Data { int low, high, fixed_[2]; ivec2 lanes[]; };
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            atomicMin(low, lanes[i].x);
+            atomicMax(high, lanes[i].x);
+            atomicMin(fixed_[0], 5);
+            atomicMax(fixed_[1], -5);
+            lanes[i].x = atomicMin(lanes[i].y, -7) / 2;
+        }"""
+    assert_same_buffers(tmp_path, glsl, "dxc", rounds=4)
+
+
+def words_after(folder, compiler, format, body):
+    """For where the specification and not a compiler must say what is right."""
+    glsl = f"#version 450\nlayout(local_size_x = 1) in;\n{body}"
+    hlsl = shaderlayout.translate_text(glsl, "hlsl", path="a.comp")
+    spirv = hlsl_to_spirv(folder, hlsl, compiler).read_bytes()
+    buffers = {0: (STORAGE, bytes(struct.calcsize(format)))}
+    return struct.unpack(format, run_spirv(spirv, buffers, (1, 1, 1))[0])
+
+
+@each_compiler
+def test_mod_takes_the_sign_of_the_divisor(tmp_path, compiler):
+    body = """
+        layout(binding = 0) buffer Out { vec2 v; float f; };
+        void main() { f = mod(f - 1.0, 4.0); v = mod(v + vec2(-1.0, 1.0), vec2(4.0, -4.0)); }"""
+    assert words_after(tmp_path, compiler, "3f", body) == (3, -3, 3)
+
+
+@each_compiler
+def test_an_argument_is_read_before_the_next_one_changes_it(tmp_path, compiler):
+    """glslang reads a bare variable late, against section 6.1.1."""
+    body = """
+        layout(binding = 0) buffer Out { int digits; };
+        int join(int a, int b, int c) { return 100 * a + 10 * b + c; }
+        void main() { int i = 1; digits = join(i, i++, i); }"""
+    assert words_after(tmp_path, compiler, "i", body) == (112,)
+
+
+@each_compiler
+def test_two_blocks_at_one_binding_are_one_buffer(tmp_path, compiler):
+    body = """
+        layout(binding = 0) buffer Words { uint words[]; };
+        layout(binding = 0) buffer Pairs { uvec2 pairs[]; };
+        uint set() { pairs[0].x = 7u; return 1u; }
+        void main() { words[1] = words[0] + set() + words[0]; }"""
+    assert words_after(tmp_path, compiler, "2I", body) == (7, 8)
