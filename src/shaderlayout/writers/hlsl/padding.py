@@ -57,7 +57,7 @@ class Padding:
     def cbuffer_members(self, members: Sequence[tuple[str, Member]]) -> list[str]:
         """The lines of a cbuffer. Its members are globals, so the caller gives their names."""
         placed = sorted(members, key=lambda pair: pair[1].offset)
-        if any(member.offset % 4 for _, member in placed):  # `packoffset` counts in words.
+        if not all(_takes_packoffset(member) for _, member in placed):
             return self._padded_members(placed, self._module.names, "")[0]
         lines = []
         for name, member, form, _ in self._place(placed, ""):
@@ -231,6 +231,12 @@ def word_struct(module: Module, wanted: str, size: int) -> str:
     return module.define(
         ("words", wanted, size), wanted, lambda name: braced(f"struct {name}", lines, ";")
     )
+
+
+def _takes_packoffset(member: Member) -> bool:
+    """`packoffset` counts in words, and DXC takes a word for each component, even of 16 bits."""
+    length = member.layout.length if isinstance(member.layout, VectorLayout) else 1
+    return member.offset % 4 == 0 and member.offset % ROW + 4 * length <= ROW
 
 
 def _next_offset(free: int, layout: Layout, form: Form) -> int:
