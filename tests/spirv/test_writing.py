@@ -9,10 +9,11 @@ from shaderlayout.shader.vulkan import needs
 from shaderlayout.spirv.lowering import lower
 from shaderlayout.types import F16, F32, F64, I32, U8, U64, Array, Matrix, Struct, Vector
 from shaderlayout.writers.spirv.module import spirv_binary, spirv_text
-from support.decorations import placed_members
+from support.command import shaderlayout as command
+from support.decorations import placed_members, stated_blocks
 from support.random_types import GLSL_HEADER, PLAIN_SCALARS, glsl_block, random_struct
 from support.spirv import FORM_FLAGS, assemble, complaint, reflect
-from support.tools import run_tool
+from support.tools import ROOT, run_tool
 
 FLAGS = {
     "scalarBlockLayout": FORM_FLAGS["scalar"],
@@ -179,6 +180,15 @@ def test_what_vulkan_cannot_express_names_the_member(language, text, message):
         spirv_binary(shaderlayout.parse(text, language=language).blocks)
     assert caught.value.code == "inexpressible-layout"
     assert caught.value.diagnostic.span.line == text.count("\n") + 1
+
+
+def test_the_command_writes_a_binary_or_text(tmp_path):
+    for target in ("spirv", "spirv-text"):
+        arguments = ("generate", ROOT / "examples" / "lit.frag", "--to", target)
+        assert command(*arguments, "-o", tmp_path / target).status == 0
+    assembled = assemble(tmp_path, (tmp_path / "spirv-text").read_text(), version="spv1.0")
+    assert complaint(tmp_path / "spirv") == complaint(assembled) == ""
+    assert stated_blocks(tmp_path / "spirv") == stated_blocks(assembled) != {}
 
 
 def test_the_types_alone_fit_into_another_compilers_module(tmp_path):

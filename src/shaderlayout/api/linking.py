@@ -95,13 +95,16 @@ def _read(
 ) -> Iterable[LinkedStage]:
     """A reader may need the name or the stage to find an entry point at all."""
     failures = []
-    for name, stage in _meanings(choice, options.entry, options.stage):
+    meanings = _meanings(choice, options.entry, options.stage)
+    # Of HLSL's stages, only a vertex shader can lack both attributes and system values.
+    is_unsure = options.language == "hlsl" and meanings[-1][1] is None
+    for name, stage in [*meanings, *[(meanings[-1][0], "vertex")] * is_unsure]:
         wanted = replace(options, entry=name, stage=stage_named(stage) if stage else None)
         try:
             return _matching(read_data(path, data, wanted, headers), name, stage)
         except Error as error:
             failures.append(error)
-    raise failures[-1]
+    raise failures[len(meanings) - 1]
 
 
 def _chosen(shader: Shader, choice: Sequence[str]) -> list[LinkedStage]:

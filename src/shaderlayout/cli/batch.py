@@ -70,16 +70,27 @@ def _results(paths: Sequence[str], job: _Job[_T]) -> Iterator[_T | Failure]:
     if processes < 2 or STDIN in paths:
         yield from map(job, paths)
         return
-    import signal
-    from concurrent.futures import ProcessPoolExecutor
-
     yield job(paths[0])  # Imports the reader once, for every forked process to inherit.
     sys.stdout.flush()
     gc.freeze()
+    try:
+        if sys.platform == "linux":
+            from shaderlayout.cli.forking import forked_map
+
+            yield from forked_map(job, paths[1:], processes)
+        else:
+            yield from _pooled_map(job, paths[1:], processes)
+    finally:
+        gc.unfreeze()
+
+
+def _pooled_map(job: _Job[_T], paths: Sequence[str], processes: int) -> Iterator[_T | Failure]:
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
     leave_interrupts_to_us = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(processes, initializer=leave_interrupts_to_us)
     try:
-        yield from pool.map(job, paths[1:], chunksize=_CHUNK)
+        yield from pool.map(job, paths, chunksize=_CHUNK)
     finally:
         pool.shutdown(cancel_futures=True)
-        gc.unfreeze()

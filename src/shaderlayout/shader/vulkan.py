@@ -10,6 +10,7 @@ from typing import NamedTuple
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.rules.fitting import fitting
 from shaderlayout.shader.block import Block, BlockKind
 from shaderlayout.spirv.lowering import as_block, lower, stored_members
 from shaderlayout.spirv.validation import FORMS, Form, Violation, violations
@@ -24,6 +25,8 @@ from shaderlayout.types.layouts import (
 )
 from shaderlayout.types.paths import join
 
+NEVER_VALID = "Vulkan does not allow this, even with `scalarBlockLayout`"
+_NEAR_SPIRV = ("spirv", "glsl", "wgsl")  # Lowering their types would change no verdict.
 # For each kind of block, the features for scalars of one byte and of two.
 _NARROW_STORAGE = {
     "uniform": ("uniformAndStorageBuffer8BitAccess", "uniformAndStorageBuffer16BitAccess"),
@@ -65,34 +68,34 @@ def validate(block: Block, form: Form = "relaxed") -> list[Diagnostic]:
     if form not in FORMS:
         hint = choices_hint(str(form), FORMS)
         raise UsageError("unknown-rules", f"Vulkan has no layout form `{form}`", help=hint)
-    found = violations(as_compiled(block), form, uniform=block.kind == "uniform")
-    return [explained(block, violation) for violation in found]
+    found = violations(_to_validate(block), form, uniform=block.kind == "uniform")
+    return [explained(block, each, block.language not in _NEAR_SPIRV) for each in found]
 
 
 def inexpressible(block: Block) -> Iterator[Diagnostic]:
     """A warning for a layout that no device accepts."""
     if not needs(block).valid:
-        first = next(violations(as_compiled(block), "scalar", uniform=False))
-        note = "Vulkan does not allow this, even with `scalarBlockLayout`"
-        yield replace(explained(block, first), severity="warning", notes=(note,))
+        yield replace(validate(block, "scalar")[0], severity="warning", notes=(NEVER_VALID,))
 
 
 def as_compiled(block: Block) -> StructLayout:
     """The block's type as it is in SPIR-V."""
-    layout = block.layout
-    if block.language != "spirv":
-        layout = lower(layout, block.language == "hlsl")
-    return as_block(layout, block.name)
+    return as_block(lower(block.layout, block.language == "hlsl"), block.name)
 
 
-def explained(block: Block, violation: Violation) -> Diagnostic:
+def _to_validate(block: Block) -> StructLayout:
+    is_near = block.language in _NEAR_SPIRV
+    return as_block(block.layout, block.name) if is_near else as_compiled(block)
+
+
+def explained(block: Block, violation: Violation, of_compiled: bool) -> Diagnostic:
     """With the member's name and its place in the source."""
     layout, declaration = block.layout, block.declaration
     name = block.name or block.instance or ""
     for index in violation.path[0 if isinstance(layout, StructLayout) else 1 :]:
         _, struct = array_levels(layout)
         assert isinstance(struct, StructLayout)
-        member = (struct.members if block.language == "spirv" else stored_members(struct))[index]
+        member = (stored_members(struct) if of_compiled else struct.members)[index]
         layout, declaration = member.layout, declaration.members[struct.members.index(member)]
         name = name if member.base else join(name, member.name or f"_{index}")
     message = f"`{name}` {violation.problem}"
@@ -100,14 +103,18 @@ def explained(block: Block, violation: Violation) -> Diagnostic:
 
 
 def needs(block: Block) -> Needs:
-    return _needs(as_compiled(block), block.kind)
+    return _needs(_to_validate(block), block.kind, block.language == "spirv")
 
 
 @lru_cache(maxsize=256)
-def _needs(struct: StructLayout, kind: BlockKind) -> Needs:
+def _needs(struct: StructLayout, kind: BlockKind, is_binary: bool) -> Needs:
     sizes = {scalar.size for scalar in scalars_in(struct)}
     narrow = _NARROW_STORAGE.get(kind, _NARROW_STORAGE["storage"])
     features = tuple(feature for size, feature in enumerate(narrow, 1) if size in sizes)
+    # A binary's reader has asked this already, and the specification says that these are valid.
+    fits = fitting(struct) if is_binary else ()
+    if "std140" in fits or ("std430" in fits and kind != "uniform"):
+        return Needs(True, features)
     for form in FORMS[1:]:
         if next(violations(struct, form, uniform=kind == "uniform"), None) is None:
             return Needs(True, (_FORM_FEATURES[form], *features) if form != "relaxed" else features)

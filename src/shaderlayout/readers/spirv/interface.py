@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
-from math import prod
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
@@ -47,7 +46,7 @@ class Interfaces:
         self._types = types
         self._module = types.module
         self._span = span
-        self._slot_count = 0
+        self._part_count = 0
 
     def slots(self, variable: Variable, stage: Stage, paths: set[Path]) -> list[Slot]:
         try:
@@ -69,6 +68,8 @@ class Interfaces:
         per_vertex = False
         if isinstance(type, Array) and _is_per_vertex(variable, stage, [decorations, *members]):
             per_vertex, type, paths = True, type.element, {path[1:] for path in paths}
+        self._part_count += _part_count(type)
+        limits.MODULE_LOCATIONS.check(self._part_count)
         parts: Iterable[_Part] = [_Part(name, type, decorations, paths)]
         if any(members):
             parts = _members(_Part(name, type, decorations, paths), members)
@@ -96,8 +97,6 @@ class Interfaces:
             pieces, used = locations.pieces(peel_arrays(type)[0], name)[:1], [bool(paths)]
         else:
             pieces, used = locations.pieces(type, name), _used(type, paths)
-        self._slot_count += len(pieces) + 1
-        limits.MODULE_LOCATIONS.check(self._slot_count)
         captures = _captures(type, decorations)
         semantic = self._semantic(variable, decorations)
         return [
@@ -135,6 +134,15 @@ class Interfaces:
         return found[1], int(found[2] or 0)
 
 
+def _part_count(type: Type) -> int:
+    """A measure of the work of flattening it, in which an empty struct is not free."""
+    if isinstance(type, Array):
+        return (type.length or 1) * _part_count(type.element)
+    if isinstance(type, Struct):
+        return 1 + sum(_part_count(field.type) for field in type.fields)
+    return locations.location_count(type)
+
+
 def _is_per_vertex(variable: Variable, stage: Stage, decorations: list[Decorations]) -> bool:
     """A `patch` struct says so on its variable, and a `patch` block on its members."""
     if any(Decoration.PerVertexKHR in each for each in decorations):
@@ -149,7 +157,6 @@ def _members(block: _Part, members: list[Decorations]) -> Iterator[_Part]:
     struct, levels = peel_arrays(block.type)
     assert isinstance(struct, Struct)
     lengths = [length or 0 for length in levels]
-    limits.LOCATIONS.check(max(prod(lengths), *lengths, 0))
     inherited = {key: value for key, value in block.decorations.items() if key in _INHERITED}
     for element, indices in enumerate(product(*map(range, lengths))):
         paths = block.paths

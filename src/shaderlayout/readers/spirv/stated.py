@@ -100,8 +100,9 @@ class _Struct(Stated):
     def _measured(self, rules: Rules) -> Layout:
         members, size, align = [], 0, rules.aggregate_align
         for name, stated, offset in self._members:
-            layout = stated.layout(rules)
-            members.append(Member(name, layout, offset, align=natural_alignment(layout, rules)))
+            member = _member(name, stated, offset, rules)
+            members.append(member)
+            layout = member.layout
             if offset + layout.size > size:
                 size = offset + layout.size
             if layout.align > align:
@@ -114,6 +115,12 @@ class _Struct(Stated):
 @lru_cache(maxsize=_REMEMBERED)
 def _field(name: str, stated: Stated) -> Field:
     return Field(name, stated.type, major=stated.major)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _member(name: str, stated: Stated, offset: int, rules: Rules) -> Member:
+    layout = stated.layout(rules)
+    return Member(name, layout, offset, align=natural_alignment(layout, rules))
 
 
 @lru_cache(maxsize=_REMEMBERED)

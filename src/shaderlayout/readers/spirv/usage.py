@@ -36,28 +36,29 @@ POINTER_WORDS = {
     Op.Select: (4, 6),
     Op.Phi: (3, _TO_THE_END),
     Op.FunctionCall: (4, _TO_THE_END),
-    Op.ExtInst: (5, _TO_THE_END),
+    Op.ExtInst: (5, 7),
 }
 _ALWAYS_READ = (Op.Function, Op.FunctionEnd, Op.FunctionCall, Op.Bitcast, Op.ConvertUToPtr)
 _ANY_WORD = -1
 
 
 @ByFirstWord
-def _shapes(length: int, opcode: int) -> tuple[int, int]:
-    """The length, and the word that may be a pointer: 0 for none, or `_ANY_WORD`.
+def _shapes(length: int, opcode: int) -> tuple[int, int, int]:
+    """The length, and the two words that may be pointers: 0 for none, or `_ANY_WORD`.
 
     Function bodies are most of a module, and this leaves one test for most of their instructions.
     """
     start, stop = (3, 4) if opcode in _CHAINS else POINTER_WORDS.get(opcode, (0, 0))
-    is_odd = length <= start or opcode in _ALWAYS_READ or min(stop, length) > start + 1
-    return length, _ANY_WORD if is_odd else start
+    last = min(stop, length) - 1
+    is_odd = length <= start or opcode in _ALWAYS_READ or last > start + 1
+    return length, _ANY_WORD if is_odd else start, last
 
 
 class _Function(NamedTuple):
     """`calls` gives each callee's id, with the position of a call."""
 
     touched: set[int]
-    chains: list[int]
+    chains: set[int]
     calls: dict[int, int]
 
 
@@ -91,8 +92,10 @@ class Usage:
         position, length, total = self._module.code_start, 0, len(words)
         try:
             while position < total:
-                length, word = shapes[words[position]]
-                if word and (word < 0 or words[position + word] in roots):
+                length, one, other = shapes[words[position]]
+                if one and (
+                    one < 0 or words[position + one] in roots or words[position + other] in roots
+                ):
                     read(position, length)
                 position += length
         except IndexError:
@@ -111,7 +114,7 @@ class Usage:
                 roots[result] = roots[base]
                 self._chains[result] = position
                 self._bases.add(base)
-                function.chains.append(result)
+                function.chains.add(result)
         elif function and opcode in POINTER_WORDS and length >= POINTER_WORDS[opcode][0]:
             start, stop = POINTER_WORDS[opcode]
             if opcode == Op.FunctionCall:
@@ -124,7 +127,7 @@ class Usage:
                 if id in roots:
                     function.touched.add(id)
         elif not function and opcode == Op.Function and length > 4:
-            self._current = self._functions[words[position + 2]] = _Function(set(), [], {})
+            self._current = self._functions[words[position + 2]] = _Function(set(), set(), {})
         elif function and opcode == Op.FunctionEnd and length:
             self._current = None
         elif function or not length:
@@ -140,15 +143,15 @@ class Usage:
         """For each variable that an entry point's function reaches, the pointers into it."""
         self._check_defined(entry, user)
         found: defaultdict[int, list[int]] = defaultdict(list)
-        waiting, seen = [entry], {entry}
+        waiting, seen, roots = [entry], {entry}, self._roots
         while waiting:
             touched, chains, calls = self._functions[waiting.pop()]
             self._steps += len(touched) + len(chains) + len(calls)
             limits.CALL_GRAPH.check(self._steps)
             # A chain that only leads to a longer one is no touch. One that leads nowhere is, since
             # Vulkan counts it as a static use.
-            for pointer in touched.union(set(chains) - self._bases):
-                found[self._roots[pointer]].append(pointer)
+            for pointer in touched | (chains - self._bases):
+                found[roots[pointer]].append(pointer)
             waiting += calls.keys() - seen
             seen.update(calls)
         return found
