@@ -2,7 +2,7 @@
 
 import random
 
-SCALARS = "float float float int uint bool half double uint64_t min16float min16uint".split()  # noqa: SIM905
+SCALARS = "float float float int uint bool half double uint64_t min16float min16uint".split()
 SCALARS_16 = [*SCALARS, "float16_t", "int16_t", "uint16_t", "half"]
 FLOATS = ("float", "half", "double", "min16float", "float16_t")
 OBJECTS = ("Texture2D", "Material", "StructuredBuffer<float3>", "RWStructuredBuffer<float2x2>")
@@ -174,9 +174,10 @@ def stage(seed):
         "vs": ["uint id : SV_VertexID;", "uint instance : SV_InstanceID;"],
         "ps": [*rasterized, *generated, "uint n : SV_SampleIndex;"],
     }.get(profile, rasterized[:2])
+    outputs = rasterized[:2] if profile == "hs" else rasterized
     structs = (
         f"struct In {{ {_varyings(rng, 'I', inputs, manners if profile == 'ps' else ('',))} }};\n"
-        f"struct Out {{ {_varyings(rng, 'O', rasterized[: 2 if profile == 'hs' else 4], manners)} }};\n"
+        f"struct Out {{ {_varyings(rng, 'O', outputs, manners)} }};\n"
         f"struct Patch {{ {_varyings(rng, 'P', factors)} }};\n"
     )
     return profile, structs + {

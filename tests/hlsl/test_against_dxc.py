@@ -6,7 +6,8 @@ import pytest
 
 import shaderlayout
 from hlsl import random_hlsl
-from shaderlayout.types.layouts import MatrixLayout, StructLayout, array_levels
+from hlsl.hlsl_reading import bound, leaves
+from shaderlayout.types.layouts import StructLayout, array_levels
 from support import dxc
 
 SEEDS = range(*map(int, os.environ.get("SHADERLAYOUT_SEEDS", "0:1").split(":")))
@@ -19,20 +20,6 @@ SPIRV = ("-spirv", "-fcgl", "-Vd", "-fspv-target-env=vulkan1.1")
 
 def ours(text, flags):
     return shaderlayout.parse(text, language="hlsl", flags=flags, compiler=dxc.dxc_generation())
-
-
-def leaves(layout, start=0, strides=()):
-    """Each leaf with its offset, and the strides of the arrays around it."""
-    levels, element = array_levels(layout)
-    strides += tuple(level.stride for level in levels)
-    for member in element.members:
-        inner_levels, inner = array_levels(member.layout)
-        if isinstance(inner, StructLayout):
-            yield from leaves(member.layout, start + member.offset, strides)
-        elif inner.extent and not (member.bits and member.bits.offset):
-            own = [level.stride for level in inner_levels]
-            own += [inner.stride] if isinstance(inner, MatrixLayout) else []
-            yield member, start + member.offset, (*strides, *own)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -77,10 +64,6 @@ def repeats_ragged_struct(layout):
         bool(levels and element.size % element.align)
         or any(repeats_ragged_struct(member.layout) for member in element.members)
     )
-
-
-def bound(shader):
-    return [*shader.blocks.values(), *shader.resources]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from itertools import product
 from math import prod
 
 from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.hlsl.builtin_types import RESOURCES
 from shaderlayout.readers.hlsl.lowering import Lowering
 from shaderlayout.readers.hlsl.model import (
@@ -93,6 +94,13 @@ class Bindables:
         self._visited = 0
 
     def add(self, item: Variable | Buffer) -> None:
+        try:
+            self._add(item)
+        except Error as error:
+            variable = item.variable if isinstance(item, Buffer) else item
+            raise error.at(self._report.span(variable.at)) from None
+
+    def _add(self, item: Variable | Buffer) -> None:
         if isinstance(item, Buffer):
             for member in item.record.members:
                 self._add_resources(member, is_in_buffer=True)
@@ -183,5 +191,5 @@ class Bindables:
     def _elements(self, path: str, lengths: tuple[int | None, ...]) -> Iterator[str]:
         counts = [length or 1 for length in lengths]
         self._visited += prod(counts)
-        limits.MEMBERS.check(self._visited)
+        limits.RESOURCE_PARTS.check(self._visited)
         return (path + subscripts(indices) for indices in product(*map(range, counts)))

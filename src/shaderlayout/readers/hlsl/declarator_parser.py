@@ -9,6 +9,7 @@ from shaderlayout.readers.hlsl.model import (
     Attribute,
     Attributes,
     Function,
+    HlslType,
     PackOffset,
     Register,
     Variable,
@@ -40,6 +41,14 @@ class DeclaratorParser(ConstantParser):
             if doubled:
                 self.expect("]")
         return found
+
+    def parse_head(self, attributes: Attributes) -> tuple[Attributes, tuple[str, ...], HlslType]:
+        """head: modifier* attributes specifiers"""
+        earlier = self.parse_modifiers()
+        if self.texts[self.position] == "[":
+            attributes = attributes | self.parse_attributes()
+        modifiers, type = self.parse_specifiers(earlier)
+        return attributes, modifiers, type
 
     def parse_annotations(self, variable: Variable, *, may_have_bits: bool = False) -> None:
         """annotations: (':' (register | packoffset | semantic | width) | '<' ... '>')*"""
@@ -119,7 +128,7 @@ class DeclaratorParser(ConstantParser):
         return PackOffset(at, offset)
 
     def parameters_of(self, function: Function) -> list[Variable]:
-        """parameter: attributes specifiers name? dimensions annotations ('=' expression)?"""
+        """parameter: head name? dimensions annotations ('=' expression)?"""
         found: list[Variable] = []
         with self.detour(function.parameters.start, function.scope):
             if self.peek() == "void" and self.peek(1) == ")":
@@ -127,14 +136,11 @@ class DeclaratorParser(ConstantParser):
             while not self.accept(")"):
                 if found:
                     self.expect(",")
-                modifiers = self.parse_modifiers()
-                attributes = self.parse_attributes()
-                more, type = self.parse_specifiers()
-                type = self._modified(type, modifiers, self.position)
+                attributes, modifiers, type = self.parse_head({})
                 at = self.position
                 name = self.advance() if is_name(self.peek()) else ""
                 type = self.parse_dimensions(type)
-                found.append(Variable(name, type, at, attributes, modifiers + more))
+                found.append(Variable(name, type, at, attributes, modifiers))
                 self.parse_annotations(found[-1])
                 if self.accept("="):
                     self.skip_until(",", ")")

@@ -13,7 +13,7 @@ from shaderlayout.diagnostics.errors import Error
 from shaderlayout.types.declared import Major, Matrix, Scalar, Vector
 
 if TYPE_CHECKING:
-    from shaderlayout.readers.hlsl.scopes import Scope
+    from shaderlayout.readers.hlsl.scopes import Scope, Template
 
 
 class Numeric(NamedTuple):
@@ -76,6 +76,7 @@ class Record:
     name: str
     at: int
     arguments: tuple[HlslType | int, ...] = ()
+    template: Template | None = None
     members: list[Variable] = field(default_factory=list)
     is_complete: bool = False
     is_buffer: bool = False

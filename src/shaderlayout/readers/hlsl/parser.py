@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.readers.hlsl.builtin_types import numeric_named
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
     Attributes,
     Buffer,
     Function,
     HlslType,
-    Numeric,
     Object,
     Record,
     Unknown,
@@ -21,20 +18,16 @@ from shaderlayout.readers.hlsl.model import (
     peel,
 )
 from shaderlayout.readers.hlsl.preprocessing import MatrixPragmas
+from shaderlayout.readers.hlsl.record_parser import ACCESS, RecordParser
 from shaderlayout.readers.hlsl.scopes import Constant, Scope
 from shaderlayout.readers.hlsl.target import Target
-from shaderlayout.readers.hlsl.template_parser import TemplateParser
-from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import END, Tokens
 from shaderlayout.syntax.values import number_count
-from shaderlayout.types.declared import I32, Scalar
 
 _EFFECTS = frozenset(("technique", "technique10", "technique11", "fxgroup"))
-_ACCESS = ("public", "private", "protected")
-_AFTER_A_DECLARED_NAME = ("=", "[", ",", ";", ":")
 
 
-class Parser(TemplateParser):
+class Parser(RecordParser):
     """After `parse_file`, these hold the declarations in their order.
 
     globals       the variables that the application supplies, and the cbuffers.
@@ -47,7 +40,6 @@ class Parser(TemplateParser):
         super().__init__(tokens, target, pragmas)
         self.globals: list[Variable | Buffer] = []
         self.initializers: dict[Variable, Constant] = {}
-        self.records: list[Record] = []
         self.functions: list[Function] = []
         self.code: dict[str, list[range]] = {}
         self.techniques: list[range] = []
@@ -56,7 +48,7 @@ class Parser(TemplateParser):
         while self.texts[self.position] != END:
             self._parse_declaration(None, None)
 
-    def _parse_braced(self, record: Record | None, buffer: Record | None) -> None:
+    def parse_braced(self, record: Record | None, buffer: Record | None) -> None:
         start = self.position
         self.expect("{")
         while not self.accept("}"):
@@ -86,7 +78,7 @@ class Parser(TemplateParser):
         elif text == "_Pragma":
             self.advance()
             self.skip_brackets()
-        elif text in _ACCESS and self.peek(1) == ":":
+        elif text in ACCESS and self.peek(1) == ":":
             self.position += 2
         elif text.lower() in _EFFECTS and self.scope.find(text, self.position) is None:
             while self.peek() not in ("{", END):
@@ -116,7 +108,7 @@ class Parser(TemplateParser):
             scope = inner
             self.accept("::")
         with self.inside(scope):
-            self._parse_braced(None, buffer)
+            self.parse_braced(None, buffer)
 
     def _parse_typedef(self) -> None:
         """typedef: 'typedef' specifiers name dimensions (',' name dimensions)* ';'"""
@@ -150,87 +142,7 @@ class Parser(TemplateParser):
                 self.scope.declare(path[-1], symbol, self.position)
         self.expect(";")
 
-    # Structs, enums and cbuffers
-
-    def parse_tagged(self) -> HlslType:
-        """tagged: ('struct' | 'class' | 'interface') attributes name? (':' bases)? body? | enum"""
-        at, keyword = self.position, self.advance()
-        if keyword == "enum":
-            return self._parse_enum()
-        self.parse_attributes()
-        name = ""
-        if self.peek() not in ("{", ":"):
-            if self.peek(1) == "final" and self.peek(2) in ("{", ":"):
-                at, name, _ = self.position, self.advance(), self.advance()
-            elif self.peek(1) in ("{", ":", ";"):
-                at, name = self.position, self.expect_name("a struct's name")
-            else:
-                return self.as_type(self.parse_symbol(), at + 1)
-        record = self.scope.own(name)
-        if not isinstance(record, Record):
-            record = Record(self.scope.prefix + name if name else "", at)
-            if name:
-                self.scope.declare(name, record, at)
-        if self.peek() != ";":
-            if record.is_complete:
-                raise self.error("duplicate-name", f"`{name}` is defined twice", at)
-            record.at = at
-            self.parse_record_body(record, name)
-        return record
-
-    def parse_record_body(self, record: Record, own_name: str) -> None:
-        scope = self.inner_scopes[record] = Scope(self.scope, own_name)
-        scope.declare(own_name, record)
-        while self.accept("," if record.members else ":"):
-            if self.peek() in _ACCESS:
-                self.advance()
-            at = self.position
-            base = self.as_type(self.parse_symbol(), at)
-            if not isinstance(base, Record | Unknown):
-                raise self.error("invalid-type", f"`{base.name}` cannot be a base class", at)
-            self._add_member(record, Variable("", base, at, is_base=True))
-            if base in self.inner_scopes:
-                scope.opened.append(self.inner_scopes[base])
-        with self.inside(scope):
-            self._parse_braced(record, None)
-        record.is_complete = True
-        self.records.append(record)
-
-    def _add_member(self, record: Record, member: Variable) -> None:
-        element, _ = peel(member.type)
-        if isinstance(element, Record):
-            if not element.is_complete:
-                message = f"`{element.name}` is not yet defined here"
-                raise self.error("unknown-type", message, member.at)
-            limits.NESTING.check(element.depth, self.span(member.at) if element.depth else None)
-        record.add(member)
-
-    def _parse_enum(self) -> HlslType:
-        """enum: 'enum' 'class'? name? (':' type)? ('{' (name ('=' expression)? ',')* '}')?"""
-        is_scoped = self.accept("class") or self.accept("struct")
-        at = self.position
-        if self.peek() not in ("{", ":") and self.peek(1) not in ("{", ":", ";"):
-            return self.as_type(self.parse_symbol(), at)
-        name = self.advance() if is_name(self.peek()) else ""
-        underlying = self.parse_specifiers()[1] if self.accept(":") else Numeric("int", I32)
-        type = underlying
-        if isinstance(underlying, Numeric):
-            if not isinstance(underlying.type, Scalar) or underlying.type.kind == "float":
-                raise self.error("invalid-type", "an enum's type must be an integer", at)
-            type = underlying._replace(name=self.scope.prefix + (name or "enum"), is_enum=True)
-        scope = self.inner_scopes[type] = Scope(self.scope, name)
-        self.scope.declare(name, type, at)
-        before = None
-        if self.accept("{"):
-            while not self.accept("}"):
-                at, name = self.position, self.expect_name("an enumerator")
-                initializer = self._skip_initializer("}").start if self.accept("=") else None
-                before = Constant(underlying, scope, at, initializer, before)
-                for holder in (scope,) if is_scoped else (scope, self.scope):
-                    holder.declare(name, before, self.position)
-                if self.peek() != "}":
-                    self.expect(",")
-        return type
+    # Buffers, variables and functions
 
     def _parse_buffer(self, attributes: Attributes) -> None:
         """buffer: ('cbuffer' | 'tbuffer') name annotations '{' declaration* '}'"""
@@ -241,31 +153,24 @@ class Parser(TemplateParser):
         variable = Variable(record.name, record, at, attributes)
         self.parse_annotations(variable)
         with self.inside(self.scope):
-            self._parse_braced(None, record)
+            self.parse_braced(None, record)
         self.globals.append(Buffer(keyword, variable, record))
-
-    # Variables and functions
 
     def _parse_declarators(
         self, attributes: Attributes, record: Record | None, buffer: Record | None
     ) -> None:
-        """declarators: specifiers (function | (declarator (',' declarator)*)? ';')"""
-        modifiers = self.parse_modifiers()
-        if self.texts[self.position] == "[":
-            attributes = attributes | self.parse_attributes()
-        else:
-            self.position -= len(modifiers)
-            modifiers = ()
+        """declarators: head (function | (declarator (',' declarator)*)? ';')"""
         start = self.position
-        more, type = self.parse_specifiers()
-        modifiers += more
+        attributes, modifiers, type = self.parse_head(attributes)
         if self.texts[self.position] == ";":
             if record is not None and isinstance(type, Record) and not type.name:
-                self._add_member(record, Variable("", type, start, is_base=True))
+                self.add_member(record, Variable("", type, start, is_base=True))
             elif isinstance(type, Unknown):
                 raise self.expected("a name")
         elif isinstance(type, Unknown) and self.peek() == "(":
-            raise self._unexpected_call(start)
+            raise self._unexpected_call(self.position - 1)
+        elif self.peek(1) == "::" and not self._is_function():
+            self._skip_static_member()
         elif self._is_function():
             self._parse_function(Variable("", type, start, attributes, modifiers), record is None)
         else:
@@ -324,10 +229,16 @@ class Parser(TemplateParser):
             for name in {"operator"} if "operator" in words else called:
                 self.code.setdefault(name, []).append(body)
 
+    def _skip_static_member(self) -> None:
+        """The definition, outside its struct, of a static member."""
+        while self.peek(1) == "::":
+            self.position += 2
+        self.code.setdefault(self.expect_name(), []).append(self.skip_until(";"))
+
     def _parse_static(self, type: HlslType, is_constant: bool) -> None:
         at, name = self.position, self.expect_name()
         self.skip_until("=", ",", ";")
-        initializer = self._skip_initializer(";") if self.accept("=") else None
+        initializer = self.skip_initializer(";") if self.accept("=") else None
         if initializer:
             self.code.setdefault(name, []).append(initializer)
         if is_constant and initializer:
@@ -336,19 +247,6 @@ class Parser(TemplateParser):
             )
         else:
             self.scope.declare(name, Variable(name, type, at), at)
-
-    def _skip_initializer(self, end: str) -> range:
-        """A comma ends it only if a declarator follows: one may lie among template arguments."""
-        start = self.position
-        while True:
-            self.skip_until(",", end)
-            follows = is_name(self.peek(1)) and self.peek(2) in (*_AFTER_A_DECLARED_NAME, end)
-            is_type = numeric_named(self.peek(1), True)
-            if self.peek() == end or self.peek(1) == end or (follows and not is_type):
-                if self.position == start:
-                    raise self.expected("an expression")
-                return range(start, self.position)
-            self.advance()
 
     def _parse_variable(
         self, variable: Variable, record: Record | None, buffer: Record | None
@@ -360,7 +258,7 @@ class Parser(TemplateParser):
         variable.type = self.parse_dimensions(element)
         self.parse_annotations(variable, may_have_bits=record is not None)
         if self.accept("="):
-            start = self._skip_initializer(";").start
+            start = self.skip_initializer(";").start
             self.initializers[variable] = Constant(element, self.scope, variable.at, start)
             variable.type = self._sized_by_initializer(variable.type, start)
         elif self.peek() == "{" and isinstance(element, Object):
@@ -379,7 +277,7 @@ class Parser(TemplateParser):
             if known is None:  # A member may have the name of a type, which stays in use.
                 self.scope.declare(variable.name, variable, self.position)
         if holder := record or buffer:
-            self._add_member(holder, variable)
+            self.add_member(holder, variable)
         else:
             self.globals.append(variable)
 

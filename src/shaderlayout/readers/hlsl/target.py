@@ -78,6 +78,9 @@ def target_of(options: Options) -> Target:
     if version not in _VERSIONS:
         hint = f"choose {listed(_VERSIONS, 'or')}"
         raise UsageError("invalid-flag", f"there is no HLSL version `{version}`", help=hint)
+    if (order := options.last("-fvk-stage-io-order")) not in (None, "decl", "alpha"):
+        message = f"`-fvk-stage-io-order` is `decl` or `alpha`, not `{order}`"
+        raise UsageError("invalid-flag", message)
     return Target(
         spirv=spirv,
         cbuffer_rules=rules[0],

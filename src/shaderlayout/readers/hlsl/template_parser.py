@@ -129,7 +129,7 @@ class TemplateParser(DeclaratorParser):
                 return template.instances[key]
             name = spelled_instance(template.scope.prefix + template.name, arguments)
             record = template.instances[key] = Record(
-                name, pattern.definition - 1, tuple(arguments)
+                name, pattern.definition - 1, tuple(arguments), template
             )
             try:
                 if self.peek() != ";":

@@ -44,6 +44,7 @@ MODIFIERS = frozenset(_KEYWORDS.split()) | _CONTEXTUAL_MODIFIERS
 
 _SHAPES = {"vector": 1, "matrix": 2}
 _LONGEST_VECTOR = 1024
+_LONGEST_NAME = 400  # A template that takes itself twice doubles its name at each level.
 
 
 class TypeParser(ExpressionParser):
@@ -128,9 +129,11 @@ class TypeParser(ExpressionParser):
             self.position += 1
         return tuple(texts[start : self.position])
 
-    def parse_specifiers(self, *, obey_pragma: bool = True) -> tuple[tuple[str, ...], HlslType]:
+    def parse_specifiers(
+        self, earlier: tuple[str, ...] = (), *, obey_pragma: bool = True
+    ) -> tuple[tuple[str, ...], HlslType]:
         """specifiers: modifier* type modifier*"""
-        modifiers = self.parse_modifiers()
+        modifiers = earlier + self.parse_modifiers()
         start = self.position
         if "unsigned" in modifiers and not numeric_named(self.peek(), True):
             type = self._builtin("int", start)
@@ -214,6 +217,8 @@ class TypeParser(ExpressionParser):
         if symbol is None:
             symbol = self._builtin(name, at)
         while True:
+            if isinstance(symbol, Record) and symbol.template and self.peek() == "<":
+                symbol = symbol.template  # Inside an instance, the bare name is that instance.
             if isinstance(symbol, Template):
                 arguments = self.parse_arguments() if self.peek() == "<" else []
                 symbol = self.instantiate(symbol, arguments, at)
@@ -338,6 +343,3 @@ class TypeParser(ExpressionParser):
 def spelled_instance(name: str, arguments: list[Argument]) -> str:
     words = (str(each) if isinstance(each, int) else each.name for each in arguments)
     return f"{name}<{', '.join(words)}>"[:_LONGEST_NAME]
-
-
-_LONGEST_NAME = 400  # A template that takes itself twice doubles its name at each level.

@@ -1,0 +1,44 @@
+"""Short ways to read a piece of HLSL."""
+
+import pytest
+
+import shaderlayout
+from shaderlayout.types.layouts import MatrixLayout, StructLayout, array_levels
+
+
+def read(text, flags="", **options):
+    return shaderlayout.parse(text, language="hlsl", flags=flags, **options)
+
+
+def leaves(layout, start=0, strides=()):
+    """Each leaf with data, or unit of bit-fields, with its offset and the strides around it."""
+    levels, element = array_levels(layout)
+    strides += tuple(level.stride for level in levels)
+    for member in element.members:
+        inner_levels, inner = array_levels(member.layout)
+        if isinstance(inner, StructLayout):
+            yield from leaves(member.layout, start + member.offset, strides)
+        elif inner.extent and not (member.bits and member.bits.offset):
+            own = [level.stride for level in inner_levels]
+            own += [inner.stride] if isinstance(inner, MatrixLayout) else []
+            yield member, start + member.offset, (*strides, *own)
+
+
+def offsets(text, flags="", **options):
+    """Of the leaves of the last block."""
+    *_, block = read(text, flags, **options).blocks.values()
+    return [offset for _, offset, _ in leaves(block.layout)]
+
+
+def bound(shader):
+    return [*shader.blocks.values(), *shader.resources]
+
+
+def warnings(text, flags="", **options):
+    return [diagnostic.code for diagnostic in read(text, flags, **options).diagnostics]
+
+
+def refusal(text, flags="", **options):
+    with pytest.raises(shaderlayout.Error) as caught:
+        read(text, flags, **options)
+    return caught.value.diagnostic

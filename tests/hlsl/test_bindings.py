@@ -1,0 +1,133 @@
+"""Registers, sets and bindings, and the list of resources."""
+
+import pytest
+
+from hlsl.hlsl_reading import bound, read, refusal, warnings
+
+
+def places(text, flags=""):
+    return {each.name: (each.set, each.binding) for each in bound(read(text, flags))}
+
+
+def main(expression):
+    return f"float4 main() : SV_Target {{ return {expression}; }}"
+
+
+def test_kinds_of_resource():
+    shader = read("""
+        Texture2DArray<float4> maps[4] : register(t2, space1); RWTexture3D<float> volume;
+        SamplerComparisonState shadow; Buffer<uint> ids; RasterizerOrderedBuffer<uint> counts;
+        RWByteAddressBuffer raw; RaytracingAccelerationStructure world; TextureCube skies[];
+        static Texture2D alias;
+    """)
+    assert [(r.kind, r.register, r.access, r.count) for r in shader.resources] == [
+        ("texture", "t", "read", 4),
+        ("storage_image", "u", "read_write", 1),
+        ("sampler", "s", "read", 1),
+        ("uniform_texel_buffer", "t", "read", 1),
+        ("storage_texel_buffer", "u", "read_write", 1),
+        ("raw_buffer", "u", "read_write", 1),
+        ("acceleration_structure", "t", "read", 1),
+        ("texture", "t", "read", None),
+    ]
+    maps = shader.resources[0]
+    assert (maps.type_name, maps.set, maps.binding) == ("Texture2DArray<float4>", 1, 2)
+    assert not shader.blocks
+
+
+def test_an_array_of_blocks_has_a_count():
+    block = read("struct S { float a; }; ConstantBuffer<S> all[2][3] : register(b1);").block()
+    assert (block.count, block.size, block.register) == (6, 16, "b")
+
+
+def test_direct3d_numbers_only_what_is_used():
+    text = """cbuffer Unused { float u; } cbuffer B { float b; } float g;
+        Buffer<float> skipped : register(t0), pair[2], third : register(t1), last;
+        struct S { float u; }; float helper(S s) { return s.u + last[0]; }"""
+    text += main("b + g + pair[1][0] + third[0] + helper((S)0)")
+    assert places(text) == {
+        "Unused": (None, None),
+        "B": (0, 1),
+        "$Globals": (0, 0),
+        "skipped": (0, 0),
+        "pair": (0, 2),
+        "third": (0, 1),
+        "last": (0, 0),
+    }
+    assert warnings(text) == ["assumed-binding"]
+
+
+def test_a_register_that_nothing_else_can_move_needs_no_warning():
+    shader = read("cbuffer B { float b; }" + main("b"))
+    assert (shader.block().binding, shader.diagnostics) == (0, ())
+
+
+@pytest.mark.parametrize("rest, flags", [("", ""), (main("b"), "-T lib_6_3")])
+def test_without_one_entry_point_registers_are_unknown(rest, flags):
+    assert places("cbuffer B { float b; }" + rest, flags) == {"B": (None, None)}
+
+
+def test_a_register_for_one_profile():
+    text = "Texture2D t : register(vs, t1) : register(t2);"
+    assert [places(text, f"-T {p}_6_0")["t"] for p in ("vs", "ps")] == [(0, 1), (0, 2)]
+
+
+def test_a_register_of_the_wrong_letter():
+    assert warnings("cbuffer B : register(t0) { float a; }") == ["invalid-register"]
+
+
+MIXED = """Texture2D a : register(t1); Texture2D b; float g;
+    [[vk::binding(2)]] SamplerState s : register(s7, space3); Texture2D spaced : register(space1);
+    AppendStructuredBuffer<float> queue : register(u5); Texture2D many[3]; Texture2D last;"""
+
+
+@pytest.mark.parametrize(
+    "flags, expected",
+    [
+        ("", {"a": 1, "b": 0, "$Globals": 3, "s": 2, "queue.counter": 4, "many": 6, "last": 7}),
+        ("-fvk-t-shift 10 0 -fvk-u-shift 20 all", {"a": 11, "b": 0, "queue": 25, "$Globals": 1}),
+        ("-fvk-t-shift 10 0 -fvk-auto-shift-bindings", {"a": 11, "b": 10, "many": 12}),
+        ("-fspv-flatten-resource-arrays", {"many[0]": 6, "many[2]": 8, "last": 9}),
+        ("-fvk-bind-globals 30 0", {"$Globals": 30, "queue.counter": 3}),
+    ],
+)
+def test_vulkan_bindings(flags, expected):
+    found = places(MIXED, f"-spirv {flags}")
+    assert {name: found[name] for name in expected} == {k: (0, v) for k, v in expected.items()}
+    assert found["spaced"] == (1, 0)
+
+
+def test_bindings_given_register_by_register():
+    text, flags = "Texture2D a : register(t1, space2);", "-spirv -fvk-bind-register t1 2 7 3"
+    assert places(text, flags) == {"a": (3, 7)}
+    assert refusal(text + "Texture2D b;", flags).code == "invalid-register"
+
+
+def test_a_counter_exists_where_the_code_uses_it():
+    text = "RWStructuredBuffer<uint> a, b; Texture2D t;" + main("b.IncrementCounter()")
+    assert places(text, "-spirv") == {"a": (0, 0), "b": (0, 1), "t": (0, 2), "b.counter": (0, 3)}
+
+
+def test_resources_in_a_struct():
+    text = """struct M { Texture2D t; SamplerState s; Texture2D u[2]; };
+        M m : register(t3) : register(s2); Texture2D z;"""
+    assert places(text) == {"m.t": (0, 3), "m.s": (0, 2), "m.u": (0, 4), "z": (None, None)}
+    assert places(text, "-spirv") == {
+        "m.t": (0, 3),
+        "m.s": (0, 4),
+        "m.u[0]": (0, 5),
+        "m.u[1]": (0, 6),
+        "z": (0, 0),
+    }
+
+
+def test_each_entry_point_has_what_its_code_reaches():
+    vertex, pixel = read("""
+        cbuffer V : register(b0) { float4 at; } cbuffer P : register(b0) { float4 tint; }
+        Buffer<float4> colors; static float4 first = colors[0];
+        struct Shade { float4 at; float4 get() { return tint * first; } };
+        float4 VS() : SV_Position { return at; }
+        float4 PS() : SV_Target { Shade s; return s.get() + s.at; }
+    """).entry_points
+    assert (vertex.used_blocks, vertex.used_resources) == ({0}, set())
+    assert (pixel.used_blocks, pixel.used_resources) == ({1}, {0})

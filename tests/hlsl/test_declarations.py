@@ -1,0 +1,248 @@
+"""The language around the layouts: names, constants, templates, headers, effects and flags."""
+
+import pytest
+
+from hlsl.hlsl_reading import offsets, read, refusal, warnings
+from support.command import shaderlayout as command
+
+
+def types(text, flags=""):
+    *_, block = read(text, flags).blocks.values()
+    return [str(member.layout.bare) for member in block.members]
+
+
+@pytest.mark.parametrize(
+    "written, type",
+    [
+        ("vector", "vec4<f32>"),
+        ("matrix", "mat4x4<f32>"),
+        ("vector<int>", "vec4<i32>"),
+        ("matrix<double, 1 + 1, 3>", "mat3x2<f64>"),
+        ("unsigned int2", "vec2<u32>"),
+        ("unsigned int64_t", "u64"),
+        ("dword", "u32"),
+        ("float1", "f32"),
+        ("snorm float", "f32"),
+        ("float const", "f32"),
+        ("enum { A } ", "i32"),
+        ("RayDesc", "RayDesc"),
+    ],
+)
+def test_spellings_of_types(written, type):
+    assert types(f"cbuffer B {{ {written} x; }}") == [type]
+
+
+@pytest.mark.parametrize(
+    "before, length, value",
+    [
+        ("static const uint N = 4, M = N * 2;", "M + 1", 9),
+        ("static const float F = 2.9;", "(int)F + uint(F)", 4),
+        ("static const uint2 V = { 2, 3 };", "V.y", 3),
+        ("static const int2 A[] = { 1, 2, 3, 4 };", "A[1].x", 3),
+        ("enum E { A, B = 5, C, };", "C + E::B", 11),
+        ("enum class E : uint { A, B }; static const int B = 7;", "B + (int)E::B", 8),
+        ("struct S { static const int N = 3; }; struct D : S {};", "D::N", 3),
+        ("namespace a { namespace b { static const int N = 2; } }", "::a::b::N", 2),
+        ("namespace a { static const int N = 2; } using namespace a;", "N", 2),
+        ("namespace a { static const int N = 2; } using a::N;", "N", 2),
+        ("struct S { double a; float b; };", "sizeof(S) / sizeof(half)", 4),
+        ("", "(2 > 1) + (3 > 1)", 2),
+        ("", "max(1, 0x3) << 1u", 6),
+        ("template<int N> struct F { static const int v = N * F<N - 1>::v; };"
+         "template<> struct F<0> { static const int v = 1; };", "F<4>::v", 24),
+    ],
+)  # fmt: skip
+def test_constant_expressions(before, length, value):
+    assert types(f"{before} cbuffer B {{ float x[{length}]; }}") == [f"array<f32, {value}>"]
+
+
+def test_a_constant_sees_only_what_was_declared_before_it():
+    text = """static const int N = 2;
+        namespace inner { static const int M = N; static const int N = 5; }
+        cbuffer B { float x[inner::M]; }"""
+    assert types(text) == ["array<f32, 2>"]
+
+
+def test_a_long_enum():
+    names = ", ".join(f"E{n}" for n in range(5000))
+    assert types(f"enum {{ {names} }}; cbuffer B {{ int x[E4999]; }}") == ["array<i32, 4999>"]
+
+
+def test_an_initializer_gives_a_global_its_length():
+    assert types("float2 a[] = { 1, 2, float2(sin(1), 0), 5, 6 };") == ["array<vec2<f32>, 3>"]
+
+
+def test_aliases():
+    text = """typedef float3 Point, Triangle[3]; using Pair = Point[2];
+        typedef struct { int a; } Plain; cbuffer B { Triangle t[2]; Pair p; struct Plain q; }"""
+    assert types(text) == ["array<array<vec3<f32>, 3>, 2>", "array<vec3<f32>, 2>", "Plain"]
+
+
+def test_methods_and_operators_take_no_room():
+    text = """interface Lit { float3 light(float3 n); };
+        class Lamp : Lit {
+            float3 light(float3 n) { struct Local { int x; }; return n * power; }
+            static float unit;
+            float power;
+            Lamp operator+(Lamp other) { return other; }
+            float operator()(int i) { return i; }
+            bool operator<(Lamp other) { return true; }
+            template<typename T> T as() { return (T)power; }
+            float later();
+            float2 fade;
+        };
+        float Lamp::later() { return 0; }
+        static float Lamp::unit = 1;
+        StructuredBuffer<Lamp> lamps;"""
+    assert offsets(text) == [0, 4]
+
+
+def test_words_that_are_modifiers_only_sometimes():
+    text = "cbuffer B { float sample, center; int indices; precise float shared; }"
+    assert offsets(text) == [0, 4, 8, 12]
+
+
+def test_templates():
+    text = """template<typename T, int N = 2> struct Row { vector<T, N> cells[N]; };
+        template<typename T = half> using Wide = Row<T, (8 >> 1)>;
+        template<typename T> struct Box { T value; };
+        template<typename T, int N> struct Box<vector<T, N> > { T parts[N]; };
+        template<> struct Box<bool> { uint64_t bits; };
+        template<typename T> T twice(T x) { return x + x; }
+        struct All { Row<double> a; Wide<> b; Box<Box<int>> c; Box<int3> d; Box<bool> e; };
+        StructuredBuffer<Box<All>> all;"""
+    (member,) = read(text).block().members
+    found = [(each.layout.name, each.size) for each in member.layout.members]
+    assert found == [
+        ("Row<double, 2>", 32),
+        ("Row<half, 4>", 64),
+        ("Box<Box<int>>", 4),
+        ("Box<int3>", 12),
+        ("Box<bool>", 8),
+    ]
+
+
+def test_a_header_that_is_shared_with_cpp():
+    header = """#pragma once
+        #ifdef __cplusplus
+        #include <cstdint>
+        #define CBUFFER(name, slot) struct alignas(16) name
+        namespace shaders {
+        #else
+        #define CBUFFER(name, slot) cbuffer name : register(b##slot)
+        #endif
+        #define JOIN2(a, b) a##b
+        #define JOIN(a, b) JOIN2(a, b)
+        #define PAD uint JOIN(pad, __COUNTER__)
+        #if __has_include("missing.h") || !__has_include("shared.h")
+        #error wrong
+        #endif
+        static const uint32_t LIGHTS = 3;
+        enum Kind : uint32_t { Point, Spot };
+        struct Light { float3 at; Kind kind; inline bool is_spot() { return kind == Spot; } };
+        CBUFFER(Frame, 2) { Light lights[LIGHTS]; PAD; PAD; float2 size; };"""
+    shader = read('#include "shared.h"\n#include "shared.h"', includes={"shared.h": header})
+    assert (shader.block().binding, shader.block().locate("size").offset) == (2, 56)
+    assert shader.structs["Light"].type.fields[1].name == "kind"
+
+
+def test_fxc_s_way_of_pasting():
+    text = "#define SLOT 3\n#define REG(n) register(b##n)\ncbuffer B : REG(SLOT) { float a; }"
+    assert read(text, "-flegacy-macro-expansion").block().binding == 3
+    assert refusal(text).code == "syntax-error"
+
+
+def test_an_effect():
+    shader = read("""
+        string Title = "Glow";
+        float4x4 World : WORLD < string UIWidget = "None"; >;
+        shared float Gain < float UIMin = 0; > = 1.5f;
+        texture Map < string Name = "a.dds"; >;
+        sampler2D Old : register(s1) = sampler_state { Texture = <Map>; MinFilter = LINEAR; };
+        SamplerState New { Filter = MIN_MAG_MIP_LINEAR; };
+        BlendState Add { BlendEnable[0] = TRUE; };
+        float4 VS(float4 at : POSITION) : POSITION { return mul(at, World); }
+        float4 PS(float2 uv : TEXCOORD0) : COLOR1 { return tex2D(Old, uv) * Gain; }
+        technique Glow < string Script = "Pass=P;"; > {
+            pass P { VertexShader = compile vs_2_0 VS(); ZEnable = false; }
+        }
+        technique11 Modern { pass { SetPixelShader(CompileShader(ps_5_0, PS())); } }
+    """)
+    assert [(m.name, m.offset) for m in shader.block().members] == [("World", 0), ("Gain", 64)]
+    assert [each.name for each in shader.resources] == ["Old", "New"]
+    vertex, pixel = shader.entry_points
+    assert (vertex.outputs[0].builtin, pixel.outputs[0].location) == ("Position", 1)
+    assert not shader.diagnostics
+
+
+def test_ray_tracing_and_work_graphs_do_not_disturb():
+    shader = read("""
+        GlobalRootSignature root = { "UAV(u0)" };
+        TriangleHitGroup group = { "", "hit" };
+        struct [raypayload] Payload { float4 color : read(caller) : write(closesthit, miss); };
+        [shader("closesthit")] void hit(inout Payload p, BuiltInTriangleIntersectionAttributes a) {}
+        [Shader("node")] [NodeLaunch("thread")] void node(ThreadNodeInputRecord<Payload> r) {}
+        export float traced(RayQuery<RAY_FLAG_NONE | 4> query);
+        cbuffer B { float a; }
+    """)
+    assert [(each.name, each.stage) for each in shader.entry_points] == [("hit", "closest_hit")]
+    assert list(shader.blocks) == ["B"]
+
+
+@pytest.mark.parametrize(
+    "flags, condition",
+    [
+        ("", "__HLSL_VERSION == 2021 && __hlsl_dx_compiler && !defined(__spirv__)"),
+        ("", "!defined(__cplusplus) && !defined(__HLSL_ENABLE_16_BIT) && __DXC_VERSION_MINOR == 9"),
+        ("-HV 2018 -enable-16bit-types", "__HLSL_VERSION == 2018 && __HLSL_ENABLE_16_BIT"),
+        ("-spirv -fspv-target-env=vulkan1.2", "__spirv__ && __SPIRV_MINOR_VERSION__ == 5"),
+        ("-T ms_6_5", "__SHADER_TARGET_STAGE == __SHADER_STAGE_MESH && __SHADER_TARGET_MINOR == 5"),
+        ("-DA -D B=2 -UA", "!defined(A) && B == 2"),
+    ],
+)
+def test_predefined_macros(flags, condition):
+    assert list(read(f"#if {condition}\nfloat a;\n#endif", flags).blocks) == ["$Globals"]
+
+
+def test_a_condition_on_the_profile_needs_one():
+    assert warnings("#if __SHADER_TARGET_MAJOR >= 6\n#endif") == ["profile-needed"]
+
+
+def test_specialization_constants():
+    text = "[[vk::constant_id(3)]] const uint TAPS = 2 + 2; float a;"
+    shader = read(text, "-spirv", constants={3: 9})
+    (taps,) = shader.constants
+    assert (taps.name, taps.id, taps.scalar, taps.default, taps.value) == ("TAPS", 3, "u32", 4, 9)
+    assert (offsets(text, "-spirv"), offsets(text)) == ([0], [0, 4])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "-T ps_6_0 -E main -O3 -Zi -Qembed_debug -WX -Wno-unused -Fo a.cso -Fda.pdb -Zpr -DN=2",
+        "/T ps_6_0 /Emain /O3 /Zi /Fo out.cso /Zpr /DN=2 /nologo",
+    ],
+)
+def test_a_build_s_command_line(tmp_path, line):
+    path = tmp_path / "lit.frag"
+    path.write_text("float2x3 m[N]; float k; float4 main() : SV_Target { return k; }")
+    (result,) = command("show", path, "--json", *line.split()).json["files"]
+    assert (result["language"], result["api"]) == ("hlsl", "direct3d")
+    assert result["blocks"][0]["members"][1]["offset"] == 60
+
+
+@pytest.mark.parametrize(
+    "flags, words",
+    [
+        ("-fvk-use-dx-layout", "only with `-spirv`"),
+        ("-spirv -fvk-use-dx-layout -fvk-use-gl-layout", "cannot be used together"),
+        ("-Zpr -Zpc", "cannot be used together"),
+        ("-T pixel", "no profile"),
+        ("-HV 2020", "no HLSL version"),
+        ("-spirv -fvk-b-shift x 0", "whole number"),
+        ("-spirv -fvk-stage-io-order=random", "`decl` or `alpha`"),
+        ("-fvk-use-metal-layout", "not a flag"),
+    ],
+)
+def test_wrong_flags(flags, words):
+    assert words in refusal("float a;", flags).message
