@@ -206,8 +206,8 @@ class _Reader:
                     raise self._error(f"cannot split `{key}`: {error}", key) from None
             if not isinstance(value, keys[key]):
                 raise self._error(f"`{key}` must be {_TYPE_NAMES[keys[key]]}", key)
-            is_list_of_words = isinstance(value, list) and key != "check"
-            if is_list_of_words and not all(isinstance(item, str) for item in value):
+            words = value if isinstance(value, list) and key != "check" else []
+            if not all(isinstance(word, str) for word in words):
                 raise self._error(f"`{key}` must be a list of strings", key)
             checked[key] = value
         return checked

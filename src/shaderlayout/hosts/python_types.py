@@ -10,7 +10,7 @@ import sys
 import traceback
 import types
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
@@ -55,7 +55,8 @@ def read_python_file(path: str, names: Sequence[str]) -> Answers:
 
 def _imported(path: str, data: bytes) -> types.ModuleType:
     """Under its package's name if it has one, so that its relative imports work."""
-    folder, package = os.path.dirname(os.path.abspath(path)), []
+    folder = os.path.dirname(os.path.abspath(path))
+    package: list[str] = []
     while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
         folder, name = os.path.split(folder)
         package.insert(0, name)
@@ -102,7 +103,7 @@ def python_type(value: Any, name: str = "", source: Source | None = None) -> Hos
         import numpy
 
         with contextlib.suppress(TypeError, ValueError):
-            value = numpy.dtype(value)
+            value = numpy.dtype(cast(Any, value))
     dtype = value if _is_dtype(value) else getattr(value, "dtype", None)
     if not _is_dtype(dtype):
         what = f"`{name}`" if name else "the host"
@@ -188,7 +189,7 @@ class _Reader:
         size, name = ctypes.sizeof(cls), cls.__name__
         if issubclass(cls, ctypes.Array):
             layout, declaration = self.of_ctypes(cls._type_)
-            return _array(layout, [cls._length_]), declaration  # type: ignore[list-item]
+            return _array(layout, [cls._length_]), declaration
         if issubclass(cls, ctypes.Structure | ctypes.Union):
             start = self.start_of(name)
             fields = list(self._ctypes_fields(cls, start))

@@ -130,9 +130,8 @@ def _check_size(drafts: Drafts, shader: Side, host: Side, outcome: Outcome, size
         return
     cause = outcome.cause
     if cause is None:
-        severity, note = _SHORT_BUFFERS.get(shader.block and shader.api, _SHORT_BUFFER)
-        if shader.api == "direct3d" and shader.block and shader.block.kind != "uniform":
-            severity, note = _SHORT_BUFFER
+        is_bound = shader.block and (shader.api != "direct3d" or shader.block.kind == "uniform")
+        severity, note = _SHORT_BUFFERS.get(shader.api if is_bound else None, _SHORT_BUFFER)
         message = f"`{host.name}` is {host.size} bytes {drafts.there} and {size} {drafts.here}"
         cause = drafts.add(_about_both(severity, "host-too-small", message, shader, host))
         cause.notes = [note]

@@ -84,7 +84,7 @@ def _sentence(edit: Edit) -> str:
         "after": f"add `{text}` after `{member}`",
         "remove": f"remove `{member}`",
         "swap": f"swap `{member}` and `{text}`",
-        "move": f"move `{member}` before `{text}`",
+        "order": f"declare the members in this order: {text}",
         "length": f"give `{member}` {text} elements",
         "offset": f"give `{member}` offset {text}",
         "itemsize": f"give the dtype that holds `{member}` itemsize {text}",

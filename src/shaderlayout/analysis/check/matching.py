@@ -16,7 +16,7 @@ from shaderlayout.analysis.check import values
 from shaderlayout.analysis.check.drafts import Draft, Drafts
 from shaderlayout.analysis.check.pairing import Link, pair_up
 from shaderlayout.analysis.check.repairs import NoEdit, Placed, Plan
-from shaderlayout.analysis.check.result import Action, Edit
+from shaderlayout.analysis.check.result import Edit
 from shaderlayout.analysis.check.shapes import Leaf, Part, Record, Repeat, Shape, unwrapped
 from shaderlayout.analysis.check.values import Difference
 from shaderlayout.diagnostics.diagnostic import Severity
@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     size: int
     plan: Plan | None = None
     needs_redeclaring: bool = False
+    align: int | None = None
 
 
 @contextmanager
@@ -134,7 +135,7 @@ class Matcher:
         if inner.needs_redeclaring and cause:
             cause.is_repairable = False
         size = held.size + count * stride - (other.count or 0) * other.stride
-        return Outcome(cause, size, inner.plan if is_single else None)
+        return Outcome(cause, size, inner.plan if is_single else None, align=inner.align)
 
     def _records(
         self, wanted: Record, held: Record, nodes: tuple[Node, Node], room: int, is_last: bool
@@ -143,42 +144,49 @@ class Matcher:
             held = self._best_alternative(wanted, held, nodes, room)
         links, spare = pair_up(wanted, held, room)
         plan = Plan(wanted, held, spare, nodes[1].language)
-        cause = self._wrong_order(links, plan)
-        is_reordered = is_shifted = cause is not None
+        disorder, moved = self._wrong_order(links, plan)
+        cause, shifter = disorder, None  # The last fault, and the one that is moving members now.
         for index, link in enumerate(links):
             part = link.held
             if link.how == "inside":
                 self._note_shared(link, links[:index])
-                continue
-            if part is None:
+            elif part is None:
                 if missing := self._missing(link, nodes, held):
-                    cause, is_shifted = missing, True
+                    cause = shifter = missing
                     following = next((each.held for each in links[index:] if each.held), None)
                     with repairing(plan, cause):
                         plan.add(link, following)
-                continue
-            is_displaced = (part.offset, part.shift) != (link.wanted.offset, link.wanted.shift)
-            if is_displaced and not (cause and is_shifted):
-                cause = self._displaced(link, part)
-            elif is_displaced and cause and cause.wanted is not link.wanted.node:
-                _add_consequence(cause, link.wanted, part)
-            inner = Outcome(None, part.size)
-            if link.how != "spread":
-                inner = self.match(link.wanted, part, link.room, is_last and link is links[-1])
-            cause = inner.cause or cause
-            is_shifted = is_reordered or is_displaced or inner.cause is not None
-            if is_reordered:
-                continue
-            with repairing(plan, cause):
-                align = inner.plan.align if inner.plan and inner.cause else part.align
-                placed = Placed(link, part, inner.size, align, inner.plan)
-                plan.place(plan.redeclare(link, part) if inner.needs_redeclaring else placed)
+            else:
+                shifter = self._blame(link, part, disorder if part in moved else shifter)
+                inner = Outcome(None, part.size)
+                if link.how != "spread":
+                    inner = self.match(link.wanted, part, link.room, is_last and link is links[-1])
+                placed = Placed(link, part, inner.size, inner.align or part.align, inner.plan)
+                with repairing(plan, inner.cause):
+                    placed = plan.redeclare(link, part) if inner.needs_redeclaring else placed
+                cause = shifter or cause or inner.cause
+                with repairing(plan, cause):
+                    plan.place(placed)
+                if inner.cause:
+                    cause = inner.cause
+                    is_resized = placed.size != part.size or not cause.is_repairable
+                    shifter = cause if is_resized else shifter
         for part in spare:
-            if not part.is_padding and part.shape.numbers and part.end > room and not is_shifted:
+            if not part.is_padding and part.shape.numbers and part.end > room and not shifter:
                 cause = self._extra(part, nodes, plan, is_last) or cause
         with repairing(plan, cause):
             plan.cover_members()
-        return Outcome(cause, plan.size, plan)
+        return Outcome(cause, plan.size, plan, align=plan.align if cause else None)
+
+    def _blame(self, link: Link, part: Part, shifter: Draft | None) -> Draft | None:
+        """The fault that a member is out of place for, if it is out of place."""
+        if (part.offset, part.shift) == (link.wanted.offset, link.wanted.shift):
+            return None
+        if shifter is None:
+            return self._displaced(link, part)
+        if shifter.wanted is not link.wanted.node:
+            _add_consequence(shifter, link.wanted, part)
+        return shifter
 
     def _best_alternative(
         self, wanted: Record, union: Record, nodes: tuple[Node, Node], room: int
@@ -192,24 +200,21 @@ class Matcher:
 
         return min(alternatives, key=faults)
 
-    def _wrong_order(self, links: list[Link], plan: Plan) -> Draft | None:
+    def _wrong_order(self, links: list[Link], plan: Plan) -> tuple[Draft | None, set[Part]]:
         named = [(link.wanted, link.held) for link in links if link.held and link.how == "name"]
         as_held = sorted(named, key=lambda pair: (pair[1].offset, pair[1].shift))
         moved = [(own, there) for own, there in zip(named, as_held, strict=True) if own != there]
         if not moved:
-            return None
+            return None, set()
         (wanted, held), (_, usurper) = moved[0]
         message = (
             f"{self._drafts.name(held.node)} comes after `{usurper.name}` {self._drafts.there} "
             f"and before it {self._drafts.here}"
         )
         draft = self._draft("error", "member-order", message, wanted.node, held.node)
-        action: Action = "swap" if len(moved) == 2 else "move"
-        if plan.is_usable and not plan.states_offsets:
-            span = held.node.declaration.span
-            draft.add_edits([Edit(action, held.name, span, usurper.name)])
-        plan.is_usable = False
-        return draft
+        with repairing(plan, draft):
+            plan.reorder(links, [own[1] for own, _ in moved])
+        return draft, {own[1] for own, _ in moved}
 
     def _displaced(self, link: Link, held: Part) -> Draft:
         wanted = link.wanted
@@ -298,7 +303,7 @@ def _placement_reason(node: Node) -> str:
     """If the shader's member merely follows its neighbour, the host has put something between."""
     reason = node.reason
     if node.derivation and reason.startswith(("byte ", "it comes first")):
-        return f"in {node.derivation.rules.name} nothing comes before it: {reason}"
+        return f"{node.derivation.rules.name} puts no padding before it: {reason}"
     return reason
 
 

@@ -43,6 +43,7 @@ class Plan:
         self._wanted, self._held = wanted, held
         self._language = language
         self._spare = list(spare)
+        self._own = set(held.parts)
         self._names = {part.name for part in held.parts}
         self._previous: Placed | None = None
         self._anchor: Part | None = None  # The last of the host's own members so far.
@@ -50,7 +51,8 @@ class Plan:
         self._old_end = 0
         self._align = 1
         self._edits: list[Edit] = []
-        self._is_edited = False
+        self._is_edited = self._is_reordered = False
+        self._swapped: dict[Part, int] = {}
         self._size: int | None = None
         self.is_usable = language in ("c", "cpp", "rust", "numpy", "ctypes")
         # A dtype with gaps that no alignment explains was given its offsets one by one.
@@ -103,21 +105,40 @@ class Plan:
         self._edit("replace", part, text)
         return placed
 
+    def reorder(self, links: list[Link], moved: list[Part]) -> None:
+        """Two like members trade places. Any other order starts again, without the old padding."""
+        if self.states_offsets:
+            return
+        first, *others = moved
+        if [(first.size, first.align)] == [(each.size, each.align) for each in others]:
+            self._edit("swap", first, others[0].name)
+            self._swapped = {first: others[0].offset, others[0]: first.offset}
+            return
+        parts = [link.held for link in links if link.held and link.how != "inside"]
+        if not all(part in self._own and part.name for part in parts):
+            raise NoEdit
+        for part in [part for part in self._spare if part.is_padding]:
+            self.remove(part)
+        self._edit("order", first, ", ".join(f"`{part.name}`" for part in parts + self._spare))
+        self._spare = [replace(part, offset=1 << 62) for part in self._spare]
+        self._is_reordered, self._old_end = True, -1
+
     def place(self, placed: Placed) -> None:
         """Bring the next member to the shader's offset."""
         part, target = placed.part, placed.link.wanted.offset
         if placed.size != part.size or placed.align != part.align:
             self._is_edited = True
-        fillers = self._fillers(part.offset)
+        offset = self._swapped.get(part, part.offset)
+        fillers = self._fillers(offset)
         is_unmoved = self._end == self._old_end and placed.align == part.align
-        lands = part.offset if is_unmoved else round_up(_after(self._end, fillers), placed.align)
+        lands = offset if is_unmoved else round_up(_after(self._end, fillers), placed.align)
         if self.states_offsets:
             self._make_room(target, [])
             if part.offset != target:
                 self._edit("offset", part, str(target))
         elif lands != target:
             placed = self._move(placed, fillers, target)
-        self._old_end = part.offset + part.size
+        self._old_end = -1 if self._is_reordered else offset + part.size
         self._anchor = part
         self._settle(placed, fillers)
 

@@ -17,7 +17,7 @@ from shaderlayout.types.paths import ByteRange
 SHADER_LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
 
 Action = Literal[
-    "replace", "before", "after", "remove", "swap", "move", "length", "offset", "itemsize"
+    "replace", "before", "after", "remove", "swap", "order", "length", "offset", "itemsize"
 ]
 
 

@@ -24,7 +24,7 @@ _USUAL_APIS = {"wgsl": "webgpu"}
 def block_side(block: Block, shader: Shader | None = None) -> Side:
     return Side(
         name=block.name,
-        path=shader.path if shader else block.span and block.span.path,
+        path=shader.path if shader else block.span.path if block.span else None,
         language=block.language,
         size=block.size,
         layout=block.layout,

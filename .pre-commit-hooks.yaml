@@ -1,0 +1,14 @@
+- id: shaderlayout-check
+  name: shaderlayout check
+  description: Check the host types in shaderlayout.toml or pyproject.toml against their shaders.
+  entry: shaderlayout check
+  language: python
+  pass_filenames: false
+  always_run: true
+
+- id: shaderlayout-lint
+  name: shaderlayout lint
+  description: Find hazards in the layouts of the shaders that changed.
+  entry: shaderlayout lint
+  language: python
+  files: \.(vert|frag|comp|geom|tesc|tese|mesh|task|rgen|rchit|rahit|rmiss|rint|rcall|glsl|hlsl|wgsl)$

@@ -1,0 +1,106 @@
+"""Seeded random blocks against host structs that real compilers, NumPy and ctypes lay out."""
+
+import os
+import random
+from functools import cache
+
+import pytest
+
+import shaderlayout
+from shaderlayout.api.configuration import Pair
+from shaderlayout.api.pairs import check_pairs
+from shaderlayout.types import BOOL, F32, F64, I32, U32, ArrayLayout, Member, StructLayout
+from support import hosts
+from support.random_types import GLSL_HEADER, glsl_block, random_struct
+from support.tools import need_tool
+
+CASES = int(os.environ.get("SHADERLAYOUT_RANDOM_CASES", "30"))
+TOOLS = {
+    "gcc": ("c", "CC", "gcc"),
+    "g++": ("cpp", "CXX", "g++"),
+    "clang": ("c", "CC", "clang"),
+    "clang++": ("cpp", "CXX", "clang++"),
+    "rustc": ("rust", "RUSTC", "rustc"),
+    "numpy": ("numpy", None, None),
+    "ctypes": ("ctypes", None, None),
+}
+
+
+@cache
+def block(seed):
+    rules = ("std140", "std430", "scalar")[seed % 7 % 3]
+    scalars = (F32, F32, I32, U32, BOOL, *[F64] * (rules != "scalar"))
+    struct = random_struct(seed, f"B{seed}", scalars=scalars, majors=True)
+    text = GLSL_HEADER + glsl_block(struct, f"layout({rules}) buffer")
+    return shaderlayout.parse(text, language="glsl", stage="compute").block()
+
+
+def right_host(seed, prefix="Right"):
+    return hosts.host_struct(block(seed).layout, f"{prefix}{seed}", random.Random(seed))
+
+
+def faulty_hosts():
+    """Each kind of fault in turn, in the next block that has a place for it."""
+    found, kinds = [], list(hosts.FAULTS)
+    for seed in range(1000 * CASES):
+        struct, kind = right_host(seed, "Wrong"), kinds[len(found) % len(kinds)]
+        if path := hosts.plant(struct, kind, random.Random(seed)):
+            found.append((seed, struct, kind, path))
+        if len(found) == CASES:
+            break
+    return found
+
+
+def checked(path, cases, shader=block):
+    return check_pairs(
+        [Pair(shader=shader(seed), host=f"{path}:{s.name}") for seed, s, *_ in cases]
+    )
+
+
+def errors(result):
+    return [finding for finding in result.findings if finding.severity == "error"]
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_right_hosts_pass_and_each_fault_is_found_at_its_member_and_fixed(
+    tool, tmp_path, monkeypatch
+):
+    language, variable, program = TOOLS[tool]
+    if variable:
+        monkeypatch.setenv(variable, need_tool(program))
+    right, faulty = [(seed, right_host(seed)) for seed in range(CASES)], faulty_hosts()
+    path = tmp_path / f"host.{hosts.SUFFIXES[language]}"
+    path.write_text(hosts.host_source([case[1] for case in right + faulty], language))
+
+    results = checked(path, right + faulty)
+    for result in results[:CASES]:
+        assert result.diagnostics == (), result
+    fixable = []
+    for case, result in zip(faulty, results[CASES:], strict=True):
+        assert [each.shader.member for each in errors(result)] == [case[3]], (case[2], result)
+        if errors(result)[0].edits:
+            fixable.append((case, errors(result)[0]))
+    assert len(fixable) > 0.8 * CASES
+
+    hosts.apply_fixes(path, [finding for _, finding in fixable])
+    for (_, finding), result in zip(fixable, checked(path, [c for c, _ in fixable]), strict=True):
+        assert result.ok, f"{result}\n{finding}\n{result.findings[0]}"
+
+
+def nameless(layout):
+    if isinstance(layout, ArrayLayout):
+        return ArrayLayout(nameless(layout.element), layout.length, stride=layout.stride)
+    if not isinstance(layout, StructLayout):
+        return layout
+    members = [Member("", nameless(m.layout), m.offset) for m in layout.members]
+    return StructLayout("", members, size=layout.size, align=layout.align, checked=False)
+
+
+def test_without_names_right_hosts_pass_and_faults_fail(tmp_path):
+    right = [(seed, right_host(seed)) for seed in range(CASES)]
+    faulty = [case for case in faulty_hosts() if case[2] != "swap"]
+    path = tmp_path / "host.py"
+    path.write_text(hosts.host_source([case[1] for case in right + faulty], "ctypes"))
+    results = checked(path, right + faulty, lambda seed: nameless(block(seed).layout))
+    assert [each for each in results[:CASES] if each.diagnostics] == []
+    assert [each for each in results[CASES:] if each.ok] == []

@@ -1,0 +1,60 @@
+"""Writing a shader and a host into the current folder, and checking one against the other."""
+
+from pathlib import Path
+
+import pytest
+
+import shaderlayout
+from shaderlayout.api.configuration import Pair
+from shaderlayout.api.pairs import check_pairs
+from support.random_types import GLSL_HEADER
+from support.tools import need_tool
+
+
+def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text)
+    return name
+
+
+def glsl(members, rules="std140", before="", storage="buffer"):
+    """The block `B`."""
+    text = f"{GLSL_HEADER}{before}\nlayout({rules}) {storage} B {{ {members} }};"
+    return shaderlayout.parse(text, language="glsl", stage="compute").block()
+
+
+def need_glm():
+    need_tool("c++")
+    if not Path("/usr/include/glm/glm.hpp").exists():
+        pytest.skip("needs libglm-dev")
+
+
+def faults(result):
+    """Each error's code and the shader's member, or the error that stopped the check."""
+    if isinstance(result, shaderlayout.Error):
+        return result
+    return [(f.code, f.shader.member) for f in result.findings if f.severity == "error"]
+
+
+def codes(result):
+    return [each.code for each in result.diagnostics]
+
+
+def check_all(path, blocks, flags=()):
+    """`blocks` maps the host's type names to what they are checked against, in one compilation."""
+    pairs = [
+        Pair(shader=block, host=f"{path}:{name}", flags=tuple(flags), rust_flags=tuple(flags))
+        for name, block in blocks.items()
+    ]
+    return dict(zip(blocks, check_pairs(pairs), strict=True))
+
+
+def check_cpp(cases, preamble="", flags=()):
+    """Each case is a block, the members of a C++ struct, and the faults that must be found."""
+    need_tool("c++")
+    structs = [f"struct S{n} {{ {members} }};" for n, (_, members, _) in enumerate(cases)]
+    write("host.hpp", "\n".join(["#include <stdint.h>", preamble, *structs]))
+    results = check_all("host.hpp", {f"S{n}": case[0] for n, case in enumerate(cases)}, flags)
+    found = [(case[1], faults(r)) for case, r in zip(cases, results.values(), strict=True)]
+    assert [each for each, case in zip(found, cases, strict=True) if each[1] != case[2]] == []
+    return list(results.values())
