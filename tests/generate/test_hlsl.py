@@ -173,8 +173,6 @@ def paired(one, other, start=(0, 0)):
     return [e for a, b, at, to in parts for e in paired(a, b, (start[0] + at, start[1] + to))]
 
 
-
-
 # wgpu runs these, and in a cbuffer it takes only square matrices.
 @pytest.mark.parametrize(("packing", "columns"), [("std140", 3), ("std430", 4)])
 def test_a_matrix_keeps_its_columns_and_its_products(tmp_path, packing, columns):

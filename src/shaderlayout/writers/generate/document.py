@@ -12,7 +12,7 @@ from shaderlayout.types.layouts import ArrayLayout, StructLayout, runtime_array
 from shaderlayout.types.spelling import spell
 from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.inputs import Input, Use, distinct_uses, no_spelling, stems
-from shaderlayout.writers.generate.members import Unspellable
+from shaderlayout.writers.generate.members import Unspellable, data_members
 from shaderlayout.writers.generate.names import Naming, Scope, identifier, pascal, upper_snake
 from shaderlayout.writers.generate.planner import Planner, RecordPool
 from shaderlayout.writers.generate.shapes import Leaf, Record, Run, Shape, names_in, records_in
@@ -238,7 +238,7 @@ def _block_constants(block: Block) -> Iterator[tuple[str, int]]:
     if isinstance(layout, ArrayLayout):
         yield "STRIDE", layout.stride
     elif isinstance(layout, StructLayout):
-        for name, member in layout.by_name.items():
+        for name, member in data_members(layout):
             if runtime_array(member.layout):
                 yield f"{upper_snake(name)}_OFFSET", member.offset
             if isinstance(member.layout, ArrayLayout) and member.layout.stride:

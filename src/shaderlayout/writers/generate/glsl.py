@@ -73,13 +73,15 @@ def _preferred(block: Block, packings: Sequence[Dialect]) -> list[Dialect]:
 
 
 def _plainest(buffers: Iterator[Buffer]) -> Buffer:
-    """The first that respells the fewest members."""
+    """The first that changes least. `scalar` needs an extension, so it must change far less."""
     found = []
     for buffer in buffers:
-        changes = sum(each.respelled for r in records_in([buffer.record]) for each in r.fields)
+        records = records_in([buffer.record])
+        changes = sum(each.respelled for record in records for each in record.fields)
         if not changes:
             return buffer
-        found.append((changes, buffer))
+        changes += sum(record.role != "struct" for record in records)
+        found.append((changes * (2 if buffer.dialect.rules is SCALAR else 1), buffer))
     return min(found, key=lambda pair: pair[0])[1]
 
 

@@ -23,7 +23,7 @@ from shaderlayout.writers.generate.inputs import (
     heading,
     no_spelling,
 )
-from shaderlayout.writers.generate.members import holds_data, is_open
+from shaderlayout.writers.generate.members import data_members, is_open
 from shaderlayout.writers.generate.names import Naming
 from shaderlayout.writers.generate.shapes import components, leaves_in, records_in
 from shaderlayout.writers.hlsl.accessors import Accessors, ByteBuffer
@@ -97,7 +97,7 @@ def _members(block: Block, name: str) -> list[tuple[str, Member]]:
     layout = block.layout
     if not isinstance(layout, StructLayout):
         return [(name, Member(name, layout, 0))]
-    return [(key, member) for key, member in layout.by_name.items() if holds_data(member.layout)]
+    return data_members(layout)
 
 
 class _Path(NamedTuple):
@@ -225,10 +225,9 @@ class _Writer:
         """For every member at every depth. An array's take none, some or all of its indices."""
 
         def members(layout: StructLayout, outer: _Path) -> Iterator[str]:
-            for key, member in layout.by_name.items():
-                if holds_data(member.layout):
-                    name, offset = f"{outer.name}_{key}", outer.offset + member.offset
-                    yield from visit(member, outer._replace(name=name, offset=offset))
+            for key, member in data_members(layout):
+                name, offset = f"{outer.name}_{key}", outer.offset + member.offset
+                yield from visit(member, outer._replace(name=name, offset=offset))
 
         def visit(member: Member, path: _Path) -> Iterator[str]:
             claim, layout = self._module.names.claim, member.layout

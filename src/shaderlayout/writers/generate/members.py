@@ -8,6 +8,7 @@ from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
+    Member,
     ScalarLayout,
     StructLayout,
     VectorLayout,
@@ -38,11 +39,20 @@ class Part(NamedTuple):
     bits: tuple[BitField, ...] = ()
 
 
+def data_members(struct: StructLayout) -> list[tuple[str, Member]]:
+    """With a base class's among them. One with no name is not `_3`, which looks like padding."""
+    return [
+        (name if member.name else f"member{name.lstrip('_')}", member)
+        for name, member in struct.by_name.items()
+        if holds_data(member.layout)
+    ]
+
+
 def parts_of(struct: StructLayout) -> list[Part]:
-    """The members that hold data, by offset. Bit-fields that share a unit are one part."""
+    """The members by offset. Bit-fields that share a unit are one part."""
     parts: list[Part] = []
     end = 0
-    held = [(name, each) for name, each in struct.by_name.items() if holds_data(each.layout)]
+    held = data_members(struct)
     for name, member in sorted(held, key=lambda pair: (pair[1].offset, pair[1].bits or ())):
         part = Part(name, member.layout, member.offset, name)
         if member.bits:

@@ -103,7 +103,7 @@ class Types:
                 if holds_data(field.type) and not ends_in_runtime_array(field.type)
             }
             wanted = [
-                field.name or ("base" if field.base else f"_{index}")
+                field.name or ("base" if field.base else f"member{index}")
                 for index, field in kept.items()
             ]
             # A member hides a type of its name from the members after it.
