@@ -97,6 +97,20 @@ class Block(Bound, Packable, Pictured):
     def _packed_as(self) -> tuple[Layout, int]:
         return self.layout, self.size
 
+    @property
+    def fits(self) -> tuple[str, ...]:
+        """The rule sets of SPIR-V's compilers that give just these offsets and strides."""
+        from shaderlayout.rules.fitting import fitting
+
+        return fitting(self.layout)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The features that a Vulkan 1.1 device needs for it, such as `scalarBlockLayout`."""
+        from shaderlayout.shader.vulkan import needs
+
+        return needs(self).features
+
     def locate(self, path: str) -> paths.Place:
         """Where a path such as `lights[2].color.y` leads. `m[i]` is as in the shader."""
         return self.layout.locate(path, matrix_index="row" if self.language == "hlsl" else "column")

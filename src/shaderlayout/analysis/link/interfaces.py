@@ -101,6 +101,8 @@ class _Interface:
         for (key, patch), slot in self._keyed(self._reader.entry_point.inputs):
             output = self._supplier(key, patch)
             meant = self._by_semantic.get((slot.semantic or "", patch))
+            if output is not None and output.semantic == slot.semantic:
+                meant = output  # A binary may give several variables one semantic.
             accounted_for |= {id(output), id(meant)}
             if meant is not None and meant is not output:
                 yield slot, self._displaced(slot, meant, output)

@@ -106,7 +106,7 @@ def builtin_slots(
             width=int(width),
             builtin=other_name[0] if other_name else short,
             patch=short in _PER_PATCH,
-            per_vertex=short in _PER_VERTEX and stage in arrayed,
+            per_vertex=stage in arrayed and (short in _PER_VERTEX or stage == "mesh"),
             xfb=captures.get(name),
         )
 

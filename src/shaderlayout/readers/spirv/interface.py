@@ -115,7 +115,7 @@ class Interfaces:
                 index=decorations.get(Decoration.Index, 0),
                 interpolation=_interpolation(decorations),
                 semantic=semantic and f"{semantic[0]}{semantic[1] + step}",
-                xfb=next(captures) if captures else None,
+                xfb=next(captures, None) if captures else None,
                 span=self._span,
             )
             for step, piece in enumerate(pieces)
