@@ -46,6 +46,9 @@ def test_spellings_of_types(written, type):
         ("namespace a { static const int N = 2; } using namespace a;", "N", 2),
         ("namespace a { static const int N = 2; } using a::N;", "N", 2),
         ("struct S { double a; float b; };", "sizeof(S) / sizeof(half)", 4),
+        ("static const int2 A[] = { 1, 2, 3, 4 };", "sizeof(A) / sizeof(A[0])", 2),
+        ("static float3 v[2];", "sizeof(v)", 24),
+        ("", "65536 * 65536 >> 30", 4),
         ("", "(2 > 1) + (3 > 1)", 2),
         ("", "max(1, 0x3) << 1u", 6),
         ("template<int N> struct F { static const int v = N * F<N - 1>::v; };"
@@ -98,7 +101,7 @@ def test_methods_and_operators_take_no_room():
 
 
 def test_words_that_are_modifiers_only_sometimes():
-    text = "cbuffer B { float sample, center; int indices; precise float shared; }"
+    text = "cbuffer B { float sample, center; int line; precise float shared; }"
     assert offsets(text) == [0, 4, 8, 12]
 
 

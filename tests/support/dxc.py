@@ -5,6 +5,9 @@ import re
 
 from support.tools import run_tool
 
+_LEAF = re.compile(r"; +[^}]* (\w+)(?:\[\d+\])*;.*Offset: *(\d+)")
+_HANDLE = "h"  # The member that stands for a resource.
+
 
 def compile_hlsl(folder, name, text, *flags):
     """The path of the binary: SPIR-V if `-spirv` is among the flags, else DXIL."""
@@ -37,9 +40,8 @@ def buffer_offsets(listing):
             leaves = buffers[opened[1]] = []
         elif whole := re.search(r"Offset: +0 Size: *(\d+)", line):
             leaves.append(("sizeof", int(whole[1])))
-        elif leaf := re.fullmatch(r"; +[^}]* (\w+)(?:\[\d+\])*;.*Offset: *(\d+)", line):
-            if leaf[1] != "h":  # The handle inside a resource.
-                leaves.append((leaf[1], int(leaf[2])))
+        elif (leaf := _LEAF.fullmatch(line)) and leaf[1] != _HANDLE:
+            leaves.append((leaf[1], int(leaf[2])))
     return buffers
 
 

@@ -11,7 +11,7 @@ from shaderlayout.syntax.evaluator import Evaluator
 from shaderlayout.syntax.expressions import Braces, Call, Expression, Name
 from shaderlayout.syntax.functions import FUNCTIONS
 from shaderlayout.syntax.tokens import Tokens
-from shaderlayout.syntax.values import Value, filled, number_count, numbers
+from shaderlayout.syntax.values import Value, number_count, numbers
 from shaderlayout.types.declared import (
     BOOL,
     F32,
@@ -27,7 +27,7 @@ from shaderlayout.types.declared import (
 )
 
 _INTEGERS = {
-    "": (I32, I64, U64),
+    "": (I64, U64),
     "u": (U32, U64),
     **dict.fromkeys(("l", "ll"), (I64, U64)),
     **dict.fromkeys(("ul", "lu", "ull", "llu"), (U64,)),
@@ -51,7 +51,7 @@ class HlslEvaluator(Evaluator):
             return Value(_FLOATS[suffix], convert(number, _FLOATS[suffix]), abstract=not suffix)
         for scalar in _INTEGERS.get(suffix, ()) if isinstance(number, int) else ():
             if convert(number, scalar) == number:
-                return Value(scalar, number, abstract=not suffix and scalar is I32)
+                return Value(scalar, number, abstract=not suffix)
         raise InputError("syntax-number", f"`{text[:60]}` is not a number that HLSL has")
 
     def name(self, node: Name) -> Value:
@@ -69,7 +69,7 @@ class HlslEvaluator(Evaluator):
         if isinstance(type, Array) and type.length is None:
             type = Array(type.element, len(supply) // max(1, number_count(type.element)))
         spread = iter(lambda: supply[0], None) if len(supply) == 1 else iter(supply)
-        return Value(type, filled(type, spread))
+        return Value(type, self.filled(type, spread))
 
     def converted(self, value: Value, type: Type) -> Value:
         return self.construct(type, [value])

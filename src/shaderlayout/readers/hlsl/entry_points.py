@@ -7,6 +7,7 @@ leave no doubt of its stage, so that a file with a vertex and a pixel shader sho
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import Error, InputError
@@ -84,7 +85,7 @@ class EntryPoints:
                 yield candidate.function, self._entry_point(candidate)
             except Error as error:
                 result = candidate.function.result
-                if candidate.is_stated:
+                if candidate.is_stated or error.code.startswith("limit-"):
                     raise error.at(self._report.span(result.at)) from None
                 if result.name == "main" or result.attributes or error.code != "missing-semantic":
                     message = f"`{result.name}` is left out of the entry points"
@@ -149,14 +150,14 @@ class EntryPoints:
             ):
                 continue
             stage = self._evident_stage(function)
-            if stage and (result.attributes or not self._is_called(result.name)):
+            is_marked = result.name == "main" or result.attributes
+            if stage and (is_marked or result.name not in self._named_in_bodies):
                 yield Candidate(function, stage, False)
 
-    def _is_called(self, name: str) -> bool:
-        return self._parser.texts.count(name) > 1 and any(
-            name in self._parser.texts[each.body.start : each.body.stop]
-            for each in self._parser.functions
-        )
+    @cached_property
+    def _named_in_bodies(self) -> set[str]:
+        texts, functions = self._parser.texts, self._parser.functions
+        return set().union(*(texts[each.body.start : each.body.stop] for each in functions))
 
     def _evident_stage(self, function: Function) -> Stage | None:
         result = function.result

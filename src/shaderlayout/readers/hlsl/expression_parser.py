@@ -21,7 +21,7 @@ from shaderlayout.syntax.expressions import Call, Expression, Literal, Name, Typ
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.syntax.values import Value
-from shaderlayout.types.declared import I32, I64, Scalar, Type
+from shaderlayout.types.declared import I32, I64, Array, Scalar, Type, ends_in_runtime_array
 
 _AFTER_A_WHOLE_EXPRESSION = ("]", ",", ")", ";", "}")
 
@@ -128,13 +128,13 @@ class ConstantParser(TypeParser):
         return super().precedence(operator)
 
     def parse_unary(self) -> Expression:
-        """unary: '(' type ')' unary | 'sizeof' '(' (type | name) ')' | ..."""
+        """unary: '(' type ')' unary | 'sizeof' '(' operand ')' | ..."""
         at = self.position
         if self.accept("sizeof"):
             self.expect("(")
-            type = self._parse_type_before(")") or self._parse_type_of_variable()
+            type = self._parse_operand_of_sizeof()
             self.expect(")")
-            return Literal(f"{arrange(self.lowering.declared(type), D3D_STRUCTURED).size}u", at)
+            return Literal(f"{arrange(type, D3D_STRUCTURED).size}u", at)
         if self.accept("("):
             if cast := self._parse_type_before(")"):
                 self.expect(")")
@@ -160,18 +160,25 @@ class ConstantParser(TypeParser):
         symbol = self.scope.find(text, self.position)
         return symbol is not None and not isinstance(symbol, Constant | Variable | int)
 
-    def _parse_type_of_variable(self) -> HlslType:
+    def _parse_operand_of_sizeof(self) -> Type:
+        """operand: type | name ('[' ... ']')*"""
         at = self.position
-        symbol = self.parse_symbol() if is_name(self.peek()) else None
-        if isinstance(symbol, Unknown):
-            raise symbol.error
-        if isinstance(symbol, Variable) and self.peek() == ")":
-            return symbol.type
-        if isinstance(symbol, Constant) and self.peek() == ")":
-            with self.detour(symbol.declarator + 1, symbol.scope):
-                return self.parse_dimensions(symbol.type)
-        message = "`sizeof` is evaluated only for a type or a variable's name"
-        raise self.error("unsupported-expression", message, at)
+        type: Type | None = None
+        if written := self._parse_type_before(")"):
+            type = self.lowering.declared(written)
+        elif is_name(self.peek()):
+            symbol = self.parse_symbol()
+            if isinstance(symbol, Variable):
+                type = self.lowering.declared(symbol.type)
+            else:
+                type = self._value_of(symbol, at).type
+        while self.peek() == "[" and isinstance(type, Array):
+            self.skip_brackets()
+            type = type.element
+        if type is None or ends_in_runtime_array(type) or self.peek() != ")":
+            message = "`sizeof` is evaluated only for a type, a variable or an array's element"
+            raise self.error("unsupported-expression", message, at)
+        return type
 
     def parse_primary(self) -> Expression:
         """primary: symbol | ..."""

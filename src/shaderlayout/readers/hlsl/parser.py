@@ -237,6 +237,7 @@ class Parser(RecordParser):
 
     def _parse_static(self, type: HlslType, is_constant: bool) -> None:
         at, name = self.position, self.expect_name()
+        whole = type if is_constant else self.parse_dimensions(type)
         self.skip_until("=", ",", ";")
         initializer = self.skip_initializer(";") if self.accept("=") else None
         if initializer:
@@ -246,7 +247,7 @@ class Parser(RecordParser):
                 name, Constant(type, self.scope, at, initializer.start), self.position
             )
         else:
-            self.scope.declare(name, Variable(name, type, at), at)
+            self.scope.declare(name, Variable(name, whole, at), at)
 
     def _parse_variable(
         self, variable: Variable, record: Record | None, buffer: Record | None

@@ -34,11 +34,13 @@ TAGS = frozenset(("struct", "class", "interface", "enum"))
 _KEYWORDS = """
     static const extern uniform volatile inline export groupshared constexpr typename
     row_major column_major snorm unorm signed unsigned in out inout
-    linear centroid nointerpolation noperspective point line triangle lineadj triangleadj
-    globallycoherent reordercoherent
+    nointerpolation noperspective lineadj triangleadj reordercoherent
 """
 # These are modifiers only where a type follows them.
-_CONTEXTUAL = "shared precise sample center vertices primitives indices payload"
+_CONTEXTUAL = """
+    shared precise globallycoherent linear centroid sample center
+    point line triangle vertices primitives indices payload
+"""
 _CONTEXTUAL_MODIFIERS = frozenset(_CONTEXTUAL.split())
 MODIFIERS = frozenset(_KEYWORDS.split()) | _CONTEXTUAL_MODIFIERS
 
