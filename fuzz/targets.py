@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from shaderlayout import Error
+from shaderlayout import Error, Shader
 from shaderlayout.diagnostics.source import Source
 from shaderlayout.pictures import table
 from shaderlayout.readers.options import Options, make_options
@@ -20,6 +20,7 @@ from shaderlayout.writers.saved import saved_text
 from shaderlayout.writers.show_json import shader_json
 
 _LEXICON = c_lexicon(r"\\")
+_LARGEST_WRITTEN = 1000  # Slots and members. Writing more finds nothing new, and is slow.
 _HEADER = "#pragma once\n#define TWICE(x) x + x\n"
 # An input's length picks one, so that a saved input is nothing but the file that failed.
 _VARIANTS: dict[str, list[dict[str, object]]] = {
@@ -52,9 +53,16 @@ def options_for(language: str) -> list[Options]:
     ]
 
 
+def _size(shader: Shader) -> int:
+    slots = sum(len(entry.inputs) + len(entry.outputs) for entry in shader.entry_points)
+    return slots + sum(block.declared.member_count for block in shader.blocks.values())
+
+
 def _read(variants: list[Options], data: bytes) -> None:
     try:
         shader = read_data("input", data, variants[len(data) // 4 % len(variants)])
+        if _size(shader) > _LARGEST_WRITTEN:
+            return
         json.dumps(shader_json(shader, explain=True), allow_nan=False)
         for block in shader.blocks.values():
             table.block_table(block, True)

@@ -32,6 +32,7 @@ _ALSO_OTHER_LANGUAGES = ("cs", "ps", "gs")  # C#, PostScript, Apps Script
 _SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 _VERSION = re.compile(r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d")
+_LONGEST_PREAMBLE = 1 << 16
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 # For each language: what only it has, then what it merely suggests, since headers that are
 # shared between languages define one's type names as the other's.
@@ -92,7 +93,7 @@ def source_language(source: Source, options: Options) -> str:
         return "hlsl"
     if named:
         return named
-    if _VERSION.match(source.text):
+    if _VERSION.match(source.text, 0, _LONGEST_PREAMBLE):
         return "glsl"
     code = re.sub(_COMMENT, " ", source.text)
     found: list[str] = []

@@ -27,7 +27,11 @@ def read_data(
     """`path` names the input in messages, and is where its includes are looked for."""
     try:
         limits.FILE_SIZE.check(len(data))
-        return with_options(_read(path, data, options, headers or Headers()), options)
+        shader = _read(path, data, options, headers or Headers())
+        limits.SHADER_MEMBERS.check(
+            sum(each.declared.member_count for each in shader.blocks.values())
+        )
+        return with_options(shader, options)
     except Error as error:
         raise error.at(Span(path)) from None
     except RecursionError:

@@ -14,6 +14,7 @@ from shaderlayout.syntax.expressions import (
     Literal,
     Name,
     Unary,
+    unchained,
 )
 from shaderlayout.syntax.tokens import END, Tokens
 from shaderlayout.types.declared import Scalar
@@ -65,12 +66,22 @@ class _Condition(ExpressionParser):
                 return 0
             case Unary(operator, operand):
                 return apply_unary(operator, self.value(operand), self._integer)
-            case Binary("&&", left, right):
-                return bool(self.value(left) and self.value(right))
-            case Binary("||", left, right):
-                return bool(self.value(left) or self.value(right))
-            case Binary(operator, left, right):
-                return apply_binary(operator, self.value(left), self.value(right), self._integer)
+            case Binary():
+                return self._chain(node)
             case Conditional(condition, if_true, if_false):
                 return self.value(if_true if self.value(condition) else if_false)
         raise self.error("syntax-directive", "a condition can hold only integers", node.at)
+
+    def _chain(self, node: Binary) -> int:
+        first, steps = unchained(node)
+        left = self.value(first)
+        for operator, _, right, at in steps:
+            if operator in ("&&", "||") and bool(left) == (operator == "||"):
+                left = int(bool(left))
+                continue
+            try:
+                result = apply_binary(operator, left, self.value(right), self._integer)
+            except Error as error:
+                raise error.at(self.span(at)) from None
+            left = int(convert(result, self._integer))
+        return left

@@ -31,6 +31,7 @@ from shaderlayout.syntax.expressions import (
     Select,
     TypeName,
     Unary,
+    unchained,
 )
 from shaderlayout.syntax.functions import FUNCTIONS, Function
 from shaderlayout.syntax.tokens import Tokens
@@ -49,6 +50,7 @@ class Evaluator:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
+        self._numbers_made = 0
 
     # What a language must say
 
@@ -108,12 +110,9 @@ class Evaluator:
         raise not_constant("it has no value here")
 
     def _chain(self, node: Binary) -> Value:
-        """A loop, since `a + b + ...` is a tree as deep as it is long."""
-        steps = [node]
-        while isinstance(steps[-1].left, Binary):
-            steps.append(steps[-1].left)
-        value = self.evaluate(steps[-1].left)
-        for operator, _, right, at in reversed(steps):
+        first, steps = unchained(node)
+        value = self.evaluate(first)
+        for operator, _, right, at in steps:
             settled = operator in ("&&", "||") and value.data is (operator == "||")
             if not settled or value.specialized:
                 try:
@@ -142,6 +141,9 @@ class Evaluator:
         return values.element(value, index)
 
     def filled(self, type: Type, supply: Iterator[Number]) -> Any:
+        if isinstance(type, Array | Struct):
+            self._numbers_made += values.number_count(type)
+            limits.CONSTANT_SIZE.check(self._numbers_made)
         return values.filled(type, supply, self.rounds_floats)
 
     # Operators

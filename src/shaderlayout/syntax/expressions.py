@@ -99,6 +99,14 @@ ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<
 _PREFIXES = frozenset(("+", "-", "!", "~", "++", "--"))
 
 
+def unchained(node: Binary) -> tuple[Expression, list[Binary]]:
+    """The first operand of `a + b + ...` and the steps after it: the tree is too deep to walk."""
+    steps = [node]
+    while isinstance(steps[-1].left, Binary):
+        steps.append(steps[-1].left)
+    return steps[-1].left, steps[::-1]
+
+
 class ExpressionParser(Cursor):
     _depth = 0
 

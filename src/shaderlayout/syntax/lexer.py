@@ -16,8 +16,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.diagnostics.source import Source, TextSpan
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
 
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
 _SECOND_BYTE = re.compile(r"(?<=[^\x00-\x7f])\\(?=\n)")
@@ -89,6 +90,9 @@ class Run:
 
     @cached_property
     def _cut(self) -> tuple[list[str], list[int]]:
+        most = limits.TOKENS.most
+        if len(self.text) > most:  # Counting them takes a fraction of the time and the memory.
+            limits.TOKENS.check(self._token.subn("", self.text, most + 1)[1])
         pieces = self._token.findall(self.text)
         return list(map(str.lstrip, pieces)), list(map(len, pieces))
 
@@ -122,6 +126,9 @@ class LexedFile:
 
     def _split(self) -> Iterator[Run]:
         text, position = self._blanked, 0
+        if len(text) > limits.DIRECTIVES.most:
+            count = _DIRECTIVE.subn("", text, limits.DIRECTIVES.most + 1)[1]
+            limits.DIRECTIVES.check(count, Span(self.source.path))
         for found in _DIRECTIVE.finditer("\n" + text):
             start, end = found.start(), found.end() - 1
             yield Run(text[position:start], position, False, self._token)

@@ -76,7 +76,12 @@ class Expander:
     ) -> list[Token]:
         """`feed` supplies the arguments of a call that starts in `tokens` and ends after them."""
         self._read_up_to = 0
-        return self._expand(tokens, feed, set(), in_condition)
+        # One use may not spend what a long file has earned.
+        set_aside = max(0, self.budget - limits.MACRO_TOKENS.most)
+        self.budget -= set_aside
+        expanded = self._expand(tokens, feed, set(), in_condition)
+        self.budget += set_aside
+        return expanded
 
     def _expand(
         self, tokens: list[Token], feed: Feed | None, active: set[str], in_condition: bool = False

@@ -76,7 +76,7 @@ class Preprocessor:
         self._expander = Expander(self.macros, self._map, lexicon.token)
         self._stack: list[_Inclusion] = []
         self._once: set[object] = set()
-        self._inclusions = self._tokens_read = 0
+        self._inclusions = self._directives = self._tokens_read = 0
         self._texts: list[str] = []
         self._origins = array("q")
         self._run_texts: list[str] = []
@@ -100,7 +100,9 @@ class Preprocessor:
         self._enter(LexedFile(source, self._lexicon), self._finder.key_of(source.path))
         while self._next_run():
             self._expand_run()
-        return Tokens(self._texts, self._origins, self._map, source.path)
+        tokens = Tokens(self._texts, self._origins, self._map, source.path)
+        tokens.check_nesting()
+        return tokens
 
     def directive(self, name: str, words: list[str], span: Span) -> None:
         """A directive that C does not have. `words` are the tokens after its name."""
@@ -176,7 +178,9 @@ class Preprocessor:
     def _obey(self, run: Run, inclusion: _Inclusion) -> None:
         name, words = "".join(run.texts[1:2]), run.texts[2:]
         origin = inclusion.base + run.start
+        self._directives += 1
         try:
+            limits.DIRECTIVES.check(self._directives)
             if name in _CONDITIONALS:
                 self._conditional(name, run, inclusion)
             elif not name or not inclusion.active:
@@ -286,6 +290,7 @@ class Preprocessor:
         limits.INCLUDES.check(self._inclusions, span)
         if found.key not in self._once:
             limits.INCLUDE_DEPTH.check(len(self._stack), span)
+            limits.SELF_INCLUSION.check(sum(each.key == found.key for each in self._stack), span)
             self._enter(found.file, found.key)
 
     def _has_include(self, asked: re.Match[str]) -> str:

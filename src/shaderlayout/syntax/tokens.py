@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate, compress, count, repeat
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
@@ -12,6 +13,7 @@ from shaderlayout.syntax.lexer import LexedFile, Lexicon
 
 END = ""
 """The token after the last."""
+_STEPS = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 
 
 class _Region(NamedTuple):
@@ -65,6 +67,14 @@ class Tokens:
             return Span(self._path, 1, 1)
         return self._map.span(self._origins[min(index, len(self._origins) - 1)])
 
+    def check_nesting(self) -> None:
+        """Also where no parser goes, so that a limit does not depend on what a layout needs."""
+        most = limits.BRACKETS.most
+        if len(self.texts) > most and sum(map(self.texts.count, "([{")) > most:
+            depths = accumulate(map(_STEPS.get, self.texts, repeat(0)))
+            if (at := next(compress(count(), map(most.__lt__, depths)), None)) is not None:
+                raise limits.BRACKETS.error(self.span(at))
+
     def macro_notes(self, index: int) -> tuple[str, ...]:
         """Says so if a token is not what stands at its place."""
         span, text = self.span(index), self.texts[index]
@@ -77,5 +87,6 @@ def tokenize(source: Source, lexicon: Lexicon) -> Tokens:
     """The tokens of a language that has no preprocessor."""
     file, map = LexedFile(source, lexicon), SourceMap()
     run = file.whole()
-    limits.TOKENS.check(len(run.texts), Span(source.path))
-    return Tokens(run.texts, run.origins(map.add(file)), map, source.path)
+    tokens = Tokens(run.texts, run.origins(map.add(file)), map, source.path)
+    tokens.check_nesting()
+    return tokens

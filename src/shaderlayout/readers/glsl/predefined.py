@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 from shaderlayout.readers.glsl.dialect import Dialect
 from shaderlayout.shader.entry_point import STAGES, Stage
@@ -156,7 +156,7 @@ def predefined_macros(dialect: Dialect, stage: Stage | None) -> dict[str, Macro]
     return _extension_macros(dialect.version, dialect.es) | object_macros(values)
 
 
-@cache
+@lru_cache(maxsize=32)
 def _extension_macros(version: int, es: bool) -> dict[str, Macro]:
     groups = [_EVERYWHERE, _ES if es else _DESKTOP]
     if version >= 300:

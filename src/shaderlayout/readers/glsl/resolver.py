@@ -29,6 +29,7 @@ class Resolver(Constants):
         super().__init__(unit, given)
         self._as_placed = self._is_auxiliary = False
         self._structs: dict[StructDef, NamedStruct] = {}
+        self._types: dict[Variable, Type] = {}
         self._with_opaque: set[Type] = set()
 
     @cached_property
@@ -212,7 +213,9 @@ class Resolver(Constants):
     # What constant expressions need to know of types
 
     def type_of(self, variable: Variable) -> Type:
-        return self.resolve(variable).type
+        if variable not in self._types:
+            self._types[variable] = self.resolve(variable).type
+        return self._types[variable]
 
     def type_named(self, node: Expression) -> Type | None:
         if isinstance(node, Index):

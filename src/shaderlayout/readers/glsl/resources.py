@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.readers.glsl.declarations import BlockDef, Variable
 from shaderlayout.readers.glsl.qualifiers import access_of
 from shaderlayout.readers.glsl.resolver import Resolver
@@ -26,6 +27,7 @@ def descriptor_place(
 
 
 def read_resources(resolver: Resolver) -> Iterator[Resource]:
+    parts = 0
     for variable in resolver.unit.variables.values():
         qualifiers = variable.qualifiers
         if qualifiers.storage != "uniform" or "subroutine" in qualifiers.words:
@@ -33,6 +35,8 @@ def read_resources(resolver: Resolver) -> Iterator[Resource]:
         type, _ = resolver.element(variable.type)
         if not resolver.holds_opaque(type):
             continue
+        parts += type.member_count
+        limits.RESOURCE_PARTS.check(parts, resolver.unit.span(variable.at))
         set, binding, dimensions = descriptor_place(resolver, variable)
         for path, opaque, inner in _opaque_parts(resolver, type, variable.name):
             kind = resource_kind(opaque.name) or "other"

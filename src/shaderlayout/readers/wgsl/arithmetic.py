@@ -20,7 +20,7 @@ from shaderlayout.syntax.arithmetic import (
     read_number,
 )
 from shaderlayout.syntax.evaluator import Evaluator
-from shaderlayout.syntax.values import Value, derived, filled, numbers, scalar_of, with_scalar
+from shaderlayout.syntax.values import Value, derived, numbers, scalar_of, with_scalar
 from shaderlayout.types.declared import (
     BOOL,
     F32,
@@ -108,7 +108,7 @@ class Arithmetic(Evaluator):
             is_alike = with_component(value.type, scalar) is type
             if is_alike and _converts(component(value.type), scalar):
                 supply = (fitted(number, scalar) for number in numbers(value.data))
-                return derived(type, filled(type, supply), (value,))
+                return derived(type, self.filled(type, supply), (value,))
         raise not_constant(f"{_described(value)} does not convert to `{type}`")
 
     def concrete(self, value: Value) -> Value:

@@ -19,7 +19,6 @@ from shaderlayout.syntax.expressions import Call, Expression, Name
 from shaderlayout.syntax.values import (
     Value,
     derived,
-    filled,
     number_count,
     numbers,
     scalar_of,
@@ -172,7 +171,7 @@ class Constants(Arithmetic):
             except Error as error:
                 raise error.at(self.tokens.span(at)) from None
             if given is not None:
-                value, is_known = value._replace(data=filled(value.type, iter([given]))), True
+                value, is_known = value._replace(data=self.filled(value.type, iter([given]))), True
         elif value.specialized:
             raise self._module.error("not-constant", f"the const `{name}` uses an `override`", at)
         self._values[name] = value
@@ -222,14 +221,14 @@ class Constants(Arithmetic):
         scalar, first = scalar_of(type), arguments[0]
         if len(arguments) == 1 and with_scalar(first.type, scalar) is type:
             supply = (cast(number, first, scalar) for number in numbers(first.data))
-            return derived(type, filled(type, supply), arguments)
+            return derived(type, self.filled(type, supply), arguments)
         parts = [self.converted(each, with_scalar(each.type, scalar)) for each in arguments]
         given = [number for part in parts for number in numbers(part.data)]
         if len(given) == 1 and isinstance(type, Vector):
-            return derived(type, filled(type, repeat(given[0])), arguments)
+            return derived(type, self.filled(type, repeat(given[0])), arguments)
         if len(given) != number_count(type):
             raise not_constant(f"a `{type}` has {number_count(type)} numbers, not {len(given)}")
-        return derived(type, filled(type, iter(given)), arguments)
+        return derived(type, self.filled(type, iter(given)), arguments)
 
 
 def _inferred(generator: str, arithmetic: Arithmetic, arguments: Sequence[Value]) -> Value:
