@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from shaderlayout.cli.batch import Failure, for_each_shader
 from shaderlayout.cli.inputs import add_reading_arguments, expand_folders, reading_options
 from shaderlayout.cli.outputs import write_result
-from shaderlayout.cli.picture_flags import picture_path
+from shaderlayout.cli.picture_flags import PicturePath
 from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
@@ -62,8 +62,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
     parser.add_argument("--explain", action="store_true", help="say which rule made each gap")
     parser.add_argument("--map", action="store_true", help="draw blocks in rows of 16 bytes")
-    parser.add_argument("--svg", type=picture_path, metavar="OUT", help="write that map as an SVG")
-    parser.add_argument("--html", type=picture_path, metavar="OUT", help="write a page to explore")
+    parser.add_argument("--svg", action=PicturePath, metavar="OUT", help="write that map as an SVG")
+    parser.add_argument("--html", action=PicturePath, metavar="OUT", help="write a page to explore")
     parser.add_argument(
         "--number-outputs",
         action="store_true",

@@ -26,7 +26,7 @@ _CHARACTERS_TO_A_BYTE = 3.5  # In a map of the usual width.
 _RULER = "<p>" + "".join(f"<p class=w4>+{at}" for at in range(0, ROW, 4))
 _HEADINGS = "".join(f"<th>{name}" for name in ("offset", "size", "align", "member", "type", "why"))
 _WORD_START = re.compile(r"(?<=[^._])(?=[.\[_])|(?<=[a-z])(?=[A-Z])")
-_NEVER_BROKEN = 10
+_NEVER_BROKEN = 8
 
 
 def map_html(drawing: Drawing, marks: Marks | None = None) -> str:
@@ -57,7 +57,8 @@ def _cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: 
     if moved:
         classes += " moved"
     name, detail, is_cut = cell.caption(int(cell.columns * _CHARACTERS_TO_A_BYTE))
-    if is_cut:  # The browser knows the true room, and can break the name over lines.
+    # The browser can break a name over lines, and an array's first element should have its name.
+    if is_cut or (size > 2 and name.startswith("[") and not name.strip("[0]")):
         name = run.path.rpartition(".")[2]
     content = f"<b>{_breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
     owners = run.owners[0] if len(run.owners) == 1 else f'"{" ".join(map(str, run.owners))}"'

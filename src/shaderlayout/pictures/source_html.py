@@ -97,7 +97,6 @@ def _diagnostic(diagnostic: Diagnostic) -> str:
         parts.append(f" <cite>{escaped(str(diagnostic.span))}</cite>")
     for label, text in [*(("note", note) for note in diagnostic.notes), ("help", diagnostic.help)]:
         if text:
-            first, *rest = text.split("\n")
-            parts.append(f"<p>{label}: {prose(first)}</p>")
-            parts += ["<pre>", "\n".join(map(escaped, rest)), "</pre>"] if rest else []
+            lines = "<br>".join(map(prose, text.split("\n")))
+            parts.append(f"<p>{label}: {lines}</p>")
     return "".join(parts)

@@ -67,9 +67,10 @@ def _cell(cell: Cell, room: int) -> Line:
             style = f"#000000 on {COLOURS[colour_index(run.colour)].light}"
     if room == 1:
         return [Text("#", style)]
-    fill = " " * (room - 2 - width(name + detail))
+    spare = room - 2 - width(name + detail)
+    before = min(2, spare)
     return [
         Text(opening, style),
         Text(name, f"bold {style}"),
-        Text(fill + detail + closing, style),
+        Text(" " * before + detail + " " * (spare - before) + closing, style),
     ]
