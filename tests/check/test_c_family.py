@@ -102,8 +102,8 @@ def test_a_header_that_only_turns_out_to_be_cpp():
 
 def test_glm_types_with_swizzles():
     need_glm()
-    write("host.hpp", "#include <glm/glm.hpp>\n#include <glm/gtc/quaternion.hpp>\n"
-          "struct S { glm::mat3x4 m; glm::quat q; glm::vec3 v; float k; glm::uvec2 u; };")  # fmt: skip
+    members = "glm::mat3x4 m; glm::quat q; glm::vec3 v; float k; glm::uvec2 u;"
+    write("host.hpp", f"#include <glm/gtc/quaternion.hpp>\nstruct S {{ {members} }};")
     block = glsl("mat3 m; vec4 q; vec3 v; float k; uvec2 u;")
     assert shaderlayout.check(block, "host.hpp:S", host_flags="-DGLM_FORCE_SWIZZLE")
 
@@ -147,6 +147,7 @@ BUILDS = {
     "compressed": ("-c", "-gz"),
     "library": ("-shared", "-fPIC"),
     "program": ("-O2",),
+    "newer type units": ("-gdwarf-5", "-fdebug-types-section"),
     "type units": ("-gdwarf-4", "-fdebug-types-section"),
 }
 PROGRAM = """namespace e { struct V { float x, y; };
@@ -165,9 +166,8 @@ def test_built_files(compiler, build):
 
 def test_an_archive_whose_objects_disagree():
     for real in ("float", "double"):
-        source = write(
-            f"{real}.c", f"struct S {{ {real} a; }} in_{real}; struct {real}S {{ int n; }} n;"
-        )
+        text = f"struct S {{ {real} a; }} s; struct {real}S {{ int n; }} n;"
+        source = write(f"{real}.c", text)
         run_tool("cc", "-g", "-c", source)
     run_tool("ar", "rc", "libboth.a", "float.o", "double.o")
     assert shaderlayout.check(glsl("int n;", "std430"), "libboth.a:doubleS")

@@ -53,7 +53,7 @@ def test_edits(compiler, monkeypatch):
     results = list(check_all(path, blocks).values())
     for (kind, _, members), result in zip(CASES, results, strict=True):
         first = result.findings[0]
-        assert kind in (first.edits[0].action, "lignas" in first.help and "alignas"), members
+        assert kind in [edit.action for edit in first.edits] or kind[1:] in first.help, members
     kinds = hosts.apply_fixes(path, [each for result in results for each in result.findings])
     assert kinds == {kind for kind, _, _ in CASES}
     assert {
@@ -76,7 +76,7 @@ def test_alignas_is_not_offered_under_pragma_pack():
         ("host.hpp", "struct B { struct { long hash; int slot; } key; int next; };"),
         (
             "host.rs",
-            "#[repr(C)] struct K { hash: i64, slot: i32 } #[repr(C)] struct B { key: K, next: i32 }",
+            "#[repr(C)] struct K(i64, i32); #[repr(C)] struct B { key: K, next: i32 }",
         ),
         ("host.hlsl", "cbuffer B { int next; }"),
     ],

@@ -151,7 +151,7 @@ def test_long_arrays_are_never_unrolled():
             (block, "float a; float v[100000000][2];", []),
             (block, "float a; float v[200000000];", []),
             (block, "float all[200000001];", []),
-            (block, "float head[50000000][4]; float last;", []),
+            (glsl("float a; vec2 v[100000000]; float z;", "scalar"), "float q[100000001][2];", []),
             (block, "float a; float v[199999999];", [(SHAPE, "v")]),
         ]
     )

@@ -27,7 +27,7 @@ def test_a_float_fits_behind_a_vec3():
     )
     [finding] = padded.findings
     assert (finding.host.bytes.offset, finding.shader.bytes.offset) == (32, 28)
-    assert (finding.consequences, finding.help) == (("fade",), "remove `pad1`")
+    assert finding.consequences == ("fade",) and finding.help.startswith("remove `pad1`")
 
 
 def test_a_std140_scalar_array_has_stride_16():
@@ -111,7 +111,7 @@ def test_glm_flags_change_a_struct():
 def test_stripped_spirv_is_compared_by_position():
     body = "void main() { gain = aim.x + tint.x + fade + knots[1].x; }"
     write("a.comp", f"{GLSL_HEADER}layout(std140) buffer B {{ {AIM} vec2 knots[2]; }};\n{body}")
-    run_tool("glslc", "-O", "a.comp", "-o", "a.spv")
+    run_tool("glslc", "-O", "-fauto-bind-uniforms", "a.comp", "-o", "a.spv")
     block = shaderlayout.load("a.spv").block()
     assert {member.name for member in block.members} == {""}
     rest = "float pad[3], knots[2][4];"

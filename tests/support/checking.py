@@ -56,5 +56,6 @@ def check_cpp(cases, preamble="", flags=()):
     write("host.hpp", "\n".join(["#include <stdint.h>", preamble, *structs]))
     results = check_all("host.hpp", {f"S{n}": case[0] for n, case in enumerate(cases)}, flags)
     found = [(case[1], faults(r)) for case, r in zip(cases, results.values(), strict=True)]
-    assert [each for each, case in zip(found, cases, strict=True) if each[1] != case[2]] == []
+    wrong = [each for each, case in zip(found, cases, strict=True) if each[1] != case[2]]
+    assert not wrong, wrong
     return list(results.values())

@@ -119,12 +119,13 @@ class _Compilation:
 
     def _probe(self, names: Sequence[str]) -> Answers:
         lines = [
-            f"typedef {name} shaderlayout_type_{n}; shaderlayout_type_{n} *shaderlayout_probe_{n};"
+            f"typedef {name} shaderlayout_type_{n};"
+            f" __attribute__((used)) shaderlayout_type_{n} *shaderlayout_probe_{n};"
             f" typedef char shaderlayout_complete_{n}[sizeof(shaderlayout_type_{n})];\n"
             for n, name in enumerate(names)
         ]
         file = self._compile("".join(lines))
-        return {names[number]: file.host_type(die) for number, die in file.probed().items()}
+        return dict(zip(names, map(file.host_type, file.probed(len(names))), strict=True))
 
     def read(self, names: Sequence[str]) -> Answers:
         if self._is_cpp:

@@ -59,14 +59,14 @@ class DebugFile:
     def __init__(self, data: bytes, path: str, sources: Sources) -> None:
         self._path = path
         self._sources = sources
-        self._known: dict[tuple[int, int], _Read] = {}
-        self._files: dict[tuple[int, int], list[str]] = {}
+        self._known: dict[tuple[Any, int], _Read] = {}
+        self._files: dict[Any, list[str]] = {}
         self._enums: set[str] = set()
         with reading_dwarf(path):
             self._infos = list(debug_infos(data, path))
 
-    def probed(self) -> dict[int, Die]:
-        """The type behind each variable that was added to ask for one, by its number."""
+    def probed(self, count: int) -> list[Die]:
+        """The type behind each variable that was added to ask for one, in their order."""
         found = {}
 
         def visit(scope: Die) -> None:
@@ -80,7 +80,7 @@ class DebugFile:
             for info in self._infos:
                 for unit in info.iter_CUs():
                     visit(unit.get_top_DIE())
-        return found
+            return [found[number] for number in range(count)]
 
     def find(self, name: str, notes: Sequence[str] = ()) -> Die:
         """The one type of this name. A name in full wins over those that only end in it."""
@@ -122,14 +122,14 @@ class DebugFile:
             return HostType(self.language(die), layout, declaration, frozenset(self._enums))
 
     def _read(self, die: Die) -> _Read:
-        key = id(die.dwarfinfo), die.offset
+        key = die.cu, die.offset
         if key not in self._known:
             self._known[key] = self._convert(die)
         return self._known[key]
 
     def _convert(self, die: Die) -> _Read:
         if "DW_AT_signature" in die.attributes:
-            return self._read(die.get_DIE_from_attribute("DW_AT_signature"))
+            return self._read(_referred(die, "DW_AT_signature"))
         if die.tag in RECORD_TAGS:
             return self._record(die)
         if die.tag == "DW_TAG_base_type":
@@ -226,10 +226,9 @@ class DebugFile:
         file, line = _number(die, "DW_AT_decl_file"), _number(die, "DW_AT_decl_line")
         if file is None or not line:
             return None
-        key = id(die.dwarfinfo), die.cu.cu_offset
-        if key not in self._files:
-            self._files[key] = _file_names(die.cu)
-        files = self._files[key]
+        if die.cu not in self._files:
+            self._files[die.cu] = _file_names(die.cu)
+        files = self._files[die.cu]
         return self._sources.span(files[file], line, own_name(die)) if file < len(files) else None
 
 
@@ -243,7 +242,17 @@ def _has_type(die: Die) -> bool:
 
 
 def _type(die: Die) -> Die:
-    return die.get_DIE_from_attribute("DW_AT_type")
+    return _referred(die, "DW_AT_type")
+
+
+def _referred(die: Die, attribute: str) -> Die:
+    """pyelftools does not look for a signature among DWARF 5's type units."""
+    reference = die.attributes[attribute]
+    if reference.form == "DW_FORM_ref_sig8":
+        for unit in die.dwarfinfo.iter_CUs():
+            if unit.header.get("type_signature") == reference.value:
+                return unit.get_DIE_from_refaddr(unit.cu_offset + unit["type_offset"])
+    return die.get_DIE_from_attribute(attribute)
 
 
 def _pointee(probe: Die) -> Die:

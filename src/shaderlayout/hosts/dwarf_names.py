@@ -23,6 +23,8 @@ def own_name(die: Die) -> str:
 
 
 def qualified_name(die: Die) -> str:
+    if "DW_AT_specification" in die.attributes:  # Defined outside the scope that declares it.
+        die = die.get_DIE_from_attribute("DW_AT_specification")
     names = [own_name(die)]
     while (die := die.get_parent()) is not None:
         if die.tag in ("DW_TAG_namespace", *RECORD_TAGS) and own_name(die):
@@ -69,7 +71,9 @@ def near_names(info: Any, name: str) -> list[str]:
 
 def _types(scope: Die, prefix: str, in_functions: bool, wanted: str) -> Iterator[tuple[str, Die]]:
     for die in scope.iter_children():
-        if die.tag in _TYPE_TAGS and own_name(die) and not is_declaration(die):
+        if die.tag in RECORD_TAGS and "DW_AT_specification" in die.attributes:
+            yield qualified_name(die), die
+        elif die.tag in _TYPE_TAGS and own_name(die) and not is_declaration(die):
             yield prefix + own_name(die), die
         if not die.has_children:
             continue
@@ -93,6 +97,8 @@ def _content(section: Any) -> bytes:
 
 def _units_naming(info: Any, word: str) -> Iterator[Any]:
     """The compilation units whose bytes mention a word: in place, or by its offset as a string."""
+    if info.debug_types_sec:
+        yield from info.iter_TUs()
     if info.debug_info_sec.size <= _SMALL:
         yield from info.iter_CUs()
         return

@@ -9,7 +9,7 @@ import re
 import sys
 import traceback
 import types
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 from shaderlayout.diagnostics.errors import Error, InputError
@@ -37,7 +37,8 @@ _CTYPES_LETTERS = {
 
 def read_python_file(path: str, names: Sequence[str]) -> Answers:
     data = read_bytes(path)
-    module, source = _imported(path, data), Source(shown_path(path), decode(data))
+    module = _imported(path, data)
+    reader = _Reader(Source(shown_path(path), decode(data)), vars(module))
     answers: Answers = {}
     for name in names:
         value: object = module
@@ -47,7 +48,7 @@ def read_python_file(path: str, names: Sequence[str]) -> Answers:
             if value is None:
                 known = (key for key, each in vars(module).items() if _is_host_type(each))
                 raise unknown_type(name, known, path)
-            answers[name] = python_type(value, name, source)
+            answers[name] = _host_type(value, name, reader)
         except Error as error:
             answers[name] = error.at(Span(path))
     return answers
@@ -91,9 +92,12 @@ def _is_host_type(value: object) -> bool:
     return _is_dtype(value) or (is_ctypes and hasattr(value, "_fields_"))
 
 
-def python_type(value: Any, name: str = "", source: Source | None = None) -> HostType:
+def python_type(value: object) -> HostType:
     """An array or an instance stands for its type, and a list of fields for its dtype."""
-    reader = _Reader(source)
+    return _host_type(value, "", _Reader(None, {}))
+
+
+def _host_type(value: Any, name: str, reader: _Reader) -> HostType:
     if isinstance(value, _CTYPES):
         value = type(value)
     if isinstance(value, type) and issubclass(value, _CTYPES):
@@ -127,8 +131,9 @@ def _array(element: Layout, lengths: Sequence[int]) -> Layout:
 class _Reader:
     """Python keeps no line for a field, so it is looked for by name, from its type's line on."""
 
-    def __init__(self, source: Source | None) -> None:
+    def __init__(self, source: Source | None, variables: Mapping[str, object]) -> None:
         self._source = source
+        self._names = {id(value): name for name, value in variables.items()}
 
     def start_of(self, name: str) -> int:
         pattern = rf"^[ \t]*(?:class\s+)?({re.escape(name.rpartition('.')[2])})\s*[(:=]"
@@ -151,7 +156,9 @@ class _Reader:
         members, declarations = [], []
         for field in dtype.names:
             inner, offset = dtype.fields[field][:2]
-            layout, declaration = self.of_dtype(inner, "dtype", self._start_of_fields(inner.base))
+            named = self._names.get(id(inner.base))
+            inner_start = self.start_of(named) if named else start
+            layout, declaration = self.of_dtype(inner, named or "dtype", inner_start)
             align = layout.align if dtype.isalignedstruct else 1
             is_raw = inner.base.kind == "V" and inner.base.names is None
             own_name = "" if re.fullmatch(r"f\d+", field) and not is_raw else field
@@ -160,14 +167,6 @@ class _Reader:
         size, align = dtype.itemsize, dtype.alignment
         struct = StructLayout(name, members, size=size, align=align, checked=False)
         return struct, Declaration(name, None, tuple(declarations))
-
-    def _start_of_fields(self, dtype: Any) -> int:
-        """A nested dtype has no name, but its fields stand together in the text."""
-        if self._source is None or not dtype.names:
-            return 0
-        quoted = [rf"[\"']{re.escape(name)}[\"']" for name in dtype.names[:2]]
-        found = re.search(rf"(?:(?!{quoted[0]})[^=])*?".join(quoted), self._source.text)
-        return found.start() if found else 0
 
     @staticmethod
     def _of_numpy_scalar(dtype: Any) -> Layout:

@@ -69,8 +69,8 @@ class _Crate:
             return {}
         file = DebugFile(data, self._path, self._sources)
         return {
-            names[number]: rust_source.annotated(file.host_type(die), self._known, self._path)
-            for number, die in file.probed().items()
+            name: rust_source.annotated(file.host_type(die), self._known, self._path)
+            for name, die in zip(names, file.probed(len(names)), strict=True)
         }
 
     def probe_alone(self, name: str) -> HostType | Error:

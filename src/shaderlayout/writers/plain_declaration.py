@@ -8,6 +8,12 @@ from shaderlayout.shader.block import Block
 from shaderlayout.types.declared import Field, Major, Matrix, Struct, Type, peel_arrays
 from shaderlayout.types.spelling import spell, subscripts
 
+_GLSL_KINDS = {
+    "push_constant": ["push_constant"],
+    "shader_record": ["shaderRecordEXT"],
+    "buffer_reference": ["buffer_reference"],
+}
+
 
 def plain_declaration(type: Type, block: Block) -> str:
     """The structs that `type` needs, and `type` in the place of `block`, in its language."""
@@ -41,7 +47,7 @@ def _struct(struct: Struct, block: Block, language: str, is_block: bool) -> str:
     if is_block and language == "hlsl":
         opening = "cbuffer"
     elif is_block:
-        opening = "uniform" if block.kind in ("uniform", "push_constant") else "buffer"
+        opening = _glsl_opening(block)
     # In GLSL only a block's own members can choose a matrix order.
     default = block.major if is_block or language == "hlsl" else None
     members = [
@@ -49,6 +55,13 @@ def _struct(struct: Struct, block: Block, language: str, is_block: bool) -> str:
     ]
     closing = "}" if language == "wgsl" else "};"
     return "\n".join([f"{opening} {struct.name} {{", *(f"    {m}" for m in members), closing])
+
+
+def _glsl_opening(block: Block) -> str:
+    qualifiers = [block.rules] if block.rules in ("std140", "std430", "scalar") else []
+    qualifiers += _GLSL_KINDS.get(block.kind, ())
+    layout = f"layout({', '.join(qualifiers)}) " if qualifiers else ""
+    return layout + ("uniform" if block.kind in ("uniform", "push_constant") else "buffer")
 
 
 def _member(field: Field, language: str, default: Major | None, index: int) -> str:

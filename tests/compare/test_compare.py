@@ -1,0 +1,148 @@
+import re
+
+import pytest
+
+import shaderlayout
+from shaderlayout.types import BOOL, F32, F64, I32, U32
+from shaderlayout.writers.plain_declaration import plain_declaration
+from support.checking import glsl
+from support.command import shaderlayout as run
+from support.glslang import compile_glsl
+from support.random_types import GLSL_HEADER, glsl_block, random_struct
+
+
+def uniform(members, before=""):
+    return glsl(members, before=before, storage="uniform")
+
+
+def offsets(comparison, path):
+    return [cell.offset for row in comparison.rows if row.path == path for cell in row.cells]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "rules"),
+    [
+        ("uniform B { float a; };", "glsl", "std140 d3d-cbuffer wgsl metal"),
+        ("buffer B { float a; };", "glsl", "std430 d3d-structured wgsl metal"),
+        ("layout(push_constant) uniform B { float a; };", "glsl", "std430 d3d-cbuffer wgsl metal"),
+        ("layout(scalar) buffer B { float a; };", "glsl", "scalar d3d-structured wgsl metal"),
+        ("cbuffer B { float a; }", "hlsl", "std140-relaxed d3d-cbuffer wgsl metal"),
+        ("StructuredBuffer<float> b;", "hlsl", "std430-relaxed d3d-structured wgsl metal"),
+        ("@group(0) @binding(0) var<uniform> u: f32;", "wgsl", "std140 d3d-cbuffer wgsl metal"),
+    ],
+)
+def test_the_default_rules_suit_the_kind_of_buffer(text, language, rules):
+    header = GLSL_HEADER if language == "glsl" else ""
+    comparison = shaderlayout.compare(shaderlayout.parse(header + text, language=language).block())
+    assert [column.rules for column in comparison.columns] == rules.split()
+    assert comparison.same and comparison.portable is None
+
+
+def test_members_that_move():
+    comparison = shaderlayout.compare(uniform("mat3 rot; float k; vec3 at; uint id;"))
+    assert offsets(comparison, "k") == [48, 44, 48, 48]
+    assert offsets(comparison, "id") == [76, 60, 76, 80]
+    assert comparison.moved == ("k", "at", "id")
+
+
+def test_a_stride_or_a_width_moves_data_too():
+    assert shaderlayout.compare(uniform("float w[2];")).moved == ("w",)
+    assert shaderlayout.compare(uniform("float w[1];")).same
+    flag = shaderlayout.compare(uniform("bool on;"))
+    assert flag.moved == ("on",) and flag.notes == ("WebGPU allows no `bool` in a buffer",)
+
+
+def test_a_rule_set_that_refuses_an_offset_differs():
+    comparison = shaderlayout.compare(glsl("layout(offset = 4) vec3 v;", "scalar"), "scalar,std430")
+    assert not comparison.same and comparison.columns[1].error.code == "offset-misaligned"
+
+
+@pytest.mark.parametrize(
+    ("members", "rules", "expected"),
+    [
+        ("float a; vec2 b;", None, "vec2 b; float a;"),
+        ("vec3 a; vec3 b; float c;", "vulkan,scalar", "vec3 a; float c; vec3 b;"),
+        ("vec3 a; vec3 b;", "std430,scalar", "vec3 a; uint pad0; vec3 b;"),
+        ("float w[8]; bool on;", None, "vec4 w[2]; uint on;"),
+    ],
+)
+def test_the_mildest_change_is_offered(members, rules, expected):
+    block = uniform(members)
+    text = plain_declaration(shaderlayout.compare(block, rules).portable.type, block)
+    assert " ".join(text.partition("{")[2].split()) == expected + " };"
+
+
+def test_glslang_agrees_that_the_offered_declarations_do_not_move(tmp_path):
+    """Each is compiled as std140, std430 and scalar, and the three modules must match."""
+    texts, names = [], []
+    for seed in range(25):
+        struct = random_struct(
+            seed, f"B{seed}", scalars=(F32, F32, I32, U32, BOOL, F64), majors=True
+        )
+        block = shaderlayout.parse(GLSL_HEADER + glsl_block(struct), language="glsl").block()
+        comparison = shaderlayout.compare(
+            block, ["std140", "std430", "scalar", "metal", "d3d-cbuffer"]
+        )
+        assert comparison.same or comparison.portable, seed
+        if comparison.portable:
+            text = plain_declaration(comparison.portable.type, block)
+            texts.append(
+                re.sub(
+                    r"layout\(std430\) (.*\n(?:.*\n)*\});",
+                    rf"layout(RULES, binding = {seed}) \1 b{seed};",
+                    text,
+                )
+            )
+            names.append(block.name)
+    source = GLSL_HEADER + "".join(texts) + "void main() {}"
+    first, *others = (
+        shaderlayout.load(compile_glsl(tmp_path, f"{rules}.comp", source, f"-DRULES={rules}"))
+        for rules in ("std140", "std430", "scalar")
+    )
+    assert len(names) > 20
+    for name in names:
+        assert all(shaderlayout.check(first.blocks[name], each.blocks[name]) for each in others)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rest"),
+    [
+        ("a.hlsl", "cbuffer B { float a; row_major float3x3 m; float k; float w[3]; }", ""),
+        ("a.hlsl", "struct P { float3 at; }; StructuredBuffer<P> ps;", "StructuredBuffer<P> ps;"),
+        (
+            "a.wgsl",
+            "struct S { a: f32, @size(32) b: vec3f, c: f32 }",
+            "@group(0) @binding(0) var<uniform> u: S;",
+        ),
+    ],
+)
+def test_the_offered_declaration_is_in_the_files_language(name, text, rest, tmp_path):
+    path = tmp_path / name
+    path.write_text(text + (rest if name.endswith("wgsl") else ""))
+    outcome = run("compare", path, "--json")
+    assert outcome.status == 1
+    path.write_text(outcome.json["blocks"][0]["portable"]["declaration"] + rest)
+    assert run("compare", path).status == 0
+
+
+def test_the_command(tmp_path):
+    path = tmp_path / "a.comp"
+    path.write_text("#version 450\nuniform A { vec4 v; }; uniform B { float a; vec2 b; };")
+    assert (run("compare", f"{path}:A").status, run("compare", path).status) == (0, 1)
+    outcome = run("compare", f"{path}:B", "--rules", "std140,scalar")
+    assert outcome.out.splitlines()[1:6] == [
+        "   member  type   std140  scalar",
+        "   a       float  0       0",
+        "*  b       vec2   8       4",
+        "   size           16      12",
+        "differs: `b` moves",
+    ]
+    [block] = run("compare", f"{path}:B", "--rules", "std140,scalar", "--json").json["blocks"]
+    assert [place["offset"] for place in block["members"][1]["places"]] == [8, 4]
+    for rules in ("std140", "std140,std141"):
+        assert run("compare", path, "--rules", rules).status == 2
+
+
+def test_a_block_of_the_drivers_choice_can_still_be_compared():
+    shader = shaderlayout.parse("#version 430\nuniform B { float c[3]; };", opengl=True)
+    assert shaderlayout.compare(shader.block(), ["std140", "std430"]).moved == ("c",)
