@@ -1,9 +1,11 @@
 """Running a shader as GLSL and as its translation, on the same bytes, and comparing the buffers.
 
-The GLSL goes through glslang, and the HLSL through DXC or Slang with Direct3D's layout. Floats must
-agree within a tolerance, bools by truth, and everything else, padding included, exactly.
+GLSL ES goes to Mesa's OpenGL, other GLSL through glslang, and the HLSL through DXC or Slang with
+Direct3D's layout. Floats must agree within a tolerance, bools by truth, and everything else,
+padding included, exactly.
 """
 
+import functools
 import math
 import random
 import re
@@ -14,6 +16,7 @@ import pytest
 import shaderlayout
 from shaderlayout.types import ArrayLayout, MatrixLayout, ScalarLayout, VectorLayout
 from shaderlayout.types.layouts import runtime_array
+from support.devices import opengl_context
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
 from support.slang import compile_slang
@@ -96,10 +99,31 @@ def registers(hlsl):
     return {name: int(number) for number, name in rows}
 
 
+def _original(folder, glsl):
+    if not glsl.startswith("#version 310 es"):
+        spirv = compile_glsl(folder, "a.comp", glsl, "--sbb", _STORAGE_SHIFT).read_bytes()
+        return functools.partial(run_spirv, spirv)
+    context = opengl_context()
+    program = context.compute_shader(glsl)
+
+    def run(inputs, groups, push):
+        buffers = {at: context.buffer(data) for at, (_, data) in inputs.items()}
+        for at, buffer in buffers.items():
+            if inputs[at][0] == STORAGE:
+                buffer.bind_to_storage_buffer(at - _STORAGE_SHIFT)
+            else:
+                buffer.bind_to_uniform_block(at)
+        program.run(*groups)
+        context.memory_barrier()
+        return {at: buffer.read() for at, buffer in buffers.items()}
+
+    return run
+
+
 def assert_same_buffers(folder, glsl, compiler, groups=(1, 1, 1), rounds=2):
     hlsl = shaderlayout.translate_text(glsl, "hlsl", path="a.comp")
     blocks = list(shaderlayout.parse(glsl, path="a.comp").blocks.values())
-    original = compile_glsl(folder, "a.comp", glsl, "--sbb", _STORAGE_SHIFT).read_bytes()
+    run_original = _original(folder, glsl)
     shift = ("-fvk-u-shift", _STORAGE_SHIFT, 0)
     translated = hlsl_to_spirv(folder, hlsl, compiler, *shift).read_bytes()
     for seed in range(rounds):
@@ -116,7 +140,7 @@ def assert_same_buffers(folder, glsl, compiler, groups=(1, 1, 1), rounds=2):
                 push, own[registers(hlsl)[block.name]] = data, (UNIFORM, data + bytes(16))
         if "NumWorkGroups" in registers(hlsl):
             own[registers(hlsl)["NumWorkGroups"]] = UNIFORM, struct.pack("4I", *groups, 0)
-        expected = run_spirv(original, inputs, groups, push)
+        expected = run_original(inputs, groups, push)
         assert any(expected[at] != inputs[at][1] for at in inputs), "the shader writes nothing"
         actual = run_spirv(translated, inputs | own, groups)
         wrong = [

@@ -54,9 +54,12 @@ def constructor_shader(seed, count=40):
 
 
 def access_shader(seed, count=30):
-    """One struct in blocks of every layout, in a local and in shared memory, and copies between."""
+    """One struct in blocks of every layout, in a local and in shared memory, and copies between.
+
+    Bools are left out, since glslang writes invalid SPIR-V when it copies arrays of them.
+    """
     rng = random.Random(seed)
-    struct = random_struct(seed, "Data")
+    struct = random_struct(seed, "Data", scalars=(F32, F32, I32, U32))
     blocks = {
         "padded": "std140, binding = 0) buffer",
         "tight": "std430, row_major, binding = 1) buffer",
@@ -158,7 +161,8 @@ def effects_shader(seed, count=25):
         )
         return f"    {rng.choice(forms)()}\n"
 
-    return f"""{HEADER}layout(binding = 0) buffer Data {{ int total, list[4], seen[{count}], last[7]; }};
+    return f"""{HEADER}
+layout(binding = 0) buffer Data {{ int total, list[4], seen[{count}], last[7]; }};
 int counter = 2;
 int mixed(int x, int y) {{ total += x; return 3 * x + y + counter++; }}
 int bump(inout int x) {{ x += counter; return x & 7; }}

@@ -26,19 +26,8 @@ def test_same_buffers(tmp_path, path, compiler):
     assert_same_buffers(tmp_path, glsl, compiler, groups)
 
 
-def test_signed_atomics_in_a_buffer(tmp_path):
-    """Not with Slang, whose byte-address buffers have only the unsigned ones."""
-    glsl = """#version 450
-        layout(local_size_x = 12) in;
-        layout(std430, binding = 0) buffer Data { int low, high, fixed_[2]; ivec2 lanes[]; };
-        void main() {
-            uint i = gl_LocalInvocationIndex;
-            atomicMin(low, lanes[i].x);
-            atomicMax(high, lanes[i].x);
-            atomicMin(fixed_[0], 5);
-            atomicMax(fixed_[1], -5);
-            lanes[i].x = atomicMin(lanes[i].y, -7) / 2;
-        }"""
+def test_what_slang_reads_differently(tmp_path):
+    glsl = (Path(__file__).parent / "not_for_slang.comp").read_text()
     assert_same_buffers(tmp_path, glsl, "dxc", rounds=4)
 
 

@@ -95,7 +95,7 @@ def _pipeline(spirv, set_layout):
 
 
 def run_spirv(spirv, buffers, groups, push=b""):
-    """`buffers` has a descriptor type and bytes for each binding of set 0. Gives the bytes after."""
+    """`buffers` has a descriptor type and bytes for each binding. Gives the bytes after."""
     device, count = _device(), len(buffers)
     slots = [part for at, (type, _) in buffers.items() for part in (at, type, 1, _COMPUTE_STAGE, 0)]
     set_layout = create(

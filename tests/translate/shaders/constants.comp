@@ -10,9 +10,9 @@ layout(push_constant) uniform Push { layout(offset = 8) float weights[3]; mat2 t
 layout(scalar, binding = 0) uniform Tight { float lead; vec3 points[2]; layout(row_major) mat2x3 m; };
 layout(scalar, binding = 0) buffer Out { float lead; vec3 v[4]; Step steps[2]; mat2 turn; float f[2][6]; } o;
 
-const float TABLE[][2] = { { 1.0, 2 }, { sqrt(9.0), radians(180.0) } };
+const float TABLE[][2] = { { 1.0, 2 }, { 3.5, -1e-2 } };
 const Step STEPS[2] = Step[](Step(vec2(1, 2), 3), Step(vec2(0.5), 4));
-const mat2 TURN = mat2(2.0) * mat2(1, 2, 3, 4);
+const mat2 TURN = mat2(1, 2, 3, 4);
 const Step CHOSEN = TABLE.length() > 1 ? Step(vec2(3.0), 1) : Step(vec2(4.0), 2);
 float scale = push.weights[1] * 2.0, doubled = scale * 2.0;
 

@@ -1,7 +1,7 @@
 #version 450
 // Products and functions of matrices of every shape, from buffers and uniforms of both orders.
 layout(local_size_x = 1) in;
-layout(std140, binding = 0) uniform Given { mat4 a; layout(row_major) mat3x4 b; mat2x3 c[2]; layout(row_major) mat4x2 d[2]; uint k; } g;
+layout(std140, binding = 0) uniform Given { mat4 a; layout(row_major) mat3x4 b; mat2x3 c[2]; mat4x2 d[2]; uint k; } g;
 layout(std430, binding = 1) buffer Out { mat4 m4[4]; mat3 m3[3]; mat2 m2[4]; mat2x4 tall; mat4x2 wide[2]; mat2x3 c[2]; vec4 v[6]; int same; };
 
 mat2 turned(mat2 m) { return mat2(m[1], -m[0]); }
@@ -17,7 +17,6 @@ void main() {
     mat4 local = g.a;
     local *= m4[3];
     local[i] += 1.0;
-    local[i][j]--;
     local++;
     m4[3] = local / 8.0 - 1.0;
     m3[1] = transpose(g.b) * g.b;

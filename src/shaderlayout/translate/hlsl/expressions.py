@@ -33,7 +33,7 @@ from shaderlayout.translate.tree.expressions import (
 )
 from shaderlayout.translate.tree.program import Program, unsupported
 from shaderlayout.translate.tree.textures import texture_of
-from shaderlayout.types.declared import Opaque, Scalar, Struct, Vector, peel_arrays
+from shaderlayout.types.declared import BOOL, Opaque, Scalar, Struct, Vector, peel_arrays
 from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.types import Types
 
@@ -99,7 +99,7 @@ class ExpressionPrinter:
         if operator in ("<<", ">>"):  # HLSL would make both unsigned if either is.
             second = converted(second, scalar_of(first.type))
         left, right = self.print(first), self.print(second)
-        if left.untyped and (right.untyped or operator in ("<<", ">>")):
+        if left.untyped and node.type is not BOOL and (right.untyped or operator in ("<<", ">>")):
             left = left.typed()
         if is_linear_product(operator, first.type, second.type):
             return Text(f"mul({right}, {left})")

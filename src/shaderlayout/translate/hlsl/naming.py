@@ -1,7 +1,8 @@
 """The HLSL name of every variable and function. A name is kept wherever that is safe.
 
 In HLSL a name's scope starts before its initializer, and before 2021 that of a loop's variable
-outlasts the loop. So no variable keeps a name that would hide something its function uses.
+outlasts the loop. So no variable keeps a name that would hide something its function uses,
+nor that of an earlier loop's variable in the same scope.
 """
 
 from __future__ import annotations
@@ -83,15 +84,14 @@ class _Locals:
 
     def name(self) -> None:
         for parameter in self._function.parameters:
-            name = self._declare(parameter, set())
+            name = self._declare(parameter)
             if is_combined(parameter):
                 self._naming.samplers[parameter] = self._spare.claim(f"{name}_sampler")
         self._scope(self._body)
 
-    def _declare(self, variable: Variable, leaked: set[str]) -> str:
+    def _declare(self, variable: Variable) -> str:
         name = variable.name
-        is_free = name not in self._visible and name not in leaked
-        if variable.temporary or not is_free or self._spare.safe(name) != name:
+        if variable.temporary or name in self._visible or self._spare.safe(name) != name:
             name = self._spare.claim(name)
         self._naming.variables[variable] = name
         self._visible.add(name)
@@ -99,19 +99,13 @@ class _Locals:
 
     def _scope(self, body: list[Statement]) -> None:
         own: set[str] = set()
-        leaked: set[str] = set()
         for statement in body:
-            if isinstance(statement, Declare):
-                own.add(self._declare(statement.variable, leaked))
-            elif isinstance(statement, Loop):
-                declared = (one.variable for one in statement.start if isinstance(one, Declare))
-                counters = {self._declare(variable, set()) for variable in declared}
-                self._scope(statement.body)
-                self._visible -= counters
-                leaked |= counters
-            else:
-                for inner in statement.bodies:
-                    self._scope(inner)
+            bodies, declared = statement.bodies, [statement]
+            if isinstance(statement, Loop):
+                bodies, declared = [statement.body], statement.start
+            own.update(self._declare(one.variable) for one in declared if isinstance(one, Declare))
+            for inner in bodies:
+                self._scope(inner)
         self._visible -= own
 
 

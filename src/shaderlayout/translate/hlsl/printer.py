@@ -11,6 +11,7 @@ from shaderlayout.translate.hlsl.expressions import ExpressionPrinter
 from shaderlayout.translate.hlsl.naming import Naming
 from shaderlayout.translate.hlsl.registers import Registers
 from shaderlayout.translate.hlsl.statements import StatementPrinter, comment_line
+from shaderlayout.translate.hlsl.wrapping import wrapped
 from shaderlayout.translate.tree.expressions import Read
 from shaderlayout.translate.tree.program import Bound, Program
 from shaderlayout.translate.tree.statements import expressions_in
@@ -72,7 +73,7 @@ class _Printer:
             *functions,
             main,
         ]
-        return "\n\n".join(filter(None, paragraphs)) + "\n"
+        return wrapped("\n\n".join(filter(None, paragraphs))) + "\n"
 
     def _heading(self) -> Iterator[str]:
         program = self._program
@@ -86,7 +87,8 @@ class _Printer:
         if program.specialized:
             yield from ("", "Specialization constants, fixed at these values:")
             for constant in program.specialized:
-                yield f"  {constant.name} = {str(constant.value).lower()} (id {constant.id})"
+                value = f"{constant.value:.7g}" if constant.scalar == "f32" else str(constant.value)
+                yield f"  {constant.name} = {value.lower()} (id {constant.id})"
 
     def _binding_row(self, bound: Bound) -> tuple[str, str, str]:
         owner = self._registers.aliases.get(bound.variable, bound.variable)

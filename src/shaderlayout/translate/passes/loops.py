@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from shaderlayout.translate.tree.expressions import Call, assign, constant, read
+from shaderlayout.translate.passes.effects import MEMORY, place_of
+from shaderlayout.translate.tree.expressions import Assign, Call, assign, constant, read
 from shaderlayout.translate.tree.program import Program
 from shaderlayout.translate.tree.statements import (
     Declare,
@@ -30,7 +31,7 @@ def _simplified(loop: Statement) -> list[Statement]:
     before: list[Statement] = []
     if not _fits_start(loop.start):
         before, loop.start = loop.start, []
-    if not all(map(_is_expression, loop.step)):
+    if not _is_one_expression(loop.step):
         if _continues(loop.body):
             before += loop.start
             _step_at_top(loop)
@@ -48,15 +49,23 @@ def _step_at_top(loop: Loop) -> None:
     loop.value, loop.step = None, [Evaluate(assign(again, constant(True, BOOL, 0)))]
 
 
-def _is_expression(statement: Statement) -> bool:
-    value = statement.value
-    is_builtin = isinstance(value, Call) and value.function.builtin
-    return isinstance(statement, Evaluate) and not is_builtin
+def _is_one_expression(statements: list[Statement]) -> bool:
+    """A call, or assignments with commas between them. A store to a buffer has no value."""
+    values = [statement.value for statement in statements if isinstance(statement, Evaluate)]
+    if len(values) < len(statements):
+        return False
+    if len(values) == 1 and isinstance(values[0], Call):
+        return not values[0].function.builtin
+    return all(
+        isinstance(value, Assign)
+        and (len(values) == 1 or place_of(value.operands[0]) is not MEMORY)
+        for value in values
+    )
 
 
 def _fits_start(start: list[Statement]) -> bool:
     """Expressions, or declarations of one simple type."""
-    if all(map(_is_expression, start)):
+    if _is_one_expression(start):
         return True
     declared = [one for one in start if isinstance(one, Declare) and not _is_atomic(one)]
     types = {one.variable.type for one in declared}

@@ -43,6 +43,8 @@ _FAMILIES = re.compile(
     r"|(?:ByteAddress|Structured)?Buffer)"
     r"|(?:All|Device|Group)MemoryBarrier(?:WithGroupSync)?"
     r"|Interlocked(?:Add|And|CompareExchange|CompareStore|Exchange|Max|Min|Or|Xor)"
+    r"|_(?:Align(?:as|of)|Atomic|Complex|Decimal(?:32|64|128)|Generic|Imaginary|Nonnull|Noreturn"
+    r"|Null(?:able|_unspecified)|Pragma|Static_assert|Thread_local)"
     r"|(?:RAY_FLAG|COMMITTED|CANDIDATE|HIT_KIND)_[A-Z_]*[A-Z]"
 )
 _LINE_SPLICE = re.compile(r"(?:\\|\?\?/| )+$")
