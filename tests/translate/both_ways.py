@@ -124,7 +124,7 @@ def assert_same_buffers(folder, glsl, compiler, groups=(1, 1, 1), rounds=2):
     hlsl = shaderlayout.translate_text(glsl, "hlsl", path="a.comp")
     blocks = list(shaderlayout.parse(glsl, path="a.comp").blocks.values())
     run_original = _original(folder, glsl)
-    shift = ("-fvk-u-shift", _STORAGE_SHIFT, 0)
+    shift = ("-fvk-b-shift", 0, 0, "-fvk-u-shift", _STORAGE_SHIFT, 0)
     translated = hlsl_to_spirv(folder, hlsl, compiler, *shift).read_bytes()
     for seed in range(rounds):
         rng, push = random.Random(seed), b""

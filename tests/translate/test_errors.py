@@ -1,5 +1,7 @@
 """Wrong GLSL and GLSL that cannot be translated each give a located error."""
 
+import re
+
 import pytest
 
 import shaderlayout
@@ -73,7 +75,7 @@ WRONG_BODIES = [
     ("invalid-statement", "switch (n) { case 2: break; @case K: break; }"),
     ("invalid-statement", "@discard;"),
     ("invalid-qualifier", "@shared int x;"),
-    ("syntax-error", "n = 1 @}"),
+    ("syntax-error", "n = 1 @n = 2;"),
     ("syntax-error", "const int @x;"),
 ]
 WRONG_SHADERS = [
@@ -85,17 +87,18 @@ WRONG_SHADERS = [
     ("type-mismatch", "int clash(); float @clash() { return 1.0; }", ""),
     ("type-mismatch", "void unused() { n = @1.5; }", ""),
 ]
+REFERENCE = "layout(buffer_reference) buffer @P { int x; };"
 UNSUPPORTED = [
     ("subgroupAdd", "GL_KHR_shader_subgroup_arithmetic", "", "n = @subgroupAdd(n);"),
     ("gl_SubgroupSize", "GL_KHR_shader_subgroup_basic", "", "n = int(@gl_SubgroupSize);"),
-    ("buffer reference", "GL_EXT_buffer_reference", "layout(buffer_reference) buffer @P { int x; };", ""),
+    ("buffer reference", "GL_EXT_buffer_reference", REFERENCE, ""),
     ("int64_t", "GL_ARB_gpu_shader_int64", "", "@int64_t x;"),
     ("f16vec2", "GL_EXT_shader_16bit_storage", "layout(binding = 3) buffer H { @f16vec2 h; };", ""),
     ("on floats", "GL_EXT_shader_atomic_float", "", "@atomicAdd(f, 1.0);"),
     ("`sqrt` on doubles", "", "", "f = float(@sqrt(double(f)));"),
     ("textureProj", "", "layout(binding = 3) uniform sampler2D t;", "v = @textureProj(t, v);"),
     ("integers", "", "layout(binding = 3) uniform isampler2D t;", "n = @texture(t, v.xy).x;"),
-    ("level", "", "layout(binding = 3) uniform sampler2DShadow t;", "f = @textureLod(t, v.xyz, f);"),
+    ("level", "", "uniform sampler2DShadow t;", "f = @textureLod(t, v.xyz, f);"),
 ]  # fmt: skip
 
 
@@ -116,10 +119,7 @@ def shader(body, declarations="", extension=""):
 
 
 def wrong_shaders():
-    yield from (
-        (code, shader(body.removesuffix("}") if "@}" in body else body))
-        for code, body in WRONG_BODIES
-    )
+    yield from ((code, shader(body)) for code, body in WRONG_BODIES)
     yield from ((code, shader(body, declarations)) for code, declarations, body in WRONG_SHADERS)
 
 
@@ -146,11 +146,8 @@ def test_glslang_agrees_on_what_is_wrong(tmp_path):
     for name, text in cases.items():
         (tmp_path / name).write_text(text.replace("@", ""))
     printed = run_tool("glslangValidator", *cases, cwd=tmp_path, check=False).stdout
-    reports = {
-        part.split("\n")[0]: part
-        for part in printed.replace("wrong", "\0wrong").replace("valid", "\0valid").split("\0")
-    }
-    refused = {name for name in cases if "ERROR" in reports.get(name, "")}
+    _, *parts = re.split(r"(?m)^(\w+\.comp)$", printed)
+    refused = {name for name, text in zip(parts[::2], parts[1::2], strict=True) if "ERROR" in text}
     assert refused == {name for name in cases if name.startswith("wrong")}
 
 

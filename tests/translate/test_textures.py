@@ -164,16 +164,20 @@ layout(set = 3, binding = 0) buffer Out { vec4 v; int i; } outs[2];
 layout(set = 3, binding = 4) uniform In { float f[2]; mat2 m; } ins[3];
 
 vec4 first(sampler2D both[2], texture2D one, sampler how) {
-    return textureLod(both[outs[0].i++], vec2(0.5), 0.0) + textureLod(sampler2D(one, how), vec2(0.5), 1.0);
+    return textureLod(both[outs[0].i++], vec2(0.5), 0.0)
+        + textureLod(sampler2D(one, how), vec2(0.5), 1.0);
 }
 
 void main() {
     vec4 v = outs[1].v + ins[outs[0].i].f[1] + ins[2].m[0].xyxy;
     ivec4 n = ivec4(v);
     v += textureLod(strips, v.xy, 1.0) + texelFetch(strips, n.xy, 0) + vec4(texelFetch(words, n.x));
-    v += texelFetch(samples, n.xyz, 1) + texture(skies, v) + texture(lamp, v) + texture(cascades, v);
-    v += texture(sampler2DShadow(apart, less), v.xyz) + texelFetch(apart, n.xy, 0) + first(pair, apart, nearest);
-    v += textureLod(sampler2D(all_[nonuniformEXT(n.x)], nearest), v.xy, 0.0) + texture(pair[n.y], v.xy);
+    v += texelFetch(samples, n.xyz, 1) + texture(skies, v);
+    v += texture(lamp, v) + texture(cascades, v);
+    v += texture(sampler2DShadow(apart, less), v.xyz) + texelFetch(apart, n.xy, 0);
+    v += first(pair, apart, nearest);
+    v += textureLod(sampler2D(all_[nonuniformEXT(n.x)], nearest), v.xy, 0.0);
+    v += texture(pair[n.y], v.xy);
     n.xyz += textureSize(samples) + textureSize(skies, 1) + imageSize(faces) + imageSize(glow);
     n.x += textureSize(words) + textureSize(strips, 0).y + imageSize(line) + imageSize(tallies);
     imageStore(faces, n.xyz, imageLoad(line, n.x) + imageLoad(glow, n.xyz));

@@ -222,8 +222,8 @@ class ExpressionChecker:
         assert type is not None
         arguments = [self.check(argument) for argument in node.arguments]
         if dimensions:
-            type = self._array_type(type, dimensions[::-1], arguments, node.at)
-        return construct(self.scopes, type, arguments, node.at)
+            type = self._array_type(type, dimensions[::-1], arguments, callee.at)
+        return construct(self.scopes, type, arguments, callee.at)
 
     def _array_type(
         self,

@@ -12,6 +12,7 @@ from shaderlayout.readers.glsl.declarations import StructDef, TypeSpec
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader.declaration import Declaration
+from shaderlayout.syntax.arithmetic import not_constant
 from shaderlayout.syntax.expressions import Expression, Name
 from shaderlayout.translate.tree import expressions as tree
 from shaderlayout.translate.tree.program import unsupported
@@ -82,7 +83,11 @@ class Scopes(Resolver):
 
     def variable_named(self, node: Name) -> declarations.Variable:
         symbol = self.find(node.name, node.at)
-        return (symbol and symbol.declaration) or super().variable_named(node)
+        if symbol is None:
+            return super().variable_named(node)
+        if symbol.declaration is None:
+            raise not_constant(f"`{node.name}` is not `const`")
+        return symbol.declaration
 
     def element(self, spec: TypeSpec) -> tuple[Type, tuple[Declaration, ...]]:
         symbol = self.find(spec.name, spec.at)

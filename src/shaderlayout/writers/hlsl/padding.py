@@ -225,7 +225,7 @@ def word_struct(module: Module, wanted: str, size: int) -> str:
     lines = [
         f"uint4 rows[{max(1, round_up(size, ROW) // ROW)}];",
         "",
-        "uint Load(uint at) { uint4 row = rows[at / 16]; return row[at / 4 % 4]; }",
+        "uint Load(uint at) { return rows[at / 16][at / 4 % 4]; }",
         "uint2 Load2(uint at) { return uint2(Load(at), Load(at + 4)); }",
         "uint3 Load3(uint at) { return uint3(Load2(at), Load(at + 8)); }",
         "uint4 Load4(uint at) { return uint4(Load2(at), Load2(at + 8)); }",
