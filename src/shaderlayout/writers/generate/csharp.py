@@ -23,18 +23,17 @@ from shaderlayout.writers.generate.text import (
 OPTIONS = ("namespace", "types")
 
 _KEYWORDS = """
-    Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString abstract as base
-    bool break byte case catch char checked class const continue decimal default delegate do double
-    else enum event explicit extern false finally fixed float for foreach goto if implicit in int
-    interface internal is lock long namespace new null object operator out override params private
-    protected public readonly ref return sbyte sealed short sizeof stackalloc static string struct
-    switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile
-    while
+    Equals Finalize GetHashCode GetType LayoutKind MemberwiseClone ReferenceEquals ToString abstract
+    as base bool break byte case catch char checked class const continue decimal default delegate do
+    double else enum event explicit extern false finally fixed float for foreach goto if implicit in
+    int interface internal is lock long namespace new null object operator out override params
+    private protected public readonly ref return sbyte sealed short sizeof stackalloc static string
+    struct switch this throw true try typeof uint ulong unchecked unsafe ushort using virtual void
+    volatile while
 """
 _BUILTINS = """
-    Constants FieldOffset FieldOffsetAttribute LayoutKind Length Marshal StructLayout
-    StructLayoutAttribute System async await dynamic extension file first global partial record
-    required scoped var
+    Constants FieldOffset FieldOffsetAttribute Length Marshal StructLayout StructLayoutAttribute
+    System async await dynamic extension file first global partial record required scoped var
 """
 _NAMING = Naming(_KEYWORDS, _BUILTINS, no_namesakes=True)
 _SCALARS = {

@@ -60,7 +60,6 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     structs = c_family.Structs(document, _leaf, "uchar", shader_note)
     sections = [
         *(_struct(document, structs, record) for record in document.records),
-        [f"using {name} = {document.name(type)};" for name, type in document.aliases()],
         *(
             ["enum {", *(f"{INDENT}{name} = {value}," for name, value in group), "};"]
             for group in document.constants(inputs)

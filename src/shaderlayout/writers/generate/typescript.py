@@ -21,11 +21,11 @@ _BUILTINS = """
     Array ArrayBuffer ArrayBufferLike ArrayLike BigInt BigInt64Array BigUint64Array DataView
     Float32Array Float64Array Int16Array Int32Array Int8Array Math Number Object Promise RangeError
     Strided Symbol T Uint16Array Uint32Array Uint8Array any arguments as at await bigint boolean
-    break case catch class const continue debugger default delete do else enum eval export exports
-    extends false finally for function globalThis if implements import in infer instanceof interface
-    keyof let module never new null number object package private protected public readonly require
-    return static string super switch symbol this throw true try typeof undefined unique unknown
-    value var void while with yield
+    break case catch class const continue count debugger default delete do else enum eval export
+    exports extends false finally for function globalThis if implements import in infer instanceof
+    interface keyof let module never new null number object package private protected public
+    readonly require return static string super switch symbol this throw true try typeof undefined
+    unique unknown value var void while with yield
 """
 _NAMING = Naming(_MEMBERS, _BUILTINS)
 
