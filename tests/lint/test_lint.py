@@ -106,7 +106,8 @@ def test_limits_are_the_apis_own():
 
 
 def test_separate_binding_spaces_do_not_collide():
-    two = "layout(std140, binding = 0) uniform A { int a; }; layout(std430, binding = 0) buffer B { int b; };"
+    two = "layout(std140, binding = 0) uniform A { int a; };"
+    two += "layout(std430, binding = 0) buffer B { int b; };"
     assert labels(two, opengl=True) == []
     registers = "cbuffer A : register(b0) { int a; } StructuredBuffer<int> b : register(t0);"
     assert labels(registers, language="hlsl") == []

@@ -9,7 +9,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from importlib import import_module
 
-from shaderlayout.analysis.check.checking import check_sides
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.check.subjects import block_side, shader_side
 from shaderlayout.api.configuration import Pair
@@ -37,7 +36,9 @@ def check_pairs(pairs: Sequence[Pair], read: Reader = read_file) -> list[CheckRe
     """A pair that cannot be read does not stop the others."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         batch = _Batch(pairs, pool, read)
-        # The shaders are read while the compilers run.
+        # All that needs no host is done while the compilers run.
+        from shaderlayout.analysis.check.checking import check_sides
+
         shaders = [_caught(batch.shader, pair.shader, _first_options(pair)) for pair in pairs]
         hosts = [_caught(batch.host, pair) for pair in pairs]
     return [

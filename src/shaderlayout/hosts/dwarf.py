@@ -175,7 +175,11 @@ class DebugFile:
             is_static = is_declaration(child) or "DW_AT_external" in child.attributes
             if child.tag in ("DW_TAG_member", "DW_TAG_inheritance") and not is_static:
                 layout, declaration = self._read(_type(child))
-                members.append(self._member(child, layout, name))
+                member = self._member(child, layout, name)
+                if not member.name and (component := _lone_component(layout)):
+                    member = Member(component.name, component.layout, member.offset)
+                    declaration = declaration.members[0]
+                members.append(member)
                 span = self._span(child) or declaration.span
                 declarations.append(declaration._replace(span=span))
         # DWARF does not say that a struct is packed, but its offsets and size give it away.
@@ -268,6 +272,14 @@ def _typedef_alignment(die: Die) -> int | None:
         if align := _number(die, "DW_AT_alignment"):
             return align
     return None
+
+
+def _lone_component(layout: Layout) -> Member | None:
+    """Vector classes name a component several ways, as `union { float x, r, s; }`."""
+    members = layout.members if isinstance(layout, StructLayout) else ()
+    forms = {(len(member.name), member.offset, member.layout, member.bits) for member in members}
+    is_alias = len(members) > 1 and forms == {(1, 0, members[0].layout, None)}
+    return members[0] if is_alias else None
 
 
 def _at_most_aligned(member: Member, align: int) -> Member:

@@ -20,7 +20,6 @@ from shaderlayout.analysis.check.shapes import (
     has_bit_fields,
     in_whole_units,
     leaf_fits,
-    unwrapped,
 )
 from shaderlayout.diagnostics.wording import counted
 
@@ -46,6 +45,8 @@ def difference(wanted: Shape, held: Shape, room: int) -> Difference | None:
     if isinstance(wanted, Repeat) and (swapped := _swapped_components(wanted, held)):
         return swapped
     held = _evenly_spaced(held)
+    if wanted == held:
+        return None
     if isinstance(wanted, Repeat) and isinstance(held, Repeat):
         return _between_repeats(wanted, held, room)
     if isinstance(wanted, Repeat) and wanted.count in (1, None):
@@ -68,16 +69,8 @@ def _evenly_spaced(shape: Shape) -> Shape:
         return shape
     steps = {second.offset - first.offset for first, second in pairwise(shape.data)}
     layouts = {part.node.member.layout for part in shape.data}
-    if len(steps) == 1 and (len(layouts) == 1 or len({_plain(p.shape) for p in shape.data}) == 1):
+    if len(steps) == 1 and len(layouts) == 1:
         return Repeat(len(shape.data), steps.pop(), shape.data[0].shape)
-    return shape
-
-
-def _plain(shape: Shape) -> Shape:
-    """GLM names each component three ways, in a union."""
-    shape = unwrapped(shape)
-    if isinstance(shape, Record) and shape.is_union and len({p.shape for p in shape.data}) == 1:
-        return shape.data[0].shape
     return shape
 
 
