@@ -7,6 +7,7 @@ which every viewer honours; a style sheet changes them where the reader prefers 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from shaderlayout.pictures.drawing import Cell, Drawing
@@ -72,15 +73,18 @@ class _Canvas:
 
     def figure(self, figure: Figure, explain: bool) -> None:
         self.write(figure.heading)
-        notes: list[tuple[int, str]] = []
+        notes: list[Line] = []
         if figure.drawing and figure.drawing.rows:
             self._grid(figure.drawing)
-            notes += figure.drawing.cut_names(_room)
-            notes += figure.drawing.explanations() if explain else []
+            cut = figure.drawing.cut_names(_room)
+            notes += ([Text(f"byte {byte}: {name}", "dim")] for byte, name in cut)
+            for byte, words in figure.drawing.explanations() if explain else ():
+                parts = f"byte {byte}: {words}".split("`")
+                notes.append(list(map(Text, parts, cycle(("dim", "bold")))))
         if figure.summary:
             self.write([Text(figure.summary)])
-        for byte, note in notes:
-            self.write([Text(f"byte {byte}: {note}", "dim")], "  ")
+        for note in notes:
+            self.write(note, "  ")
         self.y += _MARGIN
 
     def write(self, line: Line, hanging: str = "") -> None:

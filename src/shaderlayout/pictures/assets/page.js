@@ -31,10 +31,11 @@
     const isOwn = (element) => numbersOf(element).some((number) => own.includes(number));
     const rows = all("tr[data-m]", scope).filter(isOwn);
     const inner = rows.flatMap(withContents).flatMap(numbersOf).filter((number) => number >= 0);
-    const lit = new Set([...own, ...inner]);
+    const inside = new Set(inner);
+    const isInside = (element) => numbersOf(element).some((number) => inside.has(number));
     for (const element of all("[data-m]", scope)) {
-      const withinRow = numbersOf(element).some((number) => lit.has(number));
-      if (element.matches("tr, .source p") ? isOwn(element) : withinRow) element.classList.add("lit");
+      const isInner = !element.matches("tr, .source p") && isInside(element);
+      element.classList.toggle("lit", isInner || isOwn(element));
     }
     for (const pane of all(".pane", scope)) {
       if (!pane.contains(part)) reveal(pane, one(".lit", pane));
@@ -57,7 +58,8 @@
     if (!row) return;
     const ownText = (cell) => [...cell.childNodes].map((node) => node.data ?? "").join("");
     const name = document.createElement("b");
-    name.textContent = row.dataset.about ?? `${ownText(row.cells[3])} at byte ${ownText(row.cells[0])}`;
+    name.textContent =
+      row.dataset.about ?? `${ownText(row.cells[3])} at byte ${ownText(row.cells[0])}`;
     const reason = row.lastElementChild.cloneNode(true);
     one(".why").append(name, reason.hasChildNodes() ? ": " : "", ...reason.childNodes);
   }
@@ -88,6 +90,7 @@
     all(".index tbody tr").map((row) => [one("a", row).getAttribute("href").slice(1), row]),
   );
   const figuresOf = (row) => (row ? [...row.cells].slice(3, 6) : []);
+  const PAINTING_TIME = 20; // Milliseconds.
   const declaredViews = new Map();
   const otherViews = new Map();
 
@@ -101,24 +104,40 @@
     return otherViews.get(packed);
   }
 
-  async function switchRules(select) {
-    const blocks = all(".block");
-    const others = await Promise.all(blocks.map((each) => unpack(one(".panes", each).dataset.views)));
-    light(null);
-    blocks.forEach((block, position) => {
-      const [view, row] = [one(".view", block), indexRows.get(block.id)];
-      if (!declaredViews.has(block)) {
-        const cells = figuresOf(row).map((cell) => cell.outerHTML);
-        declaredViews.set(block, [view.innerHTML, cells.join("")]);
-      }
-      const other = others[position].find(([rules]) => rules === select.value);
-      const [html, figures] = other?.slice(1) ?? declaredViews.get(block);
-      view.innerHTML = html;
+  // `select` is read after the wait, so that the last choice wins whatever order the waits end in.
+  async function redraw(block, select) {
+    const others = await unpack(one(".panes", block).dataset.views);
+    const [view, row] = [one(".view", block), indexRows.get(block.id)];
+    if (!declaredViews.has(block)) {
+      const cells = figuresOf(row).map((cell) => cell.outerHTML);
+      declaredViews.set(block, [view.innerHTML, cells.join("")]);
+    }
+    const other = others.find(([rules]) => rules === select.value);
+    const [html, figures] = other?.slice(1) ?? declaredViews.get(block);
+    view.innerHTML = html;
+    return () => {
       for (const cell of figuresOf(row)) cell.remove();
       row?.cells[2].insertAdjacentHTML("afterend", figures);
+    };
+  }
+
+  // What is on the screen changes first, since a large project takes a moment.
+  async function switchRules(select) {
+    const chosen = select.value;
+    const near = all(".file").filter((file) => {
+      const { top, bottom } = file.getBoundingClientRect();
+      return bottom > 0 && top < window.innerHeight;
     });
+    const redrawAll = (files) =>
+      Promise.all(files.flatMap((file) => all(".block", file)).map((each) => redraw(each, select)));
+    light(null);
+    const indexUpdates = await redrawAll(near);
+    await new Promise((resume) => setTimeout(resume, PAINTING_TIME));
+    indexUpdates.push(...(await redrawAll(all(".file").filter((file) => !near.includes(file)))));
+    if (select.value !== chosen) return;
+    for (const update of indexUpdates) update();
     sortIndex();
-    document.body.dataset.rules = select.value;
+    document.body.dataset.rules = chosen;
   }
 
   one("select[name=rules]")?.addEventListener("change", (event) => switchRules(event.target));
@@ -130,7 +149,9 @@
     if (!heading) return;
     const sign = heading.getAttribute("aria-sort") === "ascending" ? 1 : -1;
     const compare = (a, b) =>
-      a.dataset.order ? a.dataset.order - b.dataset.order : a.textContent.localeCompare(b.textContent);
+      a.dataset.order
+        ? a.dataset.order - b.dataset.order
+        : a.textContent.localeCompare(b.textContent);
     const cell = (row) => row.cells[heading.cellIndex];
     const rows = [...indexRows.values()].sort((a, b) => sign * compare(cell(a), cell(b)));
     one(".index tbody").append(...rows);
