@@ -32,7 +32,7 @@ _ALSO_OTHER_LANGUAGES = ("cs", "ps", "gs")  # C#, PostScript, Apps Script
 _SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 _VERSION = re.compile(r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d")
-_LONGEST_PREAMBLE = 1 << 16
+_LOOKED_AT = 1 << 19  # Characters. The search is slower than reading the shader is.
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 # For each language: what only it has, then what it merely suggests, since headers that are
 # shared between languages define one's type names as the other's.
@@ -93,9 +93,9 @@ def source_language(source: Source, options: Options) -> str:
         return "hlsl"
     if named:
         return named
-    if _VERSION.match(source.text, 0, _LONGEST_PREAMBLE):
+    if _VERSION.match(start := source.text[:_LOOKED_AT]):
         return "glsl"
-    code = re.sub(_COMMENT, " ", source.text)
+    code = re.sub(_COMMENT, " ", start)
     found: list[str] = []
     for strength in (0, 1):
         found = found or [
