@@ -160,7 +160,7 @@ layout(set = 2, binding = 0, rgba8) uniform imageCubeArray faces;
 layout(set = 2, binding = 1, rg16_snorm) uniform image1D line;
 layout(set = 2, binding = 2, r11f_g11f_b10f) uniform image2DArray glow;
 layout(set = 2, binding = 3, r32ui) uniform uimageBuffer tallies;
-layout(set = 3, binding = 0) buffer Out { vec4 v; int i; } outs[2];
+layout(set = 3, binding = 0) buffer Out { vec4 v; int i; float tail[]; } outs[2];
 layout(set = 3, binding = 4) uniform In { float f[2]; mat2 m; } ins[3];
 
 vec4 first(sampler2D both[2], texture2D one, sampler how) {
@@ -183,7 +183,7 @@ void main() {
     imageStore(faces, n.xyz, imageLoad(line, n.x) + imageLoad(glow, n.xyz));
     imageStore(line, n.y, imageLoad(faces, n.xyz));
     imageStore(glow, n.xyz, v + float(imageAtomicOr(tallies, n.x, 1u) + textureSamples(samples)));
-    outs[n.w & 1].v = v;
+    outs[n.w & 1].v = v * outs[1].tail[outs[n.z].tail.length() - 1];
 }
 """
 

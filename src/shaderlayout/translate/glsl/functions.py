@@ -147,6 +147,9 @@ class Functions:
         if function in self._refusals:
             raise self._refusals[function]
         if function.body is None:
+            if "GL_EXT_spirv_intrinsics" in self._scopes.unit.dialect.extensions:
+                feature = f"the SPIR-V instruction `{function.name}`"
+                raise self._scopes.unsupported(feature, function.at)
             message = f"`{function.name}` is called, but never defined"
             raise self._scopes.unit.error("unknown-name", message, function.at)
         return function.body

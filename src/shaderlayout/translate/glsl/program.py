@@ -28,7 +28,8 @@ from shaderlayout.translate.tree.program import Bound, Program
 from shaderlayout.translate.tree.statements import Declare, Remark
 from shaderlayout.translate.tree.symbols import VOID, Storage, Variable
 from shaderlayout.translate.tree.textures import texture_of
-from shaderlayout.types.declared import U32, Struct, Type, Vector, array_of, peel_arrays
+from shaderlayout.types.declared import U32, Array, Struct, Type, Vector, peel_arrays
+from shaderlayout.types.interning import intern
 from shaderlayout.types.layouts import StructLayout
 
 _UVEC3 = Vector(U32, 3)
@@ -135,7 +136,7 @@ class _ProgramChecker:
             self._scopes.require_support(field.type, member.type.at)
         variable = Variable(
             written.instance or written.name,
-            array_of(layout.bare, block.dimensions),
+            _descriptors(layout.bare, block.dimensions),
             "buffer" if block.kind == "storage" else "uniform",
             written.at,
             readonly="readonly" in words,
@@ -247,6 +248,13 @@ class _ProgramChecker:
             return None
         self._predefined_names[name] = meaning
         return meaning
+
+
+def _descriptors(block: Type, lengths: tuple[int | None, ...]) -> Type:
+    """Unlike those of any other array, these elements may end in a runtime array."""
+    for length in reversed(lengths):
+        block = intern(Array, block, length)
+    return block
 
 
 def _members(block: Variable) -> list[Expression]:

@@ -103,6 +103,8 @@ class BodyParser(DeclarationParser, ExpressionParser):
         if "precise" in qualifiers.words and self.peek(1) in (";", ","):
             raise self._scopes.unsupported("`precise` apart from a declaration", at)
         type = self.parse_type()
+        if type.arguments:
+            raise self._scopes.unsupported(f"the type `{type.name}`", type.at)
         if self.peek(1) == "(":
             raise self._scopes.unsupported("a function's declaration inside another", at)
         while self.globals:
