@@ -26,7 +26,7 @@ AWKWARD = [
     Item Length Equals ToString Constants Strided PaddedFloat Float3 FloatArray2 core Some min
     gl_Position GL_ES value values head last first index i i0 each count elements size rest write
     size_for SizeFor items items_in bytes address result element byteOffset byteLength allocate at
-    _pad0 _pad4 __proto__ __LINE__ _Bool _ a__b B_SIZE VULKAN sizeof T Result Option""".split(),  # noqa: SIM905
+    _pad0 _pad4 __proto__ __LINE__ _Bool _ a__b B_SIZE VULKAN sizeof T Result Option""".split(),
     *("type.Globals", "$Globals", "a b", "a_b", "9lives", "größe", "角度", "", "x\ny", '"; */ \\'),
 ]
 

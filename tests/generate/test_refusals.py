@@ -57,11 +57,11 @@ def test_a_type_too_large_for_the_host(target):
     ("target", "options", "code"),
     [
         ("java", {}, "unknown-target"),
-        ("rust", {"glm": True}, "invalid-option"),
-        ("wgsl", {"types": {"vec3": "V"}}, "invalid-option"),
-        ("cpp", {"namespace": "a; int b"}, "invalid-option"),
-        ("cpp", {"namespace": "class"}, "invalid-option"),
-        ("cpp", {"includes": ['a.h"\n#error']}, "invalid-option"),
+        ("rust", {"glm": True}, "invalid-argument"),
+        ("wgsl", {"types": {"vec3": "V"}}, "invalid-argument"),
+        ("cpp", {"namespace": "a; int b"}, "invalid-argument"),
+        ("cpp", {"namespace": "class"}, "invalid-argument"),
+        ("cpp", {"includes": ['a.h"\n#error']}, "invalid-argument"),
         ("cpp", {"types": {"vec5": "V"}}, "invalid-type-map"),
         ("cpp", {"types": {"row_major vec3": "V"}}, "invalid-type-map"),
         ("cpp", {"types": {"vec3": "V; int x"}}, "invalid-type-map"),
@@ -73,7 +73,7 @@ def test_wrong_options(target, options, code):
 
 @pytest.mark.parametrize("source", ["lit.frag", [], None])
 def test_what_is_no_shader(source):
-    assert refusal(source, "c").code == "invalid-option"
+    assert refusal(source, "c").code == "invalid-argument"
 
 
 def warned(source, target):

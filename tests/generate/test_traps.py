@@ -9,7 +9,8 @@ import shaderlayout
 from generate import compilers
 from generate.cases import glsl, hlsl, make_block, wgsl
 from shaderlayout import generate
-from shaderlayout.types import F32, Array, Field, Struct
+from shaderlayout.types import F32, Array, Field, Struct, Vector
+from support.glslang import compile_glsl
 
 CELLS = """struct Cell { rgba: vec4f, kind: u32 }
     @group(0) @binding(0) var<storage> B: array<Cell>;"""
@@ -111,3 +112,35 @@ def test_a_wrong_struct_fails_its_own_assertions(tmp_path):
     text = generate(glsl("float a; vec4 b;"), "c").replace("_pad0[12]", "_pad0[8]")
     done = compilers.compile_c(tmp_path, "gcc", "c", text, "", "-fsyntax-only", check=False)
     assert "the offset of B.b" in done.stderr
+
+
+def test_one_glsl_struct_gets_the_padding_of_each_packing():
+    inner = Struct("Far", [Field("a", Vector(F32, 4)), Field("b", F32, offset=96)])
+    blocks = [
+        make_block(Struct(f"B{number}", {"far": inner}), rules, binding=number)
+        for number, rules in enumerate(("std140", "std430", "scalar"))
+    ]
+    read = shaderlayout.parse(generate(blocks, "glsl"), language="glsl").blocks.values()
+    assert [each.locate("far.b").offset for each in read] == [96] * 3
+
+
+def test_pointers_and_push_constants_in_glsl(tmp_path):
+    def stage(name):
+        source = f"""#version 460
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference, buffer_reference_align = 8) buffer Node;
+        layout(buffer_reference, buffer_reference_align = 8) buffer Node {{ Node next; vec4 v; }};
+        layout(push_constant) uniform {name} {{ Node root; }} push;"""
+        return shaderlayout.parse(source, language="glsl")
+
+    text = generate([stage("First"), stage("Second")], "glsl")
+    assert "buffer_reference_align = 8" in text
+    main = "void main() { push.root.next.v = vec4(0); }"
+    compile_glsl(tmp_path, "a.comp", f"#version 460\n#define USE_FIRST\n{text}{main}")
+
+
+def test_stripped_blocks_are_named_after_their_bindings(tmp_path):
+    source = "#version 460\nlayout(set = 2, binding = 1) buffer B { float a; vec3 b; };"
+    binary = compile_glsl(tmp_path, "a.comp", source + "void main() { a = 1; }", "-g0")
+    text = generate(shaderlayout.load(binary), "c")
+    assert "offsetof(Set2Binding1, member1) == 16" in text

@@ -54,7 +54,7 @@ def generate(
     is_many = isinstance(source, Iterable) and not isinstance(source, str)
     inputs = [_input(each) for each in (source if is_many else [source])]  # type: ignore[union-attr]
     if not inputs:
-        raise UsageError("invalid-option", "`generate` needs at least one shader or block")
+        raise UsageError("invalid-argument", "`generate` needs at least one shader or block")
     headers = [includes] if isinstance(includes, str) else list(includes)
     settings = Settings(
         namespace=namespace, types=types or {}, includes=headers, glm=glm, bytemuck=bytemuck
@@ -71,7 +71,7 @@ def _input(source: object) -> Input:
     if isinstance(source, Block):
         return Input(source.span.path if source.span else source.name, (source,))
     raise UsageError(
-        "invalid-option",
+        "invalid-argument",
         f"`generate` takes shaders and blocks, not {source!r}",
         help="`load` reads a shader from a file",
     )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
@@ -23,12 +24,12 @@ def assign_bindings(uses: Sequence[Use]) -> tuple[list[tuple[int, int]], list[Di
             binding = binding if first == block.register else None
         kept.append(binding)
     taken = {(set, binding) for _, set, binding in letters}
+    numbers: dict[int, Iterator[int]] = defaultdict(count)
     places, warnings = [], []
     for (block, name, _), binding in zip(uses, kept, strict=True):
         set = block.set or 0
         if binding is None:
-            binding = next(number for number in count() if (set, number) not in taken)
-            taken.add((set, binding))
+            binding = next(number for number in numbers[set] if (set, number) not in taken)
             if block.binding is not None:
                 message = (
                     f"`{name}` is given binding {binding}, since `{block.register}{block.binding}` "

@@ -15,7 +15,6 @@ from shaderlayout.writers.generate.shapes import (
     Record,
     components,
     leaves_in,
-    names_in,
     peel,
 )
 from shaderlayout.writers.generate.text import commented, host_note, indented
@@ -60,7 +59,7 @@ def include_lines(headers: Sequence[str]) -> list[str]:
     lines = []
     for header in headers:
         if not (found := _HEADER.fullmatch(header)) or "//" in header:
-            raise UsageError("invalid-option", f"`{header}` is not the name of a header")
+            raise UsageError("invalid-argument", f"`{header}` is not the name of a header")
         lines.append(f'#include "{header}"' if found[1] else f"#include {header}")
     return lines
 
@@ -82,7 +81,6 @@ class Structs:
 
     def members(self, record: Record, open_length: str, *, natural: bool = False) -> list[str]:
         """With `natural`, a gap that alignment makes anyway is not written."""
-        own = {name for field in record.fields for name in names_in(field)}
         contents = list(record.contents())
         lines = []
         for item, following in zip(contents, [*contents[1:], None], strict=True):
@@ -93,17 +91,18 @@ class Structs:
             elif item.bits:
                 lines += self._bit_fields(item)
             else:
-                lines.append(commented(self._member(item, own, open_length), self._note(item)))
+                lines.append(commented(self._member(item, record, open_length), self._note(item)))
         return indented(lines)
 
-    def _member(self, field: Field, own: set[str], open_length: str) -> str:
+    def _member(self, field: Field, record: Record, open_length: str) -> str:
         element, lengths = peel(field.shape)
+        inner: Sequence[int]
         if isinstance(element, Record):
             name, inner = self._document.name(element), ()
-            if name in own:  # In C++ the member would hide the type.
+            if name in record.names:  # In C++ the member would hide the type.
                 name = f"struct {name}"
         else:
-            name, inner = self._leaf(element)  # type: ignore[assignment]
+            name, inner = self._leaf(element)
         subscripts = "".join(f"[{open_length if n is None else n}]" for n in (*lengths, *inner))
         return f"{name} {field.name}{subscripts};"
 

@@ -17,6 +17,6 @@ def depfile(target: str, sources: Iterable[str]) -> str:
 
 def _escaped(path: str) -> str:
     if not path.isprintable():
-        raise UsageError("invalid-option", f"a dependency file cannot hold the path `{path}`")
+        raise UsageError("invalid-argument", f"a dependency file cannot hold the path `{path}`")
     spaces_kept = re.sub(r"(\\*) ", lambda found: f"{found[1] * 2}\\ ", path)
     return re.sub(r"#|(?<!^[A-Za-z]):", r"\\\g<0>", spaces_kept).replace("$", "$$")

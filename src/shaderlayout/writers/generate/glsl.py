@@ -6,6 +6,7 @@ matrix that is stored against the grain of its member becomes its transpose.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -21,6 +22,7 @@ from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Document, Planners
 from shaderlayout.writers.generate.glsl_words import EXTENSIONS, NAMING
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses, heading
+from shaderlayout.writers.generate.members import holds_data
 from shaderlayout.writers.generate.names import pascal, upper_snake
 from shaderlayout.writers.generate.shapes import (
     Field,
@@ -54,8 +56,12 @@ _WORDS_WRITTEN_OUT = 3
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
     uses = distinct_uses(inputs)
-    targets = [use.name for use in uses if use.block.kind == "buffer_reference"]
-    pointers = {name for name in targets if targets.count(name) == 1}
+    targets = Counter(
+        use.name
+        for use in uses
+        if use.block.kind == "buffer_reference" and holds_data(use.block.layout)
+    )
+    pointers = {name for name, count in targets.items() if count == 1}
     packings = [replace(each, pointers=pointers) for each in _PACKINGS]
     planners = Planners()
     buffers = [
@@ -109,6 +115,7 @@ def _filler(start: int, end: int, record: Record, in_rows: bool) -> Iterator[Sha
 class _Writer:
     def __init__(self, buffers: Sequence[Buffer]) -> None:
         self._buffers = buffers
+        self._kinds = Counter(buffer.block.kind for buffer in buffers)
         self._padded: dict[Record, list[Field]] = {}
         for buffer in buffers:
             for record in records_in(field.shape for field in buffer.record.fields):
@@ -203,16 +210,17 @@ class _Writer:
         qualifiers = [buffer.dialect.rules.name]
         if place:  # OpenGL has no sets, and set 0 is Vulkan's default.
             qualifiers += [f"set = {place[0]}"] * bool(place[0]) + [f"binding = {place[1]}"]
-        else:
-            qualifiers.insert(0, _ONE_FOR_A_STAGE.get(block.kind, block.kind))
+        elif block.kind in _ONE_FOR_A_STAGE:
+            qualifiers.insert(0, _ONE_FOR_A_STAGE[block.kind])
+        else:  # The default would promise 16, which the input's addresses need not keep.
+            qualifiers += [block.kind, f"buffer_reference_align = {_widest_scalar(buffer.record)}"]
         storage = "uniform"
         if block.kind not in ("uniform", "push_constant"):
             access = {"read": "readonly ", "write": "writeonly "}.get(block.access, "")
             storage = f"{access * (block.kind != 'shader_record')}buffer"
         opening = f"layout({', '.join(qualifiers)}) {storage} {name} {{"
         text = [opening, *indented(lines), f"}}{self._instance(buffer)};"]
-        rivals = sum(each.block.kind == block.kind for each in self._buffers)
-        if block.kind in _ONE_FOR_A_STAGE and rivals > 1:  # A stage may declare only one.
+        if block.kind in _ONE_FOR_A_STAGE and self._kinds[block.kind] > 1:
             return [f"#ifdef USE_{upper_snake(name)}", *text, "#endif"]
         return text
 
@@ -230,6 +238,11 @@ class _Writer:
         return (
             f" {scope.claim(name or words[:1].lower() + words[1:])}{subscripts(block.dimensions)}"
         )
+
+
+def _widest_scalar(record: Record) -> int:
+    types = (leaf.type for leaf in leaves_in(records_in([record])))
+    return max(8 if isinstance(type, Pointer) else components(type)[0].size for type in types)
 
 
 def _is_variable(buffer: Buffer) -> bool:

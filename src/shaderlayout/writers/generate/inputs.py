@@ -14,7 +14,7 @@ from shaderlayout.diagnostics.source import Span
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.types.layouts import StructLayout, array_levels
-from shaderlayout.writers.generate.names import Naming, identifier, remark
+from shaderlayout.writers.generate.names import Naming, identifier, pascal, remark
 
 _FILES_NAMED = 4
 
@@ -82,12 +82,18 @@ def distinct_uses(inputs: Sequence[Input]) -> list[Use]:
             place = block.set, block.binding, block.register, block.dimensions
             key = block.name, block.kind, block.layout, block.size, place
             repeats[key] += 1
-            name = block.name or block.instance or "Block"
+            name = block.name or block.instance or _stripped_name(block)
             first = found.setdefault((key, repeats[key]), Use(block, name, stem))
             if first.block.access != block.access and first.block.access != "read_write":
                 both = replace(first.block, access="read_write")
                 found[key, repeats[key]] = first._replace(block=both)
     return list(found.values())
+
+
+def _stripped_name(block: Block) -> str:
+    if block.binding is None:
+        return pascal(block.kind)
+    return f"Set{block.set or 0}Binding{block.binding}"
 
 
 def namespace_parts(
@@ -103,7 +109,7 @@ def namespace_parts(
         return [naming.top_level(name)]
     parts = re.split(r"::|\.", settings.namespace)
     if any(naming.member(part) != part for part in parts):
-        raise UsageError("invalid-option", f"`{settings.namespace}` cannot name a namespace")
+        raise UsageError("invalid-argument", f"`{settings.namespace}` cannot name a namespace")
     return parts
 
 

@@ -17,8 +17,6 @@ from shaderlayout.types.layouts import (
 from shaderlayout.writers.generate.dialect import UNSIGNED
 from shaderlayout.writers.generate.shapes import BitField
 
-_OVERLAP_HELP = "give each member bytes of its own, or lay the block out anew with `--rules`"
-
 
 class Unspellable(Exception):
     """`reason` follows the member's name. `path` gathers that name as the planner unwinds."""
@@ -65,7 +63,7 @@ def parts_of(struct: StructLayout) -> list[Part]:
                 continue
         if parts and (member.offset < end or is_open(parts[-1].layout)):
             reason = f"starts at byte {member.offset}, inside `{parts[-1].member}`"
-            raise Unspellable(reason, _OVERLAP_HELP, name)
+            raise Unspellable(reason, "give each member bytes of its own in the input", name)
         parts.append(part)
         end = member.offset + part.layout.extent
     return parts

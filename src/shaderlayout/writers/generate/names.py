@@ -68,6 +68,7 @@ class Scope:
     def __init__(self, naming: Naming) -> None:
         self._naming = naming
         self._taken: set[str] = set()
+        self._last_number: dict[str, int] = {}
 
     def is_free(self, name: str) -> bool:
         return name not in self._taken and self._naming.top_level(name) == name
@@ -76,7 +77,10 @@ class Scope:
         self._taken.update(names)
 
     def claim(self, wanted: str, avoid: Container[str] = ()) -> str:
-        name = numbered(self._naming.top_level(wanted), self._taken, avoid)
+        name = stem = self._naming.top_level(wanted)
+        while name in self._taken or name in avoid:
+            number = self._last_number[stem] = self._last_number.get(stem, 1) + 1
+            name = f"{stem.rstrip('_')}_{number}"
         self._taken.add(name)
         return name
 
@@ -84,9 +88,9 @@ class Scope:
         return self.claim(wanted, members if self._naming.no_namesakes else ())
 
 
-def numbered(stem: str, taken: Container[str], avoid: Container[str] = ()) -> str:
+def numbered(stem: str, taken: Container[str]) -> str:
     name, number = stem, 1
-    while name in taken or name in avoid:
+    while name in taken:
         number += 1
         name = f"{stem.rstrip('_')}_{number}"
     return name

@@ -35,6 +35,7 @@ from shaderlayout.types.layouts import (
 from shaderlayout.types.numbers import round_up
 from shaderlayout.types.spelling import spell
 from shaderlayout.writers.generate.dialect import UNSIGNED, Dialect
+from shaderlayout.writers.generate.fields import described, make_field, safely_named
 from shaderlayout.writers.generate.members import (
     Part,
     Unspellable,
@@ -52,8 +53,6 @@ from shaderlayout.writers.generate.shapes import (
     Role,
     Run,
     Shape,
-    names_in,
-    peel,
 )
 
 _ENDLESS = 1 << 62
@@ -90,7 +89,7 @@ class Planner:
         self._structs: dict[tuple[StructLayout, Space], Record] = {}
         self._wishes: dict[Layout, int] = {}
 
-    def block(self, block: Block, lone_name: str) -> Record:
+    def block(self, block: Block, name: str, lone_name: str) -> Record:
         """A block that is not a struct becomes one, with one member of `lone_name`."""
         self._language = block.language
         layout, size = block.layout, block.size
@@ -99,8 +98,8 @@ class Planner:
         space = Space(size, _ANY_ALIGNMENT)
         if not isinstance(layout, StructLayout):
             parts = [Part(lone_name, layout, 0)] if layout.extent or is_open(layout) else []
-            return self._record(block.name, "struct", parts, space, layout, is_block=True)
-        name = layout.name or block.name
+            return self._record(name, "struct", parts, space, layout, is_block=True)
+        name = layout.name or name
         return self._record(name, "struct", parts_of(layout), space, layout, is_block=True)
 
     def _shape(self, layout: Layout, space: Space) -> Shape | None:
@@ -121,8 +120,9 @@ class Planner:
         assert isinstance(layout, ScalarLayout | VectorLayout | MatrixLayout)
         if mapped and (name := mapped.name_of(layout)):
             part = layout if isinstance(layout, ScalarLayout) else layout.component
-            is_matrix = isinstance(layout, MatrixLayout)
-            size = layout.vector_count * layout.stride if is_matrix else layout.extent  # type: ignore[union-attr]
+            size = layout.extent
+            if isinstance(layout, MatrixLayout):
+                size = layout.vector_count * layout.stride
             if size <= space.room:
                 return Leaf(layout.bare, size, part.size, name)
         if isinstance(layout, ScalarLayout):
@@ -286,7 +286,7 @@ class Planner:
         is_sized = dialect.is_host or not (parts and is_open(parts[-1].layout))
         if is_sized and self._rules.pad_structs:
             space, most = self._within(space, size, size), _dividing(most, size)
-        fields = self._named(list(self._fields(parts, space, is_block)))
+        fields = safely_named(list(self._fields(parts, space, is_block)), dialect.naming)
         natural = max([self._rules.aggregate_align, *(each.shape.align for each in fields)])
         align = min(natural, most)
         for each in fields:
@@ -328,9 +328,9 @@ class Planner:
                 )
                 raise Unspellable(reason, "make the array a runtime array")
         # An array in place of a short vector could not be declared in every address space.
-        is_broken_vector = isinstance(layout, VectorLayout) and isinstance(shape, Run)
-        if shape and not (is_broken_vector and self.dialect.spreads and layout.size <= 32):
-            yield self._field(part, shape, own)
+        is_short_vector = isinstance(layout, VectorLayout) and layout.length <= 4
+        if shape and not (is_short_vector and isinstance(shape, Run) and self.dialect.spreads):
+            yield make_field(part, shape, own.major, self._language)
             return
         if isinstance(layout, ArrayLayout) and layout.length != 1:
             is_short = (layout.length or 0) * layout.stride > own.room
@@ -339,50 +339,7 @@ class Planner:
                     f"is an array at byte {part.offset} with a stride of {layout.stride}, and "
                     f"{self.dialect.language} needs multiples of {self.dialect.boundary} here"
                 )
-        whole = f"part of {self._spelled(layout)} {part.name}"
+        whole = f"part of {described(layout, self._language)} {part.name}"
         rest = Space(part.offset + own.room, outer.align, own.major)
         for piece in self._fields(spread(part), rest, is_block=False):
             yield replace(piece, source=whole, respelled=True)
-
-    def _field(self, part: Part, shape: Shape, space: Space) -> Field:
-        _, element = array_levels(part.layout)
-        major = element.major if isinstance(element, MatrixLayout) else None
-        respelled = not _is_faithful(shape, part.layout)
-        source = self._spelled(part.layout)
-        held, _ = peel(shape)
-        is_matrix = isinstance(held, Leaf) and isinstance(held.type, Matrix)
-        transposed = is_matrix and major not in (None, space.major)
-        respelled |= transposed
-        return Field(
-            part.name, shape, part.offset, source, respelled, major, transposed, bits=part.bits
-        )
-
-    def _spelled(self, layout: Layout) -> str:
-        _, element = array_levels(layout)
-        text = spell(layout.bare, self._language)
-        if isinstance(element, MatrixLayout):
-            return f"{text} by {element.major}s"
-        return f"address of {text}" if isinstance(element, PointerLayout) else text
-
-    def _named(self, fields: list[Field]) -> tuple[Field, ...]:
-        wanted = [name for field in fields for name in names_in(field)]
-        names = self.dialect.naming.members(wanted)
-        if names == wanted:
-            return tuple(fields)
-        given = iter(names)
-        return tuple(
-            replace(
-                field,
-                name=next(given),
-                bits=tuple(each._replace(name=next(given)) for each in field.bits),
-            )
-            for field in fields
-        )
-
-
-def _is_faithful(shape: Shape, layout: Layout) -> bool:
-    while isinstance(shape, Run) and isinstance(layout, ArrayLayout):
-        shape, layout = shape.element, layout.element
-    if isinstance(shape, Record):
-        return shape.role == "struct"
-    return isinstance(shape, Leaf) and shape.type is layout.bare

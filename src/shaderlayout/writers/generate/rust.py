@@ -17,7 +17,6 @@ from shaderlayout.writers.generate.shapes import (
     Shape,
     components,
     leaves_in,
-    names_in,
 )
 from shaderlayout.writers.generate.text import (
     WIDTH,
@@ -102,8 +101,7 @@ class _Writer:
 
     def struct(self, record: Record) -> list[list[str]]:
         name = self._document.name(record)
-        names = [each for field in record.fields for each in names_in(field)]
-        snake = ["#[allow(non_snake_case)]"] if any(n != n.lower() for n in names) else []
+        snake = ["#[allow(non_snake_case)]"] if any(n != n.lower() for n in record.names) else []
         fields = [
             f"{item.name}: [u8; {item.size}],"
             if isinstance(item, Gap)

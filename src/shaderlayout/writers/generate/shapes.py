@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import Literal, NamedTuple
 
@@ -104,13 +105,17 @@ class Record:
                 return last, last.shape
         return None
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Those of its fields and their bit-fields."""
+        return frozenset(name for each in self.fields for name in names_in(each))
+
     def gap_names(self) -> Iterator[str]:
-        taken = {name for each in self.fields for name in names_in(each)}
-        return (name for number in count() if (name := f"_pad{number}") not in taken)
+        return (name for number in count() if (name := f"_pad{number}") not in self.names)
 
     def method_names(self, own_name: str, *wanted: str) -> list[str]:
         """Names that neither it nor its fields have."""
-        taken = {own_name, *(name for each in self.fields for name in names_in(each))}
+        taken = {own_name, *self.names}
         names = []
         for stem in wanted:
             names.append(numbered(stem, taken))

@@ -30,7 +30,7 @@ def check_settings(target: str, settings: Settings) -> None:
         if getattr(settings, option) and option not in _module(target).OPTIONS:
             takers = [each for each in TARGETS if option in _module(each).OPTIONS]
             raise UsageError(
-                "invalid-option",
+                "invalid-argument",
                 f"`{_FLAGS.get(option, f'--{option}')}` means nothing for `{target}`",
                 help=f"it is for {listed(takers)}",
             )
