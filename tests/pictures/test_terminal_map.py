@@ -1,4 +1,7 @@
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -74,3 +77,15 @@ def test_a_block_of_the_drivers_choice_is_not_guessed():
     text = shaderlayout("show", "a.frag", "--opengl", "--map").out
     assert "each driver chooses" in text
     assert "padding" not in text
+
+
+def test_rows_stay_straight_in_a_windows_code_page():
+    Path("a.wgsl").write_text("@group(0) @binding(0) var<uniform> 名é: vec4f;", encoding="utf-8")
+    command = [sys.executable, "-m", "shaderlayout", "show", "a.wgsl", "--map"]
+    printed = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp437"})
+    assert "[\\u540dé  vec4f".ljust(63) + "]" in printed.decode("cp437")
+
+
+def test_bit_fields_that_share_a_byte_are_both_named():
+    Path("a.hlsl").write_text("struct S { uint low : 3; uint high : 5; }; cbuffer C { S s; };")
+    assert "byte 0: s.low + s.high" in shaderlayout("show", "a.hlsl", "--map").out

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from shaderlayout.analysis.lint.settings import Settings
     from shaderlayout.pictures.show_page import Section
     from shaderlayout.pictures.svg import Panel
+    from shaderlayout.pictures.terminal_map import Screen
 
 EXAMPLES = """\
   shaderlayout show lit.frag --explain
@@ -38,7 +39,7 @@ EXAMPLES = """\
 class _Wanted(NamedTuple):
     json: bool
     tables: bool
-    map_width: int
+    map: Screen | None
     html: Settings | None  # Those of the page's lint.
     svg: bool
     explain: bool
@@ -95,20 +96,23 @@ def _wanted(arguments: argparse.Namespace, file_count: int) -> _Wanted:
         raise UsageError("conflicting-flags", message)
     if html is not None and html == svg:
         raise UsageError("conflicting-flags", "`--html` and `--svg` name the same file")
-    map_width = 0
-    if arguments.map:
-        from shutil import get_terminal_size
-
-        map_width = get_terminal_size().columns
     return _Wanted(
         json=arguments.json,
         tables=not (arguments.json or arguments.map) and html is None and svg is None,
-        map_width=map_width,
+        map=_screen() if arguments.map else None,
         html=None if html is None else _lint_settings(),
         svg=svg is not None,
         explain=arguments.explain,
         titled=file_count > 1,
     )
+
+
+def _screen() -> Screen:
+    from shutil import get_terminal_size
+
+    from shaderlayout.pictures.terminal_map import Screen
+
+    return Screen(get_terminal_size().columns, sys.stdout.encoding or "utf-8")
 
 
 def _lint_settings() -> Settings:
@@ -165,10 +169,10 @@ def _forms(shader: Shader, wanted: _Wanted) -> _Forms:
     lines: list[Line] = []
     if wanted.tables:
         lines = _tables(shader, wanted.explain)
-    elif wanted.map_width:
+    elif wanted.map:
         from shaderlayout.pictures.terminal_map import shader_map
 
-        lines = shader_map(shader, wanted.map_width, wanted.explain)
+        lines = shader_map(shader, wanted.map, wanted.explain)
     return _Forms(
         json.dumps(shader_json(shader, wanted.explain)) if wanted.json else "",
         lines,

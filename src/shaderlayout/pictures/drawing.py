@@ -54,7 +54,7 @@ class Cell(NamedTuple):
         path, detail = printable(self.run.path), printable(self.run.detail)
         if (used := width(path)) <= room:
             return Caption(path, detail if used + 1 + width(detail) <= room else "")
-        if self.run.kind == "data":
+        if self.run.kind == "data" and len(self.run.owners) == 1:
             for step in _PATH_STEP.finditer(path, 1):
                 if width(ending := path[step.start() :]) <= room:
                     return Caption(ending)

@@ -59,7 +59,7 @@ def _cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: 
     name, detail, is_cut = cell.caption(int(cell.columns * _CHARACTERS_TO_A_BYTE))
     # The browser can break a name over lines, and an array's first element should have its name.
     if is_cut or (size > 2 and name.startswith("[") and not name.strip("[0]")):
-        name = run.path.rpartition(".")[2]
+        name = run.path.rpartition(".")[2] if len(run.owners) == 1 else run.path
     content = f"<b>{_breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
     owners = run.owners[0] if len(run.owners) == 1 else f'"{" ".join(map(str, run.owners))}"'
     return f'<p class="{classes}" data-m={owners}>{content}'

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from shaderlayout.pictures.drawing import Cell, Drawing
 from shaderlayout.pictures.figure import Figure, shader_figures
@@ -16,18 +17,24 @@ _WIDEST_BYTE = 6
 _PADDING, _OVERLAP, _QUIET = "yellow", "bold white on red", "dim"
 
 
-def shader_map(shader: Shader, room: int, explain: bool) -> list[Line]:
-    """`room` is the terminal's width."""
-    lines = wrapped(title_line(shader), room)
+class Screen(NamedTuple):
+    width: int
+    encoding: str
+
+
+def shader_map(shader: Shader, screen: Screen, explain: bool) -> list[Line]:
+    lines = wrapped(title_line(shader), screen.width)
     for figure in shader_figures(shader):
-        lines += [[], *_figure(figure, room, explain)]
+        lines += [[], *_figure(figure, screen, explain)]
     return lines
 
 
-def _figure(figure: Figure, room: int, explain: bool) -> list[Line]:
+def _figure(figure: Figure, screen: Screen, explain: bool) -> list[Line]:
+    room = screen.width
     lines = wrapped(figure.heading, room)
     notes: list[tuple[int, str]] = []
     if (drawing := figure.drawing) and drawing.rows:
+        drawing.rows = [[_encodable(cell, screen.encoding) for cell in row] for row in drawing.rows]
         gutter = len(str(drawing.rows[-1][0].start)) + 2
         scale = max(1, min(_WIDEST_BYTE, (room - gutter - 1) // ROW))
         lines += _grid(drawing, gutter, scale)
@@ -38,6 +45,13 @@ def _figure(figure: Figure, room: int, explain: bool) -> list[Line]:
     for byte, note in notes:
         lines += wrapped([Text(f"byte {byte}: ", _QUIET), Text(note)], room, "  ", "    ")
     return lines
+
+
+def _encodable(cell: Cell, encoding: str) -> Cell:
+    """What the code page lacks is spelled out before it is measured, so that rows stay straight."""
+    texts = (cell.run.path, cell.run.detail)
+    path, detail = (text.encode(encoding, "backslashreplace").decode(encoding) for text in texts)
+    return cell._replace(run=cell.run._replace(path=path, detail=detail))
 
 
 def _grid(drawing: Drawing, gutter: int, scale: int) -> Iterator[Line]:
