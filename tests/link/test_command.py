@@ -35,6 +35,13 @@ def test_an_entry_point_is_named_by_name_stage_or_both(stages, names):
     assert outcome.json["tessellation"] is None
 
 
+def test_glsl_that_meets_by_name_is_for_opengl(tmp_path):
+    (tmp_path / "a.vs").write_text("#version 330\nout vec4 uv; void main() {}")
+    (tmp_path / "a.fs").write_text("#version 330\nin vec2 uv; void main() { uv; }")
+    results = [shaderlayout("link", "a.vs", "a.fs", "--json", *flag).json for flag in ([], ["-V"])]
+    assert [(each["api"], each["ok"]) for each in results] == [("opengl", False), ("vulkan", True)]
+
+
 def test_a_failure_to_link_is_a_finding():
     outcome = shaderlayout("link", "a.wgsl:vertex", "a.wgsl:textured")
     assert outcome.status == 1

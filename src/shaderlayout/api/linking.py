@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +26,15 @@ if TYPE_CHECKING:
     from shaderlayout.api.loading import ReadingOptions
 
 Input = Shader | str | os.PathLike[str]
+
+_VULKAN_FLAGS = (
+    "-V",
+    "-V100",
+    "--target-env",
+    "--aml",
+    "--auto-map-locations",
+    "-fauto-map-locations",
+)
 
 
 class Request(NamedTuple):
@@ -54,8 +63,30 @@ def link(
 
 
 def link_requests(requests: Sequence[Request], options: Options) -> Pipeline:
-    paths = [each.input for each in requests if isinstance(each.input, str)]
-    files = {path: read_bytes(path) for path in paths}
+    files = {each.input: read_bytes(each.input) for each in requests if isinstance(each.input, str)}
+    stages = _stages(requests, files, options)
+    if not options.has(*_VULKAN_FLAGS) and _look_like_opengl(stages):
+        with suppress(Error):
+            stages = _stages(requests, files, replace(options, opengl=True))
+    pipeline = link_stages(stages)
+    warnings = {str(each): each for stage in stages for each in stage.shader.diagnostics}
+    return replace(pipeline, diagnostics=(*warnings.values(), *pipeline.diagnostics))
+
+
+def _look_like_opengl(stages: Sequence[LinkedStage]) -> bool:
+    """GLSL whose stages meet by name, and that has nothing that only Vulkan has."""
+    for shader, _ in stages:
+        blocks = shader.blocks.values()
+        has_sets = any(each.set for each in (*blocks, *shader.resources))
+        if shader.language != "glsl" or has_sets or any(b.kind == "push_constant" for b in blocks):
+            return False
+    inputs = (slot for each in stages if each.stage != "vertex" for slot in each.entry_point.inputs)
+    return any(slot.location is None and not slot.builtin for slot in inputs)
+
+
+def _stages(
+    requests: Sequence[Request], files: Mapping[str, bytes], options: Options
+) -> list[LinkedStage]:
     languages = {path: _language(path, data, options) for path, data in files.items()}
     given = [each.input for each in requests if isinstance(each.input, Shader)]
     # Beside any other language, HLSL can only be meant for Vulkan.
@@ -72,9 +103,7 @@ def link_requests(requests: Sequence[Request], options: Options) -> Pipeline:
         if is_mixed and own.language == "hlsl":
             own = replace(own, flags=(*own.flags, Flag("-spirv")))
         stages += _read(input, files[input], choice, own, headers)
-    pipeline = link_stages(stages)
-    warnings = {str(each): each for stage in stages for each in stage.shader.diagnostics}
-    return replace(pipeline, diagnostics=(*warnings.values(), *pipeline.diagnostics))
+    return stages
 
 
 def _language(path: str, data: bytes, options: Options) -> str | None:

@@ -22,7 +22,7 @@ from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import block_keys
 from shaderlayout.shader.specialization import check_specialized_arrays
-from shaderlayout.spirv.grammar import Decoration, Op, StorageClass
+from shaderlayout.spirv.grammar import Capability, Decoration, Op, StorageClass
 from shaderlayout.spirv.module import Decorations, Module, corrupt
 from shaderlayout.types.spelling import spell
 
@@ -71,7 +71,8 @@ def find_buffers(types: Types, variables: Iterable[Variable], made: set[int]) ->
             if Decoration.BufferBlock in module.decorations(struct):
                 kind = "storage"
             found.append(Buffer(kind, struct, variable.id, tuple(map(types.length, levels))))
-    if targets := _pointer_targets(module, made):
+    has_addresses = Capability.PhysicalStorageBufferAddresses in module.capabilities
+    if has_addresses and (targets := _pointer_targets(module, made)):
         found += [Buffer("buffer_reference", struct) for struct in targets]
         keys = block_keys([(module.name(each.struct), _instance(module, each)) for each in found])
         types.targets = dict(zip(targets, keys[-len(targets) :], strict=True))
@@ -95,8 +96,6 @@ def _pointer_targets(module: Module, made: set[int]) -> list[int]:
         for id in module.defined_by[Op.TypePointer]
         if words[definitions[id] + 2] == StorageClass.PhysicalStorageBuffer
     }
-    if not pointers:
-        return []
     roots = made | set(pointers.values())
     for id in module.defined_by[Op.TypeStruct]:
         roots.update(module.instruction(definitions[id])[1][1:])

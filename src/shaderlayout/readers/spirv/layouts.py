@@ -67,7 +67,8 @@ class Layouts:
                 return found
             stride, by_row = member.get(Decoration.MatrixStride), Decoration.RowMajor in member
             return None if stride is None else stated_matrix(type, by_row, stride)
-        element = self._member(module.words[position + 2], position, member)
+        inner = module.words[position + 2]
+        element = self._known.get(inner) or self._member(inner, position, member)
         stride = module.decorations(id).get(Decoration.ArrayStride)
         if element is None or (stride is None and not _is_opaque(element)):
             return None

@@ -21,6 +21,7 @@ from shaderlayout.types.declared import (
     Vector,
     ends_in_runtime_array,
 )
+from shaderlayout.types.interning import intern
 from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, Member, StructLayout
 from shaderlayout.types.numbers import round_up
 from shaderlayout.types.spelling import spell
@@ -120,7 +121,9 @@ def _field(name: str, stated: Stated) -> Field:
 @lru_cache(maxsize=_REMEMBERED)
 def _member(name: str, stated: Stated, offset: int, rules: Rules) -> Member:
     layout = stated.layout(rules)
-    return Member(name, layout, offset, align=natural_alignment(layout, rules))
+    # The constructor's checks would double the cost, and a word of a module always passes them.
+    align = natural_alignment(layout, rules)
+    return intern(Member, name, layout, offset, layout.size, align, None, False)
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -16,7 +16,7 @@ from shaderlayout.types.declared import Array, Field, Matrix, Opaque, Pointer, S
 from shaderlayout.types.spelling import spell
 
 _ARRAYS = (Op.TypeArray, Op.TypeRuntimeArray)
-_vector = lru_cache(maxsize=64)(Vector)
+_vector, _matrix = lru_cache(maxsize=64)(Vector), lru_cache(maxsize=64)(Matrix)
 
 
 class Variable(NamedTuple):
@@ -89,7 +89,7 @@ class Types:
             column = self.declared(operands[1], position)
             if not isinstance(column, Vector):
                 raise corrupt(position, "a matrix's column is not a vector")
-            return Matrix(column.scalar, rows=column.length, columns=operands[2])
+            return _matrix(column.scalar, rows=column.length, columns=operands[2])
         if opcode == Op.TypePointer:
             return Pointer(self._target_name(operands[2], position))
         if opcode == Op.TypeUntypedPointerKHR:

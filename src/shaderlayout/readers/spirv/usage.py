@@ -7,17 +7,19 @@ chosen between or returned counts as a touch of all that it points to.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
-from shaderlayout.spirv.grammar import Op
+from shaderlayout.readers.spirv.types import Variable
+from shaderlayout.spirv.grammar import Op, StorageClass
 from shaderlayout.spirv.module import ByFirstWord, Module, corrupt, cut_short
 
 Path = tuple[int | None, ...]
 """The indices from a variable down. `None` is one that is not known until the shader runs."""
 
 _CHAINS = (Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject)
+_INTERFACES = (StorageClass.Input, StorageClass.Output)
 _DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
 _TO_THE_END = 0xFFFF
 # The words of an instruction that may be pointers, from one to before another. No literal lies
@@ -65,9 +67,11 @@ class _Function(NamedTuple):
 class Usage:
     """`made_pointers` holds the types of what the code converts from integers."""
 
-    def __init__(self, module: Module, variables: Iterable[int]) -> None:
+    def __init__(self, module: Module, variables: Mapping[int, Variable]) -> None:
         self._module = module
         self._roots = {id: id for id in variables}
+        # Only inputs and outputs are followed member by member.
+        self._wholes = {id for id, each in variables.items() if each.storage not in _INTERFACES}
         self._chains: dict[int, int] = {}
         self._bases: set[int] = set()
         self._functions: dict[int, _Function] = {}
@@ -110,7 +114,9 @@ class Usage:
             function.touched.add(words[position + 3])
         elif function and opcode in _CHAINS and length > 3:
             result, base = words[position + 2], words[position + 3]
-            if result not in roots:
+            if base in self._wholes:
+                function.touched.add(base)
+            elif result not in roots:
                 roots[result] = roots[base]
                 self._chains[result] = position
                 self._bases.add(base)
