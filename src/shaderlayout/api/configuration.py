@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from shaderlayout.diagnostics.errors import Error, InputError, UsageError
-from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.flags.spec import Flag
 from shaderlayout.readers.options import Options, make_options
@@ -107,7 +107,7 @@ def configured_pairs(path: str | None = None) -> list[Pair]:
 
 
 def _table(path: str) -> Any:
-    text = decode(read_bytes(path))
+    text = Source(path, decode(read_bytes(path))).text
     is_shared = os.path.basename(path) == "pyproject.toml"
     if is_shared and "shaderlayout" not in text:
         return None

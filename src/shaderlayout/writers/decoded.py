@@ -21,6 +21,7 @@ from shaderlayout.types.layouts import PointerLayout
 
 _MOST_COLUMNS = 16_384  # A spreadsheet's.
 _MOST_TABLE_COLUMNS = 12
+_MOST_NUMBERS_IN_FULL = 10_000_000
 _NUMBERS_AT_ONCE = 1 << 15
 _LINES_AT_ONCE = 1024
 _JSON_WORDS = {"nan": '"NaN"', "inf": '"Infinity"', "-inf": '"-Infinity"'}
@@ -179,7 +180,7 @@ def table_text(dump: Dump) -> Iterator[str]:
         if len(cells) > _MOST_TABLE_COLUMNS:
             yield from _listing(dump, [array])
         elif cells:
-            yield from _aligned(_grid(dump, array, cells), right=2)
+            yield from _aligned(_shortened(dump, _grid(dump, array, cells)), right=2)
 
 
 def _listing(dump: Dump, parts: list[Part]) -> Iterator[str]:
@@ -188,7 +189,19 @@ def _listing(dump: Dump, parts: list[Part]) -> Iterator[str]:
         for part in parts
         for cell in _cells(part)
     )
-    return _aligned(chain([("offset", "member", "value")], rows), right=1)
+    return _aligned(_shortened(dump, chain([("offset", "member", "value")], rows)), right=1)
+
+
+def _shortened(dump: Dump, rows: Iterator[_Row]) -> Iterator[_Row]:
+    """Nobody reads millions of lines, and they would take minutes to print."""
+    parts = [*dump.others(), *filter(None, [dump.chosen])]
+    if sum(part.number_count for part in parts) <= _MOST_NUMBERS_IN_FULL:
+        yield from rows
+        return
+    yield from islice(rows, _LINES_AT_ONCE - 1)
+    if following := next(rows, None):
+        hint = "... choose with `--elements`, or print all with `--json`"
+        yield [*[""] * (len(following) - 1), hint]
 
 
 def _grid(dump: Dump, array: Part, cells: list[Part]) -> Iterator[_Row]:

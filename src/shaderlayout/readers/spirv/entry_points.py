@@ -128,7 +128,7 @@ class EntryPoints:
         else:
             return None
         match size:
-            case (int(x), int(y), int(z)):
+            case (int(x), int(y), int(z)) if bool not in map(type, (x, y, z)):
                 return x, y, z
         raise corrupt(position, "a workgroup size is not three integers")
 
