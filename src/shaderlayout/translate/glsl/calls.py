@@ -20,6 +20,12 @@ from shaderlayout.types.spelling import spell
 _OVERLOADS_LISTED = 4
 
 
+def is_function(scopes: Scopes, callee: syntax.Name) -> bool:
+    """A variable or a struct hides the functions of its name."""
+    is_known = callee.name in scopes.overloads or callee.name in builtins.builtin_names()
+    return is_known and not scopes.find(*callee)
+
+
 def call(
     scopes: Scopes,
     targets: Targets,
@@ -28,10 +34,6 @@ def call(
     check: Callable[[syntax.Expression], Expression],
 ) -> Expression:
     name, at = callee
-    if scopes.find(name, at):
-        raise scopes.mismatch(f"`{name}` is a variable here, and cannot be called", at)
-    if name not in scopes.overloads and name not in builtins.builtin_names():
-        raise _unknown(scopes, name, at)
     arguments = [check(argument) for argument in written]
     function = _chosen(scopes, name, arguments, at)
     for index, parameter in enumerate(function.parameters):
@@ -87,7 +89,10 @@ def _signature(name: str, types: Sequence[Type]) -> str:
     return f"`{name}({', '.join(spell(type, 'glsl') for type in types)})`"
 
 
-def _unknown(scopes: Scopes, name: str, at: int) -> InputError:
+def no_function(scopes: Scopes, callee: syntax.Name) -> InputError:
+    name, at = callee
+    if scopes.find(name, at):
+        return scopes.mismatch(f"`{name}` is a variable here, and cannot be called", at)
     if feature := builtins.unsupported_feature(name):
         return scopes.unsupported(feature, at)
     if name in scopes.unit.references:

@@ -11,7 +11,7 @@ from shaderlayout.syntax import expressions as syntax
 from shaderlayout.syntax.values import scalar_of
 from shaderlayout.translate.glsl import operators
 from shaderlayout.translate.glsl.builtins import unsupported_feature
-from shaderlayout.translate.glsl.calls import call
+from shaderlayout.translate.glsl.calls import call, is_function, no_function
 from shaderlayout.translate.glsl.constructors import construct, parts_for
 from shaderlayout.translate.glsl.conversions import balanced, coerced
 from shaderlayout.translate.glsl.scopes import Scopes, quoted
@@ -210,16 +210,17 @@ class ExpressionChecker:
         callee = node.callee
         if isinstance(callee, syntax.Select) and callee.name == "length" and not node.arguments:
             return self._length(self.check(callee.base), callee.at)
+        if isinstance(callee, syntax.Name) and is_function(self.scopes, callee):
+            return call(self.scopes, self.targets, callee, node.arguments, self.check)
         dimensions = []
         while isinstance(callee, syntax.Index):
             dimensions.append(callee.subscript)
             callee = callee.base
         type = self.scopes.type_named(callee)
-        if type is None and (dimensions or not isinstance(callee, syntax.Name)):
-            raise self.scopes.mismatch("this cannot be called", node.at)
-        if type is None and isinstance(callee, syntax.Name):
-            return call(self.scopes, self.targets, callee, node.arguments, self.check)
-        assert type is not None
+        if type is None:
+            if dimensions or not isinstance(callee, syntax.Name):
+                raise self.scopes.mismatch("this cannot be called", node.at)
+            raise no_function(self.scopes, callee)
         arguments = [self.check(argument) for argument in node.arguments]
         if dimensions:
             type = self._array_type(type, dimensions[::-1], arguments, callee.at)

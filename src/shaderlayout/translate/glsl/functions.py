@@ -156,4 +156,4 @@ class Functions:
 
     def _callees(self, body: list[Statement]) -> list[Function]:
         calls = (one for one in expressions_in(body) if isinstance(one, Call))
-        return [call.function for call in calls if not call.function.builtin]
+        return list(dict.fromkeys(call.function for call in calls if not call.function.builtin))

@@ -37,6 +37,8 @@ from shaderlayout.types.declared import BOOL, Opaque, Scalar, Struct, Vector, pe
 from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.types import Types
 
+_PLACES = (Read, *ACCESSES)
+
 
 class ExpressionPrinter:
     def __init__(
@@ -54,7 +56,7 @@ class ExpressionPrinter:
     def print(self, node: Expression) -> Text:
         if isinstance(node, Constant):
             return literal(node)
-        if isinstance(node, (Read, *ACCESSES)):
+        if isinstance(node, _PLACES):
             return self._access(node)
         if isinstance(node, Operation):
             return self._unary(node) if len(node.operands) == 1 else self._binary(node)

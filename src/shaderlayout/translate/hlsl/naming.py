@@ -60,11 +60,11 @@ class Naming:
 
     def globals_in(self, body: list[Statement]) -> Iterator[str]:
         for node in expressions_in(body):
-            if isinstance(node, Read):
-                yield from filter(None, [self.variables.get(node.variable)])
-                yield from filter(None, [self.samplers.get(node.variable)])
+            if isinstance(node, Read) and node.variable in self.variables:
+                yield self.variables[node.variable]
+                yield self.samplers.get(node.variable, "")
             elif isinstance(node, Member) and isinstance(whole := node.operands[0], Read):
-                yield from filter(None, [self.members.get((whole.variable, node.index))])
+                yield self.members.get((whole.variable, node.index), "")
             elif isinstance(node, Call) and not node.function.builtin:
                 yield self.functions[node.function.name]
 

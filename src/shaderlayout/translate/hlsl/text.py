@@ -59,7 +59,7 @@ def literal(constant: Constant) -> Text:
     if type is BOOL:
         return Text("true" if value else "false")
     if type in (F32, F64):
-        return _float(value, type is F64)
+        return _float(float(value), type is F64)
     digits = f"{value:#x}" if constant.hexadecimal and value >= 0 else str(value)
     if type is U32:
         return Text(f"{digits}u")
@@ -72,7 +72,7 @@ def _float(value: float, is_double: bool) -> Text:
     if math.isinf(value):
         infinity = Text(f"asfloat({'0x7f800000u' if value > 0 else '0xff800000u'})")
         return cast("double", infinity) if is_double else infinity
-    if not is_double:
+    if not is_double and not (value.is_integer() and abs(value) < 1e16):
         value = next(short for short in map(float, _roundings(value)) if _is_same(short, value))
     return Text(f"{value!r}{'L' if is_double else 'f'}", UNARY if f"{value}"[0] == "-" else POSTFIX)
 

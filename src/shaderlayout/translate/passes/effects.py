@@ -18,7 +18,6 @@ from shaderlayout.translate.tree.expressions import (
     root_of,
     subexpressions,
 )
-from shaderlayout.translate.tree.program import Program
 from shaderlayout.translate.tree.statements import expressions_in
 from shaderlayout.translate.tree.symbols import IN_MEMORY, OF_A_FUNCTION, VOID, Function, Variable
 from shaderlayout.types.declared import Array, Scalar, Vector
@@ -37,12 +36,14 @@ def place_of(target: Expression) -> Variable:
 
 
 class Effects:
-    def __init__(self, program: Program) -> None:
+    """`functions` are in an order in which each comes after those that it calls."""
+
+    def __init__(self, functions: Iterable[Function]) -> None:
         self._reads: dict[Function, Places] = {}
         self._writes: dict[Function, Places] = {}
         self._plain: dict[Expression, bool] = {}
-        for function in program.functions:
-            nodes = list(expressions_in(function.body or []))
+        for function in functions:
+            nodes = expressions_in(function.body or [])
             self._reads[function] = _outside(self._read_by(nodes))
             self._writes[function] = _outside(self._written_by(nodes))
 
@@ -71,7 +72,7 @@ class Effects:
         return plain
 
     def _is_plain(self, expression: Expression) -> bool:
-        if isinstance(expression, Assign | Comma):
+        if isinstance(expression, (Assign, Comma)):
             return False
         for operand in expression.operands:
             if not self.is_plain(operand):

@@ -9,20 +9,18 @@ from shaderlayout.translate.tree.statements import Declare, Evaluate, Statement
 
 
 def move_initializers(program: Program) -> None:
-    effects = Effects(program)
     moved: list[Statement] = []
     for declared in program.globals:
         value = declared.value
-        if isinstance(declared, Declare) and value and not _is_constant(effects, value):
+        if isinstance(declared, Declare) and value and not _is_constant(value):
             moved.append(Evaluate(assign(read(declared.variable, value.at), value)))
             declared.value, declared.variable.storage = None, "global"
     program.main.body = moved + (program.main.body or [])
 
 
-def _is_constant(effects: Effects, value: Expression) -> bool:
-    calls = (node.function for node in subexpressions(value) if isinstance(node, Call))
-    return (
-        effects.is_plain(value)
-        and all(function.builtin for function in calls)
-        and all(place.storage == "constant" for place in effects.reads(value))
-    )
+def _is_constant(value: Expression) -> bool:
+    if any(isinstance(node, Call) and not node.function.builtin for node in subexpressions(value)):
+        return False
+    effects = Effects([])
+    places = effects.reads(value)
+    return effects.is_plain(value) and all(place.storage == "constant" for place in places)

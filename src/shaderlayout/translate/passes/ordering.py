@@ -52,7 +52,7 @@ from shaderlayout.types.declared import Array, Opaque, Scalar, Type, Vector, pee
 
 
 def fix_order(program: Program) -> None:
-    ordering = _Ordering(Effects(program))
+    ordering = _Ordering(Effects(program.functions))
     for body in program.bodies:
         ordering.body(body)
 

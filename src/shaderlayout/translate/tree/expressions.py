@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import TypeVar
 
 from shaderlayout.syntax.arithmetic import convert
@@ -13,15 +12,14 @@ from shaderlayout.types.declared import BOOL, Matrix, Scalar, Type, Vector
 from shaderlayout.types.numbers import Number
 
 _E = TypeVar("_E", bound="Expression")
+Operands = tuple["Expression", ...]
 
 
-@dataclass(eq=False, repr=False)
 class Expression:
     """`operands` are in the order of their evaluation."""
 
-    type: Type
-    operands: tuple[Expression, ...]
-    at: int
+    def __init__(self, type: Type, operands: Operands, at: int) -> None:
+        self.type, self.operands, self.at = type, operands, at
 
     def with_operands(self: _E, operands: Iterable[Expression]) -> _E:
         copy = object.__new__(type(self))
@@ -29,29 +27,36 @@ class Expression:
         return copy
 
 
-@dataclass(eq=False, repr=False)
 class Constant(Expression):
     """A scalar."""
 
-    value: Number
-    hexadecimal: bool = False
+    def __init__(
+        self, type: Type, operands: Operands, at: int, value: Number, hexadecimal: bool = False
+    ) -> None:
+        super().__init__(type, operands, at)
+        self.value, self.hexadecimal = value, hexadecimal
 
 
-@dataclass(eq=False, repr=False)
 class Read(Expression):
-    variable: Variable
+    def __init__(self, type: Type, operands: Operands, at: int, variable: Variable) -> None:
+        super().__init__(type, operands, at)
+        self.variable = variable
 
 
-@dataclass(eq=False, repr=False)
 class Member(Expression):
-    index: int
+    def __init__(self, type: Type, operands: Operands, at: int, index: int) -> None:
+        super().__init__(type, operands, at)
+        self.index = index
 
 
-@dataclass(eq=False, repr=False)
 class Swizzle(Expression):
     """Of a vector that is no swizzle itself."""
 
-    components: tuple[int, ...]
+    def __init__(
+        self, type: Type, operands: Operands, at: int, components: tuple[int, ...]
+    ) -> None:
+        super().__init__(type, operands, at)
+        self.components = components
 
     @property
     def is_run(self) -> bool:
@@ -64,24 +69,28 @@ class Index(Expression):
     """An array's element, a matrix's column or a vector's component."""
 
 
-@dataclass(eq=False, repr=False)
 class Operation(Expression):
     """A unary or a binary operator. `==` compares whole values; `*` may be a linear product."""
 
-    operator: str
+    def __init__(self, type: Type, operands: Operands, at: int, operator: str) -> None:
+        super().__init__(type, operands, at)
+        self.operator = operator
 
 
-@dataclass(eq=False, repr=False)
 class Assign(Expression):
     """`operator` is `+` for `+=`, and empty for `=`. `x++` is `x += 1` that `gives_old`."""
 
-    operator: str = ""
-    gives_old: bool = False
+    def __init__(
+        self, type: Type, operands: Operands, at: int, operator: str = "", gives_old: bool = False
+    ) -> None:
+        super().__init__(type, operands, at)
+        self.operator, self.gives_old = operator, gives_old
 
 
-@dataclass(eq=False, repr=False)
 class Call(Expression):
-    function: Function
+    def __init__(self, type: Type, operands: Operands, at: int, function: Function) -> None:
+        super().__init__(type, operands, at)
+        self.function = function
 
 
 class Choice(Expression):
@@ -166,9 +175,9 @@ def root_of(expression: Expression) -> Variable | None:
     return expression.variable if isinstance(expression, Read) else None
 
 
-def subexpressions(expression: Expression) -> Iterator[Expression]:
-    """Itself and everything in it, in no order."""
-    waiting = [expression]
-    while waiting:
-        yield (current := waiting.pop())
-        waiting += current.operands
+def subexpressions(*expressions: Expression) -> list[Expression]:
+    """They themselves and everything in them, in no order."""
+    found = list(expressions)
+    for expression in found:
+        found += expression.operands
+    return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from shaderlayout.translate.tree.expressions import Expression, negated, subexpressions
@@ -115,20 +115,18 @@ def code_of(body: list[Statement]) -> list[Statement]:
     return [statement for statement in body if not isinstance(statement, Remark)]
 
 
-def statements_in(body: list[Statement]) -> Iterator[Statement]:
+def statements_in(body: list[Statement]) -> list[Statement]:
     """At every depth, in no order."""
-    waiting = list(body)
-    while waiting:
-        yield (statement := waiting.pop())
+    found = list(body)
+    for statement in found:
         for inner in statement.bodies:
-            waiting += inner
+            found += inner
+    return found
 
 
-def expressions_in(body: list[Statement]) -> Iterator[Expression]:
+def expressions_in(body: list[Statement]) -> list[Expression]:
     """At every depth, in no order."""
-    for statement in statements_in(body):
-        if statement.value is not None:
-            yield from subexpressions(statement.value)
+    return subexpressions(*(one.value for one in statements_in(body) if one.value is not None))
 
 
 def rewrite(body: list[Statement], change: Callable[[Statement], list[Statement]]) -> None:

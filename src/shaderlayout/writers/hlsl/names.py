@@ -6,32 +6,33 @@ import re
 from collections.abc import Container, Iterable
 
 _KEYWORDS = """
-    AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader
-    ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader
-    GeometryShader HullShader InputPatch LineStream NULL OutputPatch PixelShader PointStream
-    RasterizerState RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView
-    ResourceDescriptorHeap SamplerComparisonState SamplerDescriptorHeap SamplerState
-    StructuredBuffer Technique TextureBuffer TriangleStream VertexShader alignas alignof asm
-    asm_fragment auto break case catch cbuffer center centroid char class column_major compile
+    ALL_MEMORY AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader
+    ComputeShader ConstantBuffer ConsumeStructuredBuffer DEVICE_SCOPE DepthStencilState
+    DepthStencilView DomainShader GROUP_SCOPE GROUP_SHARED_MEMORY GROUP_SYNC GeometryShader
+    HullShader InputPatch LineStream NULL OutputPatch PixelShader PointStream RasterizerState
+    RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView ResourceDescriptorHeap
+    SamplerComparisonState SamplerDescriptorHeap SamplerState StructuredBuffer SubpassInput
+    SubpassInputMS Technique TextureBuffer TriangleStream UAV_MEMORY VertexShader alignas alignof
+    asm asm_fragment auto break case catch cbuffer centroid char class column_major compile
     compile_fragment const const_cast constexpr continue decltype default delete discard do
-    dynamic_cast else enum explicit export extern false for friend fxgroup globallycoherent goto
-    groupshared if in indices inline inout interface line lineadj linear long matrix mutable
-    namespace new nointerpolation noperspective nullptr operator out packoffset pass payload
-    pixelfragment point precise primitives private protected public register reinterpret_cast
-    return row_major sample sampler sampler1D sampler2D sampler3D samplerCUBE sampler_state shared
-    short signed sizeof snorm stateblock stateblock_state static static_assert static_cast string
-    struct switch tbuffer technique technique10 technique11 template texture this throw triangle
-    triangleadj true try typedef typeid typename typeof uniform union unorm unsigned using vector
-    vertexfragment vertices virtual void volatile wchar_t while
+    dynamic_cast else enum explicit export ext_type extern false for friend fxgroup globallycoherent
+    goto groupshared if in inline inout int8_t4_packed interface line lineadj linear long matrix
+    mutable namespace new nointerpolation noperspective nullptr operator out packoffset pass
+    pixelfragment point precise private protected public register reinterpret_cast return row_major
+    sample sampler sampler1D sampler2D sampler3D samplerCUBE sampler_state shared short signed
+    sizeof snorm stateblock stateblock_state static static_assert static_cast string struct switch
+    tbuffer technique technique10 technique11 template texture this throw triangle triangleadj true
+    try typedef typeid typename typeof uint8_t4_packed uniform union unorm unsigned using vector
+    vertexfragment virtual void volatile wchar_t while
 """
 _INTRINSICS = """
-    abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan
-    atan2 ceil clamp clip cos cosh countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine
-    degrees determinant distance dot dst errorf exp exp2 f16tof32 f32tof16 faceforward firstbithigh
-    firstbitlow floor fma fmod frac frexp fwidth isfinite isinf isnan ldexp length lerp lit log
-    log10 log2 mad max min modf msad4 mul noise normalize or pow printf radians rcp reflect refract
-    reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh
-    transpose trunc hlsl std vk NonUniformResourceIndex
+    NonUniformResourceIndex abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16
+    asuint asuint16 atan atan2 ceil clamp clip cos cosh countbits cross ddx ddx_coarse ddx_fine ddy
+    ddy_coarse ddy_fine degrees determinant distance dot errorf exp exp2 f16tof32 f32tof16
+    faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth hlsl isfinite isinf isnan
+    ldexp length lerp log log10 log2 mad max min modf msad4 mul normalize or pow printf radians rcp
+    reflect refract reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt std
+    step tan tanh transpose trunc vk
 """
 KEYWORDS = frozenset(_KEYWORDS.split())
 INTRINSICS = frozenset(_INTRINSICS.split())
@@ -45,7 +46,8 @@ _FAMILIES = re.compile(
     r"|Interlocked(?:Add|And|CompareExchange|CompareStore|Exchange|Max|Min|Or|Xor)"
     r"|_(?:Align(?:as|of)|Atomic|Complex|Decimal(?:32|64|128)|Generic|Imaginary|Nonnull|Noreturn"
     r"|Null(?:able|_unspecified)|Pragma|Static_assert|Thread_local)"
-    r"|(?:RAY_FLAG|COMMITTED|CANDIDATE|HIT_KIND)_[A-Z_]*[A-Z]"
+    r"|(?:RAY_FLAG|COMMITTED|CANDIDATE|HIT_KIND|SAMPLER_FEEDBACK)_[A-Z_]*[A-Z]"
+    r"|(?:RW)?(?:Thread|Group|Dispatch|Empty)?Node(?:In|Out)put(?:Records?|Array)?"
 )
 _LINE_SPLICE = re.compile(r"(?:\\|\?\?/| )+$")
 _ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
