@@ -1,6 +1,7 @@
 """The command, and its place in a build."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -114,3 +115,18 @@ def test_a_build_runs_again_when_an_include_changes(project, tool):
     os.utime(HEADER, (later, later))
     run_tool(tool)
     assert "hue" in (project / "out.h").read_text()
+
+
+def test_the_cmake_example(project):
+    if not os.path.isdir("/usr/include/glm"):
+        pytest.skip("needs GLM")
+    need_tool("ninja")
+    shutil.copytree(ROOT / "examples/generate", "source")
+    program = f"-DSHADERLAYOUT={sys.executable};-m;shaderlayout"
+    run_tool("cmake", "-GNinja", "-Ssource", "-Bbuild", program)
+    run_tool("cmake", "--build", "build")
+    assert run_tool("build/glow").stdout == "112 bytes to binding 0, 3216 to binding 1\n"
+    assert "no work to do" in run_tool("ninja", "-nCbuild").stdout
+    later = os.path.getmtime("build/glow") + 5
+    os.utime("source/light.glsl", (later, later))
+    assert "Generating layouts.hpp" in run_tool("ninja", "-nCbuild").stdout

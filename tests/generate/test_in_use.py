@@ -109,7 +109,8 @@ def test_csharp(tmp_path):
         fixed (byte* start = buffer) fixed (byte* second = other) {
             var swarm = (Swarm*)start; var bees = Swarm.bees(start); var tag = tags.items(second);
             swarm->turn[1].value.y = 1; swarm->awake = 1;
-            bees[1].at = new Float3(0, 0, 2); bees[1].wings[1].value = 3;
+            var bee = new Bee { at = new Float3(0, 0, 2) }; bee.wings[1].value = 3;
+            bees[1] = Copy(bee);
             tag->kind = 17; tag->slot = -3; tag->after = 9;
             try { bees[1].wings[2].value = 4; } catch (IndexOutOfRangeException) {
                 Console.Write($"{Hex(buffer)} {Hex(other)} {tag->kind} {tag->slot} {SWARM_SET} ");
@@ -117,6 +118,7 @@ def test_csharp(tmp_path):
         }
         Console.Write($"{SWARM_BINDING} {SWARM_BEES_STRIDE} {SWARM_WORKGROUP_SIZE_X}");
     }
+    static T Copy<T>(T value) => value;
     static string Hex(byte[] data) => BitConverter.ToString(data).Replace("-", "").ToLower(); }"""
     compilers.compile_csharp(tmp_path, generate([SWARM, TAGS], "csharp"), code)
     assert run_tool("mono", tmp_path / "use.exe").stdout == EXPECTED
@@ -127,7 +129,7 @@ def test_typescript(tmp_path):
     const hex = (data: ArrayBufferLike) =>
       Array.from(new Uint8Array(data), (byte) => byte.toString(16).padStart(2, "0")).join("");
     const swarm = g.Swarm.allocate(2), tag = new g.Tag();
-    swarm.turn.get(1)[1] = 1; swarm.awake = 1;
+    swarm.turn.set([0, 0, 0, 1]); swarm.awake = 1;
     swarm.bees.get(1).at.set([0, 0, 2]); swarm.bees.get(1).wings.get(1)[0] = 3;
     tag.kind = 17; tag.slot = -3; tag.after = 9;
     try { swarm.bees.get(2); } catch {

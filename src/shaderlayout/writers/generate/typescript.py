@@ -19,31 +19,46 @@ OPTIONS = ()
 _MEMBERS = "buffer byteOffset constructor"
 _BUILTINS = """
     Array ArrayBuffer ArrayBufferLike ArrayLike BigInt BigInt64Array BigUint64Array DataView
-    Float32Array Float64Array Int16Array Int32Array Int8Array Math Number Object Promise RangeError
-    Strided Symbol T Uint16Array Uint32Array Uint8Array any arguments as at await bigint boolean
-    break case catch class const continue count debugger default delete do else enum eval export
-    exports extends false finally for function globalThis if implements import in infer instanceof
-    interface keyof let module never new null number object package private protected public
-    readonly require return static string super switch symbol this throw true try typeof undefined
-    unique unknown value var void while with yield
+    Float32Array Float64Array Int16Array Int32Array Int8Array Math N Number Object Promise
+    RangeError Strided Symbol T Uint16Array Uint32Array Uint8Array any arguments as at await bigint
+    boolean break case catch class const continue count debugger default delete do else enum eval
+    export exports extends false finally for function globalThis if implements import in infer
+    instanceof interface keyof let module never new null number object package private protected
+    public readonly require return static string super switch symbol this throw true try typeof
+    undefined unique unknown value var void while with yield
 """
 _NAMING = Naming(_MEMBERS, _BUILTINS)
 
 _STRIDED = """\
 /** An array whose elements lie `stride` bytes apart. `get` gives a view, not a copy. */
 export class Strided<T> {
-  constructor(
-    readonly length: number,
-    readonly stride: number,
-    readonly byteOffset: number,
-    private readonly view: (byteOffset: number) => T,
-  ) {}
+  readonly length: number;
+  readonly stride: number;
+  readonly byteOffset: number;
+  private readonly view: (at: number) => T;
+
+  constructor(length: number, stride: number, byteOffset: number, view: (at: number) => T) {
+    this.length = length;
+    this.stride = stride;
+    this.byteOffset = byteOffset;
+    this.view = view;
+  }
 
   get(index: number): T {
     if (index < 0 || index >= this.length || index % 1 !== 0) {
       throw new RangeError(`index ${index} is outside an array of ${this.length}`);
     }
     return this.view(this.byteOffset + index * this.stride);
+  }
+
+  /** Fills the elements from numbers that have no padding, such as the nine of a `mat3`. */
+  set<N>(this: Strided<{ readonly length: number; [i: number]: N }>, values: ArrayLike<N>): void {
+    for (let index = 0, taken = 0; taken < values.length; index++) {
+      const element = this.get(index);
+      for (let i = 0; i < element.length && taken < values.length; i++) {
+        element[i] = values[taken++] as N;
+      }
+    }
   }
 }"""
 
@@ -107,31 +122,35 @@ class _Writer:
 
     def view_class(self, record: Record) -> list[str]:
         name = self._document.name(record)
-        state = [f"static readonly byteLength = {record.size};"]
-        parameters = [f"readonly buffer: ArrayBufferLike = new ArrayBuffer({record.size}),"]
-        parameters.append("readonly byteOffset: number = 0,")
-        checks = _method(
+        # No parameter properties, which tools that only strip types refuse.
+        state = ["readonly buffer: ArrayBufferLike;", "readonly byteOffset: number;"]
+        parameters = [f"buffer: ArrayBufferLike = new ArrayBuffer({record.size})", "byteOffset = 0"]
+        steps = _method(
             f"if (byteOffset + {record.size} > buffer.byteLength)",
             f'throw new RangeError("the buffer is too short for {name}");',
         )
-        extras = []
+        steps += ["this.buffer = buffer;", "this.byteOffset = byteOffset;"]
+        if any(_is_scalar(field.shape) for field in record.fields):
+            state.append("private readonly $view: DataView;")
+            steps.append("this.$view = new DataView(buffer, byteOffset);")
+        allocate = []
         if record.tail:
             field, run = record.tail
-            length = f"Math.floor((buffer.byteLength - byteOffset - {field.offset}) / {run.stride})"
-            parameters.append(f"private readonly $count: number = {length},")
-            extras = [
+            room = f"(buffer.byteLength - byteOffset - {field.offset}) / {run.stride}"
+            parameters.append("count?: number")
+            state.append("private readonly $count: number;")
+            steps.append(f"this.$count = count ?? Math.floor({room});")
+            allocate = [
                 f"/** A new buffer with `count` elements in `{field.name}`. */",
                 *_method(
                     f"static allocate(count: number): {name}",
                     f"return new {name}(new ArrayBuffer({field.offset} + {run.stride} * count));",
                 ),
             ]
-        if any(_is_scalar(field.shape) for field in record.fields):
-            state.append("private readonly $view: DataView;")
-            checks.append("this.$view = new DataView(buffer, byteOffset);")
-        constructor = ["constructor(", *_indent(parameters), ") {", *_indent(checks), "}"]
+        state.insert(0, f"static readonly byteLength = {record.size};")
+        constructor = _method(f"constructor({', '.join(parameters)})", *steps)
         properties = [each for field in record.fields for each in self._properties(field)]
-        body = spaced([state, constructor, extras, *properties])
+        body = spaced([state, constructor, allocate, *properties])
         return [f"export class {name} {{", *_indent(body), "}"]
 
     def _properties(self, field: Field) -> Iterator[list[str]]:

@@ -1,0 +1,5 @@
+struct Light {
+    vec3 color;
+    float radius;
+    float falloff[2];
+};
