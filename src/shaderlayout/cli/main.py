@@ -52,10 +52,14 @@ def run() -> NoReturn:
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:  # Each file has its own message, so this is standard output.
         # Python flushes again as it exits, which would complain once more.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = _PIPE_CLOSED
+        if not isinstance(error, BrokenPipeError):
+            message = f"cannot write the output: {error.strerror or error}"
+            report([Error("file-unwritable", message).diagnostic])
+            status = BAD_INPUT
     gc.freeze()  # Spares the exit a search for cycles among objects that all go at once.
     sys.exit(status)
 
