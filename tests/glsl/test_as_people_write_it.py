@@ -125,6 +125,7 @@ void main() {{}}"""
     "headings",
     [
         ("#[vertex]", "#[fragment]"),
+        ("#pragma stage vertex", "#pragma stage : frag"),
         ("#type vertex", "#type pixel"),
         ("#shader vertex", "#shader fragment"),
     ],
@@ -137,6 +138,10 @@ def test_several_stages_in_one_file(headings):
     for stage in (None, "compute"):
         with pytest.raises(shaderlayout.Error, match="`--stage`"):
             shaderlayout.parse(text, stage=stage)
+
+
+def test_an_engines_own_include_is_not_passed_over_quietly():
+    assert warnings('#pragma include "settings.glsl"') == ["assumed-macro"]
 
 
 def test_a_godot_compute_shader_needs_no_flag():

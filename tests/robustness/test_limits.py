@@ -56,7 +56,10 @@ REFUSED = {
     ),
     "cycle.comp": ("const int a = b, b = a; buffer B { float x[a]; };", "unknown-name"),
     "cycle.hlsl": ("static const int a = b, b = a; float x[a];", "unknown-name"),
-    "cycle.wgsl": ("const a = b; const b = a; struct S { x: array<f32, a> }", "circular-definition"),
+    "cycle.wgsl": (
+        "const a = b; const b = a; struct S { x: array<f32, a> }",
+        "circular-definition",
+    ),
     "constants.wgsl": (
         numbered("const a@ = array<i32, 600000>();", 200)
         + f"struct S {{ x: array<f32, {numbered('a@[0] + ', 200)} 1> }}",

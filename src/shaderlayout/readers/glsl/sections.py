@@ -9,7 +9,9 @@ from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
 
-_HEADING = re.compile(r"\n[ \t]*#(?:\[(\w+)\]|(?:type|shader)[ \t]+(\w+))[ \t]*(?://.*)?(?=\n)")
+_HEADING = re.compile(
+    r"\n[ \t]*#(?:\[(\w+)\]|(?:type|shader|pragma[ \t]+stage)[ \t:]+(\w+))[ \t]*(?://.*)?(?=\n)"
+)
 _STAGES: dict[str, Stage | None] = {
     **STAGE_NAMES,
     "pixel": "fragment",

@@ -49,6 +49,10 @@ class Unit:
         for pragma in preprocessor.pragmas:
             if pragma.words[:2] == ["shader_stage", "("] and len(pragma.words) > 2:
                 self.stage = self.stage or STAGE_NAMES.get(pragma.words[2])
+            elif pragma.words[:1] == ["include"]:
+                message = "no compiler follows `#pragma include`, so that file's macros are missing"
+                fix = "write `#include`, or give the macros with `-D`"
+                self.warnings.append(warning("assumed-macro", message, pragma.span, help=fix))
         self.stage = self.stage or stage
 
         self.globals = DeclarationParser(self.tokens).parse_unit()
