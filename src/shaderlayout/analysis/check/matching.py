@@ -114,7 +114,7 @@ class Matcher:
             room if is_single else array.stride,
             is_last and is_single,
         )
-        cause, stride = inner.cause, inner.size
+        cause, stride = inner.cause, inner.size if inner.cause else other.stride
         if not is_single and stride != array.stride:
             if cause is None:
                 cause = add(values.wrong_stride(array, other.stride))

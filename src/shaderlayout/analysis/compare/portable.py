@@ -29,6 +29,7 @@ from shaderlayout.types.declared import (
     Type,
     Vector,
     ends_in_runtime_array,
+    peel_arrays,
 )
 from shaderlayout.types.interning import changed
 from shaderlayout.types.spelling import spell
@@ -83,17 +84,9 @@ class _Rewriter:
     def rewrite(self, type: Type, major: Major, name: str, is_whole: bool = False) -> Type:
         if isinstance(type, Struct):
             return self._struct(type, major, is_whole)
-        if not isinstance(type, Array):
-            return type if self.agree(type, major, is_whole) else self._wider(type, major, name)
-        if self._holds_struct(type):
+        if isinstance(type, Array) and isinstance(peel_arrays(type)[0], Struct):
             return Array(self.rewrite(type.element, major, name), type.length)
         return type if self.agree(type, major, is_whole) else self._wider(type, major, name)
-
-    @staticmethod
-    def _holds_struct(type: Type) -> bool:
-        while isinstance(type, Array):
-            type = type.element
-        return isinstance(type, Struct)
 
     def _wider(self, type: Type, major: Major, name: str) -> Type:
         if not self._widen:
@@ -101,10 +94,24 @@ class _Rewriter:
         wider = _without_bool(type)
         if not self.agree(wider, major):
             wider = _in_whole_rows(wider, major)
+        if not self.agree(wider, major):
+            wider = self._in_padded_structs(_without_bool(type), major, name)
         if wider is not type:
             before, after = (spell(each, self._language) for each in (type, wider))
             self.changes[f"`{name}` is `{after}`, not `{before}`"] = None
         return wider
+
+    def _in_padded_structs(self, type: Type, major: Major, name: str) -> Type:
+        """Four small numbers do not fill a row, so each element gets a struct that does."""
+        if isinstance(type, Matrix):
+            count, length = (type.columns, type.rows)[:: 1 if major == "column" else -1]
+            type = Array(Vector(type.scalar, length), count)
+        if not isinstance(type, Array):
+            return type
+        if isinstance(type.element, Array | Matrix):
+            return Array(self._in_padded_structs(type.element, major, name), type.length)
+        element = Struct(f"{name[:1].upper()}{name[1:]}Element", {"value": type.element})
+        return Array(self._struct(element, major, is_whole=False), type.length)
 
     def _struct(self, struct: Struct, major: Major, is_whole: bool) -> Struct:
         if (struct, major) in self._structs:
@@ -125,7 +132,9 @@ class _Rewriter:
             fields = self._padded(struct.name, fields, major, is_whole)
         # One struct under two matrix orders can come out as two.
         same = next((s for s in self._structs.values() if s is Struct(struct.name, fields)), None)
-        name = struct.name + "_" * (same is None and struct.name in self._names)
+        name = struct.name
+        while same is None and name in self._names:
+            name += "_"
         self._names.add(name)
         self._structs[struct, major] = Struct(name, fields)
         return self._structs[struct, major]
