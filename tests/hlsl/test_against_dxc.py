@@ -73,8 +73,6 @@ def repeats_ragged_struct(layout):
 def test_direct3d_registers(tmp_path, request, seed, extra):
     flags = ["-T", "cs_6_0", *extra.split()]
     text = random_hlsl.resources(request.node.name, spirv=False)
-    if "legacy" in extra:
-        text = text.replace(" : register(space1)", "")
     expected = dxc.bound_registers(dxc.dxil_listing(tmp_path, text, *flags))
     found = {
         each.name: (each.register, each.binding, each.set) for each in bound(ours(text, flags))

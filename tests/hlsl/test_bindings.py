@@ -67,6 +67,13 @@ def test_without_one_entry_point_registers_are_unknown(rest, flags):
     assert places("cbuffer B { float b; }" + rest, flags) == {"B": (None, None)}
 
 
+def test_legacy_reservation_keeps_unused_registers_and_takes_a_tbuffer_for_a_cbuffer():
+    text = """Buffer<float> unused : register(t0), used; tbuffer T : register(t1) { float t; }
+        cbuffer A : register(b0) { float a; } cbuffer B { float b; }"""
+    found = places(text + main("used[0] + b"), "-flegacy-resource-reservation")
+    assert (found["used"], found["B"]) == ((0, 2), (0, 2))
+
+
 def test_a_register_for_one_profile():
     text = "Texture2D t : register(vs, t1) : register(t2);"
     assert [places(text, f"-T {p}_6_0")["t"] for p in ("vs", "ps")] == [(0, 1), (0, 2)]

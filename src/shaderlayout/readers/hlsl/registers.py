@@ -13,7 +13,8 @@ from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.readers.hlsl.target import Target, default_space
 from shaderlayout.readers.options import Options
 
-UNBOUNDED = 1 << 32
+_UNBOUNDED = 1 << 32
+_TEXTURE_BUFFERS = ("tbuffer", "TextureBuffer")
 
 
 class Numbers:
@@ -50,16 +51,17 @@ def bind_to_registers(
     if names is None:
         return
     keeps_unused = options.has("-flegacy-resource-reservation")
-    if keeps_unused and any(each.binding is None and each.set is not None for each in bindables):
-        return  # DXC then reserves a register for `register(spaceN)` too, in no set way.
     spaces: defaultdict[tuple[str, int | None], Numbers] = defaultdict(Numbers)
     waiting = []
     for each in bindables:
         is_used = not names.isdisjoint(each.names)
-        if each.binding is not None and (is_used or keeps_unused):
-            spaces[each.letter, each.set].take(each.binding, each.count or UNBOUNDED)
-        elif each.binding is None and is_used:
-            waiting.append(each)
+        if each.binding is None:
+            waiting += [each] if is_used else []
+        elif is_used or keeps_unused:
+            spaces[each.letter, each.set].take(each.binding, each.count or _UNBOUNDED)
+            if keeps_unused and each.keyword in _TEXTURE_BUFFERS:
+                # DXC first reserves it as the constant buffer that it starts out as.
+                spaces["b", each.set].take(each.binding, each.count or _UNBOUNDED)
     assumed = []
     unknown: set[tuple[str, int]] = set()
     for each in sorted(waiting, key=_turn):
@@ -71,8 +73,8 @@ def bind_to_registers(
             unknown.add((each.letter, space))
         if (each.letter, space) in unknown:
             continue
-        binding = spaces[each.letter, space].take_lowest(each.count or UNBOUNDED)
-        if binding < UNBOUNDED:
+        binding = spaces[each.letter, space].take_lowest(each.count or _UNBOUNDED)
+        if binding < _UNBOUNDED:
             each.set, each.binding = space, binding
             assumed += [each] if binding else []
     if assumed:
@@ -109,6 +111,6 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
 def _turn(bindable: Bindable) -> int:
     if bindable.keyword == GLOBALS:
         return 0
-    if bindable.keyword in ("tbuffer", "TextureBuffer"):
+    if bindable.keyword in _TEXTURE_BUFFERS:
         return 3
     return 2 if bindable.is_part or bindable.is_in_buffer else 1
