@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
@@ -36,7 +35,11 @@ def read_bytes(path: str) -> bytes:
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32. Other encodings can differ from these only in comments."""
-    return data.decode(json.detect_encoding(data), errors="replace")
+    if all(0 < byte < 0x80 for byte in data[:4]):  # Nearly always, which spares an import.
+        return data.decode(errors="replace")
+    from json import detect_encoding
+
+    return data.decode(detect_encoding(data), errors="replace")
 
 
 class Headers:

@@ -7,14 +7,14 @@ type lives only while something uses it.
 
 from __future__ import annotations
 
-from threading import Lock
+from _thread import allocate_lock
 from typing import Any, ClassVar, NoReturn, TypeVar
 from weakref import WeakValueDictionary
 
 _T = TypeVar("_T", bound="Interned")
 
 _table: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
-_table_lock = Lock()
+_table_lock = allocate_lock()
 
 
 class Interned:

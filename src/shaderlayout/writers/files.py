@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
+import stat
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.source import Span
@@ -37,7 +37,7 @@ def _replace(path: str, data: bytes) -> None:
         with open(temporary, "xb") as file:
             file.write(data)
         if os.path.exists(path):
-            shutil.copymode(path, temporary)
+            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(temporary, path)
     finally:
         with contextlib.suppress(FileNotFoundError):
