@@ -211,7 +211,9 @@ def _signatures(table: str) -> dict[str, list[str]]:
 
 
 def _type(word: str, letters: Mapping[str, Type]) -> Type:
-    return letters.get(word) or builtin_type(word) or VOID
+    type = VOID if word == VOID.name else letters.get(word) or builtin_type(word)
+    assert type is not None
+    return type
 
 
 def _sized(scalar: Scalar, size: int) -> Type:

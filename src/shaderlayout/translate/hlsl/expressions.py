@@ -33,7 +33,7 @@ from shaderlayout.translate.tree.expressions import (
 )
 from shaderlayout.translate.tree.program import Program, unsupported
 from shaderlayout.translate.tree.textures import texture_of
-from shaderlayout.types.declared import BOOL, Opaque, Scalar, Struct, Vector, peel_arrays
+from shaderlayout.types.declared import BOOL, U32, Opaque, Scalar, Struct, Vector, peel_arrays
 from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.types import Types
 
@@ -66,8 +66,7 @@ class ExpressionPrinter:
             except Error as error:
                 raise error.at(self._program.span(node.at)) from None
         if isinstance(node, Construct):
-            given = [operand.type for operand in node.operands]
-            return self._values.construct(node.type, given, [*map(self.print, node.operands)])
+            return self._construct(node)
         if isinstance(node, Length):
             return cast("int", Text(self._places.length(node.operands[0])))
         if isinstance(node, Choice):
@@ -92,6 +91,12 @@ class ExpressionPrinter:
         else:
             selector = f"[{self.print(node.operands[1])}]"
         return selected(self.print(whole), selector)
+
+    def _construct(self, node: Construct) -> Text:
+        if node.type is U32 and node.operands and isinstance(length := node.operands[0], Length):
+            return Text(self._places.length(length.operands[0]))
+        given = [operand.type for operand in node.operands]
+        return self._values.construct(node.type, given, [*map(self.print, node.operands)])
 
     def _unary(self, node: Operation) -> Text:
         return prefixed(node.operator, self.print(node.operands[0]).typed())
