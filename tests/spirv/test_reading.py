@@ -140,6 +140,16 @@ def test_a_value_changes_lengths_and_sizes_but_no_offset(tmp_path):
         assert (error["severity"], error["code"]) == ("error", code)
 
 
+@pytest.mark.parametrize("length", ["N * 2", "12 / N"])
+def test_a_default_that_gives_no_length_waits_for_a_value(tmp_path, length):
+    text = f"layout(constant_id = 0) const int N = 0; buffer B {{ int a[{length}]; }};"
+    path = compiled(tmp_path, text)
+    waiting, given = shaderlayout.load(path), shaderlayout.load(path, constants={"N": 3})
+    assert [each.code for each in waiting.diagnostics] == ["specialized-array"]
+    assert waiting.block().size == 4
+    assert (given.diagnostics, given.block().size) == ((), 24 if "*" in length else 16)
+
+
 LENGTHS = """
     N + 9, 20 - N, N * N, 100 / N + 40, (N << 2) + 90, (N >> 1) + 50, (N & 6) + 1, (N | 1) + 30,
     (N ^ 5) + 30, ~N + 40, -N + 40, N % 5 + 9, U / 3u, U % 7u + 1u, (U >> 28u) + 1u, N < 0 ? 2 : 3,

@@ -83,7 +83,8 @@ def _structs(resolver: Resolver) -> Iterator[NamedStruct]:
             elif isinstance(item, Variable) and "subroutine" not in item.qualifiers.words:
                 resolver.element(item.type)
         except Error as error:
-            if error.code != "not-constant":
+            is_loose_vector = error.code == "invalid-array-length" and isinstance(item, Variable)
+            if error.code != "not-constant" and not is_loose_vector:
                 raise
             # A block that holds this struct raises the error again; without one, no byte moves.
             if isinstance(item, StructDef):

@@ -79,7 +79,7 @@ class Constants:
 
     def __init__(self, module: Module, given: Mapping[str, Number]) -> None:
         self._module = module
-        self._given = given
+        self.given = given
         self._values: dict[int, Value | InputError] = {}
         self.listed: list[Constant] = []
         self.specialized = {id for op in _SPECIALIZED for id in module.defined_by.get(op, ())}
@@ -162,7 +162,7 @@ class Constants:
         if number is None:
             return default
         name, (scalar, _) = self._module.name(id), self._shape(position)
-        given = given_value(self._given, name, number, scalar)
+        given = given_value(self.given, name, number, scalar)
         value = default if given is None else given
         self.listed.append(
             Constant(name=name, id=number, scalar=scalar.name, default=default, value=value)

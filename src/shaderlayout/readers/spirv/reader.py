@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.options import Options
 from shaderlayout.readers.spirv.bindings import BlockReader, find_buffers, read_resources
@@ -37,7 +38,9 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         span,
     )
     opengl = options.opengl or _is_for_opengl(module, variables)
-    diagnostics = block_reader.diagnostics
+    entries = tuple(entry_points.read(each, opengl) for each in module.entry_points)
+    diagnostics = [_assumed(at, span) for at in sorted(types.assumed_lengths)]
+    diagnostics += block_reader.diagnostics
     if not opengl:
         diagnostics += [each for block in blocks for each in inexpressible(block)]
     return Shader(
@@ -46,12 +49,18 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         api="opengl" if opengl else "vulkan",
         blocks=Blocks(blocks),
         resources=tuple(resources.values()),
-        entry_points=tuple(entry_points.read(each, opengl) for each in module.entry_points),
+        entry_points=entries,
         constants=tuple(types.constants.listed),
         structs=block_reader.layouts.structs,
         compiled_from=module.compiled_from,
         diagnostics=tuple(diagnostics),
     )
+
+
+def _assumed(position: int, span: Span) -> Diagnostic:
+    message = f"at word {position}: a length is taken as 1, since its constants' defaults give none"
+    hint = "give the pipeline's values with `--constant`"
+    return warning("specialized-array", message, span, help=hint)
 
 
 def _is_for_opengl(module: Module, variables: Mapping[int, Variable]) -> bool:

@@ -53,12 +53,16 @@ def at_word(error: Error, position: int) -> Error:
 
 
 class Types:
-    """`targets` names the structs that pointers lead to, by their ids."""
+    """`targets` names the structs that pointers lead to, by their ids.
+
+    `assumed_lengths` has the positions of the arrays whose constants' defaults give no length.
+    """
 
     def __init__(self, module: Module, constants: Constants) -> None:
         self.module = module
         self.constants = constants
         self.targets: dict[int, str] = {}
+        self.assumed_lengths: set[int] = set()
         self._declared: dict[int, Type] = {}
 
     def declared(self, id: int, user: int) -> Type:
@@ -115,12 +119,18 @@ class Types:
         opcode, operands = self.module.instruction(position)
         if opcode == Op.TypeRuntimeArray:
             return None
-        length = self.constants.integer(operands[2], position)
-        if length < 1:
-            cause = ", by its constants" if operands[2] in self.constants.specialized else ""
-            message = f"at word {position}: an array has length {length}{cause}"
+        try:
+            if (length := self.constants.integer(operands[2], position)) >= 1:
+                return length
+            message = f"at word {position}: an array has length {length}"
             raise InputError("invalid-array-length", message)
-        return length
+        except InputError as error:
+            # A default is often 0, which only stands in for what the pipeline will give.
+            awaits_values = operands[2] in self.constants.specialized and not self.constants.given
+            if not awaits_values or error.code not in ("invalid-array-length", "not-constant"):
+                raise
+        self.assumed_lengths.add(position)
+        return 1
 
     def peel(self, id: int, user: int) -> tuple[int, list[int]]:
         """The id of the type inside all array levels, and those levels' positions."""
