@@ -151,6 +151,25 @@ def test_glslang_agrees_on_what_is_wrong(tmp_path):
     assert refused == {name for name in cases if name.startswith("wrong")}
 
 
+@pytest.mark.parametrize(
+    ("first", "link", "marked", "last"),
+    [
+        ("n = n", " + n++", " @+ n", ";"),
+        ("if (n < 0) n++;", " else if (n > 0) n--;", " else @if (true);", ""),
+    ],
+)
+def test_the_longest_chain(first, link, marked, last):
+    assert shaderlayout.translate_text(shader(first + link * 250 + last), "hlsl", path="a.comp")
+    assert failure(shader(first + link * 250 + marked + last)).code == "limit-nesting"
+
+
+def test_one_function_cannot_take_images_of_two_formats():
+    images = """layout(r32f) uniform image2D one; layout(rgba8) uniform image2D other;
+        void clear(writeonly image2D image) { imageStore(image, ivec2(0), vec4(0)); }
+        void first() { clear(@one); }"""
+    assert "two formats" in failure(shader("first(); clear(other);", images)).message
+
+
 def test_glsl_es_converts_nothing():
     diagnostic = failure("#version 310 es\nvoid main() { float x = @1; }")
     assert diagnostic.code == "type-mismatch"
@@ -173,9 +192,8 @@ def test_what_is_never_called_need_not_be_supported():
         ("no-entry-point", "a.comp", HEADER),
         ("unsupported-feature", "a.comp", f"{HEADER}uniform atomic_uint c; void main() {{}}"),
         ("limit-nesting", "a.comp", f"{HEADER}void main() {'{' * 500}{'}' * 500}"),
-        ("limit-nesting", "a.comp", f"{HEADER}void main() {{ int x; x = x{' + x' * 50_000}; }}"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_whole_files(code, path, text):
     with pytest.raises(shaderlayout.Error) as raised:

@@ -56,10 +56,12 @@ layout(binding = 1, r32f) uniform image2D height;
 layout(binding = 2, r32i) coherent uniform iimage2D counts;
 layout(binding = 3, rgba32ui) writeonly uniform uimage3D cells;
 
+void put(writeonly image2D target, ivec2 at, vec4 value) { imageStore(target, at, value); }
+
 void main() {
     ivec2 at = ivec2(gl_LocalInvocationID.xy);
     imageStore(colour, at, imageLoad(colour, at).wzyx + imageLoad(height, at));
-    imageStore(height, at, vec4(imageSize(height), 7.0, 8.0).yxzw);
+    put(height, at, vec4(imageSize(height), 7.0, 8.0).yxzw);
     imageAtomicAdd(counts, ivec2(0, 2), at.x - 9);
     imageAtomicMin(counts, ivec2(1, 2), -at.x);
     int before = imageAtomicExchange(counts, at, 3) + imageAtomicCompSwap(counts, at, 3, at.y);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.wording import choices_hint, did_you_mean
 from shaderlayout.readers.glsl.constants import literal_value
@@ -123,8 +124,19 @@ class ExpressionChecker:
         return self.scopes.unit.error("unknown-name", f"`{name}` is not declared", at, help=hint)
 
     def _binary(self, node: syntax.Binary) -> Expression:
+        """`a + b + ...` is a tree as deep as it is long, which the passes walk by recursion."""
+        chain = [node]
+        while isinstance(chain[-1].left, syntax.Binary):
+            chain.append(chain[-1].left)
+        if len(chain) > limits.CHAIN.most:
+            raise limits.CHAIN.error(self.scopes.unit.span(chain[-limits.CHAIN.most - 1].at))
+        value = self.check(chain[-1].left)
+        for link in reversed(chain):
+            value = self._operation(link, value, self.check(link.right))
+        return value
+
+    def _operation(self, node: syntax.Binary, left: Expression, right: Expression) -> Expression:
         operator, at = node.operator, node.at
-        left, right = self.check(node.left), self.check(node.right)
         if operator == ",":
             return Comma(right.type, (left, right), at)
         if operator not in syntax.ASSIGNMENTS:

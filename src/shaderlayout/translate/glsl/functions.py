@@ -14,8 +14,7 @@ from shaderlayout.translate.glsl.variables import bring_into_scope
 from shaderlayout.translate.tree.expressions import Call
 from shaderlayout.translate.tree.statements import Return, Statement, expressions_in, statements_in
 from shaderlayout.translate.tree.symbols import VOID, Function, Storage, Variable
-from shaderlayout.translate.tree.textures import texture_of
-from shaderlayout.types.declared import Type, ends_in_runtime_array, peel_arrays
+from shaderlayout.types.declared import Type, ends_in_runtime_array
 
 
 class Functions:
@@ -107,9 +106,6 @@ class Functions:
         with scopes.inner():
             for variable, written in zip(function.parameters, parameters, strict=True):
                 scopes.require_support(variable.type, variable.at)
-                texture = texture_of(peel_arrays(variable.type)[0])
-                if texture and texture.kind == "image":
-                    raise scopes.unsupported("an image as a function's parameter", variable.at)
                 if variable.name:
                     bring_into_scope(scopes, variable, written)
             body = BodyParser(self._checker, function, tokens.start).parse_statements("}")

@@ -239,8 +239,8 @@ class _ProgramChecker:
         elif name == "gl_NumWorkGroups":
             (meaning,) = self._own_block("NumWorkGroups", "group count", {name: _UVEC3}, at)
         elif name == "gl_WorkGroupSize" or implementation_limit(name):
-            value = self._scopes.name(node) if name != "gl_WorkGroupSize" else None
-            value = value or self._scopes.workgroup_size()
+            is_limit = name != "gl_WorkGroupSize"
+            value = self._scopes.name(node) if is_limit else self._scopes.workgroup_size()
             variable = Variable(name, value.type, "constant", at, readonly=True)
             self._program.globals.insert(0, Declare(variable, _expression(value, at)))
             meaning = read(variable, at)

@@ -139,10 +139,13 @@ class BodyParser(DeclarationParser, ExpressionParser):
     def _if(self) -> If:
         """A loop, since a chain of `else if` is no deeper to its author for being long."""
         first = last = If(self._parenthesized_condition(), self._body())
+        length = 0
         while self.accept("else"):
             if not self.accept("if"):
                 last.otherwise = self._body()
                 break
+            length += 1
+            limits.CHAIN.check(length, self.span(self.position - 1))
             following = If(self._parenthesized_condition(), self._body())
             last.otherwise, last = [following], following
         return first

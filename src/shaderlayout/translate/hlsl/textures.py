@@ -17,6 +17,7 @@ from shaderlayout.translate.tree.expressions import (
     root_of,
 )
 from shaderlayout.translate.tree.program import Program, unsupported
+from shaderlayout.translate.tree.statements import expressions_in
 from shaderlayout.translate.tree.symbols import Variable
 from shaderlayout.translate.tree.textures import SHADOW_SAMPLER, Texture, texture_of
 from shaderlayout.types.declared import F32, I32, peel_arrays
@@ -37,6 +38,26 @@ class Textures:
         self._types = types
         self._naming = naming
         self._print = print
+        textures = (texture_of(peel_arrays(bound.variable.type)[0]) for bound in program.bound)
+        if any(texture and texture.kind == "image" for texture in textures):
+            self._follow_images(program)
+
+    def _follow_images(self, program: Program) -> None:
+        """In HLSL an image's format is part of its type, so a parameter takes its arguments'."""
+        for body in reversed(list(program.bodies)):
+            for call in expressions_in(body):
+                if not isinstance(call, Call) or call.function.builtin:
+                    continue
+                for parameter, argument in zip(
+                    call.function.parameters, call.operands, strict=True
+                ):
+                    texture, root = texture_of(peel_arrays(parameter.type)[0]), root_of(argument)
+                    if not (root and texture and texture.kind == "image"):
+                        continue
+                    self._bound.setdefault(parameter, self._bound[root])
+                    if self._type(texture, parameter) != self._type(texture, root):
+                        feature = "a function that is given images of two formats"
+                        raise unsupported(feature, program.span(argument.at))
 
     def declarators(self, variable: Variable) -> list[str]:
         """Of a global or a parameter. A combined sampler has two, the texture's first."""
