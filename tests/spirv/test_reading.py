@@ -142,8 +142,8 @@ def test_a_value_changes_lengths_and_sizes_but_no_offset(tmp_path):
 
 @pytest.mark.parametrize("length", ["N * 2", "12 / N"])
 def test_a_default_that_gives_no_length_waits_for_a_value(tmp_path, length):
-    text = f"layout(constant_id = 0) const int N = 0; buffer B {{ int a[{length}]; }};"
-    path = compiled(tmp_path, text)
+    block = f"layout(binding = 0) buffer B {{ int a[{length}]; }};"
+    path = compiled(tmp_path, f"layout(constant_id = 0) const int N = 0; {block}")
     waiting, given = shaderlayout.load(path), shaderlayout.load(path, constants={"N": 3})
     assert [each.code for each in waiting.diagnostics] == ["specialized-array"]
     assert waiting.block().size == 4
