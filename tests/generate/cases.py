@@ -74,7 +74,7 @@ def cells(layout, offset=0, path=""):
     return sorted(each for part, at, name in parts for each in cells(part, offset + at, name))
 
 
-def make_block(type, rules, *, name=None, kind="storage", binding=0, language="glsl", **more):
+def make_block(type, rules, *, name=None, kind="storage", binding=0, language="spirv", **more):
     rules = shaderlayout.RULE_SETS[rules]
     return Block(
         name=name or type.name,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from generate.cases import EVERY_SCALAR, WORDS, random_blocks
+from generate.cases import EVERY_SCALAR, WORDS, hlsl, random_blocks
 from shaderlayout import generate
 from shaderlayout.api.configuration import Pair
 from shaderlayout.api.pairs import check_pairs
@@ -46,6 +46,16 @@ def test_shaders(tmp_path, target, scalars, kind):
     blocks = random_blocks(scalars, small_bools=target == "glsl", kind=kind)
     (tmp_path / f"made.{target}").write_text(generate(blocks, target))
     assert not complaints(blocks, tmp_path / f"made.{target}")
+
+
+def test_an_array_of_structs_whose_last_row_holds_the_next_member(tmp_path):
+    need_tool("cc")
+    shader = hlsl("struct L { float3 at; float2 uv; }; cbuffer B { L lights[4]; float gain; };")
+    text = generate(shader, "c")
+    assert "L_size32 lights[3];" in text
+    assert "L_size24 lights_last;" in text
+    (tmp_path / "made.h").write_text(text)
+    assert not complaints([shader.block()], tmp_path / "made.h")
 
 
 def test_cbuffers(tmp_path):

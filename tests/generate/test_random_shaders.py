@@ -81,7 +81,8 @@ def test_wgsl_is_valid_and_reads_back(kind):
     assert not read.diagnostics
     by_type = {each.layout.name: each for each in read.blocks.values()}
     assert_same_cells({name: cells(each.layout) for name, each in by_type.items()}, blocks)
-    assert [by_type[each.name].size for each in blocks] == [each.size for each in blocks]
+    for block in blocks:  # WebGPU binds whole words.
+        assert block.size <= by_type[block.name].size <= block.size + -block.size % 4
     usual = [each for each in blocks if each.rules == "std140"]
     assert {by_type[each.name].kind for each in usual} == {"uniform"}
 

@@ -22,7 +22,7 @@ from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Document, Planners
 from shaderlayout.writers.generate.glsl_words import EXTENSIONS, NAMING
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses, heading
-from shaderlayout.writers.generate.members import holds_data
+from shaderlayout.writers.generate.members import holds_data, widest_scalar
 from shaderlayout.writers.generate.names import pascal, upper_snake
 from shaderlayout.writers.generate.shapes import (
     Field,
@@ -213,7 +213,7 @@ class _Writer:
         elif block.kind in _ONE_FOR_A_STAGE:
             qualifiers.insert(0, _ONE_FOR_A_STAGE[block.kind])
         else:  # The default would promise 16, which the input's addresses need not keep.
-            qualifiers += [block.kind, f"buffer_reference_align = {_widest_scalar(buffer.record)}"]
+            qualifiers += [block.kind, f"buffer_reference_align = {widest_scalar(block.layout)}"]
         storage = "uniform"
         if block.kind not in ("uniform", "push_constant"):
             access = {"read": "readonly ", "write": "writeonly "}.get(block.access, "")
@@ -238,11 +238,6 @@ class _Writer:
         return (
             f" {scope.claim(name or words[:1].lower() + words[1:])}{subscripts(block.dimensions)}"
         )
-
-
-def _widest_scalar(record: Record) -> int:
-    types = (leaf.type for leaf in leaves_in(records_in([record])))
-    return max(8 if isinstance(type, Pointer) else components(type)[0].size for type in types)
 
 
 def _is_variable(buffer: Buffer) -> bool:

@@ -99,6 +99,14 @@ def only_rows(layout: Layout) -> bool | None:
     return all(found) if found else None
 
 
+def widest_scalar(layout: Layout) -> int:
+    _, element = array_levels(layout)
+    if isinstance(element, StructLayout):
+        return max((widest_scalar(member.layout) for member in element.members), default=1)
+    part = element.component if isinstance(element, VectorLayout | MatrixLayout) else element
+    return max(part.size, 1)
+
+
 def as_array(layout: VectorLayout | MatrixLayout) -> ArrayLayout:
     """A vector as an array of its components; a matrix as one of the vectors that it stores."""
     element: Layout = layout.component

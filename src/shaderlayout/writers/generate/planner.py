@@ -45,6 +45,7 @@ from shaderlayout.writers.generate.members import (
     only_rows,
     parts_of,
     spread,
+    widest_scalar,
 )
 from shaderlayout.writers.generate.shapes import (
     Field,
@@ -93,8 +94,9 @@ class Planner:
         """A block that is not a struct becomes one, with one member of `lone_name`."""
         self._language = block.language
         layout, size = block.layout, block.size
-        if self.dialect.open_blocks and not runtime_array(layout):
-            size = round_up(size, _ANY_ALIGNMENT)
+        if not runtime_array(layout):
+            is_free = self.dialect.open_blocks
+            size = round_up(size, _ANY_ALIGNMENT if is_free else self._least_multiple(layout))
         space = Space(size, _ANY_ALIGNMENT)
         if not isinstance(layout, StructLayout):
             parts = [Part(lone_name, layout, 0)] if layout.extent or is_open(layout) else []
@@ -208,7 +210,8 @@ class Planner:
                 return None
             run = self._run(lone, 1)
             return run if run.size <= space.room and run.size % dialect.boundary == 0 else None
-        if dialect.spreads or not length:
+        # The last of an array of structs has another type than the rest, so it is a member too.
+        if dialect.spreads or not length or isinstance(array_levels(layout)[1], StructLayout):
             return None
         size = max(layout.size, layout.extent)
         space = space._replace(room=size if size <= space.room else layout.extent)
@@ -242,10 +245,15 @@ class Planner:
         boundary, size = self.dialect.boundary, max(layout.size, layout.extent)
         multiple = max(boundary, min(space.align, self._wish(layout)))
         sizes = [round_up(size, multiple)] * self._rules.pad_structs + [size, layout.extent]
+        least = max(boundary, self._least_multiple(layout))
         for size in sizes:
-            if size <= space.room and size % boundary == 0 and space.align >= boundary:
+            if size <= space.room and size % least == 0 and space.align >= boundary:
                 return self._sized(layout, space._replace(room=size))
         return None
+
+    def _least_multiple(self, layout: Layout) -> int:
+        """What a struct's size must be a multiple of, however its members are spelled."""
+        return widest_scalar(layout) if self._rules.pad_structs and not self.dialect.packs else 1
 
     def _wish(self, layout: Layout) -> int:
         """The alignment that would let every part have the target's own type."""

@@ -66,10 +66,14 @@ def _told_apart(name: str, traits: Mapping[Record, list[str]]) -> dict[Record, s
     return found
 
 
+def _spelled(type: Type) -> str:
+    return pascal(spell(type, "glsl").removesuffix("_t"))
+
+
 def label(shape: Shape, structs: Mapping[Record, str]) -> str:
     """`PaddedVec3`, `TrimmedFloatArray4`: a name that says what a shape holds."""
     if isinstance(shape, Leaf):
-        return "Pointer" if isinstance(shape.type, Pointer) else pascal(spell(shape.type, "glsl"))
+        return "Pointer" if isinstance(shape.type, Pointer) else _spelled(shape.type)
     if isinstance(shape, Run):
         return f"{label(shape.element, structs)}Array{shape.length}"
     if shape.role == "struct":

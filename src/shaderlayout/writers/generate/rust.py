@@ -87,6 +87,12 @@ def _pod(name: str) -> list[str]:
     ]
 
 
+def _whole_length(record: Record) -> int | None:
+    """The length of the array that a trimmed record stands for."""
+    head = record.fields[0].shape
+    return (head.length or 0) + 1 if record.role == "trimmed" and isinstance(head, Run) else None
+
+
 def _listed(opening: str, items: Sequence[str], closing: str, margin: str = "") -> list[str]:
     line = f"{opening}{margin}{', '.join(items)}{margin}{closing}"
     if len(line) <= WIDTH - 8:
@@ -149,16 +155,9 @@ class _Writer:
             return f"[{self._unpadded(shape.element)}; {shape.length}]"
         if isinstance(shape, Record) and shape.role == "padded":
             return self._unpadded(shape.fields[0].shape)
-        if isinstance(shape, Record) and (length := self._whole_length(shape)):
+        if isinstance(shape, Record) and (length := _whole_length(shape)):
             return f"[{self._unpadded(shape.fields[1].shape)}; {length}]"
         return self._type(shape)
-
-    def _whole_length(self, record: Record) -> int | None:
-        """The length of a trimmed array, if one array of values can make all of it."""
-        head, last = record.fields[0].shape, record.fields[-1].shape
-        if record.role != "trimmed" or not isinstance(head, Run) or head.length is None:
-            return None
-        return head.length + 1 if self._unpadded(head.element) == self._unpadded(last) else None
 
     def _padded(self, shape: Shape, value: str) -> str:
         """The shape's value, from an expression of its unpadded type."""
@@ -174,7 +173,7 @@ class _Writer:
         given = record.fields[:-1] if record.tail else record.fields
         parameters = [f"{field.name}: {self._unpadded(field.shape)}" for field in given]
         values = {field.name: self._padded(field.shape, field.name) for field in given}
-        if length := self._whole_length(record):
+        if length := _whole_length(record):
             head, last = (field.shape for field in record.fields)
             assert isinstance(head, Run)
             parameters = [f"values: {self._unpadded(record)}"]
