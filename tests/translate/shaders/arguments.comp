@@ -26,6 +26,9 @@ int pick(float x) { return 3; }
 int pick(bool x) { return 4; }
 int pick(ivec2 x) { return 5; }
 int pick(int x[2]) { return 6; }
+int pick(vec4 x) { return 7; }
+int pick(mat2 x) { return 8; }
+int pick(Box x) { return 9; }
 int later(int);
 
 void main() {
@@ -53,7 +56,7 @@ void main() {
     v[3].x = halves(v[3].y)[1];
     n[9] = pick(1) + 10 * pick(1u) + 100 * pick(1.0) + 1000 * pick(a > 0) + 10000 * pick(ivec2(1));
     n[10] = pick(box.tags) + 10 * pick(a > 0 ? 1 : 2) + 100 * pick(bitCount(a)) + 1000 * pick(sign(wide));
-    n[11] = later(a);
+    n[11] = later(a) + 10 * pick(local) + 100 * pick(mat2(local)) + 1000 * pick(box);
 }
 
 int later(int x) { return pick(x) - x; }

@@ -157,7 +157,7 @@ class ExpressionPrinter:
             else:
                 text = self.print(operand)
                 arguments.append(str(text.typed() if self._overloads[function.name] > 1 else text))
-        return Text(f"{self._naming.functions[function.name]}({', '.join(arguments)})")
+        return Text(f"{self._naming.functions[function]}({', '.join(arguments)})")
 
     def atomic(self, call: Call, original: str | None) -> str:
         """The call that leaves the value from before in the variable `original`."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from shaderlayout.syntax.values import number_count
 from shaderlayout.translate.tree.expressions import Call, Member, Read
 from shaderlayout.translate.tree.program import Program
 from shaderlayout.translate.tree.statements import (
@@ -20,7 +21,7 @@ from shaderlayout.translate.tree.statements import (
 )
 from shaderlayout.translate.tree.symbols import Function, Variable
 from shaderlayout.translate.tree.textures import texture_of
-from shaderlayout.types.declared import peel_arrays
+from shaderlayout.types.declared import Opaque, Scalar, Vector, peel_arrays
 from shaderlayout.writers.hlsl.names import Names
 
 
@@ -31,14 +32,14 @@ class Naming:
         self.variables: dict[Variable, str] = {}
         self.members: dict[tuple[Variable, int], str] = {}
         self.samplers: dict[Variable, str] = {}
-        self.functions: dict[str, str] = {}
+        self.functions: dict[Function, str] = {}
         self._name_globals(program, names)
         for function in program.functions:
             _Locals(self, function).name()
         names.reserve([*self.variables.values(), *self.samplers.values()])
 
     def _name_globals(self, program: Program, names: Names) -> None:
-        functions = list(dict.fromkeys(function.name for function in program.functions[::-1]))
+        groups = _overload_groups(program.functions)
         members = {
             (bound.variable, index): member.name
             for bound in program.bound
@@ -50,9 +51,11 @@ class Naming:
             *(one.variable for one in program.globals if isinstance(one, Declare)),
             *(bound.variable for bound in program.bound),
         ]
-        wanted = [*functions, *members.values(), *(variable.name for variable in variables)]
+        wanted = [group[0].name for group in groups]
+        wanted += [*members.values(), *(variable.name for variable in variables)]
         claimed = iter(names.claim_all(wanted))
-        self.functions.update(zip(functions, claimed, strict=False))
+        for group in groups:
+            self.functions.update(dict.fromkeys(group, next(claimed)))
         self.members.update(zip(members, claimed, strict=False))
         self.variables.update(zip(variables, claimed, strict=True))
         for variable in filter(is_combined, variables):
@@ -66,7 +69,7 @@ class Naming:
             elif isinstance(node, Member) and isinstance(whole := node.operands[0], Read):
                 yield self.members.get((whole.variable, node.index), "")
             elif isinstance(node, Call) and not node.function.builtin:
-                yield self.functions[node.function.name]
+                yield self.functions[node.function]
 
 
 class _Locals:
@@ -107,6 +110,32 @@ class _Locals:
             for inner in bodies:
                 self._scope(inner)
         self._visible -= own
+
+
+def _overload_groups(functions: list[Function]) -> list[list[Function]]:
+    """The functions of a group can share one name."""
+    by_name: dict[str, list[list[Function]]] = {}
+    for function in functions:
+        groups = by_name.setdefault(function.name, [])
+        fitting = (group for group in groups if all(_told_apart(function, one) for one in group))
+        if group := next(fitting, None):
+            group.append(function)
+        else:
+            groups.append([function])
+    return [group for groups in by_name.values() for group in groups]
+
+
+def _told_apart(one: Function, other: Function) -> bool:
+    """To DXC, `float4`, `float2x2` and structs of four floats can be equally good matches."""
+    left, right = ([parameter.type for parameter in each.parameters] for each in (one, other))
+    if any(isinstance(peel_arrays(type)[0], Opaque) for type in left + right):
+        return False
+    return len(left) != len(right) or any(
+        a is not b
+        if isinstance(a, Scalar | Vector) and isinstance(b, Scalar | Vector)
+        else number_count(a) != number_count(b)
+        for a, b in zip(left, right, strict=True)
+    )
 
 
 def is_combined(variable: Variable) -> bool:

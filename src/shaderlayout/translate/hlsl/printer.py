@@ -121,7 +121,7 @@ class _Printer:
     def _function(self, function: Function) -> str:
         result = "void" if function.result is VOID else self._types.name(function.result)
         parameters = [text for one in function.parameters for text in self._parameters(one)]
-        heading = f"{result} {self._naming.functions[function.name]}({', '.join(parameters)})"
+        heading = f"{result} {self._naming.functions[function]}({', '.join(parameters)})"
         text = braced(heading, self._statements.lines(function.body or []))
         return "\n".join([*map(comment_line, function.comments), text])
 

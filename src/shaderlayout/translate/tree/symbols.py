@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from shaderlayout.types.declared import Opaque, Type
@@ -31,35 +30,46 @@ IN_MEMORY = ("shared", "buffer", "resource")
 """What other invocations see, and what may be one memory under two names."""
 
 
-@dataclass(eq=False, repr=False)
 class Variable:
     """A block is a variable too, of a struct type. `at` is always the position of a token.
 
     A `temporary` is made by a pass, and its name is only a hint.
     """
 
-    name: str
-    type: Type
-    storage: Storage
-    at: int
-    readonly: bool = False
-    precise: bool = False
-    temporary: bool = False
+    def __init__(
+        self,
+        name: str,
+        type: Type,
+        storage: Storage,
+        at: int,
+        readonly: bool = False,
+        precise: bool = False,
+    ) -> None:
+        self.name, self.type, self.at = name, type, at
+        self.storage: Storage = storage
+        self.readonly, self.precise = readonly, precise
+        self.temporary = False
 
 
-@dataclass(eq=False, repr=False)
 class Function:
     """`body` is `None` until it is defined, and for ever if it is `builtin`."""
 
-    name: str
-    result: Type
-    parameters: list[Variable]
-    at: int = 0
-    builtin: bool = False
-    writes_memory: bool = False
-    body: list[Statement] | None = None
-    comments: list[str] = field(default_factory=list)
+    def __init__(
+        self,
+        name: str,
+        result: Type,
+        parameters: list[Variable],
+        at: int = 0,
+        builtin: bool = False,
+    ) -> None:
+        self.name, self.result, self.parameters, self.at = name, result, parameters, at
+        self.builtin = builtin
+        self.writes_memory = False
+        self.body: list[Statement] | None = None
+        self.comments: list[str] = []
 
 
 def temporary(hint: str, type: Type, at: int) -> Variable:
-    return Variable(hint, type, "local", at, temporary=True)
+    variable = Variable(hint, type, "local", at)
+    variable.temporary = True
+    return variable
