@@ -87,6 +87,21 @@ def test_right_hosts_pass_and_each_fault_is_found_at_its_member_and_fixed(
         assert result.ok, f"{result}\n{finding}\n{result.findings[0]}"
 
 
+@pytest.mark.parametrize("tool", ["g++", "clang", "rustc", "numpy", "ctypes"])
+def test_one_round_of_fixes_repairs_a_host_with_no_padding_at_all(tool, tmp_path, monkeypatch):
+    language, variable, program = TOOLS[tool]
+    if variable:
+        monkeypatch.setenv(variable, need_tool(program))
+    cases = [(seed, hosts.without_padding(right_host(seed))) for seed in range(CASES)]
+    path = tmp_path / f"host.{hosts.SUFFIXES[language]}"
+    path.write_text(hosts.host_source([struct for _, struct in cases], language))
+    before = checked(path, cases)
+    assert sum(not result.ok for result in before) > CASES / 3
+    hosts.apply_fixes(path, [finding for result in before for finding in result.findings])
+    for old, new in zip(before, checked(path, cases), strict=True):
+        assert new.ok, "\n".join(map(str, (old, *old.findings, "and then", *new.findings)))
+
+
 def nameless(layout):
     if isinstance(layout, ArrayLayout):
         return ArrayLayout(nameless(layout.element), layout.length, stride=layout.stride)

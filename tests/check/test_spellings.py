@@ -22,6 +22,7 @@ def test_vectors_matrices_and_arrays_in_any_spelling():
         (mat3, "float m[12];"),
         (mat3, "struct alignas(16) { V v; } m[3];"),
         (mat3, "struct { V a; float pad0; V b; float pad1; V c; float pad2; } m;"),
+        (glsl("mat2 m;", "std430"), "struct { float _11, _12, _21, _22; } m;"),
         (mat3, "float c0[4], c1[4], c2[4];"),
         (bias, "float bias[2][4];"),
         (bias, "Padded bias[2];"),

@@ -91,6 +91,16 @@ def plant(struct, kind, rng):
     return next((f.path for s, f in places if FAULTS[kind](s, f, s.fields.index(f))), None)
 
 
+def without_padding(struct):
+    """The first attempt that everyone makes: the shader's members, one after another."""
+    for each in structs_of(struct):
+        each.fields = [member for member in each.fields if "pad" not in member.name]
+        for member in each.fields:
+            if member.path and isinstance(member.base, str):
+                _tighten(each, member, 0)
+    return struct
+
+
 def _shift(struct, member, index):
     struct.fields.insert(index, padding("pad99", 8))
     return True

@@ -8,7 +8,7 @@ _WORDS = "pad|padding|unused|reserved|dummy|filler"
 _PADDING = re.compile(
     rf"(?:m_)?_*(?:{_WORDS})(?:_?[\d_]+|_?[a-f])?"  # `pad`, `padding0`, `m_unused_1`, `padA`
     rf"|_+(?:\w*_)?(?:{_WORDS}|meta)(?:[\d_]\w*)?"  # `_pad_after_color`, `_end_pad`, `__meta_x`
-    rf"|_+p?\d+|_+",
+    r"|_+p\d*|_+",  # Not `_11`, which is a cell of a Direct3D matrix.
     re.IGNORECASE,
 )
 

@@ -7,16 +7,18 @@ that this fails on, are looked up in a compilation that keeps every type.
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.hosts import compile_commands, compilers
 from shaderlayout.hosts.compilers import CompileError, Toolchain
-from shaderlayout.hosts.host_type import Answers, HostType, Sources
+from shaderlayout.hosts.host_type import Answers, HostType, Sources, shown_path
 from shaderlayout.syntax.files import decode, read_bytes
 
 if TYPE_CHECKING:
@@ -40,30 +42,32 @@ def read_c_family(path: str, names: Sequence[str], toolchain: Toolchain) -> Answ
     database = toolchain.compile_commands
     if database is None and not toolchain.flags:
         database = compile_commands.nearest_database(path)
-    build = compile_commands.command_for(path, database) if database else None
-    first, *others = _languages(path, text, names, toolchain.flags, build and build.source)
+    languages, build = _languages(path, text, names, toolchain.flags), None
+    if database:
+        needs_cpp = languages[0] == "cpp" and "__cplusplus" not in text
+        build = compile_commands.command_for(path, database, needs_cpp)
+        if len(languages) > 1:
+            languages = ("c",) if build.source.endswith(".c") else ("cpp",)
     try:
-        return _Compilation(path, first, toolchain, build).read(names)
-    except CompileError as error:
-        for language in others:
-            try:
-                return _Compilation(path, language, toolchain, build).read(names)
-            except Error:
-                break
-        raise error from None
+        return _Compilation(path, languages[0], toolchain, build).read(names)
+    except Error as error:
+        if isinstance(error, CompileError) and len(languages) > 1:
+            with contextlib.suppress(Error):
+                return _Compilation(path, languages[1], toolchain, build).read(names)
+        if database and build:
+            origin = f"this is the command for {shown_path(build.source)} in {shown_path(database)}"
+            error.diagnostic = replace(error.diagnostic, notes=(*error.diagnostic.notes, origin))
+        raise
 
 
-def _languages(
-    path: str, text: str, names: Iterable[str], flags: Sequence[str], built: str | None
-) -> tuple[str, ...]:
-    """A `.h` file may be either; the likelier is tried first."""
-    words = " ".join(flags)
-    if stated := re.search(r"(?:^| )(?:-x ?|--?std=)(?:gnu|c)(\+\+)?", words):
+def _languages(path: str, text: str, names: Iterable[str], flags: Sequence[str]) -> tuple[str, ...]:
+    """A `.h` file may be either; the likelier comes first."""
+    if not path.endswith((".h", ".c")):
+        return ("cpp",)
+    if stated := re.search(r"(?:^| )(?:-x ?|--?std=)(?:gnu|c)(\+\+)?", " ".join(flags)):
         return ("cpp",) if stated[1] else ("c",)
-    if not path.endswith(".h"):
-        return ("c",) if path.endswith(".c") else ("cpp",)
-    if built:
-        return ("c",) if built.endswith(".c") else ("cpp",)
+    if path.endswith(".c"):
+        return ("c",)
     is_cpp = _CPP_SIGNS.search(" ".join([_COMMENTS.sub("", text), *names]))
     return ("cpp", "c") if is_cpp else ("c", "cpp")
 

@@ -14,7 +14,7 @@ from shaderlayout.syntax.files import read_bytes
 
 _NAME = "compile_commands.json"
 _LAUNCHERS = ("ccache", "sccache", "distcc")
-_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+_CPP_SUFFIXES = (".cc", ".cpp", ".cxx", ".c++")
 
 
 class BuildCommand(NamedTuple):
@@ -37,7 +37,7 @@ def nearest_database(path: str) -> str | None:
         folder = os.path.dirname(folder)
 
 
-def command_for(path: str, database: str) -> BuildCommand:
+def command_for(path: str, database: str, needs_cpp: bool) -> BuildCommand:
     """The file's own command. A header borrows that of a source that includes it."""
     database = os.path.join(database, _NAME) if os.path.isdir(database) else database
     try:
@@ -45,7 +45,7 @@ def command_for(path: str, database: str) -> BuildCommand:
         entries = {
             _source(entry, home): entry for entry in reversed(json.loads(read_bytes(database)))
         }
-        source = _best_source(os.path.realpath(path), list(entries))
+        source = _best_source(os.path.realpath(path), list(entries), needs_cpp)
         entry = entries[source]
         folder = os.path.join(home, entry["directory"])
         words = [str(word) for word in entry.get("arguments") or shlex.split(entry["command"])]
@@ -64,7 +64,7 @@ def _source(entry: Any, home: str) -> str:
     return os.path.realpath(os.path.join(home, entry["directory"], entry["file"]))
 
 
-def _best_source(path: str, sources: list[str]) -> str:
+def _best_source(path: str, sources: list[str], needs_cpp: bool) -> str:
     if path in sources:
         return path
     stem = os.path.splitext(os.path.basename(path))[0]
@@ -73,7 +73,8 @@ def _best_source(path: str, sources: list[str]) -> str:
         is_twin = os.path.splitext(os.path.basename(source))[0] == stem
         return is_twin, len(os.path.commonpath([path, source]))
 
-    usable = [each for each in sources if each.lower().endswith(_SOURCE_SUFFIXES)] or sources
+    suffixes = _CPP_SUFFIXES if needs_cpp else (".c", *_CPP_SUFFIXES)
+    usable = [each for each in sources if each.lower().endswith(suffixes)] or sources
     ranked = sorted(usable, key=nearness, reverse=True)
     name = re.escape(os.fsencode(os.path.basename(path)))
     include = re.compile(rb"#\s*include\s*[<\"](?:[^\n]*/)?" + name + rb"[>\"]")

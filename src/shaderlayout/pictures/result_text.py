@@ -62,17 +62,14 @@ def _place(site: Site, side: Side) -> Text:
 def _side_by_side(
     left: tuple[Row, ...], right: tuple[Row, ...]
 ) -> Iterator[tuple[Row | None, Row | None]]:
-    """Members go beside members, padding beside padding, and the two faults on one line."""
-    lefts, rights = list(left), list(right)
-    rank = {"padding": 0, "member": 1, "fault": 2}
-    while lefts or rights:
-        first = min(rank[rows[0].role] for rows in (lefts, rights) if rows)
-        if {bool(rows) and any(r.role == "fault" for r in rows) for rows in (lefts, rights)} != {
-            True
-        }:
-            first = min(first, 1) if first == 0 else -1
-        takes = [bool(rows) and first in (-1, rank[rows[0].role]) for rows in (lefts, rights)]
-        yield lefts.pop(0) if takes[0] else None, rights.pop(0) if takes[1] else None
+    """Padding goes beside padding or alone, and a fault waits for the other side's."""
+    sides = [list(left), list(right)]
+    has_two_faults = all(any(row.role == "fault" for row in rows) for rows in sides)
+    turns = {"padding": 0, "member": 1, "fault": 2 if has_two_faults else 1}
+    while any(sides):
+        turn = min(turns[rows[0].role] for rows in sides if rows)
+        first, second = (r.pop(0) if r and turns[r[0].role] == turn else None for r in sides)
+        yield first, second
 
 
 def comparison_lines(comparison: Comparison) -> list[Line]:

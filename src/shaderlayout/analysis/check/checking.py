@@ -66,6 +66,9 @@ def _check(shader: Side, host: Side, wanted: Part, held: Part) -> Drafts:
     drafts = Drafts(shader, host)
     stride = shader.stride
     if element := _element_meant(wanted, held.shape):
+        if runtime_array(shader.layout) is None:
+            message = f"`{host.name}` is checked as one element of `{shader.name}`, not all of it"
+            drafts.add(_about_both("note", "element-only", message, shader, host))
         wanted, stride = element, element.size
     if host.is_shader and (element := _element_meant(held, wanted.shape)):
         held = element
