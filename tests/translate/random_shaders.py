@@ -59,7 +59,7 @@ def access_shader(seed, count=30):
     Bools are left out, since glslang writes invalid SPIR-V when it copies arrays of them.
     """
     rng = random.Random(seed)
-    struct = random_struct(seed, "Data", scalars=(F32, F32, I32, U32))
+    struct = random_struct(seed, "Data", scalars=(F32, F32, I32, U32), depth=1)
     blocks = {
         "padded": "std140, binding = 0) buffer",
         "tight": "std430, row_major, binding = 1) buffer",

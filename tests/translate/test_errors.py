@@ -123,7 +123,9 @@ def wrong_shaders():
     yield from ((code, shader(body, declarations)) for code, declarations, body in WRONG_SHADERS)
 
 
-@pytest.mark.parametrize(("code", "marked"), wrong_shaders(), ids=lambda text: text[-40:].strip())
+@pytest.mark.parametrize(
+    ("code", "marked"), [*wrong_shaders()], ids=lambda text: text[-40:].strip()
+)
 def test_wrong(code, marked):
     assert failure(marked).code == code
 
