@@ -25,6 +25,7 @@ class Functions:
         self._scopes = checker.scopes
         self._refusals: dict[Function, Error] = {}
         self._defined: list[Function] = []
+        self._calls: dict[Function, list[Function]] = {}
 
     def add(self, written: declarations.Function, comments: list[str]) -> None:
         scopes = self._scopes
@@ -117,7 +118,7 @@ class Functions:
 
     def needed_by(self, main: Function, initializers: list[Statement]) -> list[Function]:
         """In the source's order, but each after those that it calls, and `main` last."""
-        needed = self._callees_first([*self._callees(initializers), main])
+        needed = self._callees_first([*_callees(initializers), main])
         in_order = [one for one in self._defined if one in needed and one is not main]
         return [*(one for one in self._callees_first(in_order) if one is not main), main]
 
@@ -136,7 +137,9 @@ class Functions:
             elif function not in done:
                 active.add(function)
                 waiting.append((function, True))
-                waiting += [(one, False) for one in self._callees(self._body_of(function))]
+                if function not in self._calls:
+                    self._calls[function] = _callees(self._body_of(function))
+                waiting += [(one, False) for one in self._calls[function]]
         return done
 
     def _body_of(self, function: Function) -> list[Statement]:
@@ -150,6 +153,7 @@ class Functions:
             raise self._scopes.unit.error("unknown-name", message, function.at)
         return function.body
 
-    def _callees(self, body: list[Statement]) -> list[Function]:
-        calls = (one for one in expressions_in(body) if isinstance(one, Call))
-        return list(dict.fromkeys(call.function for call in calls if not call.function.builtin))
+
+def _callees(body: list[Statement]) -> list[Function]:
+    calls = (one for one in expressions_in(body) if isinstance(one, Call))
+    return list(dict.fromkeys(call.function for call in calls if not call.function.builtin))

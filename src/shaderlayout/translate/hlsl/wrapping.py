@@ -16,7 +16,7 @@ _MARKS = re.compile(r"[(\[]|[)\]]|[,;] | ([-+*/%&|^<>=!?]+|:(?! SV_| register)) 
 
 def wrapped(text: str) -> str:
     lines = text.split("\n")
-    return "\n".join(piece for line in lines for piece in _pieces(line))
+    return "\n".join(line if len(line) <= WIDTH else "\n".join(_pieces(line)) for line in lines)
 
 
 def _pieces(line: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
 
 _KEYWORDS = """
     ALL_MEMORY AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader
@@ -53,6 +54,7 @@ _LINE_SPLICE = re.compile(r"(?:\\|\?\?/| )+$")
 _ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
 
 
+@lru_cache(maxsize=4096)
 def is_keyword(name: str) -> bool:
     """Whether no declaration may have this name, not even a struct's member."""
     return name in KEYWORDS or _FAMILIES.fullmatch(name) is not None
