@@ -38,8 +38,10 @@ def test_a_name_that_is_not_there(path):
         shaderlayout.load(path, entry="absent")
 
 
-@pytest.mark.parametrize("path", ["a.wgsl", "a.vert.spv", "a.json"], indirect=True)
+@pytest.mark.parametrize("path", ["a.wgsl", "a.hlsl", "a.vert.spv", "a.json"], indirect=True)
 def test_a_stage_that_is_not_there(path):
+    if path.suffix == ".hlsl":  # A `main` would take any stage.
+        path.write_text(path.read_text().replace("main", "first"))
     with pytest.raises(shaderlayout.Error, match="unknown-entry-point"):
         shaderlayout.load(path, stage="fragment")
 

@@ -107,7 +107,9 @@ class EntryPoints:
         if target.stage and "main" in self._by_name:
             return self._named("main")
         found = marked or self._in_techniques() or list(self._evident())
-        return [each for each in found if target.stage in (None, each.stage)]
+        chosen = [each for each in found if target.stage in (None, each.stage)]
+        # Where `--stage` chooses none, the error that follows lists those that there are.
+        return found if self._options.stage and not chosen else chosen
 
     def _named(self, name: str) -> list[Candidate]:
         function = self._by_name.get(name.rpartition("::")[2])
