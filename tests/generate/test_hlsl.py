@@ -271,3 +271,25 @@ def test_every_kind_of_block_compiles(tmp_path):
     body = """store_grid(0, 1, load_Many(5).t.f + load_Open_x(7, length_Open_x(7) - 1)
         + view_value[0].xyz + load_Node_items_f(grid, (uint)root, length_grid()));"""
     compile_hlsl(tmp_path, "a.hlsl", kernel(text, body), *WIDE)
+
+
+def test_a_store_to_a_bit_field_keeps_its_neighbours(tmp_path):
+    shader = hlsl("""struct Tag { int kind : 5; int slot : 20; int after; };
+        RWStructuredBuffer<Tag> tags : register(u0);""")
+    pack = shader.block().pack
+    body = "store_tags_slot(0, -7); store_tags_after(0, load_tags_kind(0));"
+    before = bytes(pack([{"kind": -3, "slot": 1, "after": 0}]))
+    result = run_hlsl(tmp_path, kernel(generate(shader, "hlsl"), body), {0: before})[0]
+    assert result == bytes(pack([{"kind": -3, "slot": -7, "after": -3}]))
+
+
+def test_sixteen_bit_vectors_and_thin_matrices_keep_their_places(tmp_path):
+    shader = hlsl(
+        """struct S { float a; float4 gap[1]; row_major float1x2 thin; float b; };
+        cbuffer C { float3 first; uint16_t2 pair; S s; };""",
+        flags="-enable-16bit-types -T cs_6_2",
+    )
+    text = f"{generate(shader, 'hlsl')}\nRWStructuredBuffer<float> result;"
+    listed = buffer_offsets(dxil_listing(tmp_path, kernel(text, "result[0] = s.b;"), *WIDE))["C"]
+    found = [at for name, at in listed if not re.match("_pad|sizeof", name)]
+    assert found == leaf_offsets(shader.block().layout)
