@@ -49,8 +49,8 @@ def second(**changes):
     [
         ({"frist": 1}, "unknown-member", "did you mean `first`?"),
         (second(colour=1), "unknown-member", "`lights[1]` has no member `colour`"),
-        ({"lights": [GOOD_LIGHT, {"kind": 1}]}, "missing-member", "`lights[1].color`"),
-        ({"lights": {"kind": [1, 2]}}, "missing-member", "`lights.color`"),
+        ({"lights": [GOOD_LIGHT, {"kind": 1}]}, "missing-value", "`lights[1].color`"),
+        ({"lights": {"kind": [1, 2]}}, "missing-value", "`lights.color`"),
         (second(color=(1, 2)), "wrong-shape", "`lights[1].color` needs shape (3,)"),
         (second(color=1), "wrong-shape", "`lights[1].color` needs shape (3,), and was given 1"),
         (second(color={1, 2, 3}), "wrong-shape", "`lights[1].color`"),

@@ -170,8 +170,8 @@ def test_every_format_on_wgpu(third):
         ({"inputs": ["pso"]}, "unknown-member", "did you mean `pos`?"),
         ({"formats": {"colour": "unorm8x4"}}, "unknown-member", "no input `colour`"),
         ({"inputs": ["pos", "pos"]}, "invalid-argument", "only once"),
-        ({"formats": {"id": "unorm8x4"}}, "invalid-format", "made of u32"),
-        ({"formats": {"pos": "unorm8x3"}}, "invalid-format", "`unorm8x4`"),
+        ({"formats": {"id": "unorm8x4"}}, "invalid-vertex-format", "made of u32"),
+        ({"formats": {"pos": "unorm8x3"}}, "invalid-vertex-format", "`unorm8x4`"),
     ],
 )
 def test_bad_choices(options, code, words):

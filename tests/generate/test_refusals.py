@@ -25,7 +25,7 @@ def refusal(source, target, **options):
 def test_a_type_that_the_target_lacks(type, target):
     shader = glsl("float a; S s[2];", structs=f"{INT8}struct S {{\n{type} wide; }};")
     found = refusal(shader, target)
-    assert (found.code, found.span.line) == ("no-spelling", 4)
+    assert (found.code, found.span.line) == ("inexpressible-layout", 4)
     assert found.message.startswith("`B.s.wide` needs a type")
     assert found.help
 
@@ -56,7 +56,7 @@ def test_a_type_too_large_for_the_host(target):
 @pytest.mark.parametrize(
     ("target", "options", "code"),
     [
-        ("java", {}, "unknown-target"),
+        ("java", {}, "invalid-argument"),
         ("rust", {"glm": True}, "invalid-argument"),
         ("wgsl", {"types": {"vec3": "V"}}, "invalid-argument"),
         ("cpp", {"namespace": "a; int b"}, "invalid-argument"),

@@ -72,7 +72,7 @@ def test_a_bindless_sampler_is_a_handle():
     block = "layout(std140) uniform B { float a; sampler2D maps[2]; float b; };"
     text = f"#extension GL_ARB_bindless_texture : require\n{block}"
     assert offsets(text, opengl=True) == [0, 16, 48]
-    assert refusal(block).code == "opaque-in-block"
+    assert refusal(block).code == "resource-in-buffer"
 
 
 class TestSpecializationConstants:

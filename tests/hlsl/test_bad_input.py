@@ -40,7 +40,7 @@ ERRORS = [
     ("", "@matrix<float, 5, 2> m;", "invalid-type"),
     ("", "template<class T> struct W { T t; }; @W<1> w;", "invalid-type"),
     ("", "struct S { uint @a : 33; }; S s;", "invalid-bit-field"),
-    ("", "struct S { Texture2D t; }; StructuredBuffer<S> @s;", "resource-in-struct"),
+    ("", "struct S { Texture2D t; }; StructuredBuffer<S> @s;", "resource-in-buffer"),
     ("", "cbuffer A { float a; } cbuffer B { int @a; }", "duplicate-name"),
     ("", "struct S {}; struct @S {};", "duplicate-name"),
     ("", "@CBUFFER_START(Frame) float a;", "unknown-name"),

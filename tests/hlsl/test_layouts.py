@@ -130,13 +130,13 @@ def test_the_two_scalar_layouts(compiler, offset):
     shader = read(KEY + "ConstantBuffer<Entry> entry;", SCALAR, compiler=compiler)
     assert shader.block().locate("value").offset == offset
     (found,) = shader.diagnostics
-    assert found.code == "compiler-version"
+    assert found.code == "compilers-differ"
     assert found.message == "`entry.value` is at byte 16 since DXC 1.9, and at 12 in DXC 1.8"
 
 
 def test_scalar_layouts_that_agree_bring_no_warning():
     assert warnings(KEY + "ConstantBuffer<Key> key;", SCALAR) == []
-    assert warnings(KEY + "StructuredBuffer<Key> keys;", SCALAR) == ["compiler-version"]
+    assert warnings(KEY + "StructuredBuffer<Key> keys;", SCALAR) == ["compilers-differ"]
 
 
 @pytest.mark.parametrize("flags", ["", "-spirv"])
@@ -187,7 +187,7 @@ def test_a_lone_matrix_keeps_its_orientation_only_in_spirv():
         (DX, "cbuffer B { double3x3 a; };", "compiler-bug"),
         ("-spirv", "enum E : uint64_t { A }; cbuffer B { E e; };", "compiler-bug"),
         ("-spirv", "cbuffer B { int2x3 a; };", "integer-matrix"),
-        ("-spirv", "struct S { float a; Texture2D t; }; cbuffer B { S s; };", "resource-in-struct"),
+        ("-spirv", "struct S { float a; Texture2D t; }; cbuffer B { S s; };", "resource-in-buffer"),
         (
             "-spirv",
             "struct S { [[vk::offset(2)]] int a; }; ConstantBuffer<S> s;",

@@ -28,7 +28,7 @@ def with_block(stage, members, qualifiers="layout(binding = 1) uniform", **optio
         ("vec2 a[2];", "vec2 a; vec2 b;", MISMATCH),
         ("mat4 a;", "layout(row_major) mat4 a;", MISMATCH),
         ("vec4 a; vec4 b;", "vec4 b;", MISMATCH),
-        ("vec4 a; vec4 b;", "vec4 b; vec4 a;", [(WARNING, "members-swapped")]),
+        ("vec4 a; vec4 b;", "vec4 b; vec4 a;", [(WARNING, "member-order")]),
         ("mat4 a; vec4 b;", "mat4 a;", [(WARNING, "partial-block")]),
     ],
 )
@@ -77,7 +77,7 @@ def test_a_block_agrees_across_languages(tmp_path):
     assert (pipeline.api, pipeline.diagnostics) == ("vulkan", ())
     assert [each.names for each in pipeline.bindings] == [("Frame", "m"), ("items", "things")]
     (note,) = shaderlayout.link(*paths, defines={"MAJOR": "row_major"}).diagnostics
-    assert (note.severity, note.code) == ("note", "matrix-transposed")
+    assert (note.severity, note.code) == ("note", "matrix-order")
 
 
 def with_resource(stage, type, suffix="", main="it;"):

@@ -58,7 +58,7 @@ def test_a_failure_to_link_is_a_finding():
         (["a.wgsl:vertex", "a.mesh"], "invalid-pipeline"),
         (["a.wgsl:absent"], "unknown-entry-point"),
         (["a.wgsl::fragment"], "ambiguous-entry-point"),
-        (["a.wgsl:lit:fragmant"], "invalid-flag"),
+        (["a.wgsl:lit:fragmant"], "invalid-argument"),
         (["a.glsl", "a.wgsl:lit"], "unknown-entry-point"),
         (["absent.vert", "a.wgsl:lit"], "file-unreadable"),
     ],

@@ -28,10 +28,10 @@ def stage(request, tmp_path):
         ("0) flat out vec3 v", "0) noperspective in vec3 v", []),
         ("2) out mat3 v", "2) in mat3 v", []),
         ("0) out vec4 v", "0) in vec2 v", [("note", "narrower-input")]),
-        ("0) out vec4 v", "0) in float v", [(ERROR, "interface-type")]),
-        ("0) out vec2 v", "0) in vec3 v", [(ERROR, "interface-type")]),
-        ("0) out ivec2 v", "0) flat in uvec2 v", [(ERROR, "interface-type")]),
-        ("0) out mat2 v", "0) in mat2x4 v", [(ERROR, "interface-type")]),
+        ("0) out vec4 v", "0) in float v", [(ERROR, "interface-mismatch")]),
+        ("0) out vec2 v", "0) in vec3 v", [(ERROR, "interface-mismatch")]),
+        ("0) out ivec2 v", "0) flat in uvec2 v", [(ERROR, "interface-mismatch")]),
+        ("0) out mat2 v", "0) in mat2x4 v", [(ERROR, "interface-mismatch")]),
         ("0) out vec2 v", "1) in vec2 v", [(ERROR, "missing-output"), (WARNING, "unread-output")]),
         ("0) out vec2 v[1]", "0) in vec2 v[3]", [(ERROR, "missing-output")]),
         (
@@ -90,8 +90,8 @@ def opengl(output, input):
 def test_opengl_matches_by_name():
     assert findings(*opengl("out vec2 uv; out vec3 tint;", "in vec3 tint; in vec2 uv;")) == []
     assert findings(*opengl("out V { vec2 uv; } mine;", "in V { vec2 uv; };")) == []
-    assert findings(*opengl("out vec4 uv;", "in vec2 uv;")) == [(ERROR, "interface-type")]
-    assert findings(*opengl("out vec2 uv[3];", "in vec2 uv[2];")) == [(ERROR, "interface-type")]
+    assert findings(*opengl("out vec4 uv;", "in vec2 uv;")) == [(ERROR, "interface-mismatch")]
+    assert findings(*opengl("out vec2 uv[3];", "in vec2 uv[2];")) == [(ERROR, "interface-mismatch")]
     missing, _ = shaderlayout.link(*opengl("out vec3 tints;", "in vec3 tint;")).diagnostics
     assert (missing.code, missing.help) == ("missing-output", "did you mean `tints`?")
 
@@ -106,7 +106,7 @@ def test_webgpu_wants_equal_types_and_interpolation():
     """
     shader = shaderlayout.parse(text, language="wgsl")
     assert [findings((shader, "vs"), (shader, name)) for name in ("same", "narrow", "level")] == [
-        *([], [(ERROR, "interface-type")], [(ERROR, "interface-interpolation")])
+        *([], [(ERROR, "interface-mismatch")], [(ERROR, "interpolation-mismatch")])
     ]
 
 

@@ -56,7 +56,7 @@ def test_pictures_go_with_each_other_and_with_json():
         ("link --html stage.vert stage.frag lit.frag", "output-is-input"),
         ("show lit.frag --json --html -", "conflicting-flags"),
         ("show lit.frag --svg a.svg --html a.svg", "conflicting-flags"),
-        ("compare lit.frag --html -", "invalid-flag"),
+        ("compare lit.frag --html -", "invalid-argument"),
         ("show lit.frag --html nowhere/a.html", "file-unwritable"),
         ("show missing.frag --html kept.html", "missing.frag"),
     ],

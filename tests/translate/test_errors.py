@@ -19,33 +19,33 @@ void both(int a, float b) {} void both(float a, int b) {}
 
 # The code, and a body with `@` before the token that the error must point to.
 WRONG_BODIES = [
-    ("type-mismatch", "n = @1.5;"),
-    ("type-mismatch", "n @+= 1.5;"),
-    ("type-mismatch", "vec3 x = @v;"),
-    ("type-mismatch", "v = v @+ vec3(1);"),
-    ("type-mismatch", "v = mat3(1) @* v;"),
-    ("type-mismatch", "f = f @% 2.0;"),
-    ("type-mismatch", "bool b = v @< v;"),
-    ("type-mismatch", "bool b = n @&& n;"),
-    ("type-mismatch", "n = n @<< ivec2(1);"),
-    ("type-mismatch", "n = @!n;"),
-    ("type-mismatch", "bool b; b@++;"),
-    ("type-mismatch", "if (@n) {}"),
-    ("type-mismatch", "f = n > 0 @? v : 1.0;"),
-    ("type-mismatch", "f = v[@f];"),
-    ("type-mismatch", "f = f@[0];"),
-    ("type-mismatch", "v = @vec4(1, 2, 3);"),
-    ("type-mismatch", "v = vec4(v, @1);"),
-    ("type-mismatch", "v = vec4(@S(1.0));"),
-    ("type-mismatch", "mat3 m = mat3(@mat2(1), v, 1);"),
-    ("type-mismatch", "S s = @S(1.0, 2.0);"),
-    ("type-mismatch", "int a[2] = @int[](1, 2, 3);"),
-    ("type-mismatch", "int a[2] = @{ 1 };"),
-    ("type-mismatch", "switch (@f) { default: break; }"),
-    ("type-mismatch", "@return 1;"),
-    ("type-mismatch", "int x; atomicAdd(@x, 1);"),
-    ("type-mismatch", "float sin = 1.0; f = @sin(f);"),
-    ("type-mismatch", "f = @give;"),
+    ("incompatible-types", "n = @1.5;"),
+    ("incompatible-types", "n @+= 1.5;"),
+    ("incompatible-types", "vec3 x = @v;"),
+    ("incompatible-types", "v = v @+ vec3(1);"),
+    ("incompatible-types", "v = mat3(1) @* v;"),
+    ("incompatible-types", "f = f @% 2.0;"),
+    ("incompatible-types", "bool b = v @< v;"),
+    ("incompatible-types", "bool b = n @&& n;"),
+    ("incompatible-types", "n = n @<< ivec2(1);"),
+    ("incompatible-types", "n = @!n;"),
+    ("incompatible-types", "bool b; b@++;"),
+    ("incompatible-types", "if (@n) {}"),
+    ("incompatible-types", "f = n > 0 @? v : 1.0;"),
+    ("incompatible-types", "f = v[@f];"),
+    ("incompatible-types", "f = f@[0];"),
+    ("incompatible-types", "v = @vec4(1, 2, 3);"),
+    ("incompatible-types", "v = vec4(v, @1);"),
+    ("incompatible-types", "v = vec4(@S(1.0));"),
+    ("incompatible-types", "mat3 m = mat3(@mat2(1), v, 1);"),
+    ("incompatible-types", "S s = @S(1.0, 2.0);"),
+    ("incompatible-types", "int a[2] = @int[](1, 2, 3);"),
+    ("incompatible-types", "int a[2] = @{ 1 };"),
+    ("incompatible-types", "switch (@f) { default: break; }"),
+    ("incompatible-types", "@return 1;"),
+    ("incompatible-types", "int x; atomicAdd(@x, 1);"),
+    ("incompatible-types", "float sin = 1.0; f = @sin(f);"),
+    ("incompatible-types", "f = @give;"),
     ("no-matching-overload", "f = @dot(v, vec3(1));"),
     ("no-matching-overload", "@give(n);"),
     ("no-matching-overload", "@both(1, 1);"),
@@ -83,9 +83,9 @@ WRONG_SHADERS = [
     ("unknown-name", "int @never();", "never();"),
     ("unknown-name", "void early() { @late(); } void late() {}", "early();"),
     ("redefinition", "void twice() {} void @twice() {}", ""),
-    ("type-mismatch", "int @silent() {}", ""),
-    ("type-mismatch", "int clash(); float @clash() { return 1.0; }", ""),
-    ("type-mismatch", "void unused() { n = @1.5; }", ""),
+    ("incompatible-types", "int @silent() {}", ""),
+    ("incompatible-types", "int clash(); float @clash() { return 1.0; }", ""),
+    ("incompatible-types", "void unused() { n = @1.5; }", ""),
 ]
 REFERENCE = "layout(buffer_reference) buffer @P { int x; };"
 UNSUPPORTED = [
@@ -174,7 +174,7 @@ def test_one_function_cannot_take_images_of_two_formats():
 
 def test_glsl_es_converts_nothing():
     diagnostic = failure("#version 310 es\nvoid main() { float x = @1; }")
-    assert diagnostic.code == "type-mismatch"
+    assert diagnostic.code == "incompatible-types"
     assert "GLSL ES" in diagnostic.help
 
 
@@ -191,7 +191,7 @@ def test_what_is_never_called_need_not_be_supported():
         ("unsupported-stage", "a.frag", f"{HEADER}void main() {{}}"),
         ("unsupported-stage", "a.glsl", f"{HEADER}void main() {{ gl_Position = vec4(0); }}"),
         ("unsupported-language", "a.wgsl", "@compute @workgroup_size(1) fn main() {}"),
-        ("no-entry-point", "a.comp", HEADER),
+        ("unknown-entry-point", "a.comp", HEADER),
         ("unsupported-feature", "a.comp", f"{HEADER}uniform atomic_uint c; void main() {{}}"),
         ("limit-nesting", "a.comp", f"{HEADER}void main() {'{' * 500}{'}' * 500}"),
     ],

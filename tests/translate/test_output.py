@@ -72,7 +72,7 @@ def test_registers_follow_sets_and_bindings():
 
 
 def test_what_has_no_free_register_moves_with_a_warning():
-    with pytest.warns(shaderlayout.ShaderWarning, match="moved-binding") as warned:
+    with pytest.warns(shaderlayout.ShaderWarning, match="binding-changed") as warned:
         hlsl = translated("""
             layout(binding = 0, r32f) uniform image2D image;
             layout(binding = 0) buffer Block { float x; };

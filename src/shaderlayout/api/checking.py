@@ -76,7 +76,7 @@ def assert_matches(
     if shader is None and host is None:
         results = _raising(check_pairs(configured_pairs(os.fspath(config) if config else None)))
     elif shader is None or host is None:
-        raise UsageError("invalid-flag", "give both a shader and a host, or neither")
+        raise UsageError("invalid-argument", "give both a shader and a host, or neither")
     else:
         results = [
             check(

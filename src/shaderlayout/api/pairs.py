@@ -90,11 +90,11 @@ class _Batch:
             return _layout_side(target)
         if not isinstance(target, str | os.PathLike):
             message = f"a `{type(target).__name__}` is not a shader, a block or `FILE:NAME`"
-            raise UsageError("invalid-flag", message, help="the shader comes first")
+            raise UsageError("invalid-argument", message, help="the shader comes first")
         path, name = split_target(os.fspath(target))
         if host_kind(path) in ("rust", "python", "binary"):
             message = "this is not a shader"
-            raise UsageError("invalid-flag", message, Span(path), help="the shader comes first")
+            raise UsageError("invalid-argument", message, Span(path), help="the shader comes first")
         known = self._shaders.setdefault(path, [])
         shader = next((shader for used, shader in known if used == options), None)
         if shader is None:

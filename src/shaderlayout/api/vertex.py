@@ -114,7 +114,7 @@ class VertexBuffer(Packable):
             if format.moderngl is None:
                 message = f"`{member.name}` is `{format.name}`, which moderngl cannot normalize"
                 raise UsageError(
-                    "invalid-format", message, help="use `unorm8` or `float16` formats"
+                    "invalid-vertex-format", message, help="use `unorm8` or `float16` formats"
                 )
             words += [f"{member.offset - end}x"] * (member.offset > end)
             words.append(f"{len(input.slots) * format.width}{format.moderngl}")
@@ -223,7 +223,9 @@ def _format(name: str, input: _Input, chosen: str | None) -> VertexFormat:
     suitable = [key for key, format in FORMATS.items() if format.feeds(scalar)]
     if chosen not in suitable:
         message = f"`{chosen}` is not a format that can feed `{name}`, which is made of {scalar}"
-        raise UsageError("invalid-format", message, slot.span, help=choices_hint(chosen, suitable))
+        raise UsageError(
+            "invalid-vertex-format", message, slot.span, help=choices_hint(chosen, suitable)
+        )
     return FORMATS[chosen]
 
 

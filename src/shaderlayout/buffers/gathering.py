@@ -86,7 +86,7 @@ class Gathering:
             needed = part.needed_members.items()
             if missing := [member.name(index) for name, member in needed if name not in record]:
                 hint = "to write only some members, use `view(buffer).update(values)`"
-                raise DataError("missing-member", f"no value for {listed(missing)}", help=hint)
+                raise DataError("missing-value", f"no value for {listed(missing)}", help=hint)
 
     def _check_length(self, part: Part, length: int, index: _Index) -> None:
         is_open = part.is_open and not index

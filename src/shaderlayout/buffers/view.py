@@ -38,7 +38,9 @@ class View:
             return part
         if part.rank and isinstance(key, slice | int | np.integer):
             return part.at(key if isinstance(key, slice) else operator.index(key))
-        raise NotFoundError("invalid-path", f"{part.quoted()} cannot be indexed with {key!r}")
+        raise NotFoundError(
+            "invalid-member-path", f"{part.quoted()} cannot be indexed with {key!r}"
+        )
 
     def __getitem__(self, key: str | int | slice | EllipsisType) -> Any:
         part = self._select(key)

@@ -95,7 +95,9 @@ def _pairs(arguments: argparse.Namespace) -> list[Pair]:
         pairs = configured_pairs(arguments.config)
     elif arguments.host is None:
         hint = f"for example, `shaderlayout check {arguments.shader} engine/types.h:Light`"
-        raise UsageError("invalid-flag", "there is nothing to check the shader against", help=hint)
+        raise UsageError(
+            "invalid-argument", "there is nothing to check the shader against", help=hint
+        )
     else:
         configuration = (
             find_configuration(arguments.config) if arguments.config else Configuration()

@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     path, name = split_target(arguments.target)
     if path == arguments.dump == STDIN:
-        raise UsageError("invalid-flag", "the shader and the dump cannot both come from stdin")
+        raise UsageError("invalid-argument", "the shader and the dump cannot both come from stdin")
     shader = read_input(path, reading_options(arguments))
     block = shader.block(name)
     layout, span = block.layout, Span("<stdin>" if arguments.dump == STDIN else arguments.dump)

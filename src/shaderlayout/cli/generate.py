@@ -70,10 +70,10 @@ def run(arguments: argparse.Namespace) -> int:
     check_settings(arguments.to, settings)
     for flag in ("check", "depfile"):
         if getattr(arguments, flag) and path in (None, "-"):
-            raise UsageError("invalid-flag", f"`--{flag}` needs the file that `-o` names")
+            raise UsageError("invalid-argument", f"`--{flag}` needs the file that `-o` names")
     if arguments.to == "spirv" and path is None and sys.stdout.isatty():
         hint = "name a file with `-o`, or use `--to spirv-text`"
-        raise UsageError("invalid-flag", "SPIR-V is binary, and this is a terminal", help=hint)
+        raise UsageError("invalid-argument", "SPIR-V is binary, and this is a terminal", help=hint)
     if (read := _read_all(arguments)) is None:
         return BAD_INPUT
     sources = [name for each in read for name in (each.input.path, *each.includes)]
@@ -137,7 +137,7 @@ def _read(shader: Shader) -> _Read:
 def _refuse_overwriting(outputs: Sequence[str | None], sources: Sequence[str]) -> None:
     for path in outputs:
         if path and os.path.isfile(path) and any(os.path.samefile(path, each) for each in sources):
-            raise UsageError("invalid-flag", "this file is one of the inputs", Span(path))
+            raise UsageError("invalid-argument", "this file is one of the inputs", Span(path))
 
 
 def _check(path: str, result: str | bytes) -> int:

@@ -20,7 +20,7 @@ class PicturePath(argparse.Action):
     ) -> None:
         path = str(values)
         if not path or (path == "-" and not self.may_print):
-            raise UsageError("invalid-flag", f"`{option_string}` needs the name of a file here")
+            raise UsageError("invalid-argument", f"`{option_string}` needs the name of a file here")
         is_picture = path == "-" or path.lower().endswith((".html", ".htm", ".svg"))
         if not is_picture and (is_shader_name(path) or _holds_other_than_markup(path)):
             message = "a picture would be written over this file"

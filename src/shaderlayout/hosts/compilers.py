@@ -50,7 +50,7 @@ def find_compiler(variable: str, path: str, from_build: Sequence[str] = ()) -> l
         if found := shutil.which(program):
             return [os.path.abspath(found), *words[1:]]
     raise InputError(
-        "compiler-missing",
+        "missing-compiler",
         f"cannot find the compiler `{(words or _DEFAULTS[variable])[0]}`",
         Span(path),
         notes=("a host type's layout is decided by its own compiler",),
@@ -71,7 +71,7 @@ def run(command: Sequence[str], path: str, folder: str, text: str = "") -> tuple
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         reason = getattr(error, "strerror", None) or error
         message = f"cannot run `{command[0]}`: {reason}"
-        raise InputError("compiler-missing", message, Span(path)) from None
+        raise InputError("missing-compiler", message, Span(path)) from None
     return done.returncode, done.stdout.decode(errors="replace")
 
 

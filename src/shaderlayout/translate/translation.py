@@ -34,7 +34,7 @@ def translate(path: str, data: bytes | str, target: str, options: Options) -> Tr
     """`path` names the input in messages, and is where its includes are looked for."""
     if target not in TARGETS:
         message = f"shaders cannot be translated to `{target}`"
-        raise UsageError("invalid-flag", message, help=choices_hint(str(target), TARGETS))
+        raise UsageError("invalid-argument", message, help=choices_hint(str(target), TARGETS))
     try:
         limits.FILE_SIZE.check(len(data))
         program = _read(_glsl_source(path, data, options), options)

@@ -45,7 +45,7 @@ def compare_block(block: Block, choices: Iterable[str | Rules] = APIS) -> Compar
     """Each choice is a rule set or the name of an API. `portable` is left for `with_portable`."""
     columns = tuple(_column(block, choice) for choice in choices)
     if len(columns) < 2:
-        raise UsageError("invalid-flag", "a comparison needs at least two rule sets")
+        raise UsageError("invalid-argument", "a comparison needs at least two rule sets")
     roots = [outline(column.block) for column in columns if column.block]
     rows: list[Row] = []
     if roots and roots[0].children and not roots[0].levels:

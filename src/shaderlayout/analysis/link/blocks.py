@@ -171,11 +171,11 @@ def _doubts(first: View, second: View) -> Iterator[tuple[Severity, str, _Run, _R
             if same:
                 yield "error", "block-mismatch", run, run
             else:
-                yield "note", "matrix-transposed", run, run
+                yield "note", "matrix-order", run, run
             break
     moved = _namesakes(first, second)
     if moved and moved[1] in first.leaves and moved[0] in second.leaves:
-        yield "warning", "members-swapped", *moved
+        yield "warning", "member-order", *moved
 
 
 def _is_transposed(first: View, second: View, run: _Run) -> bool:

@@ -116,7 +116,7 @@ class _Interface:
             if id(slot) not in accounted_for and not slot.builtin:
                 if slot.variable in paired_by_name:
                     problem = f"has no counterpart in `{slot.variable}` of {self._reader}"
-                    yield slot, self._about_output(slot, "error", "interface-type", problem)
+                    yield slot, self._about_output(slot, "error", "interface-mismatch", problem)
                 elif not slot.xfb:
                     problem = f"is not read by {self._reader}"
                     yield slot, self._about_output(slot, "warning", "unread-output", problem)
@@ -125,7 +125,7 @@ class _Interface:
         if output.patch != slot.patch:
             mine, theirs = ("patch", "vertex") if slot.patch else ("vertex", "patch")
             problem = f"is per {mine}, but {self._output(output)} is per {theirs}"
-            yield self._about(slot, "error", "interface-patch", problem, output)
+            yield self._about(slot, "error", "patch-mismatch", problem, output)
         if self._api == "direct3d" and None not in (output.register, slot.register):
             yield from self._compare_registers(output, slot)
         if slot.builtin:
@@ -139,7 +139,7 @@ class _Interface:
             # Desktop OpenGL has let them differ since 4.3.
             severity: Severity = "error" if self._api == "webgpu" else "warning"
             problem = f"is {mine}, but {self._output(output)} is {theirs}"
-            yield self._about(slot, severity, "interface-interpolation", problem, output)
+            yield self._about(slot, severity, "interpolation-mismatch", problem, output)
 
     def _compare_registers(self, output: Slot, slot: Slot) -> Iterator[Diagnostic]:
         if output.register != slot.register:
@@ -165,7 +165,7 @@ class _Interface:
             problem += ", which needs the feature `maintenance4`"
             yield self._about(slot, "note", "narrower-input", problem, output)
         else:
-            yield self._about(slot, "error", "interface-type", problem, output)
+            yield self._about(slot, "error", "interface-mismatch", problem, output)
 
     def _displaced(self, slot: Slot, meant: Slot, found: Slot | None) -> Diagnostic:
         gets = f"gets {found.semantic or _name(found)}" if found else "gets nothing"

@@ -20,4 +20,4 @@ class Settings:
         for api in self.apis:
             if api not in APIS:
                 hint = choices_hint(api, APIS)
-                raise UsageError("invalid-flag", f"there is no API `{api}`", help=hint)
+                raise UsageError("invalid-argument", f"there is no API `{api}`", help=hint)

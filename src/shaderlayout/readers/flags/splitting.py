@@ -29,7 +29,7 @@ def split_flags(words: Sequence[str], own: Collection[str] = ()) -> tuple[list[F
             wanted = _KNOWN[word].values
             values = tuple(words[position : position + wanted])
             if len(values) < wanted:
-                raise UsageError("invalid-flag", f"`{word}` takes {counted(wanted, 'value')}")
+                raise UsageError("invalid-argument", f"`{word}` takes {counted(wanted, 'value')}")
             flags.append(Flag(word, values))
             position += wanted
         elif name := next((name for name in _JOINED_LONGEST_FIRST if word.startswith(name)), None):

@@ -97,4 +97,4 @@ def _with_handles(resolver: Resolver, type: Type, member: Variable) -> Type:
     if is_texture and not _BINDLESS.isdisjoint(resolver.unit.dialect.extensions):
         return U64
     message = f"`{member.name}` holds a `{type.name}`, which has no layout in a buffer"
-    raise resolver.unit.error("opaque-in-block", message, member.at)
+    raise resolver.unit.error("resource-in-buffer", message, member.at)

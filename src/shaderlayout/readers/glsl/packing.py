@@ -65,7 +65,7 @@ class PackingDefaults:
         elif is_extended and _SCALAR_EXTENSION not in unit.dialect.extensions:
             message = f"`{name}` on `{block.name}` needs the extension `{_SCALAR_EXTENSION}`"
             if by_driver:
-                raise unit.error("invalid-qualifier", message, block.at)
+                raise unit.error("missing-extension", message, block.at)
             if unit.dialect.version_stated:  # A header leaves extensions to whoever includes it.
                 unit.warn("missing-extension", message, block.at)
 

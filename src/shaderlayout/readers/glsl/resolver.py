@@ -125,7 +125,7 @@ class Resolver(Constants):
             if not self._is_auxiliary:
                 message = "this length is taken as 1, since its constants' defaults give it none"
                 fix = "give the pipeline's values with `--constant`"
-                self.unit.warn("specialized-array", message, dimension.start, help=fix)
+                self.unit.warn("assumed-length", message, dimension.start, help=fix)
             return 1, True
         if self._as_placed and value.specialized and not self._is_bare(self.parse(dimension)):
             return 1, True

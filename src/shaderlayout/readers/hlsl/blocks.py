@@ -95,7 +95,7 @@ class BlockMaker:
             other = "with `--compiler dxc-1.8`" if rules is SCALAR_DXC else "without `--compiler`"
             note = "since December 2025, DXC rounds a struct's size up to its alignment"
             hint = f"pad the struct to suit both, or see the other layout {other}"
-            self._report.warn("compiler-version", difference, at, note=note, help=hint)
+            self._report.warn("compilers-differ", difference, at, note=note, help=hint)
         return Block(
             name=bindable.name,
             kind=kind,
@@ -131,7 +131,7 @@ class BlockMaker:
             raise self._report.error("invalid-type", message, at)
         if isinstance(element, Object) or (isinstance(element, Record) and element.has_objects):
             message = f"the elements of `{bindable.name}` cannot hold resources"
-            raise self._report.error("resource-in-struct", message, at)
+            raise self._report.error("resource-in-buffer", message, at)
         if not self._target.spirv and self._lowering.major(content) not in (
             None,
             self._target.major,

@@ -105,7 +105,7 @@ class Descriptors:
             key = register and (f"{register.letter}{register.number}", self._set_of(bindable))
             if key is None or key not in self._by_register:
                 message = f"no `-fvk-bind-register` is given for the register of `{bindable.name}`"
-                raise self._report.error("invalid-register", message, bindable.variable.at)
+                raise self._report.error("missing-binding", message, bindable.variable.at)
             return self._by_register[key]
         if attribute := bindable.variable.attributes.get("vk::binding"):
             binding, set, *_ = *self._parser.integers(attribute, 1, 2), self._default_set

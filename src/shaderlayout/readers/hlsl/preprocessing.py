@@ -63,7 +63,7 @@ class HlslPreprocessor(Preprocessor):
             self._has_asked_for_profile = True
             message = f"`{name}` depends on the profile, and none is given"
             hint = "give the one that your build uses, such as `-T ps_6_0`"
-            self.warnings.append(warning("profile-needed", message, span, help=hint))
+            self.warnings.append(warning("assumed-macro", message, span, help=hint))
 
 
 def _predefined(target: Target, options: Options) -> dict[str, int]:

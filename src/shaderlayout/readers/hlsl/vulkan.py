@@ -35,7 +35,7 @@ class Vulkan(BackEnd):
         members = self.lowering.members(record)
         if record.has_objects and not record.is_buffer:
             self.report.warn(
-                "resource-in-struct",
+                "resource-in-buffer",
                 f"`{record.name}` has resources among its data, which DXC cannot put in SPIR-V",
                 record.at,
                 note="it is laid out here without them",

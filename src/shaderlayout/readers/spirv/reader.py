@@ -60,7 +60,7 @@ def read(path: str, data: bytes, options: Options) -> Shader:
 def _assumed(position: int, span: Span) -> Diagnostic:
     message = f"at word {position}: a length is taken as 1, since its constants' defaults give none"
     hint = "give the pipeline's values with `--constant`"
-    return warning("specialized-array", message, span, help=hint)
+    return warning("assumed-length", message, span, help=hint)
 
 
 def _is_for_opengl(module: Module, variables: Mapping[int, Variable]) -> bool:

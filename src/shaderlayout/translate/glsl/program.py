@@ -94,7 +94,9 @@ class _ProgramChecker:
         unit = self._unit
         mains = [one for one in unit.functions if one.name == "main" and one.body is not None]
         if not mains:
-            raise InputError("no-entry-point", "this shader has no `main`", Span(unit.path, 1, 1))
+            raise InputError(
+                "unknown-entry-point", "this shader has no `main`", Span(unit.path, 1, 1)
+            )
         stage = next((entry.stage for entry in self._shader.entry_points), "compute")
         if stage != "compute":
             message = f"this is a {stage} shader, and only compute shaders can be translated yet"

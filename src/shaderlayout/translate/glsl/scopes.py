@@ -130,7 +130,7 @@ class Scopes(Resolver):
         return unsupported(feature, self.unit.span(at))
 
     def mismatch(self, message: str, at: int, help: str | None = None) -> InputError:
-        return self.unit.error("type-mismatch", message, at, help=help)
+        return self.unit.error("incompatible-types", message, at, help=help)
 
 
 def _is_supported(type: Type) -> bool:

@@ -86,7 +86,7 @@ class Registers:
             raise unsupported("a second array with no length in one set", span)
         if bound.binding is not None:
             message = f"`{bound.variable.name}` is at `{given}`, since `{wanted}` is not free"
-            self._program.warnings.append(warning("moved-binding", message, span))
+            self._program.warnings.append(warning("binding-changed", message, span))
 
 
 def _priority(bound: Bound) -> tuple[bool, bool]:

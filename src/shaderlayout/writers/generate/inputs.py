@@ -123,7 +123,7 @@ def heading(inputs: Sequence[Input]) -> str:
 def no_spelling(block: Block, path: Sequence[str], reason: str, help: str) -> LayoutError:
     """An error at the member that `path` names."""
     name = ".".join([block.name or block.instance or "", *path]).strip(".")
-    return LayoutError("no-spelling", f"`{name}` {reason}", _span(block, path), help=help)
+    return LayoutError("inexpressible-layout", f"`{name}` {reason}", _span(block, path), help=help)
 
 
 def _span(block: Block, path: Sequence[str]) -> Span | None:

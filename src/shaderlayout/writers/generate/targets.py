@@ -25,7 +25,7 @@ def check_settings(target: str, settings: Settings) -> None:
     """An option that would do nothing is refused, so that nobody relies on it."""
     if target not in TARGETS:
         hint = choices_hint(str(target), TARGETS)
-        raise UsageError("unknown-target", f"there is no target `{target}`", help=hint)
+        raise UsageError("invalid-argument", f"there is no target `{target}`", help=hint)
     for option in (each.name for each in fields(settings)):
         if getattr(settings, option) and option not in _module(target).OPTIONS:
             takers = [each for each in TARGETS if option in _module(each).OPTIONS]

@@ -30,7 +30,7 @@ from shaderlayout.writers.hlsl.names import Names
 
 
 def no_spelling(message: str, help: str | None = None) -> LayoutError:
-    return LayoutError("no-spelling", message, help=help)
+    return LayoutError("inexpressible-layout", message, help=help)
 
 
 def holds_data(type: Type) -> bool:
