@@ -68,7 +68,7 @@ def test_a_driver_folds_with_32_bits_and_defines_its_version():
 
 def test_a_default_that_only_stands_in_for_the_pipelines_value():
     text = "layout(local_size_x_id = 0) in; buffer B { float a[gl_WorkGroupSize.x / 32]; };"
-    assert warnings(text) == ["specialized-array"]
+    assert warnings(text) == ["assumed-length"]
     given = read(text, constants={0: 128})
     assert (given.block().size, given.diagnostics) == (16, ())
     assert refusal(text, constants={0: 16}).code == "invalid-array-length"

@@ -107,7 +107,7 @@ def test_vulkan_bindings(flags, expected):
 def test_bindings_given_register_by_register():
     text, flags = "Texture2D a : register(t1, space2);", "-spirv -fvk-bind-register t1 2 7 3"
     assert places(text, flags) == {"a": (3, 7)}
-    assert refusal(text + "Texture2D b;", flags).code == "invalid-register"
+    assert refusal(text + "Texture2D b;", flags).code == "missing-binding"
 
 
 def test_a_counter_exists_where_the_code_uses_it():

@@ -145,7 +145,7 @@ def test_a_default_that_gives_no_length_waits_for_a_value(tmp_path, length):
     block = f"layout(binding = 0) buffer B {{ int a[{length}]; }};"
     path = compiled(tmp_path, f"layout(constant_id = 0) const int N = 0; {block}")
     waiting, given = shaderlayout.load(path), shaderlayout.load(path, constants={"N": 3})
-    assert [each.code for each in waiting.diagnostics] == ["specialized-array"]
+    assert [each.code for each in waiting.diagnostics] == ["assumed-length"]
     assert waiting.block().size == 4
     assert (given.diagnostics, given.block().size) == ((), 24 if "*" in length else 16)
 

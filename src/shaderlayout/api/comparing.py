@@ -36,4 +36,8 @@ def lint(
 
     `ignore` lists codes to leave out. With `apis`, a layout that differs among them is an error.
     """
-    return lint_shader(shader, Settings(frozenset(ignore), tuple(apis)))
+    return lint_shader(shader, Settings(frozenset(_several(ignore)), _several(apis)))
+
+
+def _several(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

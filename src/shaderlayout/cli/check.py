@@ -15,7 +15,12 @@ from shaderlayout.api.configuration import (
     merged_options,
 )
 from shaderlayout.api.pairs import check_pairs
-from shaderlayout.cli.findings import add_finding_arguments, exit_status, print_for_machines
+from shaderlayout.cli.findings import (
+    add_config_argument,
+    add_finding_arguments,
+    exit_status,
+    print_for_machines,
+)
 from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import add_html_argument
@@ -53,6 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_html_argument(parser, "the two layouts side by side")
     add_finding_arguments(parser)
+    add_config_argument(parser)
     add_reading_arguments(parser)
     parser.set_defaults(rest=[])
 

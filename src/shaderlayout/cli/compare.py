@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections.abc import Sequence
 
+from shaderlayout.analysis.compare.result import Comparison
 from shaderlayout.api.comparing import compare
+from shaderlayout.cli.findings import comma_separated
 from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options, split_target
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import add_html_argument
-from shaderlayout.cli.terminal import FINDING, OK, print_lines, report
+from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK, print_lines, report
+from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import Error
 from shaderlayout.pictures.result_text import comparison_lines
 from shaderlayout.rules.rule_sets import RULE_SETS
 from shaderlayout.writers.results_json import comparison_json
@@ -27,37 +32,51 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules",
         dest="rule_sets",
+        type=comma_separated,
         metavar="A,B,...",
         help="APIs (vulkan, direct3d, webgpu and metal, the default) or rule sets: "
         + ", ".join(RULE_SETS),
     )
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
     add_html_argument(parser, "the layouts side by side")
     add_reading_arguments(parser, rules=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
     path, name = split_target(arguments.target)
-    shader = read_input(path, reading_options(arguments))
-    blocks = list(shader.blocks.values()) if shader.blocks and not name else [shader.block(name)]
-    rules = arguments.rule_sets and [each.strip() for each in arguments.rule_sets.split(",")]
-    comparisons = [compare(block, rules) for block in blocks]
+    options = reading_options(arguments)
+    try:
+        shader = read_input(path, options)
+        blocks = shader.blocks.values() if shader.blocks and not name else [shader.block(name)]
+        comparisons = [compare(block, arguments.rule_sets) for block in blocks]
+    except Error as error:
+        if not arguments.json:
+            raise
+        print(_json(path, False, [error.diagnostic], []))
+        return BAD_INPUT
     same = all(comparison.same for comparison in comparisons)
     if arguments.html:
         from shaderlayout.pictures.sides_page import comparison_page
 
         write_result(comparison_page(shader, comparisons), arguments.html)
     if arguments.json:
-        document = {
-            "schema": SCHEMA_VERSION,
-            "path": shader.path,
-            "same": same,
-            "diagnostics": [diagnostic_json(each) for each in shader.diagnostics],
-            "blocks": [comparison_json(comparison) for comparison in comparisons],
-        }
-        print(json.dumps(document))
+        print(_json(shader.path, same, shader.diagnostics, comparisons))
     else:
         report(shader.diagnostics)
         for index, comparison in enumerate(comparisons):
             print_lines([*([[]] if index else []), *comparison_lines(comparison)])
     return OK if same else FINDING
+
+
+def _json(
+    path: str, ok: bool, diagnostics: Sequence[Diagnostic], comparisons: Sequence[Comparison]
+) -> str:
+    return json.dumps(
+        {
+            "schema": SCHEMA_VERSION,
+            "ok": ok,
+            "path": path,
+            "diagnostics": [diagnostic_json(each) for each in diagnostics],
+            "blocks": [comparison_json(comparison) for comparison in comparisons],
+        }
+    )

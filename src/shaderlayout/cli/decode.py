@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import mmap
 import os
 import sys
@@ -16,7 +17,7 @@ from shaderlayout.cli.inputs import (
     reading_options,
     split_target,
 )
-from shaderlayout.cli.terminal import OK, report
+from shaderlayout.cli.terminal import BAD_INPUT, OK, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Span
@@ -37,10 +38,12 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("target", metavar="FILE:BLOCK", help="`:BLOCK` is optional if there is one")
+    parser.add_argument(
+        "target", metavar="FILE[:BLOCK]", help="`:BLOCK` is optional if there is one"
+    )
     parser.add_argument("dump", metavar="DUMP", help="the buffer's bytes, or - for stdin")
     forms = parser.add_mutually_exclusive_group()
-    forms.add_argument("--json", action="store_true", help="print JSON, warnings included")
+    forms.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
     forms.add_argument("--csv", action="store_true", help="print a row for each element")
     parser.add_argument(
         "--offset", type=_offset, default=0, metavar="BYTES", help="where the block starts"
@@ -74,6 +77,18 @@ def _elements(text: str) -> slice:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        return _decode(arguments)
+    except Error as error:
+        if not arguments.json:
+            raise
+        unknown = dict.fromkeys(("block", "offset", "elements", "values"))
+        diagnostics = [diagnostic_json(error.diagnostic)]
+        print(json.dumps({"schema": SCHEMA_VERSION, "diagnostics": diagnostics, **unknown}))
+        return BAD_INPUT
+
+
+def _decode(arguments: argparse.Namespace) -> int:
     from shaderlayout.buffers.dump import Dump
     from shaderlayout.writers import decoded
 

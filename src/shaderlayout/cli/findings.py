@@ -1,4 +1,4 @@
-"""What `check` and `lint` share: their flags, the formats for other programs, the exit status."""
+"""What `check`, `lint` and `link` share: flags, formats for other programs, the exit status."""
 
 from __future__ import annotations
 
@@ -35,6 +35,9 @@ def add_finding_arguments(parser: argparse.ArgumentParser) -> None:
         help="leave these findings out",
     )
     parser.add_argument("--strict", action="store_true", help="fail on warnings as well")
+
+
+def add_config_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--config",
         metavar="FILE",

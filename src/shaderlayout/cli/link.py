@@ -5,15 +5,16 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from shaderlayout.analysis.link.bindings import Binding
 from shaderlayout.analysis.link.pipeline import Pipeline
 from shaderlayout.api.linking import Request, link_requests
+from shaderlayout.cli.findings import add_finding_arguments, exit_status, print_for_machines
 from shaderlayout.cli.inputs import add_reading_arguments, reading_options, split_target
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import add_html_argument
-from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK, print_lines, report
+from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.wording import counted
@@ -36,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE[:ENTRY][:STAGE]",
         help="in any order; a file alone stands for all its entry points",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
+    add_finding_arguments(parser)
     add_html_argument(parser, "the stages, with their locations joined by lines")
     add_reading_arguments(parser)
 
@@ -45,20 +46,32 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         pipeline = link_requests(list(map(_request, arguments.stages)), reading_options(arguments))
     except Error as error:
-        if not arguments.json:
+        if arguments.format == "text":
             raise
-        print(_json(None, [error.diagnostic]))
+        _print_for_machines(arguments.format, None, [error.diagnostic], BAD_INPUT)
         return BAD_INPUT
+    found = tuple(each for each in pipeline.diagnostics if each.code not in arguments.ignore)
+    pipeline = replace(pipeline, diagnostics=found)
+    status = exit_status(found, arguments.strict, unreadable=False)
     if arguments.html:
         from shaderlayout.pictures.link_page import link_page
 
         write_result(link_page(pipeline, _lines(pipeline)), arguments.html)
-    if arguments.json:
-        print(_json(pipeline, pipeline.diagnostics))
-    else:
+    if arguments.format == "text":
         print_lines(_lines(pipeline))
-        report(pipeline.diagnostics)
-    return OK if pipeline.ok else FINDING
+        report(found)
+    else:
+        _print_for_machines(arguments.format, pipeline, found, status)
+    return status
+
+
+def _print_for_machines(
+    format: str, pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic], status: int
+) -> None:
+    if format == "json":
+        print(_json(pipeline, diagnostics, ok=status == OK))
+    else:
+        print_for_machines(format, diagnostics)
 
 
 def _request(target: str) -> Request:
@@ -66,12 +79,12 @@ def _request(target: str) -> Request:
     return Request(path, choice.rsplit(":", 1) if choice else ())
 
 
-def _json(pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic]) -> str:
+def _json(pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic], ok: bool) -> str:
     modes = pipeline and pipeline.tessellation
     return json.dumps(
         {
             "schema": SCHEMA_VERSION,
-            "ok": pipeline is not None and pipeline.ok,
+            "ok": ok,
             "api": pipeline and pipeline.api,
             "stages": [
                 {"stage": entry.stage, "path": shader.path, "entry_point": entry.name}

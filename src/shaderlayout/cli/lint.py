@@ -12,6 +12,7 @@ from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.api.configuration import find_configuration, merged_options
 from shaderlayout.cli.batch import Failure, for_each_shader
 from shaderlayout.cli.findings import (
+    add_config_argument,
     add_finding_arguments,
     comma_separated,
     exit_status,
@@ -43,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="fail if a layout differs among these: vulkan, direct3d, webgpu, metal",
     )
     add_finding_arguments(parser)
+    add_config_argument(parser)
     add_reading_arguments(parser)
 
 

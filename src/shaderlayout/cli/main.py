@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from shaderlayout import __version__
-from shaderlayout.cli.terminal import BAD_INPUT, report, tolerate_any_text
+from shaderlayout.cli.terminal import BAD_INPUT, OK, report, tolerate_any_text
 from shaderlayout.diagnostics.errors import Error, UsageError
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
@@ -73,19 +73,28 @@ def main(words: Sequence[str]) -> int:
             if os.path.exists(words[0]):
                 hint = f"to see its layouts, run `shaderlayout show {words[0]}`"
             raise UsageError("unknown-command", f"there is no command `{words[0]}`", help=hint)
-        parser = _overview()
-        parser.parse_args(words)
+        parser = overview_parser()
+        if shell := parser.parse_args(words).completion:
+            from shaderlayout.cli.completion import completion_script
+
+            print(completion_script(shell, parser, {n: command_parser(n) for n in COMMANDS}))
+            return OK
         parser.print_help(sys.stderr)
     except Error as error:
         report([error.diagnostic])
-    except SystemExit as exit:  # argparse has printed the help, or what is wrong.
+    except SystemExit as exit:  # argparse has printed the help or the version.
         return int(exit.code or 0)
     return BAD_INPUT
 
 
-def _overview() -> argparse.ArgumentParser:
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError("invalid-argument", message, help=f"see `{self.prog} --help`")
+
+
+def overview_parser() -> argparse.ArgumentParser:
     commands = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="shaderlayout",
         usage="shaderlayout COMMAND [ARGUMENT ...]",
         description=f"Where every byte of a shader's buffers lies.\n\ncommands:\n{commands}",
@@ -93,12 +102,15 @@ def _overview() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"shaderlayout {__version__}")
+    parser.add_argument(
+        "--completion", choices=("bash", "zsh", "fish"), help="print a shell's completion script"
+    )
     return parser
 
 
 def command_parser(name: str) -> argparse.ArgumentParser:
     command = import_module(f"shaderlayout.cli.{name}")
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"shaderlayout {name}",
         description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
         epilog=f"examples:\n{command.EXAMPLES}",

@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from collections.abc import Collection, Iterable
 
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Span
 from shaderlayout.writers.files import write_whole
+
+
+def refuse_overwriting(outputs: Iterable[str | None], inputs: Collection[str]) -> None:
+    for path in outputs:
+        if not path or not os.path.isfile(path):
+            continue
+        if any(os.path.isfile(each) and os.path.samefile(path, each) for each in inputs):
+            raise UsageError("output-is-input", "the output would replace an input", Span(path))
 
 
 def write_result(result: str | bytes, path: str | None) -> None:

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import os
 
 from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options
-from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.outputs import refuse_overwriting, write_result
 from shaderlayout.cli.terminal import OK, report
-from shaderlayout.diagnostics.errors import UsageError
-from shaderlayout.diagnostics.source import Span
 from shaderlayout.writers.saved import saved_text
 
 EXAMPLES = """\
@@ -26,10 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     shader, output = read_input(arguments.file, reading_options(arguments)), arguments.output
-    if output and os.path.isfile(output):
-        sources = filter(os.path.exists, (arguments.file, *shader.includes))
-        if any(os.path.samefile(output, source) for source in sources):
-            raise UsageError("file-unwritable", "the output would replace an input", Span(output))
+    refuse_overwriting([output], (arguments.file, *shader.includes))
     report(shader.diagnostics)
     write_result(saved_text(shader), output)
     return OK

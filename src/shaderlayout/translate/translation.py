@@ -28,6 +28,7 @@ TARGETS: dict[str, Callable[[Program], str]] = {"hlsl": print_hlsl}
 class Translation(NamedTuple):
     text: str
     warnings: tuple[Diagnostic, ...]
+    includes: tuple[str, ...]
 
 
 def translate(path: str, data: bytes | str, target: str, options: Options) -> Translation:
@@ -37,7 +38,7 @@ def translate(path: str, data: bytes | str, target: str, options: Options) -> Tr
         raise UsageError("invalid-argument", message, help=choices_hint(str(target), TARGETS))
     try:
         limits.FILE_SIZE.check(len(data))
-        program = _read(_glsl_source(path, data, options), options)
+        program, includes = _read(_glsl_source(path, data, options), options)
         for run in PASSES:
             run(program)
         text = TARGETS[target](program)
@@ -45,7 +46,7 @@ def translate(path: str, data: bytes | str, target: str, options: Options) -> Tr
         raise error.at(Span(path)) from None
     except RecursionError:
         raise limits.NESTING.error(Span(path)) from None
-    return Translation(text, tuple(program.warnings))
+    return Translation(text, tuple(program.warnings), includes)
 
 
 def _glsl_source(path: str, data: bytes | str, options: Options) -> Source:
@@ -58,7 +59,7 @@ def _glsl_source(path: str, data: bytes | str, options: Options) -> Source:
     raise InputError("unsupported-language", message, Span(path, 1, 1))
 
 
-def _read(source: Source, options: Options) -> Program:
+def _read(source: Source, options: Options) -> tuple[Program, tuple[str, ...]]:
     scopes = Scopes(Unit(source, options, Headers()), options.constants)
     shader = with_options(read_unit(scopes, options), options)
     program = check_program(scopes, shader)
@@ -66,4 +67,4 @@ def _read(source: Source, options: Options) -> Program:
     settled = ("loose-uniform", "unknown-stage")
     found = dict.fromkeys([*shader.diagnostics, *scopes.unit.warnings])
     program.warnings[:0] = [warning for warning in found if warning.code not in settled]
-    return program
+    return program, shader.includes

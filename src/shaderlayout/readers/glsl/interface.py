@@ -137,7 +137,7 @@ class InterfaceReader:
         if "location" not in block.qualifiers.layout and 0 < len(unplaced) < len(block.members):
             message = f"`{unplaced[0].name}` has no location, but other members of its block do"
             hint = "give a location to every member, or to the block"
-            raise self._unit.error("invalid-interface", message, unplaced[0].at, help=hint)
+            raise self._unit.error("partial-locations", message, unplaced[0].at, help=hint)
 
     def _add(
         self,

@@ -203,7 +203,7 @@ class Resolver(Constants):
 
     def members(self, members: Sequence[Variable], owner: str, at: int) -> list[Resolved]:
         if not members:
-            raise self.unit.error("invalid-type", f"`{owner}` has no members", at)
+            raise self.unit.error("empty-struct", f"`{owner}` has no members", at)
         first: dict[str, int] = {}
         for member in members:
             if first.setdefault(member.name, member.at) != member.at:

@@ -14,7 +14,7 @@ from shaderlayout.writers.generate.inputs import Input, Output, Settings
 HOST_TARGETS = ("c", "cpp", "rust", "csharp", "typescript", "python")
 TARGETS = (*HOST_TARGETS, "glsl", "hlsl", "wgsl", "metal", "spirv", "spirv-text")
 
-_FLAGS = {"types": "--map", "includes": "--include"}
+_FLAGS = {"types": "--type", "includes": "--include"}
 
 
 def _module(target: str) -> ModuleType:
