@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 from shaderlayout.diagnostics.source import Span, TextSpan
 from shaderlayout.diagnostics.wording import printable
+from shaderlayout.records import record
 
 Severity = Literal["error", "warning", "note"]
 
 _EXCERPT_WIDTH = 100
 
 
-@dataclass(frozen=True)
+@record(frozen=True)
 class Diagnostic:
     """`code` is a stable hyphenated name. `notes` give reasons, and `help` gives a fix."""
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.flags.spec import Flag
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
+from shaderlayout.records import field, record
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.entry_point import STAGE_NAMES, STAGES, Stage
 from shaderlayout.syntax.files import Headers, IncludeFinder, Includes
@@ -19,7 +19,7 @@ LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
 COMPILERS = ("dxc", "dxc-1.8")
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(frozen=True, kw_only=True)
 class Options:
     """A reader takes from `flags` those of its own compiler, and passes over the others."""
 
@@ -102,14 +102,14 @@ def make_options(
 def stage_named(name: str) -> Stage:
     if name not in STAGE_NAMES:
         hint = choices_hint(name, STAGES)
-        raise UsageError("invalid-flag", f"there is no stage `{name}`", help=hint)
+        raise UsageError("invalid-argument", f"there is no stage `{name}`", help=hint)
     return STAGE_NAMES[name]
 
 
 def _chosen(name: str | None, choices: Sequence[str], what: str) -> str | None:
     if name is not None and name not in choices:
         hint = choices_hint(name, choices)
-        raise UsageError("invalid-flag", f"there is no {what} `{name}`", help=hint)
+        raise UsageError("invalid-argument", f"there is no {what} `{name}`", help=hint)
     return name
 
 
@@ -124,7 +124,7 @@ def _parsed(flags: str | Sequence[str] | Sequence[Flag]) -> list[Flag]:
         try:
             flags = shlex.split(flags)
         except ValueError as error:
-            raise UsageError("invalid-flag", f"cannot split the flags: {error}") from None
+            raise UsageError("invalid-argument", f"cannot split the flags: {error}") from None
     parsed, others = split_flags([word for word in flags if isinstance(word, str)])
     if others:
         raise unknown_flag(others[0])

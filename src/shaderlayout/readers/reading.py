@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from importlib import import_module
 
 from shaderlayout.diagnostics import limits
@@ -11,6 +10,7 @@ from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.readers.detection import is_spirv, source_language
 from shaderlayout.readers.options import Options
+from shaderlayout.records import replace
 from shaderlayout.shader.locations import numbered
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import unknown_values

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.records import KW_ONLY, record, replace
 from shaderlayout.types.declared import Scalar, Vector
 from shaderlayout.types.numbers import alignment
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(frozen=True, eq=False, repr=False)
 class Rules:
     """How one language or compiler places data.
 
@@ -126,5 +126,5 @@ def find_rules(rules: str | Rules) -> Rules:
         return rules
     if rules not in RULE_SETS:
         hint = choices_hint(str(rules), RULE_SETS)
-        raise UsageError("unknown-rules", f"there is no rule set `{rules}`", help=hint)
+        raise UsageError("invalid-argument", f"there is no rule set `{rules}`", help=hint)
     return RULE_SETS[rules]

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import prod
 from typing import Literal
+
+from shaderlayout.records import record
 
 Access = Literal["read", "write", "read_write"]
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@record(frozen=True, eq=False, repr=False, kw_only=True)
 class Bound:
     """`set` and `binding` are `None` where the input does not settle them.
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from shaderlayout.diagnostics.errors import Error, LayoutError
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.records import record, replace
 from shaderlayout.rules.checked import lay_out
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.binding import Bound
@@ -29,7 +29,7 @@ class Derivation(NamedTuple):
     major: Major = "column"
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@record(frozen=True, eq=False, repr=False, kw_only=True)
 class Block(Bound, Packable, Pictured):
     """A uniform or storage buffer, push constants, a shader record or a pointer's target.
 

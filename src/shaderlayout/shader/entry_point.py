@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.records import field, record
 from shaderlayout.types.declared import Major
 
 Stage = Literal[
@@ -36,7 +36,7 @@ STAGE_NAMES: dict[str, Stage] = {
 }
 
 
-@dataclass(frozen=True)
+@record(frozen=True)
 class Capture:
     """Where transform feedback writes a slot. `stride` is that of its whole buffer."""
 
@@ -45,7 +45,7 @@ class Capture:
     stride: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(frozen=True, kw_only=True)
 class Slot:
     """The part of an input or output that lies in one location, or one built-in.
 
@@ -79,7 +79,7 @@ class Slot:
     span: Span | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(frozen=True, kw_only=True)
 class Tessellation:
     """The modes that one stage declares; `None` for the rest."""
 
@@ -90,7 +90,7 @@ class Tessellation:
     point_mode: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(frozen=True, kw_only=True)
 class EntryPoint:
     """`used_blocks` and `used_resources` are positions in the shader's lists.
 

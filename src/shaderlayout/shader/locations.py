@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.records import replace
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import C
 from shaderlayout.shader.entry_point import Slot, Stage

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.records import record
 from shaderlayout.shader.binding import Bound
 
 ResourceKind = Literal[
@@ -23,7 +23,7 @@ ResourceKind = Literal[
 ]
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@record(frozen=True, eq=False, repr=False, kw_only=True)
 class Resource(Bound):
     kind: ResourceKind
     type_name: str

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import NotFoundError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import choices_hint, listed
+from shaderlayout.records import field, record
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.entry_point import STAGE_NAMES, EntryPoint
@@ -73,7 +73,7 @@ class Blocks(Mapping[str, Block]):
         return f"<Blocks {', '.join(self)}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@record(frozen=True, eq=False, repr=False, kw_only=True)
 class Shader(Pictured):
     """`api` is what it was read for. `includes` are the other files that were read.
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.records import replace
 from shaderlayout.rules.fitting import fitting
 from shaderlayout.shader.block import Block, BlockKind
 from shaderlayout.spirv.lowering import as_block, lower, stored_members
@@ -67,7 +67,7 @@ def validate(block: Block, form: Form = "relaxed") -> list[Diagnostic]:
     """
     if form not in FORMS:
         hint = choices_hint(str(form), FORMS)
-        raise UsageError("unknown-rules", f"Vulkan has no layout form `{form}`", help=hint)
+        raise UsageError("invalid-argument", f"Vulkan has no layout form `{form}`", help=hint)
     found = violations(_to_validate(block), form, uniform=block.kind == "uniform")
     return [explained(block, each, block.language not in _NEAR_SPIRV) for each in found]
 

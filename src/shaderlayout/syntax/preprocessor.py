@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.records import field, record
 from shaderlayout.syntax.conditions import condition_value
 from shaderlayout.syntax.files import IncludeFinder
 from shaderlayout.syntax.lexer import LexedFile, Lexicon, Run, is_name
@@ -34,7 +34,7 @@ class Pragma(NamedTuple):
     span: Span
 
 
-@dataclass
+@record
 class _Conditional:
     origin: int
     active: bool
@@ -42,7 +42,7 @@ class _Conditional:
     has_else: bool = False
 
 
-@dataclass
+@record
 class _Inclusion:
     file: LexedFile
     key: object
@@ -93,7 +93,7 @@ class Preprocessor:
             try:
                 macro = parse_definition(texts if name else [], "(" in name)
             except Error:
-                raise UsageError("invalid-flag", f"`{name}` is not a macro's name") from None
+                raise UsageError("invalid-argument", f"`{name}` is not a macro's name") from None
             self.macros[macro.name] = macro
 
     def run(self, source: Source) -> Tokens:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import NotFoundError
 from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.records import record
 from shaderlayout.types.declared import Major, majorness
 from shaderlayout.types.layouts import (
     ArrayLayout,
@@ -30,7 +30,7 @@ class ByteRange(NamedTuple):
     size: int
 
 
-@dataclass(frozen=True)
+@record(frozen=True)
 class Place:
     """Some bytes of a layout. Padding has no `layout`, and its `path` is that of what it is in."""
 
@@ -56,7 +56,7 @@ def locate(layout: Layout, path: str, matrix_index: Major) -> Place:
     while position < len(path):
         step = _STEP.match(path, position)
         if step is None:
-            raise NotFoundError("invalid-path", f"cannot read `{path}` from `{path[position:]}` on")
+            raise NotFoundError("invalid-member-path", f"cannot read `{path}` from `{path[position:]}` on")
         name, *indices = step.groups()
         owner = path[:position] or str(layout.bare)
         if name is None:
@@ -97,7 +97,7 @@ def _index(layout: Layout, indices: list[int], direction: Major, owner: str) -> 
             return matrix.cell_offset(0, within(index, matrix.columns)), matrix.column
         case MatrixLayout() as matrix, [index]:
             return matrix.cell_offset(within(index, matrix.rows), 0), matrix.row
-    raise NotFoundError("invalid-path", f"`{owner}` cannot be indexed with {indices}")
+    raise NotFoundError("invalid-member-path", f"`{owner}` cannot be indexed with {indices}")
 
 
 def at_byte(layout: Layout, byte: int, size: int | None = None) -> Place:

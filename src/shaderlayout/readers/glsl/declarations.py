@@ -7,8 +7,9 @@ them. `at` is always the position of a token.
 from __future__ import annotations
 
 from collections.abc import Container
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from shaderlayout.records import field, record
 
 
 class LayoutId(NamedTuple):
@@ -19,7 +20,7 @@ class LayoutId(NamedTuple):
     at: int
 
 
-@dataclass
+@record
 class Qualifiers:
     """`words` are all those outside `layout`, `storage` among them."""
 
@@ -45,7 +46,7 @@ class TypeSpec(NamedTuple):
     definition: StructDef | None = None
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class Variable:
     """A global, or a member. `dimensions` are all of its own and its type's, outermost first."""
 
@@ -57,7 +58,7 @@ class Variable:
     initializer: range | None = None
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class StructDef:
     """`name` is empty for a nameless struct. It can be used from the token `end` on."""
 
@@ -67,7 +68,7 @@ class StructDef:
     end: int
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class BlockDef:
     name: str
     at: int

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from typing import Literal
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.source import Source
 from shaderlayout.readers.options import Options
+from shaderlayout.records import field, record
 
 Compiler = Literal["vulkan", "opengl-spirv", "driver"]
 
@@ -22,7 +22,7 @@ _420_PACK = re.compile(
 _VERSION_FLAG = re.compile(r"(\d{3}) ?(es|core|compatibility|)")
 
 
-@dataclass
+@record
 class Dialect:
     """`compiler` is glslang for Vulkan, glslang for OpenGL, or an OpenGL driver's own."""
 
@@ -50,7 +50,7 @@ def find_dialect(source: Source, options: Options) -> Dialect:
         found = _VERSION_FLAG.fullmatch(forced)
         if not found:
             hint = "write it like `450` or `310es`"
-            raise UsageError("invalid-flag", f"`{forced}` is not a GLSL version", help=hint)
+            raise UsageError("invalid-argument", f"`{forced}` is not a GLSL version", help=hint)
     else:
         found = _VERSION.match(source.text) or _VERSION.search(_COMMENT.sub(" ", source.text))
     if found:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.source import Source
@@ -15,6 +14,7 @@ from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.resources import read_resources
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
+from shaderlayout.records import replace
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.entry_point import EntryPoint

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
@@ -23,6 +22,7 @@ from shaderlayout.readers.hlsl.model import (
     peel,
 )
 from shaderlayout.readers.hlsl.target import Target
+from shaderlayout.records import record, replace
 from shaderlayout.shader.block import BlockKind
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
@@ -37,7 +37,7 @@ _ROLES: dict[str, BlockKind] = {
 }
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class Bindable:
     """One buffer or resource. `variable` is the global that it is, or is a part of.
 

@@ -6,10 +6,10 @@ enums, resources among data. Every `at` is the position of a token.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.diagnostics.errors import Error
+from shaderlayout.records import field, record
 from shaderlayout.types.declared import Major, Matrix, Scalar, Vector
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Unknown(NamedTuple):
     error: Error
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class Record:
     """A struct, class or interface; or, with `is_buffer`, a cbuffer, a tbuffer or `$Globals`.
 
@@ -130,7 +130,7 @@ class PackOffset(NamedTuple):
     offset: int
 
 
-@dataclass(eq=False, slots=True)
+@record(eq=False)
 class Variable:
     """A global, a member or a parameter, with all that is written on it."""
 

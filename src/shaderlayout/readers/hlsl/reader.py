@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.source import Source, TextSpan
@@ -19,6 +18,7 @@ from shaderlayout.readers.hlsl.registers import bind_to_registers
 from shaderlayout.readers.hlsl.target import PROFILES, target_of
 from shaderlayout.readers.hlsl.usage import names_reached
 from shaderlayout.readers.options import Options
+from shaderlayout.records import replace
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant, given_value

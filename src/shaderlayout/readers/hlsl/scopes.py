@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shaderlayout.readers.hlsl.model import HlslType, Variable
+from shaderlayout.records import field, record
 from shaderlayout.syntax.values import Value
 
 Argument = HlslType | int
 """Of a template."""
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class Constant:
     """A `static const` or an enumerator, which stays tokens until its value is needed.
 
@@ -45,7 +45,7 @@ class Pattern(NamedTuple):
     arguments: int | None = None
 
 
-@dataclass(eq=False)
+@record(eq=False)
 class Template:
     """A struct or an alias. Its tokens are parsed again for each list of arguments."""
 

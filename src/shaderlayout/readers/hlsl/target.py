@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.flags.spec import Flag
 from shaderlayout.readers.options import Options
+from shaderlayout.records import record, replace
 from shaderlayout.rules import rule_sets
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.entry_point import Stage
@@ -45,7 +45,7 @@ _LAYOUT_FLAGS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(frozen=True, kw_only=True)
 class Target:
     """`profile` is the first letters of `-T`, and `model` its two numbers."""
 
@@ -67,7 +67,7 @@ def target_of(options: Options) -> Target:
     for flag in options.flags:
         if flag.name.startswith("-fvk-") and not spirv:
             message = f"`{flag.name}` has a meaning only with `-spirv`"
-            raise UsageError("invalid-flag", message, help="add `-spirv`, or drop the flag")
+            raise UsageError("invalid-argument", message, help="add `-spirv`, or drop the flag")
     rules = _RELAXED if spirv else _DIRECT3D
     if layout_flag := _at_most_one(options, *_LAYOUT_FLAGS):
         rules = _LAYOUT_FLAGS[layout_flag]
@@ -77,10 +77,10 @@ def target_of(options: Options) -> Target:
     version = options.last("-HV") or "2021"
     if version not in _VERSIONS:
         hint = f"choose {listed(_VERSIONS, 'or')}"
-        raise UsageError("invalid-flag", f"there is no HLSL version `{version}`", help=hint)
+        raise UsageError("invalid-argument", f"there is no HLSL version `{version}`", help=hint)
     if (order := options.last("-fvk-stage-io-order")) not in (None, "decl", "alpha"):
         message = f"`-fvk-stage-io-order` is `decl` or `alpha`, not `{order}`"
-        raise UsageError("invalid-flag", message)
+        raise UsageError("invalid-argument", message)
     return Target(
         spirv=spirv,
         cbuffer_rules=rules[0],
@@ -99,7 +99,7 @@ def target_of(options: Options) -> Target:
 def _at_most_one(options: Options, *names: str) -> str | None:
     given = [name for name in names if options.has(name)]
     if len(given) > 1:
-        raise UsageError("invalid-flag", f"{listed(given)} cannot be used together")
+        raise UsageError("conflicting-flags", f"{listed(given)} cannot be used together")
     return given[0] if given else None
 
 
@@ -109,7 +109,7 @@ def _profile(text: str | None) -> tuple[str | None, tuple[int, int] | None]:
     found = PROFILE.fullmatch(text)
     if found is None:
         hint = "a profile is a stage and a shader model, such as `ps_6_0`, `cs_6_6` or `lib_6_3`"
-        raise UsageError("invalid-flag", f"there is no profile `{text}`", help=hint)
+        raise UsageError("invalid-argument", f"there is no profile `{text}`", help=hint)
     minor = int(found[3]) if found[3].isdigit() else 15 * (found[3] == "x")
     return found[1], (int(found[2]), minor)
 
@@ -117,7 +117,7 @@ def _profile(text: str | None) -> tuple[str | None, tuple[int, int] | None]:
 def flag_number(flag: Flag, index: int) -> int:
     text = flag.values[index]
     if not re.fullmatch("[0-9]{1,10}", text):
-        raise UsageError("invalid-flag", f"`{flag.name}` needs a whole number, not `{text}`")
+        raise UsageError("invalid-argument", f"`{flag.name}` needs a whole number, not `{text}`")
     return int(text)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
@@ -14,6 +13,7 @@ from shaderlayout.readers.spirv.images import OPAQUE_TYPES, Description, describ
 from shaderlayout.readers.spirv.layouts import Layouts, is_block
 from shaderlayout.readers.spirv.stated import Stated
 from shaderlayout.readers.spirv.types import Types, Variable
+from shaderlayout.records import replace
 from shaderlayout.rules.fitting import allows, fitting
 from shaderlayout.rules.rule_sets import RULE_SETS, SCALAR, Rules
 from shaderlayout.shader.binding import Access
