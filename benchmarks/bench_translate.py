@@ -63,7 +63,7 @@ def measure(folder: Path) -> Iterator[Result]:
     short, long = shader(1_000), shader(10_000)
     times = best_times(
         lambda: shaderlayout.translate_text(long, "hlsl"),
-        lambda: shaderlayout.translate_text(short, "hlsl"),
+        lambda: [shaderlayout.translate_text(short, "hlsl") for _ in range(10)],
         repeats=3,
     )
-    yield Result("translate 10,000 lines", times[0], "1,000 lines", times[1], most=13)
+    yield Result("translate 10,000 lines", times[0], "1,000 lines ten times", times[1], most=1.3)
