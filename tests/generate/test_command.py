@@ -81,7 +81,14 @@ def test_check(project):
 
 
 @pytest.mark.parametrize(
-    "words", [("--check",), ("--depfile", "d"), ("--map", "vec3"), ("--bytemuck",)]
+    "words",
+    [
+        ("--check",),
+        ("--depfile", "d"),
+        ("-o", "d", "--depfile", "d"),
+        ("--type", "vec3"),
+        ("--bytemuck",),
+    ],
 )
 def test_wrong_calls(words):
     assert generate("lit.frag", "--to", "c", *words)[:2] == (2, b"")

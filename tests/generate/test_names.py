@@ -87,6 +87,12 @@ def test_a_path_stays_in_its_comment(target):
     assert re.fullmatch(r'(// |""")[\w %#:.,]*(""")?', differing)
 
 
+@pytest.mark.parametrize("target", TEXT_TARGETS)
+def test_a_block_with_no_data_declares_nothing(target):
+    shader = hlsl("struct Void {}; cbuffer C { Texture2D t; Void v; }; StructuredBuffer<Void> z;")
+    assert not re.search("struct|Void", generate(shader, target))
+
+
 def test_a_name_that_can_stay_does():
     text = generate(glsl("float int_; float class_; float new;"), "c")
     assert re.findall(r"float (\w+);", text) == ["int_", "class_", "new_"]

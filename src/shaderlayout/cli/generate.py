@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from shaderlayout.cli.batch import Failure, for_each_shader
@@ -15,7 +14,7 @@ from shaderlayout.cli.inputs import (
     reading_options,
     split_target,
 )
-from shaderlayout.cli.outputs import write_result
+from shaderlayout.cli.outputs import refuse_overwriting, write_result
 from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
@@ -29,7 +28,7 @@ from shaderlayout.writers.generate.targets import TARGETS, check_settings, write
 EXAMPLES = """\
   shaderlayout generate lit.frag --to c
   shaderlayout generate shaders/ --to cpp --glm -o layouts.hpp --depfile layouts.d
-  shaderlayout generate lit.frag --to rust --bytemuck --map mat4=glam::Mat4
+  shaderlayout generate lit.frag --to rust --bytemuck --type mat4=glam::Mat4
   shaderlayout generate lit.frag:Scene --to wgsl --rules wgsl
   shaderlayout generate shaders/ --to python -o layouts.py --check
 """
@@ -53,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("host languages").add_argument
     add("--namespace", metavar="NAME", help="for cpp, csharp and metal; for c, a prefix")
     add(
-        "--map",
+        "--type",
         action="append",
         default=[],
         metavar="TYPE=YOURS",
@@ -71,6 +70,8 @@ def run(arguments: argparse.Namespace) -> int:
     for flag in ("check", "depfile"):
         if getattr(arguments, flag) and path in (None, "-"):
             raise UsageError("invalid-argument", f"`--{flag}` needs the file that `-o` names")
+    if arguments.depfile and os.path.realpath(arguments.depfile) == os.path.realpath(path):
+        raise UsageError("invalid-flag", "`--depfile` and `-o` name the same file")
     if arguments.to == "spirv" and path is None and sys.stdout.isatty():
         hint = "name a file with `-o`, or use `--to spirv-text`"
         raise UsageError("invalid-argument", "SPIR-V is binary, and this is a terminal", help=hint)
@@ -78,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         return BAD_INPUT
     sources = [name for each in read for name in (each.input.path, *each.includes)]
     sources = [name for name in dict.fromkeys(sources) if os.path.isfile(name)]
-    _refuse_overwriting([path, arguments.depfile], sources)
+    refuse_overwriting([path, arguments.depfile], sources)
     result, warnings = write(arguments.to, [each.input for each in read], settings)
     report(warnings)
     if arguments.check:
@@ -92,10 +93,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _settings(arguments: argparse.Namespace) -> Settings:
     types = {}
-    for assignment in arguments.map:
+    for assignment in arguments.type:
         ours, equals, theirs = assignment.partition("=")
         if not equals:
-            raise UsageError("invalid-type-map", f"`--map` takes TYPE=YOURS, not `{assignment}`")
+            raise UsageError("invalid-type-map", f"`--type` takes TYPE=YOURS, not `{assignment}`")
         types[ours.strip()] = theirs.strip()
     return Settings(
         namespace=arguments.namespace,
@@ -132,12 +133,6 @@ def _read_all(arguments: argparse.Namespace) -> list[_Read] | None:
 
 def _read(shader: Shader) -> _Read:
     return _Read(Input.of(shader), shader.includes, shader.diagnostics)
-
-
-def _refuse_overwriting(outputs: Sequence[str | None], sources: Sequence[str]) -> None:
-    for path in outputs:
-        if path and os.path.isfile(path) and any(os.path.samefile(path, each) for each in sources):
-            raise UsageError("invalid-argument", "this file is one of the inputs", Span(path))
 
 
 def _check(path: str, result: str | bytes) -> int:

@@ -41,6 +41,7 @@ from shaderlayout.writers.generate.members import (
     Unspellable,
     as_array,
     head_and_last,
+    holds_data,
     is_open,
     only_rows,
     parts_of,
@@ -99,7 +100,7 @@ class Planner:
             size = round_up(size, _ANY_ALIGNMENT if is_free else self._least_multiple(layout))
         space = Space(size, _ANY_ALIGNMENT)
         if not isinstance(layout, StructLayout):
-            parts = [Part(lone_name, layout, 0)] if layout.extent or is_open(layout) else []
+            parts = [Part(lone_name, layout, 0)] if holds_data(layout) else []
             return self._record(name, "struct", parts, space, layout, is_block=True)
         name = layout.name or name
         return self._record(name, "struct", parts_of(layout), space, layout, is_block=True)
