@@ -118,7 +118,7 @@ class TestOpenGL:
         members = "{ layout(offset = 16) float a; layout(offset = 0) float b; };"
         assert offsets(f"layout(std140) uniform B {members}") == [16, 0]
         assert refusal(f"layout(std140) uniform B {members}", opengl=True).code == "offset-overlap"
-        assert refusal("layout(std430) " + self.PLAIN, opengl=True).code == "invalid-qualifier"
+        assert refusal("layout(std430) " + self.PLAIN, opengl=True).code == "missing-extension"
 
     def test_a_drivers_extension_is_not_assumed(self):
         text = "#ifdef GL_ARB_gpu_shader_int64\n#error yes\n#endif\n"

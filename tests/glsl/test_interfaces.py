@@ -54,7 +54,7 @@ def test_a_patch_array_keeps_its_dimension():
         ("layout(location=0, component=2) in vec3 a;", "invalid-component"),
         ("layout(location=0, component=1) in double a;", "invalid-component"),
         ("layout(location=0, component=0) in mat2 a;", "invalid-component"),
-        ("out V { layout(location=0) vec4 a; vec4 b; };", "invalid-interface"),
+        ("out V { layout(location=0) vec4 a; vec4 b; };", "partial-locations"),
         ("layout(location=0) out sampler2D a;", "invalid-interface"),
         ("layout(xfb_offset=2) out float a;", "invalid-capture"),
         ("layout(xfb_offset=0) out vec2 a; layout(xfb_offset=4) out float b;", "invalid-capture"),
