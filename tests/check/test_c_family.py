@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
 import shaderlayout
 from support.checking import check_all, faults, glsl, need_glm, write
@@ -162,6 +163,18 @@ def test_built_files(compiler, build):
     result = shaderlayout.check(glsl(ABC + " uint bits;"), "built:S")
     assert faults(result) == [("type-mismatch", "b")]
     assert (result.findings[0].span.path, result.findings[0].span.line) == ("main.cpp", 2)
+
+
+def test_a_link_to_an_earlier_sibling_does_not_hang():
+    run_tool("g++", "-g", write("main.cpp", PROGRAM), "-o", "built")
+    with open("built", "r+b") as file:
+        elf = ELFFile(file)
+        entries = next(elf.get_dwarf_info().iter_CUs()).iter_DIEs()
+        linked = next(each for each in entries if "DW_AT_sibling" in each.attributes)
+        start = elf.get_section_by_name(".debug_info")["sh_offset"]
+        file.seek(start + linked.attributes["DW_AT_sibling"].offset)
+        file.write(linked.offset.to_bytes(4, "little"))
+    assert check_all("built", {"S": glsl(ABC)})["S"].code == "invalid-debug-information"
 
 
 def test_an_archive_whose_objects_disagree():

@@ -113,6 +113,11 @@ def test_bad_input_is_status_2_with_the_cause(target, text, code, detail):
     assert f"error[{code}]" in outcome.err and detail in outcome.err
 
 
+def test_the_sides_in_the_wrong_order():
+    outcome = run("check", "light.hpp:Light", "lit.frag")
+    assert outcome.status == 2 and "the shader comes first" in outcome.err
+
+
 def test_a_missing_compiler_and_a_stripped_program(monkeypatch):
     run_tool("c++", "-s", write("main.cpp", WRONG + "Light l; int main() {}"), "-o", "main")
     outcome = run("check", "lit.frag", "main:Light", "--json")

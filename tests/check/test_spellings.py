@@ -164,6 +164,24 @@ def test_one_cause_has_its_consequences_counted():
     assert result.findings[0].consequences == ("c", "d", "e")
 
 
+def test_a_fault_that_moves_nothing_hides_no_other():
+    cell = "struct C { vec4 rgba; uint kind; };"
+    sign = ("sign-mismatch", "cs.kind")
+    array, alone = glsl("C cs[2];", "std430", cell), glsl("C cs[];", "std430", cell)
+    check_cpp(
+        [
+            (array, "C cs[2];", [sign, (STRIDE, "cs")]),
+            (alone, "float rgba[4]; int kind;", [sign, (STRIDE, "")]),
+            (
+                glsl("uint a; vec2 b;"),
+                "int a; float b[2];",
+                [("sign-mismatch", "a"), (OFFSET, "b")],
+            ),
+        ],
+        "struct C { float rgba[4]; int kind; };",
+    )
+
+
 def test_a_struct_that_is_used_twice_is_reported_once():
     block = glsl("L a; L b;", "std430", LIGHT)
     check_cpp([(block, "L a, b;", [("type-mismatch", "a.r")])], XYZ + "struct L { V pos; int r; };")

@@ -49,6 +49,18 @@ def test_a_healthy_shader_has_nothing_to_say():
             {},
         ),
         (
+            "error[offset-overlap]",
+            "layout(std430) buffer B { vec4 a; layout(offset = 8) float b; };",
+            "layout(std430) buffer B { vec4 a; layout(offset = 16) float b; };",
+            {},
+        ),
+        (
+            "note[needs-feature]",
+            "cbuffer B { float w[2]; float k; }",
+            "cbuffer B { float k; float w[2]; }",
+            {"language": "hlsl", "flags": "-spirv -fvk-use-dx-layout"},
+        ),
+        (
             "error[driver-layout]",
             "uniform B { vec4 a; };",
             "layout(std140) uniform B { vec4 a; };",

@@ -92,7 +92,8 @@ class _Batch:
             message = f"a `{type(target).__name__}` is not a shader, a block or `FILE:NAME`"
             raise UsageError("invalid-argument", message, help="the shader comes first")
         path, name = split_target(os.fspath(target))
-        if host_kind(path) in ("rust", "python", "binary"):
+        kind = host_kind(path)  # A header can be shared between C++ and a shading language.
+        if kind and (kind != "c" or not (options.language or options.flags or _is_shared(path))):
             message = "this is not a shader"
             raise UsageError("invalid-argument", message, Span(path), help="the shader comes first")
         known = self._shaders.setdefault(path, [])
@@ -173,6 +174,10 @@ def _language(target: object) -> str | None:
             if host_kind(path) is None and os.path.isfile(path):
                 return source_language(Source(path, decode(read_bytes(path))), Options())
     return None
+
+
+def _is_shared(path: str) -> bool:
+    return path.lower().endswith((".h", ".inl"))
 
 
 def _layout_side(layout: Layout) -> Side:

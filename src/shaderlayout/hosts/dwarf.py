@@ -12,7 +12,7 @@ from shaderlayout.diagnostics.errors import Error, InputError, NotFoundError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts import dwarf_names
-from shaderlayout.hosts.dwarf_names import RECORD_TAGS, Die, is_declaration, own_name
+from shaderlayout.hosts.dwarf_names import RECORD_TAGS, Die, children, is_declaration, own_name
 from shaderlayout.hosts.elf import debug_infos
 from shaderlayout.hosts.host_type import HostType, Sources, unknown_type
 from shaderlayout.shader.declaration import Declaration
@@ -70,7 +70,7 @@ class DebugFile:
         found = {}
 
         def visit(scope: Die) -> None:
-            for die in scope.iter_children():
+            for die in children(scope):
                 if die.tag == "DW_TAG_variable" and own_name(die).startswith(PROBE):
                     found[int(own_name(die).removeprefix(PROBE))] = _pointee(die)
                 elif die.tag == "DW_TAG_namespace" and self.language(die) == "rust":
@@ -169,7 +169,7 @@ class DebugFile:
             raise InputError("no-debug-information", message, Span(self._path), help=hint)
         size = _number(die, "DW_AT_byte_size") or 0
         members, declarations = [], []
-        for child in die.iter_children():
+        for child in children(die):
             if child.tag == "DW_TAG_variant_part":  # A Rust enum with data: its bytes vary.
                 return _bytes(size), Declaration(name)
             is_static = is_declaration(child) or "DW_AT_external" in child.attributes
@@ -263,7 +263,7 @@ def _pointee(probe: Die) -> Die:
     """A probe points to its type: in Rust, by way of a function that takes such a pointer."""
     target = _type(_type(probe))
     if target.tag == "DW_TAG_subroutine_type":
-        return _type(_type(next(target.iter_children())))
+        return _type(_type(children(target)[0]))
     return _type(target) if own_name(target).startswith("shaderlayout_type_") else target
 
 
@@ -308,9 +308,7 @@ def _base_type(die: Die) -> Layout:
 
 def _array(die: Die, element: Layout) -> Layout:
     layout = element
-    for level in reversed(
-        [each for each in die.iter_children() if each.tag == "DW_TAG_subrange_type"]
-    ):
+    for level in reversed([each for each in children(die) if each.tag == "DW_TAG_subrange_type"]):
         length, last = _number(level, "DW_AT_count"), _number(level, "DW_AT_upper_bound")
         if length is None and last is not None:
             length = last + 1

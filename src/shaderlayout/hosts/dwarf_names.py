@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import re
 import struct
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 Die = Any  # pyelftools' debugging information entry.
@@ -22,14 +24,32 @@ def own_name(die: Die) -> str:
     return name.value.decode(errors="replace") if name and isinstance(name.value, bytes) else ""
 
 
+@lru_cache(maxsize=64)
+def children(die: Die) -> list[Die]:
+    """pyelftools would follow a damaged link to an earlier sibling for ever."""
+    found: list[Die] = []
+    for child in die.iter_children():
+        if child.offset <= (found[-1] if found else die).offset:
+            raise ValueError(f"the entry at {child.offset:#x} is out of order")
+        if child.has_children and "DW_AT_sibling" not in child.attributes:
+            children(child)  # It is about to walk them, to find where they end.
+        found.append(child)
+    return found
+
+
+def _ancestors(die: Die) -> Iterator[Die]:
+    scope = die.cu.get_top_DIE()
+    while scope.offset < die.offset:
+        yield scope
+        inner = children(scope)
+        scope = inner[bisect_right(inner, die.offset, key=lambda child: child.offset) - 1]
+
+
 def qualified_name(die: Die) -> str:
     if "DW_AT_specification" in die.attributes:  # Defined outside the scope that declares it.
         die = die.get_DIE_from_attribute("DW_AT_specification")
-    names = [own_name(die)]
-    while (die := die.get_parent()) is not None:
-        if die.tag in ("DW_TAG_namespace", *RECORD_TAGS) and own_name(die):
-            names.append(own_name(die))
-    return "::".join(reversed(names))
+    scopes = (each for each in _ancestors(die) if each.tag in ("DW_TAG_namespace", *RECORD_TAGS))
+    return "::".join(filter(None, map(own_name, (*scopes, die))))
 
 
 def is_declaration(die: Die) -> bool:
@@ -70,7 +90,7 @@ def near_names(info: Any, name: str) -> list[str]:
 
 
 def _types(scope: Die, prefix: str, in_functions: bool, wanted: str) -> Iterator[tuple[str, Die]]:
-    for die in scope.iter_children():
+    for die in children(scope):
         if die.tag in RECORD_TAGS and "DW_AT_specification" in die.attributes:
             yield qualified_name(die), die
         elif die.tag in _TYPE_TAGS and own_name(die) and not is_declaration(die):

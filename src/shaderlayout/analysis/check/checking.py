@@ -112,10 +112,11 @@ def _about_both(severity: Severity, code: str, message: str, shader: Side, host:
 def _check_stride(
     drafts: Drafts, shader: Side, host: Side, outcome: Outcome, stride: int, size: int
 ) -> None:
-    cause = outcome.cause
+    cause = outcome.resizer(size)
     if cause is None:
+        is_lone_struct = host.is_shader and host.stride is None and size == host.size
         size = host.stride or size
-        if size == stride or (host.is_shader and host.stride is None and size == host.size):
+        if size == stride or is_lone_struct:
             return
         message = (
             f"`{host.name}` takes {size} bytes {drafts.there}, "
@@ -131,7 +132,7 @@ def _check_stride(
 def _check_size(drafts: Drafts, shader: Side, host: Side, outcome: Outcome, size: int) -> None:
     if outcome.size >= size:
         return
-    cause = outcome.cause
+    cause = outcome.resizer(host.size)
     if cause is None:
         is_bound = shader.block and (shader.api != "direct3d" or shader.block.kind == "uniform")
         severity, note = _SHORT_BUFFERS.get(shader.api if is_bound else None, _SHORT_BUFFER)

@@ -35,6 +35,12 @@ class Outcome(NamedTuple):
     needs_redeclaring: bool = False
     align: int | None = None
 
+    def resizer(self, old_size: int) -> Draft | None:
+        """The fault inside, if it accounts for a wrong size. Any other leaves that a fault too."""
+        cause = self.cause
+        is_unknown = cause and not cause.is_repairable and cause.code != "sign-mismatch"
+        return cause if self.size != old_size or is_unknown else None
+
 
 @contextmanager
 def repairing(plan: Plan, draft: Draft | None) -> Iterator[None]:
@@ -116,6 +122,7 @@ class Matcher:
         )
         cause, stride = inner.cause, inner.size if inner.cause else other.stride
         if not is_single and stride != array.stride:
+            cause = inner.resizer(other.stride)
             if cause is None:
                 cause = add(values.wrong_stride(array, other.stride))
                 cause.notes = cause.notes or _stride_reasons(wanted.node, array.stride)
@@ -169,8 +176,7 @@ class Matcher:
                     plan.place(placed)
                 if inner.cause:
                     cause = inner.cause
-                    is_resized = placed.size != part.size or not cause.is_repairable
-                    shifter = cause if is_resized else shifter
+                    shifter = inner._replace(size=placed.size).resizer(part.size) or shifter
         for part in spare:
             if not part.is_padding and part.shape.numbers and part.end > room and not shifter:
                 cause = self._extra(part, nodes, plan, is_last) or cause

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.lint.walking import distinct_nodes, qualified_name
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.vulkan import NEVER_VALID, needs, validate
 from shaderlayout.types.declared import BOOL, U32, Matrix, Vector
 from shaderlayout.types.interning import changed
 from shaderlayout.types.spelling import spell
@@ -42,6 +44,29 @@ def over_limit(block: Block, shader: Shader, settings: Settings) -> Iterator[Dia
             block.span,
             (f"the limit is {limit_name}; a device that stops there refuses the shader or buffer",),
             f"move {size - most} bytes or more into a {roomier} buffer",
+        )
+
+
+def invalid_in_vulkan(block: Block, shader: Shader, settings: Settings) -> Iterator[Diagnostic]:
+    """Compilers write the offsets that they are told to, whether or not a device takes them."""
+    if shader.api != "vulkan":
+        return
+    valid, features = needs(block)
+    if not valid:
+        fix = "change the offsets that the declaration asks for, or the compiler's layout flags"
+        for each in validate(block, "scalar"):
+            yield replace(each, notes=(NEVER_VALID,), help=fix)
+        return
+    feature = next((each for each in features if each.endswith("Layout")), None)
+    if feature and not (block.rules or "").startswith("scalar"):  # Who names it knows that.
+        first = validate(block)[0]
+        yield Diagnostic(
+            "note",
+            "needs-feature",
+            f"`{block.name or block.instance}` is valid only with the device feature `{feature}`",
+            first.span,
+            (first.message,),
+            f"enable `{feature}`, or move the member",
         )
 
 

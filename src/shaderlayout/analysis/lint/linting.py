@@ -18,6 +18,7 @@ ShaderCheck = Callable[[Shader], Iterable[Diagnostic]]
 
 # These see only blocks whose layout is known.
 _BLOCK_CHECKS: tuple[BlockCheck, ...] = (
+    hazards.invalid_in_vulkan,
     hazards.over_limit,
     hazards.bools,
     portability.between_compilers,
@@ -31,6 +32,8 @@ _SHADER_CHECKS: tuple[ShaderCheck, ...] = (hazards.driver_layouts, hazards.share
 _READERS_HAZARDS = frozenset(
     ("specialized-array", "compilers-differ", "offset-overlap", "ignored-qualifier")
 )
+# Vulkan's validation says the same, for every member.
+_VALIDATED = ("offset-", "stride-")
 
 
 def lint_shader(shader: Shader, settings: Settings) -> list[Diagnostic]:
@@ -47,6 +50,7 @@ def lint_whole(shader: Shader, settings: Settings) -> list[Diagnostic]:
     found = [
         replace(each, severity="error") if each.code in _READERS_HAZARDS else each
         for each in shader.diagnostics
+        if shader.api != "vulkan" or not each.code.startswith(_VALIDATED)
     ]
     found += (each for check in _SHADER_CHECKS for each in check(shader))
     return _unsilenced(found, settings, None)

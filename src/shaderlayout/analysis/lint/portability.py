@@ -36,21 +36,19 @@ def between_apis(block: Block, shader: Shader, settings: Settings) -> Iterator[D
 
 
 def between_compilers(block: Block, shader: Shader, settings: Settings) -> Iterator[Diagnostic]:
-    if block.rules not in _SCALAR_RULES or block.derivation is None or block.language == "spirv":
+    """The GLSL and HLSL readers themselves warn where versions of one compiler disagree."""
+    if block.rules != "scalar" or block.language != "glsl":
         return
-    is_hlsl = block.language == "hlsl"
-    rules = ("scalar-dxc-1.8" if is_hlsl else "scalar", "scalar-dxc")
+    rules = ("scalar", "scalar-dxc")
     comparison = compare_block(block, rules)
     if comparison.moved:
-        unpadded = "DXC before December 2025" if is_hlsl else "glslang"
-        padded = "DXC since" if is_hlsl else "DXC since December 2025, and in C"
         yield Diagnostic(
-            "error" if is_hlsl else "warning",
+            "warning",
             "compilers-differ",
             f"the scalar layout of `{block.name}` differs between compilers",
             block.span,
             (
-                _first_move(comparison, [f"with {unpadded}", f"with {padded}"]),
+                _first_move(comparison, ["with glslang", "in C and with DXC since December 2025"]),
                 "they disagree on whether a struct's size is rounded up to its alignment",
             ),
             _see_compare(comparison, shader, rules),
