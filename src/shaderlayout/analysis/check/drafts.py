@@ -124,7 +124,7 @@ class Drafts:
         if language is None:
             return "give the structure the shader's offsets with `_pack_ = 1` and padding fields"
         command = f"shaderlayout generate {self._shader.path or 'SHADER'} --to {language}"
-        return f"`{command}` writes a declaration with the same bytes"
+        return f"`{command}`, with the same shader flags, writes a declaration that matches"
 
 
 def _site(node: Node | None, holder: Node, facing: Node | None) -> Site:
