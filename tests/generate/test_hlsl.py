@@ -15,11 +15,12 @@ from generate.cases import (
     cells,
     glsl,
     hlsl,
+    make_block,
     random_blocks,
     wgsl,
 )
 from shaderlayout import generate
-from shaderlayout.types import BOOL, F64, I8, StructLayout
+from shaderlayout.types import BOOL, F32, F64, I8, U16, Field, Matrix, Struct, StructLayout, Vector
 from shaderlayout.types.layouts import array_levels, runtime_array
 from support.devices import dispatch, webgpu_device
 from support.dxc import buffer_offsets, compile_hlsl, dxil_listing
@@ -283,13 +284,16 @@ def test_a_store_to_a_bit_field_keeps_its_neighbours(tmp_path):
     assert result == bytes(pack([{"kind": -3, "slot": -7, "after": -3}]))
 
 
-def test_sixteen_bit_vectors_and_thin_matrices_keep_their_places(tmp_path):
-    shader = hlsl(
-        """struct S { float a; float4 gap[1]; row_major float1x2 thin; float b; };
-        cbuffer C { float3 first; uint16_t2 pair; S s; };""",
-        flags="-enable-16bit-types -T cs_6_2",
-    )
-    text = f"{generate(shader, 'hlsl')}\nRWStructuredBuffer<float> result;"
-    listed = buffer_offsets(dxil_listing(tmp_path, kernel(text, "result[0] = s.b;"), *WIDE))["C"]
-    found = [at for name, at in listed if not re.match("_pad|sizeof", name)]
-    assert found == leaf_offsets(shader.block().layout)
+@pytest.mark.parametrize("order", ["-Zpr", "-Zpc"])
+def test_sixteen_bit_vectors_and_thin_matrices_keep_their_places(tmp_path, order):
+    fields = [Field("m0", F32)]
+    for major in ("row", "column"):
+        for rows, columns in ((1, 2), (2, 1)):
+            matrix = Matrix(F32, rows=rows, columns=columns)
+            fields.append(Field(f"m{len(fields)}", matrix, major=major, boundary=16))
+    members = {"m0": Vector(F32, 3), "m1": Vector(U16, 2), "m2": Struct("S", fields)}
+    block = make_block(Struct("C", members), "d3d-cbuffer", kind="uniform", language="hlsl")
+    text = f"{generate(block, 'hlsl')}\nRWStructuredBuffer<float> result;"
+    listing = dxil_listing(tmp_path, kernel(text, "result[0] = m2.m0;"), *WIDE, order)
+    found = [at for name, at in buffer_offsets(listing)["C"] if not re.match("_pad|sizeof", name)]
+    assert found == leaf_offsets(block.layout)

@@ -164,9 +164,10 @@ class Padding:
     ) -> tuple[list[str], int]:
         lines, end = [], 0
         for name, member, form, free in self._place(members, path):
-            # Whether a matrix of one vector starts a row depends on DXC's flags.
-            is_thin = isinstance(member.layout, MatrixLayout) and member.layout.vector_count == 1
-            if is_thin or _next_offset(free, member.layout, form) != member.offset:
+            # Whether a matrix of one row or column starts a row depends on DXC's flags.
+            layout = member.layout
+            is_thin = isinstance(layout, MatrixLayout) and 1 in (layout.rows, layout.columns)
+            if is_thin or _next_offset(free, layout, form) != member.offset:
                 lines += _filler(free, member.offset, names)
             lines.append(f"{form.declare(name)};")
             end = member.offset + form.size
