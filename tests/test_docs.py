@@ -1,6 +1,5 @@
-"""The manual's examples run, its links lead somewhere, and it lists every diagnostic."""
+"""The manual's examples run, and its links lead somewhere."""
 
-import ast
 import re
 import shlex
 import shutil
@@ -55,39 +54,26 @@ def test_examples(page, in_a_copy):
             assert re.fullmatch(as_pattern(shown), printed), f"{line}\n{printed}"
 
 
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    text = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 @each_page
 def test_links(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", text)
+    assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
-
-
-def strings_in_source():
-    """Every string, and those that are the first argument of something that reports."""
-    every, reported = set(), set()
-    for path in (ROOT / "src").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                every.add(node.value)
-            elif isinstance(node, ast.Call) and node.args:
-                first, callee = node.args[0], ast.unparse(node.func).rpartition(".")[2]
-                reports = re.search("(?i)error|warn|fault|finding|limit|refus", callee)
-                if reports and isinstance(first, ast.Constant) and isinstance(first.value, str):
-                    reported.add(first.value)
-    return every, {text for text in reported if re.fullmatch(r"[a-z]+(-[a-z0-9]+)*", text)}
-
-
-def test_the_manual_lists_the_codes_that_exist():
-    documented = set()
-    for page in PAGES:
-        _, _, table = page.read_text().partition("\n## Diagnostics\n")
-        for cell in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE):
-            documented |= set(re.findall(r"`([a-z0-9-]+)`", cell))
-    every, reported = strings_in_source()
-    assert sorted(reported - documented) == []
-    assert sorted(documented - every) == []

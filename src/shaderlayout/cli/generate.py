@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
         if getattr(arguments, flag) and path in (None, "-"):
             raise UsageError("invalid-argument", f"`--{flag}` needs the file that `-o` names")
     if arguments.depfile and os.path.realpath(arguments.depfile) == os.path.realpath(path):
-        raise UsageError("invalid-flag", "`--depfile` and `-o` name the same file")
+        raise UsageError("conflicting-flags", "`--depfile` and `-o` name the same file")
     if arguments.to == "spirv" and path is None and sys.stdout.isatty():
         hint = "name a file with `-o`, or use `--to spirv-text`"
         raise UsageError("invalid-argument", "SPIR-V is binary, and this is a terminal", help=hint)
