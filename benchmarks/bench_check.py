@@ -46,6 +46,7 @@ def glm_header(folder: Path) -> Result:
     ours, peer = best_times(
         command(*SHADERLAYOUT, "check", cwd=folder),
         command(compiler, "-g", "-c", "uses.cpp", cwd=folder),
+        repeats=9,
     )
     return Result(f"check {PAIRS} pairs from one GLM header", ours, f"{compiler} -g", peer, 2)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _WORDS = "pad|padding|unused|reserved|dummy|filler"
 _PADDING = re.compile(
@@ -13,5 +14,6 @@ _PADDING = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_padding_name(name: str) -> bool:
     return _PADDING.fullmatch(name) is not None

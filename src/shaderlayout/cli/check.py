@@ -22,7 +22,6 @@ from shaderlayout.cli.findings import (
     print_for_machines,
 )
 from shaderlayout.cli.inputs import add_reading_arguments, read_input, reading_options
-from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import add_html_argument
 from shaderlayout.cli.terminal import print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -30,8 +29,6 @@ from shaderlayout.diagnostics.errors import Error, UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.pictures.result_text import check_lines
 from shaderlayout.pictures.styled import Text
-from shaderlayout.writers.results_json import check_json, unread_pair_json
-from shaderlayout.writers.show_json import SCHEMA_VERSION
 
 EXAMPLES = """\
   shaderlayout check lit.frag:Light engine/light.h:Light -- -Iinclude -std=c++20
@@ -71,10 +68,14 @@ def run(arguments: argparse.Namespace) -> int:
     found = list(dict.fromkeys(each for result in results for each in result.diagnostics))
     status = exit_status(found, arguments.strict, bool(errors))
     if arguments.html and results:
+        from shaderlayout.cli.outputs import write_result
         from shaderlayout.pictures.sides_page import check_page
 
         write_result(check_page(results, errors), arguments.html)
     if arguments.format == "json":
+        from shaderlayout.writers.results_json import check_json, unread_pair_json
+        from shaderlayout.writers.show_json import SCHEMA_VERSION
+
         entries = [
             unread_pair_json(str(pair.shader), str(pair.host), each.diagnostic)
             if isinstance(each, Error)

@@ -15,6 +15,8 @@ from shaderlayout.shader.declaration import Declaration
 from shaderlayout.syntax.files import decode, read_bytes
 from shaderlayout.types.layouts import Layout
 
+_WORD = re.compile(r"\w+")
+
 
 class HostType(NamedTuple):
     """`enums` are the type names of integers whose sign the compiler chose."""
@@ -71,6 +73,6 @@ class Sources:
         shown, source = self._entry(path)
         if source is None or not (text := source.line_text(line)):
             return Span(shown, line)
-        found = re.search(rf"\b{re.escape(name)}\b", text) if name else None
+        found = next((word for word in _WORD.finditer(text) if word[0] == name), None)
         start, end = found.span() if found else (len(text) - len(text.lstrip()), len(text))
         return TextSpan(source, source.line_start(line) + start, source.line_start(line) + end)

@@ -104,6 +104,8 @@ def _by_name(wanted: Sequence[Part], held: Sequence[Part]) -> dict[Part, Part]:
     found: dict[Part, Part] = {}
     keys: tuple[Callable[[str], str], ...] = (str, _bare, name_key)
     for key in keys:
+        if len(found) == len(wanted):
+            break
         taken = set(found.values())
         groups: dict[str, tuple[list[Part], list[Part]]] = defaultdict(lambda: ([], []))
         for side, parts in enumerate((wanted, held)):

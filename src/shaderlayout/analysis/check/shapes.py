@@ -84,7 +84,7 @@ class Part:
     size: int
     shift: int = 0
 
-    @cached_property
+    @property
     def is_padding(self) -> bool:
         return is_padding_name(self.name)
 

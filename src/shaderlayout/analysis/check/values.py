@@ -85,7 +85,7 @@ def _swapped_components(wanted: Repeat, held: Shape) -> Difference | None:
 
 
 def _between_repeats(wanted: Repeat, held: Repeat, room: int) -> Difference | None:
-    if wrong := _wrong_number(wanted, held):
+    if wanted.first != held.first and (wrong := _wrong_number(wanted, held)):
         return wrong
     if wanted.count == 1 and (held.count != 1 or wanted.element.numbers > held.element.numbers):
         return difference(wanted.element, held, room)
