@@ -94,7 +94,7 @@ def test_the_example_gives_its_code(entry, tmp_path, monkeypatch):
             call = text
             continue
         path = tmp_path / name
-        lacks_main = entry.command == "link" and "main" not in text
+        lacks_main = path.suffix in (".vert", ".tesc", ".tese", ".frag") and "main" not in text
         path.write_text(text.replace(" ⏎ ", "\n") + "void main() {}" * lacks_main)
         if entry.command == "check" and path.suffix in COMPILERS:
             need_tool(COMPILERS[path.suffix])

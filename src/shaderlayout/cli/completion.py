@@ -34,7 +34,8 @@ def completion_script(
         _copy_flags(command, copy)
         # Any number of files: shtab would count each of a compiler's flags as one of them.
         _complete_paths(copy.add_argument("file", nargs="*"))
-    return shtab.complete(root, shell)
+    # In zsh, shtab's spelling of "any number" completes only the first.
+    return shtab.complete(root, shell).replace('"(*)::file:_files"', '"*:file:_files"')
 
 
 def _copy_flags(source: argparse.ArgumentParser, target: argparse.ArgumentParser) -> None:

@@ -1,0 +1,52 @@
+"""What holds in one command holds in the others."""
+
+import pytest
+
+import shaderlayout as library
+from shaderlayout.cli.main import COMMANDS
+from support.command import shaderlayout
+
+SHADER = '#include "a.h"\nbuffer B { bool a; };\nvoid main() {}\n'
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.comp").write_text(SHADER)
+    (tmp_path / "a.h").write_text("// header\n")
+    (tmp_path / "a.vert").write_text("layout(location = 0) out vec2 uv; void main() {}")
+    (tmp_path / "a.frag").write_text("void main() {}")
+    return tmp_path
+
+
+@pytest.mark.parametrize("output", ["a.comp", "a.h"])
+@pytest.mark.parametrize("call", ["save", "generate --to c", "translate --to hlsl"])
+def test_no_command_writes_over_what_it_read(call, output, folder):
+    before = (folder / output).read_text()
+    outcome = shaderlayout(*call.split(), "a.comp", "-o", output)
+    assert outcome.status == 2 and outcome.err.startswith("error[output-is-input]")
+    assert (folder / output).read_text() == before
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_wrong_value_has_a_code(command):
+    outcome = shaderlayout(command, "a.comp", "--language", "cg")
+    assert outcome.status == 2 and outcome.err.startswith("error[invalid-argument]")
+
+
+def test_link_takes_the_flags_for_findings():
+    call = ("link", "a.vert", "a.frag")
+    assert shaderlayout(*call).status == 0
+    assert shaderlayout(*call, "--strict").status == 1
+    assert shaderlayout(*call, "--strict", "--json").json["ok"] is False
+    quiet = shaderlayout(*call, "--strict", "--ignore", "unread-output")
+    assert (quiet.status, quiet.err) == (0, "")
+    assert shaderlayout(*call, "--format", "github").out.startswith("::warning file=a.vert,line=1")
+    (run,) = shaderlayout(*call, "--format", "sarif").json["runs"]
+    assert [result["ruleId"] for result in run["results"]] == ["unread-output"]
+
+
+def test_lint_takes_one_code_as_a_string():
+    shader = library.load("a.comp")
+    assert "bool-in-buffer" in [each.code for each in library.lint(shader)]
+    assert library.lint(shader, ignore="bool-in-buffer") == []
