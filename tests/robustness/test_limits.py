@@ -129,7 +129,7 @@ def test_long_chains_are_not_nesting(tmp_path, before, length):
 
 
 def test_the_manual_states_every_limit():
-    manual = (ROOT / "docs/limits.md").read_text()
+    manual = (ROOT / "docs/diagnostics.md").read_text()
     for limit in vars(limits).values():
         if isinstance(limit, limits.Limit):
             assert re.search(rf"`{limit.code}`.* {limit.most:,} ", manual), limit
