@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from shaderlayout import __version__
-from shaderlayout.cli.terminal import BAD_INPUT, OK, report, tolerate_any_text
+from shaderlayout.cli.terminal import BAD_INPUT, OK, report, terminal_width, tolerate_any_text
 from shaderlayout.diagnostics.errors import Error, UsageError
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
@@ -87,6 +87,13 @@ def main(words: Sequence[str]) -> int:
     return BAD_INPUT
 
 
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """argparse makes one for each flag, and would import `shutil` to learn the terminal's width."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=terminal_width() - 2)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError("invalid-argument", message, help=f"see `{self.prog} --help`")
@@ -99,7 +106,7 @@ def overview_parser() -> argparse.ArgumentParser:
         usage="shaderlayout COMMAND [ARGUMENT ...]",
         description=f"Where every byte of a shader's buffers lies.\n\ncommands:\n{commands}",
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_Formatter,
     )
     parser.add_argument("--version", action="version", version=f"shaderlayout {__version__}")
     parser.add_argument(
@@ -114,7 +121,7 @@ def command_parser(name: str) -> argparse.ArgumentParser:
         prog=f"shaderlayout {name}",
         description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
         epilog=f"examples:\n{command.EXAMPLES}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_Formatter,
         allow_abbrev=False,
     )
     command.configure(parser)
@@ -135,7 +142,9 @@ def _run_command(name: str, words: list[str]) -> int:
             raise unknown_flag(word, own)
     if parser.get_default("rest") is None:  # To this command, what follows `--` is more files.
         others, rest = others + [os.path.join(".", w) if w[:1] == "-" else w for w in rest], []
-    arguments = parser.parse_intermixed_args(others)
+    arguments, left_over = parser.parse_known_args(others)
+    if left_over:  # Files on both sides of a flag need this, which is slow to start.
+        arguments = parser.parse_intermixed_args(others)
     arguments.flags, arguments.rest = flags, rest
     status: int = arguments.run(arguments)
     return status

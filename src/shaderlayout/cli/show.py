@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -13,12 +12,12 @@ from shaderlayout.cli.batch import Failure, for_each_shader
 from shaderlayout.cli.inputs import add_reading_arguments, expand_folders, reading_options
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import PicturePath
-from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
+from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report, terminal_width
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.pictures.styled import Line, Text
 from shaderlayout.shader.shader import Shader
-from shaderlayout.writers.show_json import SCHEMA_VERSION, failure_json, shader_json
+from shaderlayout.writers.show_json import SCHEMA_VERSION, failure_json, json_text, shader_json
 
 if TYPE_CHECKING:
     from shaderlayout.analysis.lint.settings import Settings
@@ -108,11 +107,9 @@ def _wanted(arguments: argparse.Namespace, file_count: int) -> _Wanted:
 
 
 def _screen() -> Screen:
-    from shutil import get_terminal_size
-
     from shaderlayout.pictures.terminal_map import Screen
 
-    return Screen(get_terminal_size().columns, sys.stdout.encoding or "utf-8")
+    return Screen(terminal_width(), sys.stdout.encoding or "utf-8")
 
 
 def _lint_settings() -> Settings:
@@ -127,7 +124,7 @@ def _print_json(results: Iterable[_Forms | Failure]) -> Iterator[_Forms | Failur
     separator = f'{{"schema": {SCHEMA_VERSION}, "files": [\n'
     for result in results:
         if isinstance(result, Failure):
-            entry = json.dumps(failure_json(result.path, [result.diagnostic]))
+            entry = json_text(failure_json(result.path, [result.diagnostic]))
         else:
             entry = result.json
         sys.stdout.write(separator + entry)
@@ -174,7 +171,7 @@ def _forms(shader: Shader, wanted: _Wanted) -> _Forms:
 
         lines = shader_map(shader, wanted.map, wanted.explain)
     return _Forms(
-        json.dumps(shader_json(shader, wanted.explain)) if wanted.json else "",
+        json_text(shader_json(shader, wanted.explain)) if wanted.json else "",
         lines,
         _section(shader, wanted.html) if wanted.html else None,
         _panel(shader, wanted) if wanted.svg else None,

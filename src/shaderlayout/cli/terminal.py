@@ -14,12 +14,23 @@ from shaderlayout.pictures.styled import Line, diagnostic_lines, plain
 
 OK, FINDING, BAD_INPUT = 0, 1, 2
 
+_USUAL_WIDTH = 80
+
 
 def tolerate_any_text() -> None:
     """A name that the console's code page lacks is escaped, not a crash."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+def terminal_width() -> int:
+    if (stated := os.environ.get("COLUMNS", "")).isdecimal() and int(stated):
+        return int(stated)
+    try:
+        return os.get_terminal_size(sys.stdout.fileno()).columns or _USUAL_WIDTH
+    except (OSError, ValueError):
+        return _USUAL_WIDTH
 
 
 def wants_colour(stream: TextIO) -> bool:

@@ -6,8 +6,9 @@ that differs, so asking it of every rule set costs less than laying the type out
 
 from __future__ import annotations
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from itertools import compress
 
 from shaderlayout.rules.engine import arrange, crosses_row, natural_alignment, repeated
 from shaderlayout.rules.rule_sets import RULE_SETS, Rules
@@ -15,45 +16,50 @@ from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
+    Member,
     StructLayout,
     runtime_array,
 )
 from shaderlayout.types.numbers import round_up
 
 # Those that compilers use when they write SPIR-V. The other built-in sets repeat one of these.
-_NAMES = "std140 std430 std140-relaxed std430-relaxed scalar scalar-dxc d3d-cbuffer"
-SPIRV_RULE_SETS = tuple(RULE_SETS[name] for name in _NAMES.split())
+_NAMES = "std140 std430 std140-relaxed std430-relaxed scalar scalar-dxc d3d-cbuffer".split()
+SPIRV_RULE_SETS = tuple(RULE_SETS[name] for name in _NAMES)
 
 
-class _Measure(NamedTuple):
-    """`member_align` places it in a struct. `vector` is set if it may not cross a row."""
-
-    size: int
-    align: int
-    member_align: int
-    vector: Layout | None = None
+# A size, an alignment, the alignment that places it in a struct, and itself if it is a vector that
+# may not cross a row. `None` where the rules would not give the layout.
+_Measure = tuple[int, int, int, Layout | None] | None
 
 
 @lru_cache(maxsize=256)
 def fitting(layout: Layout) -> tuple[str, ...]:
     """The rule sets that give just these offsets and strides, with no help from the source."""
-    return tuple(rules.name for rules in SPIRV_RULE_SETS if _measure(layout, rules, True))
+    return tuple(compress(_NAMES, _measures(layout, True)))
 
 
-def allows(layout: Layout, rules: Rules) -> bool:
-    """Whether the rules give this layout once members may ask for offsets of their own."""
-    return _measure(layout, rules, False) is not None
+def allowing(layout: Layout) -> tuple[str, ...]:
+    """The rule sets that give this layout once members may ask for offsets of their own."""
+    return tuple(compress(_NAMES, _measures(layout, False)))
 
 
-@lru_cache(maxsize=4096)
-def _measure(layout: Layout, rules: Rules, exact: bool) -> _Measure | None:
-    if isinstance(layout, StructLayout):
-        return _struct(layout, rules, exact)
+@lru_cache(maxsize=1024)
+def _measures(layout: Layout, exact: bool) -> Sequence[_Measure]:
+    """One for each rule set."""
     if isinstance(layout, ArrayLayout):
-        if (element := _measure(layout.element, rules, exact)) is None:
-            return None
-        stride, size, align = repeated(element.size, element.align, layout.length or 0, rules)
-        return _Measure(size, align, align) if stride == layout.stride else None
+        return list(map(partial(_array, layout), _measures(layout.element, exact), SPIRV_RULE_SETS))
+    if not isinstance(layout, StructLayout):
+        return [_leaf(layout, rules) for rules in SPIRV_RULE_SETS]
+    members = layout.members if exact else sorted(layout.members, key=lambda each: each.offset)
+    by_member = [_measures(member.layout, exact) for member in members]
+    is_open = runtime_array(layout) is not None
+    return [
+        _struct(members, parts, rules, exact, is_open) if all(parts) else None
+        for rules, *parts in zip(SPIRV_RULE_SETS, *by_member, strict=True)
+    ]
+
+
+def _leaf(layout: Layout, rules: Rules) -> _Measure:
     if isinstance(layout, MatrixLayout):
         ruled = arrange(layout.bare, rules, layout.major)
         if isinstance(ruled, MatrixLayout) and ruled.stride != layout.stride:
@@ -61,16 +67,25 @@ def _measure(layout: Layout, rules: Rules, exact: bool) -> _Measure | None:
     else:
         ruled = arrange(layout.bare, rules)
     vector = ruled if rules.row_size and crosses_row(ruled, rules.row_size - 1, rules) else None
-    return _Measure(ruled.size, ruled.align, natural_alignment(ruled, rules), vector)
+    return ruled.size, ruled.align, natural_alignment(ruled, rules), vector
 
 
-def _struct(struct: StructLayout, rules: Rules, exact: bool) -> _Measure | None:
+def _array(array: ArrayLayout, element: _Measure, rules: Rules) -> _Measure:
+    if element is None:
+        return None
+    stride, size, align = repeated(element[0], element[1], array.length or 0, rules)
+    return (size, align, align, None) if stride == array.stride else None
+
+
+def _struct(
+    members: Sequence[Member], parts: Sequence[_Measure], rules: Rules, exact: bool, is_open: bool
+) -> _Measure:
+    """`is_open`: it ends in a runtime array."""
     free, align = 0, rules.aggregate_align
-    members = struct.members if exact else sorted(struct.members, key=lambda each: each.offset)
-    for member in members:
-        if (measure := _measure(member.layout, rules, exact)) is None:
+    for index, member in enumerate(members):
+        if (part := parts[index]) is None:
             return None
-        size, own_align, member_align, vector = measure
+        size, own_align, member_align, vector = part
         offset = free if exact else max(free, member.offset)
         offset += -offset % member_align
         if vector and crosses_row(vector, offset, rules):
@@ -80,6 +95,6 @@ def _struct(struct: StructLayout, rules: Rules, exact: bool) -> _Measure | None:
         free = offset + size
         if own_align > align:
             align = own_align
-    if rules.pad_structs and runtime_array(struct) is None:
+    if rules.pad_structs and not is_open:
         free = round_up(free, align)
-    return _Measure(free, align, align)
+    return free, align, align, None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ def is_per_vertex(stage: Stage, is_output: bool, patch: bool) -> bool:
     return not patch and stage in (_PER_VERTEX_OUTPUTS if is_output else _PER_VERTEX_INPUTS)
 
 
+@lru_cache(maxsize=256)
 def location_count(type: Type) -> int:
     match type:
         case Vector():

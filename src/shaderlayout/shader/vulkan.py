@@ -110,7 +110,7 @@ def needs(block: Block) -> Needs:
 def _needs(struct: StructLayout, kind: BlockKind, is_binary: bool) -> Needs:
     sizes = {scalar.size for scalar in scalars_in(struct)}
     narrow = _NARROW_STORAGE.get(kind, _NARROW_STORAGE["storage"])
-    features = tuple(feature for size, feature in enumerate(narrow, 1) if size in sizes)
+    features = tuple([feature for size, feature in enumerate(narrow, 1) if size in sizes])
     # A binary's reader has asked this already, and the specification says that these are valid.
     fits = fitting(struct) if is_binary else ()
     if "std140" in fits or ("std430" in fits and kind != "uniform"):

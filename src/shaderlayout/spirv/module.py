@@ -11,7 +11,7 @@ import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
@@ -98,19 +98,21 @@ _ROLES = {
 _FIRST_WORDS_KEPT = 4096
 
 
-class ByFirstWord(dict[int, _T]):
+class ByFirstWord(Generic[_T]):
     """Remembers what follows from an instruction's length and opcode.
 
-    Few such pairs occur, so a loop over instructions can decode each with one look-up.
+    Few such pairs occur, so a loop over instructions decodes each with one look-up in `known`,
+    and calls `learn` for the rest. A subclass of `dict` would be twice as slow to look in.
     """
 
     def __init__(self, decode: Callable[[int, int], _T]) -> None:
+        self.known: dict[int, _T] = {}
         self._decode = decode
 
-    def __missing__(self, first: int) -> _T:
+    def learn(self, first: int) -> _T:
         found = self._decode(*divmod(first, 1 << 16))
-        if len(self) < _FIRST_WORDS_KEPT:
-            self[first] = found
+        if len(self.known) < _FIRST_WORDS_KEPT:
+            self.known[first] = found
         return found
 
 
@@ -161,24 +163,16 @@ class Module:
     def _index(self) -> int:
         words, names, decorations = self.words, self._names, self._decorations
         definitions, defined_by = self.definitions, self.defined_by
-        position, total, bound = HEADER_WORDS, len(words), words[3]
+        position, total, bound, roles = HEADER_WORDS, len(words), words[3], _roles.known
         while position < total:
-            role, length, opcode = _roles[words[position]]
-            if position + length > total:
+            try:
+                role, length, opcode = roles[words[position]]
+            except KeyError:
+                role, length, opcode = _roles.learn(words[position])
+            end = position + length
+            if end > total:
                 raise self.wrong_length(position)
-            if role in (_DECORATES_MEMBER, _DECORATES):
-                target: Target = words[position + 1]
-                at = position + 2
-                if role == _DECORATES_MEMBER:
-                    target, at = (words[position + 1], words[at]), at + 1
-                decoration = words[at]
-                if decoration in _WITH_NUMBER and at + 1 < position + length:
-                    decorations[target][decoration] = words[at + 1]
-                elif decoration in _FLAGS or decoration == Decoration.UserSemantic:
-                    decorations[target][decoration] = at + 1
-                elif decoration in _WITH_NUMBER:
-                    raise corrupt(position, "a decoration lacks its value")
-            elif role == _NAMES:
+            if role == _NAMES:
                 names[words[position + 1]] = position
             elif role > 0:
                 id = words[position + role]
@@ -189,13 +183,25 @@ class Module:
                 defined_by[opcode].append(id)
             elif role == _NAMES_MEMBER:
                 names[words[position + 1], words[position + 2]] = position
+            elif role in (_DECORATES_MEMBER, _DECORATES):
+                target: Target = words[position + 1]
+                at = position + 2
+                if role == _DECORATES_MEMBER:
+                    target, at = (words[position + 1], words[at]), at + 1
+                decoration = words[at]
+                if decoration in _WITH_NUMBER and at + 1 < end:
+                    decorations[target][decoration] = words[at + 1]
+                elif decoration in _FLAGS or decoration == Decoration.UserSemantic:
+                    decorations[target][decoration] = at + 1
+                elif decoration in _WITH_NUMBER:
+                    raise corrupt(position, "a decoration lacks its value")
             elif role == _TOO_SHORT:
                 raise self.wrong_length(position)
             elif opcode == Op.Function:
                 break
             elif opcode in STATEMENTS:
-                self._note(opcode, position, position + length)
-            position += length
+                self._note(opcode, position, end)
+            position = end
         return position
 
     def _note(self, opcode: int, position: int, end: int) -> None:

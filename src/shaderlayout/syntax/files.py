@@ -20,10 +20,10 @@ _HEADERS_KEPT = 256
 
 def read_bytes(path: str) -> bytes:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             # A device or a pipe has no size to ask for, so read in steps up to the limit.
             parts, size = [], 0
-            while size <= limits.FILE_SIZE.most and (part := file.read(1 << 18)):
+            while size <= limits.FILE_SIZE.most and (part := file.read(1 << 16)):
                 parts.append(part)
                 size += len(part)
     except (OSError, ValueError) as error:

@@ -50,7 +50,8 @@ class Nested(Interned, Pictured):
     def _enclosing(parts: Iterable[Nested], members: int) -> dict[str, object]:
         depth = 1
         for part in parts:
-            depth = max(depth, part.depth + 1)
+            if part.depth >= depth:
+                depth = part.depth + 1
             members += part.member_count
         limits.NESTING.check(depth)
         limits.MEMBERS.check(members)
@@ -237,13 +238,15 @@ class Struct(Type):
     ) -> Struct:
         if isinstance(fields, Mapping):
             fields = [Field(key, type) for key, type in fields.items()]
-        fields = tuple(instance(field, Field, "each of a struct's fields") for field in fields)
-        for field in fields[:-1]:
-            if ends_in_runtime_array(field.type):
+        fields, last = tuple(fields), None
+        for field in fields:
+            instance(field, Field, "each of a struct's fields")
+            if last and last.type.depth and ends_in_runtime_array(last.type):
                 raise LayoutError(
                     "runtime-array-position",
-                    f"`{field.name}` has no fixed size, so it must be the last member of `{name}`",
+                    f"`{last.name}` has no fixed size, so it must be the last member of `{name}`",
                 )
+            last = field
         align = None if align is None else alignment(align)
         return intern(cls, instance(name, str, "a struct's name"), fields, bool(packed), align)
 

@@ -7,14 +7,23 @@ type lives only while something uses it.
 
 from __future__ import annotations
 
-from _thread import allocate_lock
+from _thread import RLock
 from typing import Any, ClassVar, NoReturn, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 
 _T = TypeVar("_T", bound="Interned")
 
-_table: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
-_table_lock = allocate_lock()
+
+class _Entry(ref[Any]):
+    """Making a type is mostly making its entry, which `WeakValueDictionary` is slow at."""
+
+    __slots__ = ("key",)
+    key: tuple[object, ...]
+
+
+_Table = dict[tuple[object, ...], _Entry]
+_table: _Table = {}
+_table_lock = RLock()  # The collector may drop an entry in the thread that is adding one.
 
 
 class Interned:
@@ -42,14 +51,27 @@ class Interned:
 def intern(cls: type[_T], *values: object) -> _T:
     """The one object of this class with these values. The values are not checked."""
     key = (cls, *values)
-    found: _T | None = _table.get(key)
-    if found is None:
-        made = object.__new__(cls)
-        made.__dict__.update(zip(cls.__match_args__, values, strict=True))
-        made.__dict__.update(made._derive())
-        with _table_lock:
-            found = _table.setdefault(key, made)
-    return found
+    found: _T | None
+    if (entry := _table.get(key)) and (found := entry()) is not None:
+        return found
+    made = object.__new__(cls)
+    attributes = made.__dict__
+    attributes.update(zip(cls.__match_args__, values))  # noqa: B905
+    attributes.update(made._derive())
+    new = _Entry(made, _forget)
+    new.key = key
+    with _table_lock:
+        if (found := _table.setdefault(key, new)()) is not None:
+            return found
+        _table[key] = new  # The entry there was dead.
+    return made
+
+
+def _forget(entry: _Entry, table: _Table = _table, lock: RLock = _table_lock) -> None:
+    """It holds the table itself, since it may run after the module's globals have been cleared."""
+    with lock:
+        if table.get(entry.key) is entry:
+            del table[entry.key]
 
 
 def identity(interned: Interned) -> tuple[Any, ...]:

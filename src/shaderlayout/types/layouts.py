@@ -355,11 +355,13 @@ class StructLayout(Layout):
         align: int | None = None,
         checked: bool = True,
     ) -> StructLayout:
-        members = tuple(instance(member, Member, "each member") for member in members)
+        members = tuple([instance(member, Member, "each member") for member in members])
         align = max([1, *(m.align for m in members)]) if align is None else alignment(align)
-        end = max([0, *(member.offset + member.size for member in members)])
-        is_open = bool(members) and runtime_array(members[-1].layout) is not None
-        size = _size(size, end if is_open else round_up(end, align))
+        if size is None:
+            end = max([0, *(member.offset + member.size for member in members)])
+            is_open = bool(members) and runtime_array(members[-1].layout) is not None
+            size = end if is_open else round_up(end, align)
+        size = _size(size, 0)
         if checked:
             for member in members:
                 _require(member.data_end <= size, f"`{member.name}` ends past the struct's size")
@@ -373,8 +375,8 @@ class StructLayout(Layout):
     def _derive(self) -> dict[str, object]:
         extent = data_bits = 0
         for member in self.members:
-            if member.layout.extent:
-                extent = max(extent, member.data_end)
+            if member.layout.extent and (end := member.data_end) > extent:
+                extent = end
             data_bits += member.bits.width if member.bits else 8 * member.layout.data_size
         return self._enclosing([member.layout for member in self.members], len(self.members)) | {
             "extent": extent,

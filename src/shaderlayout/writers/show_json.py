@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -15,11 +17,13 @@ from shaderlayout.shader.outline import Node, Padding, outline
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, Type, peel_arrays
-from shaderlayout.types.layouts import MatrixLayout, StructLayout
+from shaderlayout.types.layouts import ArrayLayout, MatrixLayout, Member, StructLayout, array_levels
 
 Json = dict[str, Any]
 
 SCHEMA_VERSION = 1
+
+json_text = json.JSONEncoder(check_circular=False).encode
 
 
 def diagnostic_json(diagnostic: Diagnostic) -> Json:
@@ -108,37 +112,43 @@ def block_json(block: Block, explain: bool = False) -> Json:
         result["fits"] = list(fitting(block.layout))
     if block.language == "wgsl":
         result["min_binding_size"] = block.min_binding_size
-    return result | _member(outline(block), explain)
+    root = outline(block)
+    return result | _member(root.member, root.declaration, root if explain else None)
 
 
-def _member(node: Node, explain: bool) -> Json:
-    member, element = node.member, node.element
+def _member(member: Member, declaration: Declaration, explained: Node | None) -> Json:
+    """Only reasons need the outline, which takes longer to make than the rest of the JSON."""
     result: Json = {
         "name": member.name,
-        "type": node.declaration.type_name,
+        "type": declaration.type_name,
         "offset": member.offset,
         "size": member.size,
         "align": member.align,
     }
-    if node.levels:
-        result["array"] = [
-            {"length": level.length, "stride": level.stride} for level in node.levels
-        ]
+    element = member.layout
+    if isinstance(element, ArrayLayout):
+        levels, element = array_levels(element)
+        result["array"] = [{"length": level.length, "stride": level.stride} for level in levels]
     if isinstance(element, MatrixLayout):
         result["matrix"] = {"stride": element.stride, "major": element.major}
     if member.bits:
         result["bits"] = member.bits._asdict()
-    if explain:
-        result["reasons"] = [node.reason, *node.inner_reasons]
+    if explained:
+        result["reasons"] = [explained.reason, *explained.inner_reasons]
     if isinstance(element, StructLayout):
-        result["members"] = [_member(child, explain) for child in node.children]
-        if explain:
-            result["padding"] = [
-                {"offset": item.start - node.start, "size": item.size, "reason": item.reason}
-                for item in node.contents()
-                if isinstance(item, Padding)
-            ]
+        children = explained.children if explained else repeat(None)
+        result["members"] = list(map(_member, element.members, declaration.members, children))
+        if explained:
+            result["padding"] = _padding(explained)
     return result
+
+
+def _padding(node: Node) -> list[Json]:
+    return [
+        {"offset": item.start - node.start, "size": item.size, "reason": item.reason}
+        for item in node.contents()
+        if isinstance(item, Padding)
+    ]
 
 
 def _unplaced(name: str, type: Type, declaration: Declaration) -> Json:

@@ -13,7 +13,7 @@ from shaderlayout.readers.flags.spec import JOINED, Flag
 
 _KNOWN = {**glslang.FLAGS, **dxc.FLAGS, **dict.fromkeys(("-D", "-U", "-I"), JOINED)}
 _JOINED_LONGEST_FIRST = sorted((name for name in _KNOWN if _KNOWN[name].joined), key=len)[::-1]
-_SLASHED_WITH_VALUE = re.compile(r"/(?:D\w*(?:=.*)?|[TE]\w+|HV\w+)")
+_SLASHED_WITH_VALUE = r"/(?:D\w*(?:=.*)?|[TE]\w+|HV\w+)"
 
 
 def split_flags(words: Sequence[str], own: Collection[str] = ()) -> tuple[list[Flag], list[str]]:
@@ -41,9 +41,11 @@ def split_flags(words: Sequence[str], own: Collection[str] = ()) -> tuple[list[F
 
 def _with_dash(word: str) -> str:
     """On Windows, DXC's flags are often written `/Zpr` or `/DNAME`. A path stays a path."""
+    if word[:1] != "/":
+        return word
     dashed = f"-{word[1:]}"
-    is_flag = dashed in dxc.FLAGS or dashed == "-I" or _SLASHED_WITH_VALUE.fullmatch(word)
-    return dashed if word[:1] == "/" and is_flag and not os.path.exists(word) else word
+    is_flag = dashed in dxc.FLAGS or dashed == "-I" or re.fullmatch(_SLASHED_WITH_VALUE, word)
+    return dashed if is_flag and not os.path.exists(word) else word
 
 
 def unknown_flag(word: str, own: Iterable[str] = ()) -> UsageError:

@@ -14,7 +14,7 @@ from shaderlayout.readers.spirv.layouts import Layouts, is_block
 from shaderlayout.readers.spirv.stated import Stated
 from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.records import replace
-from shaderlayout.rules.fitting import allows, fitting
+from shaderlayout.rules.fitting import allowing, fitting
 from shaderlayout.rules.rule_sets import RULE_SETS, SCALAR, Rules
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block, BlockKind, Derivation
@@ -165,8 +165,9 @@ def _rules(stated: Stated, from_hlsl: bool, kind: BlockKind) -> tuple[Rules, boo
     candidates = _LIKELIEST_FIRST[from_hlsl, kind == "uniform"]
     layout = stated.layout(candidates[0])
     fits = fitting(layout)
+    possible = fits or allowing(layout)
     for rules in candidates:
-        if rules.name in fits if fits else allows(layout, rules):
+        if rules.name in possible:
             return rules, bool(fits)
     return SCALAR, False
 

@@ -151,9 +151,10 @@ class EntryPoints:
 
 def _check_overlaps(slots: list[Slot]) -> None:
     """A valid module may use a location once for each vertex and once for the patch."""
-    check_overlaps(slot for slot in slots if slot.patch)
-    check_overlaps(slot for slot in slots if not slot.patch)
+    if len(slots) > 1:
+        check_overlaps([slot for slot in slots if slot.patch])
+        check_overlaps([slot for slot in slots if not slot.patch])
 
 
 def _positions(positions: Mapping[int, int], touched: Mapping[int, object]) -> frozenset[int]:
-    return frozenset(positions[id] for id in touched if id in positions)
+    return frozenset([positions[id] for id in touched if id in positions])

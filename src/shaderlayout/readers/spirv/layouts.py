@@ -33,7 +33,8 @@ class Layouts:
         position = module.definitions[id]
         _, operands = module.instruction(position)
         for index, type in enumerate(operands[1:]):
-            name, decorations = module.name((id, index)), module.decorations((id, index))
+            target = id, index
+            name, decorations = module.name(target), module.decorations(target)
             stated = known.get(type) or self._member(type, position, decorations)
             offset = decorations.get(Decoration.Offset)
             if stated is None or (offset is None and not _is_opaque(stated)):

@@ -65,6 +65,5 @@ def _assumed(position: int, span: Span) -> Diagnostic:
 
 def _is_for_opengl(module: Module, variables: Mapping[int, Variable]) -> bool:
     """Only what Vulkan forbids can show it."""
-    return any(ExecutionMode.OriginLowerLeft in modes for modes in module.modes.values()) or any(
-        variable.storage == StorageClass.AtomicCounter for variable in variables.values()
-    )
+    lower_left = any(ExecutionMode.OriginLowerLeft in modes for modes in module.modes.values())
+    return lower_left or StorageClass.AtomicCounter in [each.storage for each in variables.values()]

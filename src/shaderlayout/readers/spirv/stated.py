@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.rules.engine import arrange, natural_alignment, repeated
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.declaration import Declaration
@@ -110,7 +111,8 @@ class _Struct(Stated):
                 align = layout.align
         if rules.pad_structs and not ends_in_runtime_array(self.type):
             size = round_up(size, align)
-        return StructLayout(self._name, members, size=size, align=align, checked=False)
+        limits.LAYOUT_SIZE.check(size)
+        return intern(StructLayout, self._name, tuple(members), size, align)
 
 
 @lru_cache(maxsize=_REMEMBERED)

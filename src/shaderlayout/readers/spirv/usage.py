@@ -53,7 +53,7 @@ def _shapes(length: int, opcode: int) -> tuple[int, int, int]:
     start, stop = (3, 4) if opcode in _CHAINS else POINTER_WORDS.get(opcode, (0, 0))
     last = min(stop, length) - 1
     is_odd = length <= start or opcode in _ALWAYS_READ or last > start + 1
-    return length, _ANY_WORD if is_odd else start, last
+    return (length, _ANY_WORD, 0) if is_odd else (length, start, last if last > start else 0)
 
 
 class _Function(NamedTuple):
@@ -92,13 +92,18 @@ class Usage:
                 self._check_defined(callee, position)
 
     def _scan(self) -> None:
-        words, roots, shapes, read = self._module.words, self._roots, _shapes, self._read
+        words, roots, shapes, read = self._module.words, self._roots, _shapes.known, self._read
         position, length, total = self._module.code_start, 0, len(words)
         try:
             while position < total:
-                length, one, other = shapes[words[position]]
+                try:
+                    length, one, other = shapes[words[position]]
+                except KeyError:
+                    length, one, other = _shapes.learn(words[position])
                 if one and (
-                    one < 0 or words[position + one] in roots or words[position + other] in roots
+                    one < 0
+                    or words[position + one] in roots
+                    or (other and words[position + other] in roots)
                 ):
                     read(position, length)
                 position += length
