@@ -185,3 +185,37 @@ def test_a_fault_that_moves_nothing_hides_no_other():
 def test_a_struct_that_is_used_twice_is_reported_once():
     block = glsl("L a; L b;", "std430", LIGHT)
     check_cpp([(block, "L a, b;", [("type-mismatch", "a.r")])], XYZ + "struct L { V pos; int r; };")
+
+
+def test_names_are_compared_where_a_struct_is_spelled_out_in_structs():
+    camera = "struct Camera { mat4 view; mat4 proj; };"
+    wrapped, followed = (
+        glsl("Camera c;", "std140", camera),
+        glsl("Camera c; vec4 t;", "std140", camera),
+    )
+    lights = glsl("L sun; L moon;", "std430", "struct L { vec4 at; vec4 color; };")
+    check_cpp(
+        [
+            (wrapped, "M view, proj;", []),
+            (wrapped, "M first, second;", []),
+            (wrapped, "M proj, view;", [("member-order", "c.view")]),
+            (wrapped, "M view; float gap; M proj;", [(OFFSET, "c.proj")]),
+            (followed, "M proj, view; float t[4];", [("member-order", "c.view")]),
+            (lights, "struct { float at[4], color[4]; } all[2];", []),
+            (lights, "struct { float color[4], at[4]; } all[2];", [("member-order", "sun.at")]),
+        ],
+        "struct M { float value[4][4]; };",
+    )
+
+
+def test_like_names_in_another_order_are_a_warning():
+    def found(members, *names):
+        result = shaderlayout.check(glsl(members, "std430"), [(name, "f4") for name in names])
+        assert result.ok
+        return codes(result)
+
+    assert found("float near, far;", "farPlane", "nearPlane") == ["member-order"]
+    assert found("float color, pos;", "position", "colour") == ["member-order"]
+    assert found("float near, far;", "zNear", "zFar") == []
+    assert found("float light, lightRange;", "lightPower", "lightRadius") == []
+    assert found("float a, b;", "beta", "alpha") == []

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from shaderlayout.analysis.check import values
 from shaderlayout.analysis.check.drafts import Draft, Drafts
-from shaderlayout.analysis.check.pairing import Link, pair_up
+from shaderlayout.analysis.check.pairing import Link, likely_swap, pair_up, shares_a_name
 from shaderlayout.analysis.check.repairs import NoEdit, Placed, Plan
 from shaderlayout.analysis.check.result import Edit
 from shaderlayout.analysis.check.shapes import Leaf, Part, Record, Repeat, Shape, unwrapped
@@ -83,7 +83,12 @@ class Matcher:
         assert isinstance(other, Repeat)
         if other.count == 1:
             return self.match(wanted, replace(held, shape=other.element), room, is_last)
-        found = self._difference(shape, other, room)
+        found, element = self._difference(shape, other, room), other.element
+        is_like = isinstance(element, Record) and shares_a_name(shape.data, element.data)
+        if not found and is_like and element.numbers == shape.numbers:
+            # The array stands for several members. Its bytes are right, but its names may not be.
+            first = replace(held, shape=element, size=other.stride)
+            return Outcome(self.match(wanted, first, room, False).cause, held.size)
         return Outcome(found and add(found), held.size, needs_redeclaring=bool(found))
 
     @staticmethod
@@ -180,6 +185,8 @@ class Matcher:
         for part in spare:
             if not part.is_padding and part.shape.numbers and part.end > room and not shifter:
                 cause = self._extra(part, nodes, plan, is_last) or cause
+        if not cause:
+            self._note_likely_swap(links)
         with repairing(plan, cause):
             plan.cover_members()
         return Outcome(cause, plan.size, plan, align=plan.align if cause else None)
@@ -221,6 +228,17 @@ class Matcher:
         with repairing(plan, draft):
             plan.reorder(links, [own[1] for own, _ in moved])
         return draft, {own[1] for own, _ in moved}
+
+    def _note_likely_swap(self, links: list[Link]) -> None:
+        if swap := likely_swap(links):
+            (link, namesake), drafts = swap, self._drafts
+            message = (
+                f"{drafts.name(link.wanted.node)} is at byte {link.wanted.offset} {drafts.here}, "
+                f"but `{namesake.name}` is at byte {namesake.offset} {drafts.there}"
+            )
+            draft = self._draft("warning", "member-order", message, link.wanted.node, namesake.node)
+            draft.notes = ["their names differ, so the members were paired by position"]
+            draft.help = "if the two are the same data, give them one name and check again"
 
     def _displaced(self, link: Link, held: Part) -> Draft:
         wanted = link.wanted

@@ -18,6 +18,7 @@ from shaderlayout.analysis.check.shapes import (
     Part,
     Record,
     Repeat,
+    Shape,
     has_bit_fields,
     in_whole_units,
     inner_parts,
@@ -26,6 +27,7 @@ from shaderlayout.analysis.check.shapes import (
 from shaderlayout.analysis.check.values import difference
 
 _PREFIX = re.compile(r"^_*(?:[mug]_+|[mug](?=[A-Z]))?")
+_MOST_COMPARED = 100  # Each with each, so that a huge struct stays quick.
 
 
 @dataclass
@@ -61,6 +63,27 @@ def name_key(name: str) -> str:
 
 def shares_a_name(wanted: Sequence[Part], held: Sequence[Part]) -> bool:
     return bool(_by_name(wanted, held))
+
+
+def likely_swap(links: Sequence[Link]) -> tuple[Link, Part] | None:
+    """A member paired by its position, and a host member whose name is more like its own."""
+    unlike = [
+        (link, link.held)
+        for link in links
+        if link.held and link.how == "position" and not _resembles(link.wanted, link.held)
+    ][:_MOST_COMPARED]
+    swaps = (
+        (link, held) for link, _ in unlike for _, held in unlike if _resembles(link.wanted, held)
+    )
+    return next(swaps, None)
+
+
+def _resembles(one: Part, other: Part) -> bool:
+    """As `pos` and `position` do, or `near` and `nearPlane`."""
+    short, long = sorted((name_key(one.name), name_key(other.name)), key=len)
+    if len(short) < 3 or any(char.isdigit() for char in long.replace(short, "", 1)):
+        return False
+    return long.startswith(short) or long.endswith(short)
 
 
 def pair_up(wanted: Record, held: Record, room: int) -> Pairing:
@@ -143,11 +166,18 @@ def _one_to_open(
                 return part, chosen[:1]
             continue
         facing = [other.shape for other in others if other.offset == part.offset]
-        if not part.name or not any(isinstance(shape, Record) for shape in facing):
+        if not part.name or not any(_may_stand_for(shape, part.shape) for shape in facing):
             is_wrapper = sum(not _is_blank(each) for each in own) == 1 < len(all_others)
             if is_wrapper or _offers_a_name(replace(part, name=""), others):
                 return part, inner
     return None
+
+
+def _may_stand_for(shape: Shape, record: Record) -> bool:
+    """A `glm::mat4` is a struct too, but it may be only the first member of the one it faces."""
+    return isinstance(shape, Record) and (
+        shape.numbers >= record.numbers or shares_a_name(record.data, shape.data)
+    )
 
 
 def _offers_a_name(part: Part, others: list[Part]) -> bool:
