@@ -51,8 +51,9 @@ class Interned:
 def intern(cls: type[_T], *values: object) -> _T:
     """The one object of this class with these values. The values are not checked."""
     key = (cls, *values)
-    found: _T | None
-    if (entry := _table.get(key)) and (found := entry()) is not None:
+    entry = _table.get(key)
+    found: _T | None = entry() if entry else None
+    if found is not None:
         return found
     made = object.__new__(cls)
     attributes = made.__dict__
@@ -61,10 +62,10 @@ def intern(cls: type[_T], *values: object) -> _T:
     new = _Entry(made, _forget)
     new.key = key
     with _table_lock:
-        if (found := _table.setdefault(key, new)()) is not None:
-            return found
-        _table[key] = new  # The entry there was dead.
-    return made
+        found = _table.setdefault(key, new)()
+        if found is None:  # The entry there is dead.
+            _table[key], found = new, made
+    return found
 
 
 def _forget(entry: _Entry, table: _Table = _table, lock: RLock = _table_lock) -> None:
