@@ -56,7 +56,9 @@ def locate(layout: Layout, path: str, matrix_index: Major) -> Place:
     while position < len(path):
         step = _STEP.match(path, position)
         if step is None:
-            raise NotFoundError("invalid-member-path", f"cannot read `{path}` from `{path[position:]}` on")
+            raise NotFoundError(
+                "invalid-member-path", f"cannot read `{path}` from `{path[position:]}` on"
+            )
         name, *indices = step.groups()
         owner = path[:position] or str(layout.bare)
         if name is None:
