@@ -54,6 +54,7 @@ class Slot:
     location       `None` for a built-in, and where the source leaves it to the linker.
     matrix         it is a `column`, or a `row`, of a matrix; the last index of `name` says which.
     per_vertex     the variable has an outer array level that takes no locations.
+    per_primitive  it is declared to hold a value for each primitive of a mesh. No built-in is.
     used           `None` where we cannot be sure.
     index          the blend source of a fragment output.
     semantic       HLSL's, in upper case and with its number, such as `TEXCOORD0`.
@@ -70,6 +71,7 @@ class Slot:
     builtin: str | None = None
     patch: bool = False
     per_vertex: bool = False
+    per_primitive: bool = False
     used: bool | None = None
     index: int = 0
     interpolation: str | None = None

@@ -18,6 +18,7 @@ from shaderlayout.types.spelling import subscripts
 
 _INTERPOLATIONS = ("flat", "noperspective", "smooth")
 _EXPLICIT_VERTICES = frozenset(("pervertexEXT", "pervertexNV"))
+_PER_PRIMITIVE = frozenset(("perprimitiveEXT", "perprimitiveNV"))
 
 
 class _Owner(NamedTuple):
@@ -167,6 +168,7 @@ class InterfaceReader:
                 component=component,
                 patch="patch" in words,
                 per_vertex=owner.per_vertex,
+                per_primitive=not _PER_PRIMITIVE.isdisjoint(words),
                 used=None if variable.name in self._unit.mentioned else False,
                 index=index,
                 interpolation=next((word for word in _INTERPOLATIONS if word in words), None),

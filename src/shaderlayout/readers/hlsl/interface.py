@@ -18,6 +18,7 @@ from shaderlayout.types.declared import BOOL, U32, Array, Matrix, Scalar, Type, 
 _FLAT_INTEGERS = (("vertex", True), ("fragment", False))
 # DXC sorts these by semantic, since the two stages declare patch constants in different places.
 _ALWAYS_SORTED = (("tess_control", True), ("tess_evaluation", False))
+_PER_PRIMITIVE_DECORATION = 5271
 
 
 class Interface:
@@ -80,6 +81,7 @@ class Interface:
                 builtin=builtin,
                 patch=varying.channel.patch and packing is not Packing.NONE,
                 per_vertex=varying.channel.per_vertex,
+                per_primitive=not builtin and self._is_per_primitive(varying),
                 used=False if varying.is_unused else None,
                 index=self._parser.integer(blend) if blend else 0,
                 interpolation=self._interpolation(varying),
@@ -87,6 +89,15 @@ class Interface:
                 register=register and (register[0] + step, register[1]),
                 span=self._report.span(varying.variable.at),
             )
+
+    def _is_per_primitive(self, varying: Varying) -> bool:
+        """A pixel shader has no word for it, so for Vulkan it states SPIR-V's decoration."""
+        attribute = varying.variable.attributes.get("vk::ext_decorate")
+        if attribute and self._spirv:
+            with self._parser.detour(attribute.arguments.start, attribute.scope):
+                if self._parser.parse_integer("a decoration") == _PER_PRIMITIVE_DECORATION:
+                    return True
+        return "primitives" in varying.modifiers
 
     def _interpolation(self, varying: Varying) -> str | None:
         is_integer = _scalar(varying).kind != "float" and self._side in _FLAT_INTEGERS

@@ -27,9 +27,11 @@ _PER_PATCH_BUILT_INS = ("TessLevelOuter", "TessLevelInner")
 _NAMED_AFTER_SEMANTIC = re.compile(r"(?:in|out)\.var\.(\w+)")
 _SEMANTIC = re.compile(r"(.*?)(\d{0,9})", re.DOTALL)
 # What the members of a struct take from their variable.
-_INHERITED = frozenset(
-    (Decoration.Patch, Decoration.Flat, Decoration.NoPerspective, Decoration.PerVertexKHR)
-) | {Decoration.PerTaskNV, Decoration.Index, Decoration.XfbBuffer, Decoration.XfbStride}
+_INHERITED = {
+    *(Decoration.Patch, Decoration.PerVertexKHR, Decoration.PerPrimitiveEXT, Decoration.PerTaskNV),
+    *(Decoration.Flat, Decoration.NoPerspective, Decoration.Index),
+    *(Decoration.XfbBuffer, Decoration.XfbStride),
+}
 
 
 class _Part(NamedTuple):
@@ -111,6 +113,7 @@ class Interfaces:
                 builtin=builtin,
                 patch=Decoration.Patch in decorations or builtin in _PER_PATCH_BUILT_INS,
                 per_vertex=per_vertex,
+                per_primitive=Decoration.PerPrimitiveEXT in decorations and not builtin,
                 used=used[step],
                 index=decorations.get(Decoration.Index, 0),
                 interpolation=_interpolation(decorations),

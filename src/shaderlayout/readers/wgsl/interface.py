@@ -131,6 +131,7 @@ class Interface:
                 location=None if location is None else location + step,
                 builtin=builtin,
                 per_vertex=per_vertex,
+                per_primitive="per_primitive" in attributes and not builtin,
                 used=used,
                 index=self._blend_source(item),
                 interpolation=_INTERPOLATIONS.get(mode),
