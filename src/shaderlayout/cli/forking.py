@@ -10,13 +10,13 @@ import contextlib
 import fcntl
 import os
 import pickle
-import signal
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO, NamedTuple, NoReturn, TypeVar
 
 _T = TypeVar("_T")
 
 _CHUNK = 8
+_SIGKILL = 9  # Importing `signal` takes as long as reading a shader.
 _PIPE_BYTES = 1 << 20  # How far a process may run ahead of the results that are due.
 
 
@@ -41,7 +41,7 @@ def forked_map(job: Callable[[str], _T], paths: Sequence[str], processes: int) -
             yield from map(job, chunk) if results is None else results
     finally:
         for child in children.values():
-            os.kill(child.id, signal.SIGKILL)
+            os.kill(child.id, _SIGKILL)
             child.results.close()
             os.waitpid(child.id, 0)
 

@@ -50,6 +50,7 @@ def run() -> NoReturn:
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
+        _exit_at_once(status)
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except OSError as error:  # Each file has its own message, so this is standard output.
@@ -62,6 +63,13 @@ def run() -> NoReturn:
             status = BAD_INPUT
     gc.freeze()  # Spares the exit a search for cycles among objects that all go at once.
     sys.exit(status)
+
+
+def _exit_at_once(status: int) -> None:
+    """Freeing every object first takes a tenth of a short run. Only do so if someone may wait."""
+    if sys.modules.keys().isdisjoint(("atexit", "threading", "cProfile")):
+        sys.stderr.flush()
+        os._exit(status)
 
 
 def main(words: Sequence[str]) -> int:

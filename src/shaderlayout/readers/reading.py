@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 
 from shaderlayout.diagnostics import limits
@@ -38,6 +39,7 @@ def read_data(
         raise limits.NESTING.error(Span(path)) from None
 
 
+@cache
 def _reader(language: str) -> Callable[..., Shader]:
     """Imported on first use, so that a cold start pays for one language only."""
     read: Callable[..., Shader] = import_module(f"shaderlayout.readers.{language}.reader").read

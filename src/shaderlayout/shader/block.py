@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from shaderlayout.diagnostics.errors import Error, LayoutError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.records import record, replace
-from shaderlayout.rules.checked import lay_out
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.declaration import Declaration
@@ -121,6 +120,8 @@ class Block(Bound, Packable, Pictured):
 
     def with_rules(self, rules: str | Rules) -> Block:
         """The same declaration under another rule set."""
+        from shaderlayout.rules.checked import lay_out
+
         rules = find_rules(rules)
         try:
             layout = lay_out(self.declared, rules, self.major)

@@ -86,6 +86,9 @@ class Node:
             found.append(Padding(self, self.start + offset, size, following))
         return sorted(found, key=lambda item: (item.start, isinstance(item, Padding)))
 
+    def padding(self) -> list[Padding]:
+        return [item for item in self.contents() if isinstance(item, Padding)]
+
     @property
     def _struct_size(self) -> int:
         return self.member.size if self.parent is None and not self.levels else self.element.size

@@ -19,7 +19,7 @@ from shaderlayout.types.layouts import (
     runtime_array,
 )
 
-_STEP = re.compile(r"(?:^|\.)([^.\[\]]+)|\[\s*(\d{1,20})\s*(?:,\s*(\d{1,20})\s*)?\]")
+_STEP = r"(?:^|\.)([^.\[\]]+)|\[\s*(\d{1,20})\s*(?:,\s*(\d{1,20})\s*)?\]"
 _COMPONENTS = {
     name: index for names in ("xyzw", "rgba", "stpq") for index, name in enumerate(names)
 }
@@ -54,7 +54,7 @@ def locate(layout: Layout, path: str, matrix_index: Major) -> Place:
     position = offset = 0
     bits = None
     while position < len(path):
-        step = _STEP.match(path, position)
+        step = re.compile(_STEP).match(path, position)
         if step is None:
             raise NotFoundError(
                 "invalid-member-path", f"cannot read `{path}` from `{path[position:]}` on"

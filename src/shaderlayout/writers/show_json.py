@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from itertools import repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.rules.fitting import fitting
@@ -13,11 +13,20 @@ from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.entry_point import EntryPoint, Slot
-from shaderlayout.shader.outline import Node, Padding, outline
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, Type, peel_arrays
-from shaderlayout.types.layouts import ArrayLayout, MatrixLayout, Member, StructLayout, array_levels
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    MatrixLayout,
+    Member,
+    StructLayout,
+    array_levels,
+)
+
+if TYPE_CHECKING:
+    from shaderlayout.shader.outline import Node
 
 Json = dict[str, Any]
 
@@ -112,12 +121,19 @@ def block_json(block: Block, explain: bool = False) -> Json:
         result["fits"] = list(fitting(block.layout))
     if block.language == "wgsl":
         result["min_binding_size"] = block.min_binding_size
-    root = outline(block)
-    return result | _member(root.member, root.declaration, root if explain else None)
+    layout, declaration = block.layout, block.declaration
+    result.update(type=declaration.type_name, offset=0, size=block.size, align=layout.align)
+    return _with_parts(result, layout, declaration, _outline(block) if explain else None)
+
+
+def _outline(block: Block) -> Node:
+    """Only reasons need it, and it takes longer to make than the rest of the JSON."""
+    from shaderlayout.shader.outline import outline
+
+    return outline(block)
 
 
 def _member(member: Member, declaration: Declaration, explained: Node | None) -> Json:
-    """Only reasons need the outline, which takes longer to make than the rest of the JSON."""
     result: Json = {
         "name": member.name,
         "type": declaration.type_name,
@@ -125,14 +141,19 @@ def _member(member: Member, declaration: Declaration, explained: Node | None) ->
         "size": member.size,
         "align": member.align,
     }
-    element = member.layout
+    if member.bits:
+        result["bits"] = member.bits._asdict()
+    return _with_parts(result, member.layout, declaration, explained)
+
+
+def _with_parts(
+    result: Json, element: Layout, declaration: Declaration, explained: Node | None
+) -> Json:
     if isinstance(element, ArrayLayout):
         levels, element = array_levels(element)
         result["array"] = [{"length": level.length, "stride": level.stride} for level in levels]
     if isinstance(element, MatrixLayout):
         result["matrix"] = {"stride": element.stride, "major": element.major}
-    if member.bits:
-        result["bits"] = member.bits._asdict()
     if explained:
         result["reasons"] = [explained.reason, *explained.inner_reasons]
     if isinstance(element, StructLayout):
@@ -146,8 +167,7 @@ def _member(member: Member, declaration: Declaration, explained: Node | None) ->
 def _padding(node: Node) -> list[Json]:
     return [
         {"offset": item.start - node.start, "size": item.size, "reason": item.reason}
-        for item in node.contents()
-        if isinstance(item, Padding)
+        for item in node.padding()
     ]
 
 

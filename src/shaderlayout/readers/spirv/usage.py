@@ -93,9 +93,9 @@ class Usage:
 
     def _scan(self) -> None:
         words, roots, shapes, read = self._module.words, self._roots, _shapes.known, self._read
-        position, length, total = self._module.code_start, 0, len(words)
+        position, length = self._module.code_start, 0
         try:
-            while position < total:
+            while True:  # Until a word is asked for that lies past the end.
                 try:
                     length, one, other = shapes[words[position]]
                 except KeyError:
@@ -108,9 +108,9 @@ class Usage:
                     read(position, length)
                 position += length
         except IndexError:
-            raise self._module.wrong_length(position) from None
-        if position > total:
-            raise self._module.wrong_length(position - length)
+            if position != len(words):
+                last = position if position < len(words) else position - length
+                raise self._module.wrong_length(last) from None
 
     def _read(self, position: int, length: int) -> None:
         words, roots, function = self._module.words, self._roots, self._current
