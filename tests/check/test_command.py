@@ -90,7 +90,7 @@ def test_findings_can_be_silenced_or_made_strict():
     ("target", "text", "code", "detail"),
     [
         ("light.hpp:Ligth", None, "unknown-type", "did you mean `Light`"),
-        ("light.hpp", None, "unknown-type", "light.hpp:TYPE"),
+        ("other.hpp", "struct Other { int a; };", "unknown-type", "`Other`"),
         ("absent.h:S", None, "file-unreadable", "absent.h"),
         ("bad.hpp:S", "\nstruct S { vec3 a; };", "host-compile-error", "bad.hpp:2"),
         (

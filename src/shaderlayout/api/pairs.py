@@ -12,7 +12,7 @@ from importlib import import_module
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.check.subjects import block_side, shader_side
 from shaderlayout.api.configuration import Pair
-from shaderlayout.diagnostics.errors import Error, UsageError
+from shaderlayout.diagnostics.errors import Error, NotFoundError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.hosts.compilers import Toolchain
 from shaderlayout.hosts.host_type import Answers, HostType
@@ -27,7 +27,7 @@ from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import describe
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers, decode, read_bytes
-from shaderlayout.types.layouts import Layout
+from shaderlayout.types.layouts import Layout, StructLayout
 
 Reader = Callable[[str, Options, Headers], Shader]
 
@@ -40,7 +40,10 @@ def check_pairs(pairs: Sequence[Pair], read: Reader = read_file) -> list[CheckRe
         from shaderlayout.analysis.check.checking import check_sides
 
         shaders = [_caught(batch.shader, pair.shader, _first_options(pair)) for pair in pairs]
-        hosts = [_caught(batch.host, pair) for pair in pairs]
+        hosts = [
+            shader if isinstance(shader, Error) else _caught(batch.host, pair, shader)
+            for pair, shader in zip(pairs, shaders, strict=True)
+        ]
     return [
         shader
         if isinstance(shader, Error)
@@ -69,8 +72,8 @@ class _Batch:
         self._names: dict[_HostFile, dict[str, None]] = {}
         for pair in pairs:
             with contextlib.suppress(Error):  # It is raised again when that pair's turn comes.
-                if found := _host_file(pair):
-                    self._names.setdefault(found[0], {})[found[1]] = None
+                if (found := _host_file(pair)) and found[1]:
+                    self._names.setdefault(found[0], {})[found[1][0]] = None
         self._answers: dict[_HostFile, Answers] = {}
         # A Python file is imported in this thread, as a program would import it.
         self._running: dict[_HostFile, Future[Answers]] = {
@@ -103,20 +106,13 @@ class _Batch:
             known.append((options, shader))
         return shader_side(shader, name, options.rules)
 
-    def host(self, pair: Pair) -> Side:
+    def host(self, pair: Pair, shader: Side) -> Side:
         if found := _host_file(pair):
-            file, name = found
-            if file not in self._answers:
-                running = self._running.get(file)
-                self._answers[file] = (
-                    running.result()
-                    if running
-                    else read_host(file[0], list(self._names[file]), file[1])
-                )
-            answer = self._answers[file][name]
-            if isinstance(answer, Error):
-                raise answer
-            return _host_side(answer, name, file[0])
+            return self._host_type(found[0], _type_names(pair, shader))
+        if isinstance(pair.host, str | os.PathLike) and not split_target(os.fspath(pair.host))[1]:
+            for name in _type_names(pair, shader):
+                with contextlib.suppress(NotFoundError):
+                    return self.shader(f"{os.fspath(pair.host)}:{name}", _second_options(pair))
         if isinstance(pair.host, str | os.PathLike | Shader | Block | Layout):
             return self.shader(pair.host, _second_options(pair))
         from shaderlayout.hosts.python_types import python_type
@@ -124,23 +120,51 @@ class _Batch:
         host = python_type(pair.host)
         return _host_side(host, host.declaration.type_name, None)
 
+    def _host_type(self, file: _HostFile, names: Sequence[str]) -> Side:
+        """The type of the first name that the file has."""
+        if file not in self._answers:
+            running = self._running.get(file)
+            self._answers[file] = running.result() if running else {}
+        answers, errors = self._answers[file], []
+        for name in names:
+            if name not in answers:
+                waiting = {**self._names.get(file, {}), name: None}
+                answers |= read_host(file[0], [n for n in waiting if n not in answers], file[1])
+            answer = answers[name]
+            if not isinstance(answer, Error):
+                return _host_side(answer, name, file[0])
+            errors.append(answer)
+            if answer.diagnostic.code != "unknown-type":
+                break
+        if errors:
+            raise errors[-1]
+        hint = f"write `{file[0]}:TYPE`"
+        raise UsageError("unknown-type", "no type is named in this file", Span(file[0]), help=hint)
 
-def _host_file(pair: Pair) -> tuple[_HostFile, str] | None:
+
+def _type_names(pair: Pair, shader: Side | None = None) -> list[str]:
+    """The host's own `:TYPE`, or else what the shader's side is called: as given, then its type."""
+    if isinstance(pair.host, str | os.PathLike) and (own := split_target(os.fspath(pair.host))[1]):
+        return [own]
+    names = [split_target(pair.shader)[1] or ""] if isinstance(pair.shader, str) else []
+    if shader:
+        is_struct = isinstance(shader.root.element, StructLayout)
+        names += [shader.name, shader.declaration.type_name if is_struct else ""]
+    return [name for name in dict.fromkeys(names) if name.replace("::", "_").isidentifier()]
+
+
+def _host_file(pair: Pair) -> tuple[_HostFile, list[str]] | None:
+    """With the name that can be compiled before the shader is read, if there is one."""
     if not isinstance(pair.host, str | os.PathLike):
         return None
-    path, name = split_target(os.fspath(pair.host))
+    path, _ = split_target(os.fspath(pair.host))
     if (kind := host_kind(path)) is None:
         return None
-    if name is None and isinstance(pair.shader, str):
-        name = split_target(pair.shader)[1]
-    if name is None:
-        hint = f"write `{path}:TYPE`"
-        raise UsageError("unknown-type", "no type is named in this file", Span(path), help=hint)
     toolchain = Toolchain()
     if kind in ("c", "rust"):
         flags = pair.flags if kind == "c" else pair.rust_flags
         toolchain = Toolchain(flags, pair.compile_commands, pair.folder)
-    return (path, toolchain), name
+    return (path, toolchain), _type_names(pair)
 
 
 def _first_options(pair: Pair) -> Options:

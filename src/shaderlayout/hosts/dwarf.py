@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -34,6 +35,7 @@ _POINTERS = tuple(f"DW_TAG_{each}_type" for each in ("pointer", "reference", "rv
 _BOOLEAN, _COMPLEX = 2, 3
 _LETTERS = {4: "f", 5: "i", 6: "i", 7: "u", 8: "u", 16: "u"}  # By `DW_ATE_*` encoding.
 _C_LANGUAGES, _RUST = (0x01, 0x02, 0x0C, 0x1D, 0x2C), 0x1C
+_SYSTEM_HEADER = re.compile(r"/usr/(?:.*/)?include/")
 _PLUS_CONSTANT = 0x23
 _MOST_DEFINITIONS = 8
 PROBE = "shaderlayout_probe_"
@@ -87,8 +89,7 @@ class DebugFile:
         with reading_dwarf(self._path):
             found = self._definitions(name)
             if not found:
-                near = (each for info in self._infos for each in dwarf_names.near_names(info, name))
-                raise unknown_type(name, near, self._path, *notes)
+                raise unknown_type(name, self._near_names(name), self._path, *notes)
             chosen = [each for each in found if each[0] == name] or found
             layouts = {self._read(die)[0]: (full, die) for full, die in reversed(chosen)}
         if len(layouts) == 1:
@@ -226,14 +227,23 @@ class DebugFile:
             raise InputError("unsupported-host-type", message, self._span(die) or Span(self._path))
         return sum((byte & 0x7F) << 7 * index for index, byte in enumerate(operand))
 
+    def _near_names(self, name: str) -> list[str]:
+        """The system's headers declare far more types than the user does."""
+        near = [each for info in self._infos for each in dwarf_names.near_types(info, name)]
+        own = [full for full, die in near if not _SYSTEM_HEADER.match(self._file(die) or "")]
+        return own or [full for full, _ in near]
+
     def _span(self, die: Die) -> Span | None:
-        file, line = _number(die, "DW_AT_decl_file"), _number(die, "DW_AT_decl_line")
-        if file is None or not line:
+        file, line = self._file(die), _number(die, "DW_AT_decl_line")
+        return self._sources.span(file, line, own_name(die)) if file is not None and line else None
+
+    def _file(self, die: Die) -> str | None:
+        if (file := _number(die, "DW_AT_decl_file")) is None:
             return None
         if die.cu not in self._files:
             self._files[die.cu] = _file_names(die.cu)
         files = self._files[die.cu]
-        return self._sources.span(files[file], line, own_name(die)) if file < len(files) else None
+        return files[file] if file < len(files) else None
 
 
 def _number(die: Die, attribute: str) -> int | None:

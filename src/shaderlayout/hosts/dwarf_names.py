@@ -75,18 +75,18 @@ def definitions(info: Any, name: str) -> Iterator[tuple[str, Die]]:
             return
 
 
-def near_names(info: Any, name: str) -> list[str]:
+def near_types(info: Any, name: str) -> list[tuple[str, Die]]:
     """Types to offer in place of an unknown one."""
     if info.debug_info_sec.size <= _SMALL:
         types = (
             each for unit in info.iter_CUs() for each in _types(unit.get_top_DIE(), "", False, "")
         )
-        return [full for full, die in types if not own_name(die).startswith("_")]
+        return [(full, die) for full, die in types if not own_name(die).startswith("_")]
     from difflib import get_close_matches
 
     words = set(re.findall(rb"(?<=\0)[A-Za-z]\w{0,60}(?=\0)", _content(info.debug_str_sec)))
     near = get_close_matches(name.rpartition("::")[2], [word.decode() for word in words], n=6)
-    return [full for word in near if (full := next(definitions(info, word), ("",))[0])]
+    return [found for word in near if (found := next(definitions(info, word), None))]
 
 
 def _types(scope: Die, prefix: str, in_functions: bool, wanted: str) -> Iterator[tuple[str, Die]]:

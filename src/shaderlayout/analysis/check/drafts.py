@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from shaderlayout.analysis.check import dialects
 from shaderlayout.analysis.check.result import Edit, Finding, Row, Side, Site
 from shaderlayout.analysis.check.values import Difference
 from shaderlayout.diagnostics.diagnostic import Severity
+from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.shader.outline import Node, Padding
 from shaderlayout.types.paths import ByteRange
@@ -104,6 +107,8 @@ class Drafts:
             notes.append(f"this puts {amount} wrong: {', '.join(shown)}{more}")
         edits = tuple(draft.edits) if draft.is_repairable else ()
         hint = draft.help or dialects.instructions(edits)
+        if edits and not self._host.is_shader and self._is_shared(edits):
+            notes.append(self._both_read_it(draft))
         if not hint and draft.severity == "error":
             hint = self._last_resort()
         return Finding(
@@ -119,12 +124,37 @@ class Drafts:
             edits=edits,
         )
 
+    def _is_shared(self, edits: tuple[Edit, ...]) -> bool:
+        """Whether an edit is to a line of a header that the shader includes as well."""
+        return any(edit.span and _line(edit.span) in self._shader_lines for edit in edits)
+
+    @cached_property
+    def _shader_lines(self) -> set[tuple[str, int | None]]:
+        seen, waiting = {}, [self._shader.declaration]
+        while waiting:
+            if id(declaration := waiting.pop()) not in seen:
+                seen[id(declaration)] = declaration.span
+                waiting += declaration.members
+        return {_line(span) for span in seen.values() if span and span.line}
+
+    def _both_read_it(self, draft: Draft) -> str:
+        shader, start = self._shader, "the shader reads this declaration too"
+        if draft.code == "length-mismatch":
+            return f"{start}, so the two were probably given different macros"
+        command = f"shaderlayout compare {shader.path} --rules {shader.rules},c"
+        offer = f"; `{command}` offers such a one" if shader.rules else ""
+        return f"{start}, so it must stay one that both languages can read{offer}"
+
     def _last_resort(self) -> str:
         language = _GENERATED_AS.get(self._host.language, self._host.language)
         if language is None:
             return "give the structure the shader's offsets with `_pack_ = 1` and padding fields"
         command = f"shaderlayout generate {self._shader.path or 'SHADER'} --to {language}"
         return f"`{command}`, with the same shader flags, writes a declaration that matches"
+
+
+def _line(span: Span) -> tuple[str, int | None]:
+    return os.path.abspath(span.path), span.line
 
 
 def _site(node: Node | None, holder: Node, facing: Node | None) -> Site:

@@ -49,9 +49,9 @@ def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) ->
             path = f"{key}.{node.path}" if node.parent else key
             names = (node.declaration.type_name, str(node.element.bare))
             structs[names[0]] = None
-            if name == path:
+            if name in (path, f"{block.instance}.{node.path}"):
                 return _struct_side(node, name, block, shader)
-            if name in names:
+            if name in names or (name == node.path and name not in shader.structs):
                 side = _struct_side(node, name, block, shader)
                 _, earlier = uses.get(where := placement(node.element), (path, side))
                 if (
