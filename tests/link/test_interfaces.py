@@ -159,3 +159,13 @@ def test_direct3d_links_by_semantic_and_register(tmp_path):
     mismatch, _ = hlsl(tmp_path, "bare").diagnostics
     assert "expected in register 0, but the vertex stage writes it to 1" in mismatch.message
     assert hlsl(tmp_path, "bare", "-spirv").ok
+
+
+def test_names_that_cross_between_locations_are_a_warning(stage):
+    def linked(first, second):
+        outputs = "layout(location = 0) out vec3 outPos; layout(location = 1) out vec3 outNormal;"
+        inputs = f"layout(location = 0) in vec3 {first}; layout(location = 1) in vec3 {second};"
+        return findings(stage("vert", outputs), stage("frag", inputs))
+
+    assert linked("inNormal", "pos") == [(WARNING, "member-order")] * 2
+    assert linked("inPos", "inNormal") == linked("a", "b") == []

@@ -21,6 +21,7 @@ from shaderlayout.types.declared import Scalar, Vector
 from shaderlayout.types.spelling import spell
 
 _SUBSCRIPT = re.compile(r"\[\d+\]")
+_DIRECTION = re.compile(r"^(?:in|out|i|o)(?:_|(?=[A-Z]))")
 _Key = tuple[object, ...]
 
 
@@ -59,6 +60,7 @@ class _Interface:
             (slot.semantic, slot.patch): slot for slot in self._outputs.values() if slot.semantic
         }
         self._by_name = {slot.name: slot for slot in self._outputs.values()}
+        self._by_plain_name = {_plain_name(slot): slot for slot in reversed(self._outputs.values())}
         self._by_component: dict[tuple[int | None, int], Slot] = {
             (slot.location, component): slot
             for slot in self._outputs.values()
@@ -134,12 +136,24 @@ class _Interface:
         if slot.semantic and output.semantic and slot.semantic != output.semantic:
             problem = f"asks for {slot.semantic}, but gets {output.semantic}"
             yield self._about(slot, "warning", "semantic-mismatch", problem, output)
+        if (meant := self._namesake(output, slot)) is not None:
+            problem = f"gets {_name(output)}, but {self._output(meant)} is at {_place(meant)}"
+            hint = "stages meet by location, not by name"
+            yield self._about(slot, "warning", "member-order", problem, meant, hint)
         mine, theirs = (each.interpolation or "smooth" for each in (slot, output))
         if mine != theirs and self._api in ("webgpu", "opengl"):
             # Desktop OpenGL has let them differ since 4.3.
             severity: Severity = "error" if self._api == "webgpu" else "warning"
             problem = f"is {mine}, but {self._output(output)} is {theirs}"
             yield self._about(slot, severity, "interpolation-mismatch", problem, output)
+
+    def _namesake(self, output: Slot, slot: Slot) -> Slot | None:
+        """The output that is named as the input is, if another one supplies it."""
+        name = _plain_name(slot)
+        if slot.semantic or slot.location is None or not name or name == _plain_name(output):
+            return None
+        meant = self._by_plain_name.get(name)
+        return meant if meant and meant.location is not None else None
 
     def _compare_registers(self, output: Slot, slot: Slot) -> Iterator[Diagnostic]:
         if output.register != slot.register:
@@ -223,6 +237,11 @@ class _Interface:
 
 def _name(slot: Slot) -> str:
     return f"`{slot.name}`" if slot.name else "(unnamed)"
+
+
+def _plain_name(slot: Slot) -> str:
+    """Equal for `outNormal`, `in_normal` and `vertex.normal`."""
+    return _DIRECTION.sub("", _SUBSCRIPT.sub("", slot.name).rpartition(".")[2]).lower()
 
 
 def _place(slot: Slot) -> str:
