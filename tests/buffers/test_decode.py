@@ -160,3 +160,11 @@ def test_a_dump_from_a_pipe(decode, tmp_path):
 def test_bad_input(decode, data, flags, words):
     done = decode(data, *flags)
     assert (done.status, done.out, words in done.err) == (2, "", True)
+
+
+def test_a_npy_header_is_not_taken_for_data(decode):
+    file = io.BytesIO()
+    np.save(file, np.frombuffer(DUMP, "u1"))
+    refused = decode(file.getvalue())
+    assert refused.status == 2 and "--offset 128" in refused.err
+    assert decode(file.getvalue(), "--offset", "128", "--csv").out == decode(DUMP, "--csv").out

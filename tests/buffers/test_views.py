@@ -89,3 +89,8 @@ def test_numbers_that_numpy_lacks_are_never_a_copy_that_can_be_written():
     assert np.asarray(view["v"]).tolist() == [[0, 0], [1, -2]]
     with pytest.raises(ValueError, match="read-only"):
         view["v"][1][0] = 3
+
+
+def test_assigning_to_an_attribute_is_refused_rather_than_lost(words):
+    with pytest.raises(AttributeError):
+        SCENE.view(words).count = 3

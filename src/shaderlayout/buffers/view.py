@@ -27,6 +27,8 @@ class View:
     buffer itself, or as a NumPy scalar. Assignments are checked as `pack` checks them.
     """
 
+    __slots__ = ("_part", "_raw", "_start")  # Or `view.time = 1` would quietly write nothing.
+
     def __init__(self, raw: Numbers, start: int, part: Part) -> None:
         self._raw, self._start, self._part = raw, start, part
 

@@ -99,7 +99,9 @@ def _decode(arguments: argparse.Namespace) -> int:
     block = shader.block(name)
     layout, span = block.layout, Span("<stdin>" if arguments.dump == STDIN else arguments.dump)
     try:
-        raw, root = block._plan.place(_mapped(arguments.dump), arguments.offset, None)
+        data = _mapped(arguments.dump)
+        _refuse_numpy_header(data, arguments.offset)
+        raw, root = block._plan.place(data, arguments.offset, None)
         size = block.size_for(root.count or 0) if runtime_array(layout) else block.size
         dump = Dump(layout, raw[:size], root, arguments.offset, arguments.elements)
     except Error as error:
@@ -131,6 +133,13 @@ def _mapped(path: str) -> mmap.mmap | bytes:
         reason = getattr(error, "strerror", None) or error
         raise InputError("file-unreadable", f"cannot read the file: {reason}") from None
     return read_bytes(path)
+
+
+def _refuse_numpy_header(data: mmap.mmap | bytes, offset: int) -> None:
+    """`np.save` puts a line of text before the bytes, which would decode as plausible numbers."""
+    if data[:6] == b"\x93NUMPY" and offset < (start := data.find(b"\n", 10) + 1):
+        message = "this is a `.npy` file, and it starts with a header"
+        raise InputError("invalid-buffer", message, help=f"its data is at `--offset {start}`")
 
 
 def _doubts(block: Block, dump: Dump, spare: int, span: Span) -> Iterator[Diagnostic]:
