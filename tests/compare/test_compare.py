@@ -146,3 +146,17 @@ def test_the_command(tmp_path):
 def test_a_block_of_the_drivers_choice_can_still_be_compared():
     shader = shaderlayout.parse("#version 430\nuniform B { float c[3]; };", opengl=True)
     assert shaderlayout.compare(shader.block(), ["std140", "std430"]).moved == ("c",)
+
+
+@pytest.mark.filterwarnings("ignore::shaderlayout.ShaderWarning")
+def test_the_offer_for_a_shared_block_names_its_packing():
+    text = "#version 330\nuniform B { float a; vec2 b; };"
+    block = shaderlayout.parse(text, language="glsl", stage="vertex", opengl=True).block()
+    offer = plain_declaration(shaderlayout.compare(block).portable.type, block)
+    assert offer.startswith("layout(std140) uniform B")
+
+
+@pytest.mark.parametrize(("name", "meant"), [("opengl", "`vulkan`"), ("direct3d12", "`direct3d`")])
+def test_an_unknown_api_leads_to_the_one_meant(name, meant):
+    with pytest.raises(shaderlayout.Error, match=meant):
+        shaderlayout.compare(uniform("float a;"), [name, "metal"])

@@ -9,6 +9,7 @@ from shaderlayout.analysis.compare.portable import with_portable
 from shaderlayout.analysis.compare.result import Comparison
 from shaderlayout.analysis.lint.linting import lint_shader
 from shaderlayout.analysis.lint.settings import Settings
+from shaderlayout.api.loading import require_loaded
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.block import Block
@@ -21,12 +22,14 @@ def compare(block: Block, rules: Iterable[str | Rules] | None = None) -> Compari
     Each of `rules` is a rule set, or `vulkan`, `direct3d`, `webgpu` or `metal` for that API's
     rules for this kind of block. The default is those four.
     """
+    require_loaded(block, (Block,), "`compare` takes a block")
     choices = list(APIS if rules is None else rules.split(",") if isinstance(rules, str) else rules)
+    comparison = compare_block(block, choices)
     rule_sets = [
         find_rules(rules_of_api(each, block) if isinstance(each, str) and each in APIS else each)
         for each in choices
     ]
-    return with_portable(compare_block(block, choices), rule_sets)
+    return with_portable(comparison, rule_sets)
 
 
 def lint(
@@ -36,6 +39,7 @@ def lint(
 
     `ignore` lists codes to leave out. With `apis`, a layout that differs among them is an error.
     """
+    require_loaded(shader, (Shader,), "`lint` takes a shader")
     return lint_shader(shader, Settings(frozenset(_several(ignore)), _several(apis)))
 
 

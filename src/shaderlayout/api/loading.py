@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
-from shaderlayout.diagnostics.errors import ShaderWarning
+from shaderlayout.diagnostics.errors import ShaderWarning, UsageError
 from shaderlayout.readers.options import make_options
 from shaderlayout.readers.reading import read_data, read_file
 from shaderlayout.rules.rule_sets import Rules
@@ -53,6 +53,9 @@ def load(path: str | os.PathLike[str], **options: Unpack[ReadingOptions]) -> Sha
 
     Raises an `Error` if it cannot be read, and issues a `ShaderWarning` for each doubt.
     """
+    if isinstance(path, str) and "\n" in path and not os.path.exists(path):
+        message = "`load` takes a file's path, and this is text"
+        raise UsageError("invalid-argument", message, help="`parse` reads a shader's text")
     return _warned(read_file(os.fspath(path), make_options(**options)))
 
 
@@ -65,6 +68,13 @@ def parse(
     """Like `load`, for text or bytes. `path` is its name in messages, and may give its stage."""
     data = source if isinstance(source, str) else memoryview(source).tobytes()
     return _warned(read_data(os.fspath(path), data, make_options(**options)))
+
+
+def require_loaded(value: object, kinds: tuple[type, ...], wanted: str) -> None:
+    """`check` and `link` take paths, so users give them to the other calls too."""
+    if not isinstance(value, kinds):
+        hint = "`load` reads a shader from a file, and its `blocks` are the blocks"
+        raise UsageError("invalid-argument", f"{wanted}, not {value!r:.80}", help=hint)
 
 
 def _warned(shader: Shader) -> Shader:

@@ -14,6 +14,7 @@ from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
+from shaderlayout.api.loading import require_loaded
 from shaderlayout.buffers.plan import Plan
 from shaderlayout.buffers.vertex_formats import FORMATS, VertexFormat, natural_format
 from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError
@@ -148,6 +149,7 @@ def vertex_buffer(
     per_instance  it moves on once for each instance, not for each vertex.
     formats       WebGPU's formats for some inputs, such as `{"color": "unorm8x4"}`.
     """
+    require_loaded(source, (Shader, EntryPoint), "`vertex_buffer` takes a shader or an entry point")
     entry = source.entry_point(stage="vertex") if isinstance(source, Shader) else source
     if entry.stage != "vertex":
         message = f"`{entry.name}` is a {entry.stage} entry point, and takes no vertex buffer"

@@ -79,13 +79,26 @@ def read_input(path: str, options: Options, headers: Headers | None = None) -> S
 def input_data(path: str) -> tuple[str, bytes]:
     """An input's name for messages, and its bytes."""
     if path != STDIN:
+        file, name = split_target(path)
+        if name and os.path.isfile(file):
+            message = f"this command reads whole files, and takes no `:{name}`"
+            raise UsageError("invalid-argument", message, Span(file))
         return path, read_bytes(path)
     return "<stdin>", sys.stdin.buffer.read(limits.FILE_SIZE.most + 1)
 
 
+def _matching(pattern: str) -> list[str]:
+    """No shell expands a pattern in the configuration, or on Windows."""
+    if "*" not in pattern or os.path.exists(pattern):
+        return [pattern]
+    from glob import glob
+
+    return sorted(glob(pattern, recursive=True)) or [pattern]
+
+
 def expand_folders(paths: Iterable[str]) -> Iterator[str]:
     """A folder stands for the shaders in and below it, in a fixed order."""
-    for path in paths:
+    for path in (each for pattern in paths for each in _matching(pattern)):
         if not os.path.isdir(path):
             yield path
             continue

@@ -59,6 +59,8 @@ def _struct(struct: Struct, block: Block, language: str, is_block: bool) -> str:
 
 def _glsl_opening(block: Block) -> str:
     qualifiers = [block.rules] if block.rules in ("std140", "std430", "scalar") else []
+    if block.rules in ("shared", "packed"):  # Left so, it would again be each driver's choice.
+        qualifiers = ["std140" if block.kind == "uniform" else "std430"]
     qualifiers += _GLSL_KINDS.get(block.kind, ())
     layout = f"layout({', '.join(qualifiers)}) " if qualifiers else ""
     return layout + ("uniform" if block.kind in ("uniform", "push_constant") else "buffer")

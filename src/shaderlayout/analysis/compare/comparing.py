@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from shaderlayout.analysis.compare.result import Cell, Column, Comparison, Row
 from shaderlayout.diagnostics.errors import LayoutError, UsageError
-from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.rules.rule_sets import RULE_SETS, Rules, find_rules
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.outline import Node, outline
 from shaderlayout.types.declared import Matrix, Pointer, Scalar, Struct, Type, Vector, peel_arrays
@@ -41,6 +42,13 @@ def rules_of_api(api: str, block: Block) -> str:
     return f"{strict}-relaxed" if block.language == "hlsl" else strict
 
 
+def api_hint(name: str, known: Iterable[str]) -> str:
+    """For a name that is not known."""
+    if name.lower() in ("opengl", "gl", "gles", "webgl"):
+        return "OpenGL's std140 and std430 are Vulkan's, so name `vulkan`"
+    return choices_hint(name, known)
+
+
 def compare_block(block: Block, choices: Iterable[str | Rules] = APIS) -> Comparison:
     """Each choice is a rule set or the name of an API. `portable` is left for `with_portable`."""
     columns = tuple(_column(block, choice) for choice in choices)
@@ -56,6 +64,9 @@ def compare_block(block: Block, choices: Iterable[str | Rules] = APIS) -> Compar
 
 
 def _column(block: Block, choice: str | Rules) -> Column:
+    if isinstance(choice, str) and choice not in (*APIS, *RULE_SETS):
+        hint = api_hint(choice, (*APIS, *RULE_SETS))
+        raise UsageError("invalid-argument", f"there is no API or rule set `{choice}`", help=hint)
     api = choice if isinstance(choice, str) and choice in APIS else None
     rules = find_rules(rules_of_api(api, block) if api else choice)
     if block.derivation and block.derivation.rules is rules:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from shaderlayout.analysis.compare.comparing import APIS
+from shaderlayout.analysis.compare.comparing import APIS, api_hint
 from shaderlayout.diagnostics.errors import UsageError
-from shaderlayout.diagnostics.wording import choices_hint
 
 
 @dataclass(frozen=True)
@@ -19,5 +18,5 @@ class Settings:
     def __post_init__(self) -> None:
         for api in self.apis:
             if api not in APIS:
-                hint = choices_hint(api, APIS)
+                hint = api_hint(api, APIS)
                 raise UsageError("invalid-argument", f"there is no API `{api}`", help=hint)
