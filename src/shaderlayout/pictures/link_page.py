@@ -79,7 +79,8 @@ def _row(slot: Slot, numbers: list[int], own: Sequence[Connection]) -> str:
     location = "" if slot.location is None else str(slot.location)
     location += f".{slot.component}" if location and slot.component else ""
     type_name = slot.scalar + (f"x{slot.width}" if slot.width > 1 else "")
-    facts = (type_name, slot.semantic, slot.patch and "per patch", slot.interpolation)
+    rate = "per patch" if slot.patch else slot.per_primitive and "per primitive"
+    facts = (type_name, slot.semantic, rate, slot.interpolation)
     about = escaped(", ".join(str(fact) for fact in facts if fact))
     return (
         f'<tr tabindex=0 class={status} data-m="{" ".join(map(str, numbers))}" '

@@ -206,6 +206,7 @@ def _slot_row(direction: str, slot: Slot) -> Line:
         slot.builtin and f"built-in {slot.builtin}",
         slot.semantic,
         slot.patch and "per patch",
+        slot.per_primitive and "per primitive",
         slot.index and f"index {slot.index}",
         slot.interpolation,
         xfb and f"xfb buffer {xfb.buffer}, offset {xfb.offset}, stride {xfb.stride}",

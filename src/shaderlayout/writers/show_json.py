@@ -205,6 +205,7 @@ def slot_json(slot: Slot) -> Json:
         "builtin": slot.builtin,
         "patch": slot.patch,
         "per_vertex": slot.per_vertex,
+        "per_primitive": slot.per_primitive,
         "used": slot.used,
         "index": slot.index,
         "interpolation": slot.interpolation,

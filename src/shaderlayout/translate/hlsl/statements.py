@@ -19,7 +19,7 @@ from shaderlayout.translate.tree.statements import (
     code_of,
 )
 from shaderlayout.types.declared import Array, Scalar, Struct
-from shaderlayout.writers.hlsl.module import INDENT, indented
+from shaderlayout.writers.code import INDENT, indented
 from shaderlayout.writers.hlsl.names import comment
 from shaderlayout.writers.hlsl.types import Types
 

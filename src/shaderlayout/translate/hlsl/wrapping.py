@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from shaderlayout.syntax.expressions import PRECEDENCE
-from shaderlayout.writers.hlsl.module import INDENT
+from shaderlayout.writers.code import INDENT
 
 WIDTH = 100
 _LEAST_PIECE = 12

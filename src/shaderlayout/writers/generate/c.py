@@ -9,19 +9,17 @@ from shaderlayout.writers.generate import c_family
 from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading, namespace_parts
-from shaderlayout.writers.generate.names import Naming, upper_snake
+from shaderlayout.writers.generate.names import upper_snake
 from shaderlayout.writers.generate.shapes import Record
 from shaderlayout.writers.generate.text import comment_lines, file_text, record_note, spaced
 
 OPTIONS = ("namespace", "types", "includes")
 
-_NAMING = Naming(c_family.KEYWORDS, c_family.BUILTINS, pattern=c_family.STDINT)
-
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
-    parts = namespace_parts(inputs, settings, _NAMING) if settings.namespace else []
+    parts = namespace_parts(inputs, settings, c_family.NAMING) if settings.namespace else []
     prefix = "".join(f"{part.rstrip('_')}_" for part in parts)
-    document = plan(inputs, host_dialect("C", _NAMING, settings), prefix=prefix)
+    document = plan(inputs, host_dialect("C", c_family.NAMING, settings), prefix=prefix)
     structs = c_family.Structs(document, c_family.as_arrays, "uint8_t")
     body = spaced(
         [

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.types.declared import F32, F64, Scalar
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.document import Document
+from shaderlayout.writers.generate.names import Naming
 from shaderlayout.writers.generate.shapes import (
     Field,
     Gap,
@@ -17,7 +19,7 @@ from shaderlayout.writers.generate.shapes import (
     leaves_in,
     peel,
 )
-from shaderlayout.writers.generate.text import commented, host_note, indented
+from shaderlayout.writers.generate.text import commented, host_note
 
 # A C header is often read by a C++ compiler, so both avoid the keywords of both.
 KEYWORDS = """
@@ -38,6 +40,7 @@ STDINT = (
     r"|(?:U?INT(?:_LEAST|_FAST)?(?:8|16|32|64|MAX|PTR)|SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC)"
     r"_(?:MAX|MIN|WIDTH)"
 )
+NAMING = Naming(KEYWORDS, BUILTINS, pattern=STDINT)
 _HEADER = re.compile(r'<[\w./+ -]+>|"[\w./+ -]+"|([\w./+ -]+)')
 
 # The name of a leaf's type, and the array lengths that go after the member's name.

@@ -6,23 +6,24 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from zlib import crc32
 
+from shaderlayout.types.spelling import subscripts
+from shaderlayout.writers.code import INDENT, indented
 from shaderlayout.writers.generate import c_family
 from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading, namespace_parts
-from shaderlayout.writers.generate.names import Naming, upper_snake
+from shaderlayout.writers.generate.names import upper_snake
 from shaderlayout.writers.generate.shapes import Record, peel
-from shaderlayout.writers.generate.text import INDENT, comment_lines, file_text, record_note
+from shaderlayout.writers.generate.text import comment_lines, file_text, record_note
 
 OPTIONS = ("namespace", "types", "includes", "glm")
 
-_NAMING = Naming(c_family.KEYWORDS, c_family.BUILTINS, pattern=c_family.STDINT)
 _LEAF = partial(c_family.as_arrays, namespace="std::")
 
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
-    document = plan(inputs, host_dialect("C++", _NAMING, settings))
-    namespace = "::".join(namespace_parts(inputs, settings, _NAMING))
+    document = plan(inputs, host_dialect("C++", c_family.NAMING, settings))
+    namespace = "::".join(namespace_parts(inputs, settings, c_family.NAMING))
     structs = c_family.Structs(document, _LEAF, "std::uint8_t")
     glm = ["<glm/glm.hpp>", "<glm/gtc/type_precision.hpp>"] if settings.glm else []
     body = file_text(
@@ -68,8 +69,8 @@ def _runtime_array(document: Document, record: Record) -> list[str]:
     name, inner = (
         (f"struct {document.name(element)}", ()) if isinstance(element, Record) else _LEAF(element)
     )
-    subscripts = "".join(f"[{length}]" for length in (*lengths, *inner))
-    pointer = f"{name} (*){subscripts}" if subscripts else f"{name}*"
+    rest = subscripts((*lengths, *inner))
+    pointer = f"{name} (*){rest}" if rest else f"{name}*"
     start = f"static_cast<unsigned char*>(buffer) + {field.offset}"
     lines = [
         f"// `{field.name}` runs on to the end of the buffer.",
@@ -80,7 +81,7 @@ def _runtime_array(document: Document, record: Record) -> list[str]:
         f"{INDENT}return reinterpret_cast<{pointer}>({start});",
         "}",
     ]
-    return ["", *(INDENT + line for line in lines)]
+    return ["", *indented(lines)]
 
 
 def _asserted(assertions: Iterable[tuple[str, str]]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from shaderlayout.types.declared import Matrix, Scalar, Vector
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading, namespace_parts
@@ -15,7 +16,6 @@ from shaderlayout.writers.generate.text import (
     commented,
     file_text,
     host_note,
-    indented,
     record_note,
     spaced,
 )

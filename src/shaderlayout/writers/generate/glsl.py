@@ -17,13 +17,14 @@ from shaderlayout.types.declared import F16, F32, F64, U8, U16, U32, Pointer, Sc
 from shaderlayout.types.layouts import StructLayout
 from shaderlayout.types.numbers import round_up
 from shaderlayout.types.spelling import GLSL_SCALARS, spell, subscripts
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.bindings import assign_bindings
 from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Document, Planners
 from shaderlayout.writers.generate.glsl_words import EXTENSIONS, NAMING
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses, heading
 from shaderlayout.writers.generate.members import holds_data, widest_scalar
-from shaderlayout.writers.generate.names import pascal, upper_snake
+from shaderlayout.writers.generate.names import camel, pascal, upper_snake
 from shaderlayout.writers.generate.shapes import (
     Field,
     Leaf,
@@ -35,7 +36,7 @@ from shaderlayout.writers.generate.shapes import (
     peel,
     records_in,
 )
-from shaderlayout.writers.generate.text import commented, file_text, indented, shader_note
+from shaderlayout.writers.generate.text import commented, file_text, shader_note
 
 OPTIONS = ()
 
@@ -234,10 +235,7 @@ class _Writer:
         if not name and not block.dimensions and all(map(scope.is_free, members)):
             scope.reserve(members)
             return ""
-        words = pascal(buffer.use.name)
-        return (
-            f" {scope.claim(name or words[:1].lower() + words[1:])}{subscripts(block.dimensions)}"
-        )
+        return f" {scope.claim(name or camel(buffer.use.name))}{subscripts(block.dimensions)}"
 
 
 def _is_variable(buffer: Buffer) -> bool:

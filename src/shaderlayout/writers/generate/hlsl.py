@@ -70,7 +70,7 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     transposed = [buffer.record for buffer in buffers if _matrix_index(buffer) == "column"]
     if any(field.major for record in records_in(transposed) for field in record.fields):
         notes.append(_CONVENTION)
-    if 2 in _widths(buffers):
+    if 2 in _scalar_sizes(buffers):
         notes.append("// Compile with -enable-16bit-types.")
     text = "\n\n".join(["\n".join(notes), *module.definitions, *sections])
     return Output(f"{text}\n", warnings)
@@ -80,7 +80,7 @@ def _matrix_index(buffer: Buffer) -> Major:
     return "row" if buffer.block.language == "hlsl" else "column"
 
 
-def _widths(buffers: Sequence[Buffer]) -> set[int]:
+def _scalar_sizes(buffers: Sequence[Buffer]) -> set[int]:
     leaves = leaves_in(records_in(buffer.record for buffer in buffers))
     return {components(leaf.type)[0].size for leaf in leaves}
 

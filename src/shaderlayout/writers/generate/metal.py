@@ -6,19 +6,14 @@ from collections.abc import Sequence
 
 from shaderlayout.rules.rule_sets import METAL
 from shaderlayout.types.declared import BF16, BOOL, F16, F32, I64, U64, Matrix, Scalar, Vector
+from shaderlayout.writers.code import INDENT
 from shaderlayout.writers.generate import c_family
 from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading, namespace_parts
 from shaderlayout.writers.generate.names import Naming
 from shaderlayout.writers.generate.shapes import Leaf, Record
-from shaderlayout.writers.generate.text import (
-    INDENT,
-    comment_lines,
-    file_text,
-    record_note,
-    shader_note,
-)
+from shaderlayout.writers.generate.text import comment_lines, file_text, record_note, shader_note
 
 OPTIONS = ("namespace",)
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
+
+from shaderlayout.writers.code import UniqueNames
 
 _PLAIN = re.compile(r"_?[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*_?|_[0-9]+")
 _ODD = re.compile(r"[^A-Za-z0-9]+")
@@ -55,45 +57,19 @@ class Naming:
         """Distinct names. One that can stay as it is does, whatever is renamed around it."""
         names = [self.member(name) for name in wanted]
         if len(set(names)) < len(names):
-            taken: set[str] = set()
-            for index in sorted(range(len(names)), key=lambda at: names[at] != wanted[at]):
-                names[index] = numbered(names[index], taken)
-                taken.add(names[index])
+            return UniqueNames(self.member).claim_all(wanted)
         return names
 
 
-class Scope:
+class Scope(UniqueNames):
     """The names at the top level of a file."""
 
     def __init__(self, naming: Naming) -> None:
+        super().__init__(naming.top_level)
         self._naming = naming
-        self._taken: set[str] = set()
-        self._last_number: dict[str, int] = {}
-
-    def is_free(self, name: str) -> bool:
-        return name not in self._taken and self._naming.top_level(name) == name
-
-    def reserve(self, names: Iterable[str]) -> None:
-        self._taken.update(names)
-
-    def claim(self, wanted: str, avoid: Container[str] = ()) -> str:
-        name = stem = self._naming.top_level(wanted)
-        while name in self._taken or name in avoid:
-            number = self._last_number[stem] = self._last_number.get(stem, 1) + 1
-            name = f"{stem.rstrip('_')}_{number}"
-        self._taken.add(name)
-        return name
 
     def claim_type(self, wanted: str, members: Container[str]) -> str:
         return self.claim(wanted, members if self._naming.no_namesakes else ())
-
-
-def numbered(stem: str, taken: Container[str]) -> str:
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem.rstrip('_')}_{number}"
-    return name
 
 
 def identifier(text: str) -> str:
@@ -112,6 +88,11 @@ def upper_snake(text: str) -> str:
 
 def pascal(text: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in identifier(text).split("_"))
+
+
+def camel(text: str) -> str:
+    words = pascal(text)
+    return words[:1].lower() + words[1:]
 
 
 def remark(text: str) -> str:

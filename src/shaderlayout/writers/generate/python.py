@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shaderlayout.types.declared import F16
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.dialect import HOST_SCALARS, host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading
@@ -17,7 +18,6 @@ from shaderlayout.writers.generate.text import (
     commented,
     file_text,
     host_note,
-    indented,
     record_note,
 )
 

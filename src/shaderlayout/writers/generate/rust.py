@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading
@@ -24,7 +25,6 @@ from shaderlayout.writers.generate.text import (
     commented,
     file_text,
     host_note,
-    indented,
     record_note,
     spaced,
 )

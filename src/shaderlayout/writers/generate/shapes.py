@@ -14,7 +14,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from shaderlayout.types.declared import Major, Matrix, Pointer, Scalar, Type, Vector
-from shaderlayout.writers.generate.names import numbered
+from shaderlayout.writers.code import UniqueNames
 
 
 class Leaf(NamedTuple):
@@ -115,12 +115,9 @@ class Record:
 
     def method_names(self, own_name: str, *wanted: str) -> list[str]:
         """Names that neither it nor its fields have."""
-        taken = {own_name, *self.names}
-        names = []
-        for stem in wanted:
-            names.append(numbered(stem, taken))
-            taken.add(names[-1])
-        return names
+        names = UniqueNames(str)
+        names.reserve([own_name, *self.names])
+        return names.claim_all(wanted)
 
     def contents(self) -> Iterator[Field | Gap]:
         """Every one of its bytes, in order."""

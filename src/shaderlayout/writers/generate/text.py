@@ -7,12 +7,7 @@ from collections.abc import Iterable
 from shaderlayout.writers.generate.names import remark
 from shaderlayout.writers.generate.shapes import Field, Record
 
-INDENT = "    "
 WIDTH = 100
-
-
-def indented(lines: Iterable[str], indent: str = INDENT) -> list[str]:
-    return [indent + line if line else line for line in lines]
 
 
 def spaced(sections: Iterable[list[str]]) -> list[str]:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from math import prod
 
 from shaderlayout.types.declared import Scalar
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading
 from shaderlayout.writers.generate.names import Naming, remark
 from shaderlayout.writers.generate.shapes import Field, Leaf, Record, Run, Shape, components
-from shaderlayout.writers.generate.text import bits_note, file_text, indented, spaced
+from shaderlayout.writers.generate.text import bits_note, file_text, spaced
 
 OPTIONS = ()
 

@@ -14,19 +14,14 @@ from shaderlayout.rules.rule_sets import WGSL
 from shaderlayout.types.declared import F16, F32, I32, U32, Scalar
 from shaderlayout.types.layouts import StructLayout
 from shaderlayout.types.numbers import round_up
+from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.bindings import assign_bindings
 from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Document, Planners, lone_name
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses, heading
-from shaderlayout.writers.generate.names import Naming, pascal
+from shaderlayout.writers.generate.names import Naming, camel
 from shaderlayout.writers.generate.shapes import Record, Run, Shape, components, leaves_in
-from shaderlayout.writers.generate.text import (
-    comment_lines,
-    commented,
-    file_text,
-    indented,
-    shader_note,
-)
+from shaderlayout.writers.generate.text import comment_lines, commented, file_text, shader_note
 
 OPTIONS = ()
 
@@ -120,8 +115,7 @@ def _variable(document: Document, buffer: Buffer) -> str:
     space = "storage, read" if block.access == "read" else "storage, read_write"
     name = block.instance or buffer.use.name
     if not document.scope.is_free(name):
-        words = pascal(name)
-        lower = words[:1].lower() + words[1:]
+        lower = camel(name)
         name = lower if document.scope.is_free(lower) else f"{lower}_buffer"
     return (
         f"var<{'uniform' if buffer.dialect is _UNIFORM else space}> "

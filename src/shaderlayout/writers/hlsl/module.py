@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 
+from shaderlayout.writers.code import INDENT, indented
 from shaderlayout.writers.hlsl.names import Names
-
-INDENT = "    "
 
 # The parameters and variables of generated functions. A struct of such a name would be hidden.
 _LOCALS = frozenset(("address", "bytes", "i", "left", "result", "right", "value"))
@@ -30,10 +29,6 @@ class Module:
             self.definitions.append(write(name))
             self._defined[key] = name
         return self._defined[key]
-
-
-def indented(lines: Iterable[str]) -> list[str]:
-    return [INDENT + line if line else line for line in lines]
 
 
 def braced(heading: str, lines: Iterable[str], end: str = "") -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable
 from functools import lru_cache
+
+from shaderlayout.writers.code import UniqueNames
 
 _KEYWORDS = """
     ALL_MEMORY AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader
@@ -60,46 +61,22 @@ def is_keyword(name: str) -> bool:
     return name in KEYWORDS or _FAMILIES.fullmatch(name) is not None
 
 
-class Names:
-    """The names of one scope. Among a struct's `members`, those of intrinsics are free."""
+def _safe(wanted: str, is_member: bool) -> str:
+    name = _ODD_CHARACTERS.sub("_", wanted) or "unnamed"
+    if name[0].isdigit():
+        name = f"_{name}"
+    elif name.startswith("__"):  # The compilers' own keywords and macros begin so.
+        name = f"x{name}"
+    if is_keyword(name) or (name in INTRINSICS and not is_member):
+        name += "_"
+    return name
+
+
+class Names(UniqueNames):
+    """Among a struct's `members`, the names of intrinsics are free."""
 
     def __init__(self, *, members: bool = False) -> None:
-        self._taken: set[str] = set()
-        self._members = members
-        self._last_number: dict[str, int] = {}
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._taken
-
-    def reserve(self, names: Iterable[str]) -> None:
-        self._taken.update(names)
-
-    def safe(self, wanted: str) -> str:
-        """`wanted` as HLSL allows it, whether or not it is taken."""
-        name = _ODD_CHARACTERS.sub("_", wanted) or "unnamed"
-        if name[0].isdigit():
-            name = f"_{name}"
-        elif name.startswith("__"):  # The compilers' own keywords and macros begin so.
-            name = f"x{name}"
-        if is_keyword(name) or (name in INTRINSICS and not self._members):
-            name += "_"
-        return name
-
-    def claim(self, wanted: str, avoid: Container[str] = ()) -> str:
-        """A safe name that nothing else in the scope has, as near to `wanted` as can be."""
-        name = stem = self.safe(wanted)
-        while name in self._taken or name in avoid:
-            number = self._last_number[stem] = self._last_number.get(stem, 1) + 1
-            name = f"{stem.rstrip('_')}_{number}"
-        self._taken.add(name)
-        return name
-
-    def claim_all(self, wanted: Iterable[str], avoid: Container[str] = ()) -> list[str]:
-        """Names that can stay as they are go first, so that a changed one takes none of them."""
-        names = list(wanted)
-        for index in sorted(range(len(names)), key=lambda at: self.safe(names[at]) != names[at]):
-            names[index] = self.claim(names[index], avoid)
-        return names
+        super().__init__(lambda wanted: _safe(wanted, members))
 
 
 def comment(text: str) -> str:
