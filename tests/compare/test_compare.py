@@ -3,6 +3,7 @@ import re
 import pytest
 
 import shaderlayout
+from shaderlayout.analysis.compare.comparing import APIS, compare_block, first_move
 from shaderlayout.types import BOOL, F32, F64, I32, U32
 from shaderlayout.writers.plain_declaration import plain_declaration
 from support.checking import glsl
@@ -160,3 +161,14 @@ def test_the_offer_for_a_shared_block_names_its_packing():
 def test_an_unknown_api_leads_to_the_one_meant(name, meant):
     with pytest.raises(shaderlayout.Error, match=meant):
         shaderlayout.compare(uniform("float a;"), [name, "metal"])
+
+
+@pytest.mark.parametrize("choices", [("std140", "std430"), ("std430", "std430-relaxed"), APIS])
+def test_the_first_move_is_that_of_the_whole_comparison(choices):
+    found = set()
+    for seed in range(60):
+        block = shaderlayout.parse(GLSL_HEADER + glsl_block(random_struct(seed))).block()
+        moving = [row for row in compare_block(block, choices).rows if row.moves]
+        assert list(first_move(block, choices).rows) == moving[:1]
+        found.add(bool(moving))
+    assert True in found

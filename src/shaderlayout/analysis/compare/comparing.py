@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from shaderlayout.analysis.compare.result import Cell, Column, Comparison, Row
 from shaderlayout.diagnostics.errors import LayoutError, UsageError
@@ -54,13 +55,19 @@ def compare_block(block: Block, choices: Iterable[str | Rules] = APIS) -> Compar
     columns = tuple(_column(block, choice) for choice in choices)
     if len(columns) < 2:
         raise UsageError("invalid-argument", "a comparison needs at least two rule sets")
-    roots = [outline(column.block) for column in columns if column.block]
-    rows: list[Row] = []
-    if roots and roots[0].children and not roots[0].levels:
-        rows += _member_rows(roots, 0)
-    elif roots:
-        rows += _rows(roots, 0)
-    return Comparison(block, columns, tuple(rows), notes=tuple(_missing_types(block, columns)))
+    rows = tuple(_row(nodes, depth) for nodes, depth in _walk(columns, once=False))
+    return Comparison(block, columns, rows, notes=tuple(_missing_types(block, columns)))
+
+
+def first_move(block: Block, choices: Iterable[str | Rules]) -> Comparison:
+    """A comparison whose only row is the first that moves, if one does.
+
+    Until something has moved, a struct that was alike once is alike again, so this is quick
+    however far the block unfolds.
+    """
+    columns = tuple(_column(block, choice) for choice in choices)
+    moving = (_row(nodes, depth) for nodes, depth in _walk(columns, once=True) if _moves(nodes))
+    return Comparison(block, columns, tuple(islice(moving, 1)))
 
 
 def _column(block: Block, choice: str | Rules) -> Column:
@@ -77,19 +84,38 @@ def _column(block: Block, choice: str | Rules) -> Column:
         return Column(rules.name, api, None, error.diagnostic)
 
 
-def _member_rows(parents: Sequence[Node], depth: int) -> Iterator[Row]:
-    for nodes in zip(*(parent.children for parent in parents), strict=True):
-        if nodes[0].element.extent:
-            yield from _rows(nodes, depth)
+def _walk(columns: Sequence[Column], once: bool) -> Iterator[tuple[Sequence[Node], int]]:
+    """Each member in every column, with its depth. `once` enters no struct a second time."""
+    roots = tuple(outline(column.block) for column in columns if column.block)
+    if not roots:
+        return
+    is_struct = roots[0].children and not roots[0].levels
+    waiting = _last_first(roots, 0) if is_struct else [(roots, 0)]
+    entered = set()
+    while waiting:
+        nodes, depth = waiting.pop()
+        yield nodes, depth
+        if not isinstance(nodes[0].element, StructLayout):
+            continue
+        structs = tuple(node.element for node in nodes)
+        if not once or structs not in entered:
+            entered.add(structs)
+            waiting += _last_first(nodes, depth + 1)
 
 
-def _rows(nodes: Sequence[Node], depth: int) -> Iterator[Row]:
-    first = nodes[0]
-    places = {(node.start, node.member.bits, _spacing(node.member.layout)) for node in nodes}
+def _last_first(parents: Sequence[Node], depth: int) -> list[tuple[Sequence[Node], int]]:
+    members = zip(*(parent.children for parent in parents), strict=True)
+    return [(nodes, depth) for nodes in reversed(list(members)) if nodes[0].element.extent]
+
+
+def _moves(nodes: Sequence[Node]) -> bool:
+    return len({(node.start, node.member.bits, _spacing(node.member.layout)) for node in nodes}) > 1
+
+
+def _row(nodes: Sequence[Node], depth: int) -> Row:
+    first, name = nodes[0], nodes[0].member.name
     cells = tuple(Cell(node.start, node.member.layout.extent, _strides(node)) for node in nodes)
-    name = first.member.name
-    yield Row(first.path or name, name, first.type_name, depth, cells, len(places) > 1)
-    yield from _member_rows(nodes, depth + 1)
+    return Row(first.path or name, name, first.type_name, depth, cells, _moves(nodes))
 
 
 def _strides(node: Node) -> tuple[int, ...]:

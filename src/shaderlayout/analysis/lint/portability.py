@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shaderlayout.analysis.compare.comparing import APIS, compare_block
+from shaderlayout.analysis.compare.comparing import APIS, first_move
 from shaderlayout.analysis.compare.result import Comparison
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -22,7 +22,7 @@ def between_apis(block: Block, shader: Shader, settings: Settings) -> Iterator[D
     is_deliberate = block.rules in _SCALAR_RULES or block.language == "spirv"
     if len(apis) < 2 or block.kind == "buffer_reference" or (is_deliberate and not settings.apis):
         return
-    comparison = compare_block(block, apis)
+    comparison = first_move(block, apis)
     if comparison.moved:
         labels = [APIS[column.api or ""] for column in comparison.columns if column.block]
         yield Diagnostic(
@@ -30,7 +30,7 @@ def between_apis(block: Block, shader: Shader, settings: Settings) -> Iterator[D
             "apis-differ",
             f"the layout of `{block.name}` differs between APIs",
             block.span,
-            (_first_move(comparison, [f"in {label}" for label in labels]),),
+            (_described(comparison, [f"in {label}" for label in labels]),),
             _see_compare(comparison, shader, apis),
         )
 
@@ -40,7 +40,7 @@ def between_compilers(block: Block, shader: Shader, settings: Settings) -> Itera
     if block.rules != "scalar" or block.language != "glsl":
         return
     rules = ("scalar", "scalar-dxc")
-    comparison = compare_block(block, rules)
+    comparison = first_move(block, rules)
     if comparison.moved:
         yield Diagnostic(
             "warning",
@@ -48,15 +48,15 @@ def between_compilers(block: Block, shader: Shader, settings: Settings) -> Itera
             f"the scalar layout of `{block.name}` differs between compilers",
             block.span,
             (
-                _first_move(comparison, ["with glslang", "in C and with DXC since December 2025"]),
+                _described(comparison, ["with glslang", "in C and with DXC since December 2025"]),
                 "they disagree on whether a struct's size is rounded up to its alignment",
             ),
             _see_compare(comparison, shader, rules),
         )
 
 
-def _first_move(comparison: Comparison, labels: list[str]) -> str:
-    row = next(row for row in comparison.rows if row.moves)
+def _described(comparison: Comparison, labels: list[str]) -> str:
+    (row,) = comparison.rows
     what, values = "is at byte", [str(cell.offset) for cell in row.cells]
     if len(set(values)) == 1:
         what, values = "has stride", ["/".join(map(str, cell.strides)) for cell in row.cells]
