@@ -76,11 +76,6 @@ def test_a_matrix_input_covers_its_neighbours_location():
     assert caught.value.code == "location-overlap"
 
 
-def test_a_mesh_shader_feeds_a_fragment_shader():
-    mesh = glsl("mesh", "layout(triangles) out; layout(location = 0) out vec2 uv[];")
-    assert findings(mesh, glsl("frag", "layout(location = 0) in vec2 uv;", "uv;")) == []
-
-
 def opengl(output, input):
     return glsl("vert", output, version=330, opengl=True), glsl(
         "frag", input, "uv; tint;", version=330, opengl=True

@@ -1,7 +1,8 @@
 """Whether one stage's outputs supply the next stage's inputs.
 
 Vulkan and WebGPU pair them by location and component, OpenGL by name where there are no
-locations, and Direct3D by semantic, which must also lie in the same signature register.
+locations, and Direct3D by semantic, which must also lie in the same signature register
+unless a mesh shader writes it.
 """
 
 from __future__ import annotations
@@ -23,6 +24,12 @@ from shaderlayout.types.spelling import spell
 _SUBSCRIPT = re.compile(r"\[\d+\]")
 _DIRECTION = re.compile(r"^(?:in|out|i|o)(?:_|(?=[A-Z]))")
 _Key = tuple[object, ...]
+_PER_PRIMITIVE = {
+    "glsl": "`perprimitiveEXT`",
+    "hlsl": "`[[vk::ext_decorate(5271)]]`",
+    "wgsl": "`@per_primitive`",
+    "spirv": "the decoration `PerPrimitiveEXT`",
+}
 
 
 def check_interface(writer: LinkedStage, reader: LinkedStage, api: Api) -> list[Diagnostic]:
@@ -128,11 +135,14 @@ class _Interface:
             mine, theirs = ("patch", "vertex") if slot.patch else ("vertex", "patch")
             problem = f"is per {mine}, but {self._output(output)} is per {theirs}"
             yield self._about(slot, "error", "patch-mismatch", problem, output)
-        if self._api == "direct3d" and None not in (output.register, slot.register):
+        by_register = self._api == "direct3d" and self._writer.stage != "mesh"
+        if by_register and None not in (output.register, slot.register):
             yield from self._compare_registers(output, slot)
         if slot.builtin:
             return
         yield from self._compare_types(output, slot)
+        if output.per_primitive != slot.per_primitive and self._api != "direct3d":
+            yield self._other_rate(output, slot)
         if slot.semantic and output.semantic and slot.semantic != output.semantic:
             problem = f"asks for {slot.semantic}, but gets {output.semantic}"
             yield self._about(slot, "warning", "semantic-mismatch", problem, output)
@@ -180,6 +190,17 @@ class _Interface:
             yield self._about(slot, "note", "narrower-input", problem, output)
         else:
             yield self._about(slot, "error", "interface-mismatch", problem, output)
+
+    def _other_rate(self, output: Slot, slot: Slot) -> Diagnostic:
+        """Only Direct3D finds out by itself which of a pixel shader's inputs are per primitive."""
+        qualifier = _PER_PRIMITIVE[self._reader.shader.language]
+        if slot.per_primitive:
+            problem = f"is per primitive, but {self._output(output)} is per vertex"
+            hint = f"remove {qualifier} from the input"
+        else:
+            problem = f"is per vertex, but {self._output(output)} is per primitive"
+            hint = f"declare the input with {qualifier}"
+        return self._about(slot, "error", "per-primitive-mismatch", problem, output, hint)
 
     def _displaced(self, slot: Slot, meant: Slot, found: Slot | None) -> Diagnostic:
         gets = f"gets {found.semantic or _name(found)}" if found else "gets nothing"

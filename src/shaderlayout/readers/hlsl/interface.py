@@ -18,7 +18,6 @@ from shaderlayout.types.declared import BOOL, U32, Array, Matrix, Scalar, Type, 
 _FLAT_INTEGERS = (("vertex", True), ("fragment", False))
 # DXC sorts these by semantic, since the two stages declare patch constants in different places.
 _ALWAYS_SORTED = (("tess_control", True), ("tess_evaluation", False))
-_PER_PRIMITIVE_DECORATION = 5271
 
 
 class Interface:
@@ -91,13 +90,8 @@ class Interface:
             )
 
     def _is_per_primitive(self, varying: Varying) -> bool:
-        """A pixel shader has no word for it, so for Vulkan it states SPIR-V's decoration."""
-        attribute = varying.variable.attributes.get("vk::ext_decorate")
-        if attribute and self._spirv:
-            with self._parser.detour(attribute.arguments.start, attribute.scope):
-                if self._parser.parse_integer("a decoration") == _PER_PRIMITIVE_DECORATION:
-                    return True
-        return "primitives" in varying.modifiers
+        is_decorated = self._parser.lowering.is_decorated_per_primitive(varying.variable)
+        return is_decorated or "primitives" in varying.modifiers
 
     def _interpolation(self, varying: Varying) -> str | None:
         is_integer = _scalar(varying).kind != "float" and self._side in _FLAT_INTEGERS

@@ -33,6 +33,8 @@ from shaderlayout.types.declared import (
     Vector,
 )
 
+_PER_PRIMITIVE_DECORATION = 5271
+
 
 class Lowering:
     """`pointed_to` collects the targets of the pointers that it meets."""
@@ -137,12 +139,20 @@ class Lowering:
         if member.packoffset:
             return member.packoffset.offset
         if member.attributes and self.target.spirv:
-            if attribute := member.attributes.get("vk::ext_decorate"):
+            attribute = member.attributes.get("vk::ext_decorate")
+            if attribute and not self.is_decorated_per_primitive(member):
                 message = "`vk::ext_decorate` is not read, and may change this member's layout"
                 self.report.warn("ignored-annotation", message, attribute.at)
             if attribute := member.attributes.get("vk::offset"):
                 return self._integer(attribute)
         return None
+
+    def is_decorated_per_primitive(self, variable: Variable) -> bool:
+        """A pixel shader has no word for it, so for Vulkan it states SPIR-V's decoration."""
+        attribute = variable.attributes.get("vk::ext_decorate")
+        if not attribute or not self.target.spirv or len(attribute.arguments) != 1:
+            return False
+        return self._integer(attribute) == _PER_PRIMITIVE_DECORATION
 
     def declaration(self, type: HlslType, at: int) -> Declaration:
         element, _ = peel(type)
