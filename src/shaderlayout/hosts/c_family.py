@@ -19,6 +19,7 @@ from shaderlayout.diagnostics.errors import Error
 from shaderlayout.hosts import compile_commands, compilers
 from shaderlayout.hosts.compilers import CompileError, Toolchain
 from shaderlayout.hosts.host_type import Answers, HostType, Sources, shown_path
+from shaderlayout.hosts.unseen_macros import unseen_macros
 from shaderlayout.syntax.files import decode, read_bytes
 
 if TYPE_CHECKING:
@@ -48,12 +49,21 @@ def read_c_family(path: str, names: Sequence[str], toolchain: Toolchain) -> Answ
         build = compile_commands.command_for(path, database, needs_cpp)
         if len(languages) > 1:
             languages = ("c",) if build.source.endswith(".c") else ("cpp",)
+    doubts = unseen_macros(path, text, toolchain.flags, build)
+
+    def read(language: str) -> Answers:
+        answers = _Compilation(path, language, toolchain, build).read(names)
+        return {
+            name: each if isinstance(each, Error) else each._replace(diagnostics=doubts)
+            for name, each in answers.items()
+        }
+
     try:
-        return _Compilation(path, languages[0], toolchain, build).read(names)
+        return read(languages[0])
     except Error as error:
         if isinstance(error, CompileError) and len(languages) > 1:
             with contextlib.suppress(Error):
-                return _Compilation(path, languages[1], toolchain, build).read(names)
+                return read(languages[1])
         if database and build:
             origin = f"this is the command for {shown_path(build.source)} in {shown_path(database)}"
             error.diagnostic = replace(error.diagnostic, notes=(*error.diagnostic.notes, origin))

@@ -15,6 +15,7 @@ from shaderlayout.syntax.files import read_bytes
 _NAME = "compile_commands.json"
 _LAUNCHERS = ("ccache", "sccache", "distcc")
 _CPP_SUFFIXES = (".cc", ".cpp", ".cxx", ".c++")
+SOURCE_SUFFIXES = (".c", *_CPP_SUFFIXES)
 
 
 class BuildCommand(NamedTuple):
@@ -60,6 +61,12 @@ def command_for(path: str, database: str, needs_cpp: bool) -> BuildCommand:
     return BuildCommand(compiler, tuple(word for word in own if word != "--"), folder, source)
 
 
+def include_of(path: str) -> re.Pattern[bytes]:
+    """Matches a line that includes a file of this name."""
+    name = re.escape(os.fsencode(os.path.basename(path)))
+    return re.compile(rb"#\s*include\s*[<\"](?:[^\n]*/)?" + name + rb"[>\"]")
+
+
 def _source(entry: Any, home: str) -> str:
     return os.path.realpath(os.path.join(home, entry["directory"], entry["file"]))
 
@@ -73,10 +80,9 @@ def _best_source(path: str, sources: list[str], needs_cpp: bool) -> str:
         is_twin = os.path.splitext(os.path.basename(source))[0] == stem
         return is_twin, len(os.path.commonpath([path, source]))
 
-    suffixes = _CPP_SUFFIXES if needs_cpp else (".c", *_CPP_SUFFIXES)
+    suffixes = _CPP_SUFFIXES if needs_cpp else SOURCE_SUFFIXES
     usable = [each for each in sources if each.lower().endswith(suffixes)] or sources
     ranked = sorted(usable, key=nearness, reverse=True)
-    name = re.escape(os.fsencode(os.path.basename(path)))
-    include = re.compile(rb"#\s*include\s*[<\"](?:[^\n]*/)?" + name + rb"[>\"]")
+    include = include_of(path)
     users = (each for each in ranked if os.path.isfile(each) and include.search(read_bytes(each)))
     return next(users, ranked[0])

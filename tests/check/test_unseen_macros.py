@@ -1,0 +1,47 @@
+"""A header that is right alone, and wrong as its build compiles it."""
+
+import json
+import os
+
+import pytest
+
+import shaderlayout
+from support.checking import codes, glsl, need_glm, write
+from support.tools import need_tool
+
+HEADER = "#ifndef N\n#define N 4\n#endif\nstruct S { float a[N]; };\n"
+
+
+@pytest.fixture
+def block():
+    need_tool("c++")
+    write("src/s.hpp", HEADER)
+    return glsl("float a[4];", "std430")
+
+
+def test_glms_alignment_in_a_source_beside_the_header():
+    need_glm()
+    write("s.hpp", "#include <glm/vec3.hpp>\nstruct S { glm::vec3 a; float b; };")
+    defines = "#define GLM_FORCE_INTRINSICS\n#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES\n"
+    write("main.cpp", f'{defines}#include "s.hpp"\n')
+    block = glsl("vec3 a; float b;")
+    [doubt] = shaderlayout.check(block, "s.hpp:S").diagnostics
+    assert (doubt.code, doubt.span.path, doubt.span.line) == ("unseen-macro", "main.cpp", 2)
+    assert not shaderlayout.check(block, "main.cpp:S")
+
+
+def test_only_a_tested_macro_above_the_include_counts(block):
+    write("src/a.cpp", '#define OTHER\n#include "s.hpp"\n#define N 2\n')
+    write("src/b.cpp", "#define N 2\n")
+    assert codes(shaderlayout.check(block, "src/s.hpp:S")) == []
+    write("src/c.cpp", '#define N 2\n#include "s.hpp"\n')
+    assert codes(shaderlayout.check(block, "src/s.hpp:S")) == ["unseen-macro"]
+    assert codes(shaderlayout.check(block, "src/s.hpp:S", host_flags="-DN=4")) == []
+
+
+def test_flags_that_replace_the_builds(block):
+    write("src/a.cpp", '#include "s.hpp"\n')
+    entry = {"directory": os.getcwd(), "file": "src/a.cpp", "command": "c++ -DN=2 -c src/a.cpp"}
+    write("compile_commands.json", json.dumps([entry]))
+    assert codes(shaderlayout.check(block, "src/s.hpp:S")) == ["length-mismatch"]
+    assert codes(shaderlayout.check(block, "src/s.hpp:S", host_flags="-I.")) == ["unseen-macro"]
