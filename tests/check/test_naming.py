@@ -3,8 +3,9 @@
 import pytest
 
 import shaderlayout
+from shaderlayout.types import F32, Struct, Vector
 from support.checking import write
-from support.tools import need_tool
+from support.tools import need_tool, run_tool
 
 SHADER = """#version 450
 struct Push { vec4 tint; };
@@ -52,3 +53,17 @@ def test_an_edit_to_a_shared_header_says_so():
     shared, own = (shaderlayout.check("b.comp:S", host) for host in ("shared.h", "own.hpp"))
     assert "compare b.comp --rules std430,c" in shared.findings[0].notes[-1]
     assert "compare" not in own.findings[0].notes[-1]
+
+
+def test_rules_reach_a_second_shader_only_if_it_has_no_layout():
+    shaderlayout.save(Struct("Post", {"texel": Vector(F32, 4)}), "declared.json")
+    assert shaderlayout.check("a.frag:Post", "declared.json", rules="std430").host.rules == "std430"
+    assert shaderlayout.check("a.frag:Post", "a.frag", rules="std430").host.rules == "std140"
+
+
+def test_a_stripped_block_goes_by_its_key_and_names_no_host_type():
+    write("b.comp", "#version 450\nlayout(binding = 0) buffer B { vec4 a; }; void main() { a++; }")
+    run_tool("glslc", "-O", "b.comp", "-o", "b.spv")
+    with pytest.raises(shaderlayout.Error, match=r"a\.hpp:TYPE"):
+        shaderlayout.check("b.spv", "a.hpp")
+    assert shaderlayout.check("b.spv", "a.hpp:Post").shader.name == "#0"

@@ -29,6 +29,8 @@ from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers, decode, read_bytes
 from shaderlayout.types.layouts import Layout, StructLayout
 
+_NEEDS_RULES = ("missing-rules", "unused-struct", "driver-layout")
+
 Reader = Callable[[str, Options, Headers], Shader]
 
 
@@ -112,13 +114,23 @@ class _Batch:
         if isinstance(pair.host, str | os.PathLike) and not split_target(os.fspath(pair.host))[1]:
             for name in _type_names(pair, shader):
                 with contextlib.suppress(NotFoundError):
-                    return self.shader(f"{os.fspath(pair.host)}:{name}", _second_options(pair))
+                    return self._second_shader(f"{os.fspath(pair.host)}:{name}", pair)
         if isinstance(pair.host, str | os.PathLike | Shader | Block | Layout):
-            return self.shader(pair.host, _second_options(pair))
+            return self._second_shader(pair.host, pair)
         from shaderlayout.hosts.python_types import python_type
 
         host = python_type(pair.host)
         return _host_side(host, host.declaration.type_name, None)
+
+    def _second_shader(self, target: object, pair: Pair) -> Side:
+        """`--rules` is for the first shader, and for the second only if that has no layout."""
+        options = _second_options(pair)
+        try:
+            return self.shader(target, options)
+        except Error as error:
+            if error.code not in _NEEDS_RULES or pair.options.rules is None:
+                raise
+        return self.shader(target, replace(options, rules=pair.options.rules))
 
     def _host_type(self, file: _HostFile, names: Sequence[str]) -> Side:
         """The type of the first name that the file has."""
@@ -148,8 +160,9 @@ def _type_names(pair: Pair, shader: Side | None = None) -> list[str]:
         return [own]
     names = [split_target(pair.shader)[1] or ""] if isinstance(pair.shader, str) else []
     if shader:
-        is_struct = isinstance(shader.root.element, StructLayout)
-        names += [shader.name, shader.declaration.type_name if is_struct else ""]
+        element = shader.root.element
+        is_named = isinstance(element, StructLayout) and element.name
+        names += [shader.name, shader.declaration.type_name if is_named else ""]
     return [name for name in dict.fromkeys(names) if name.replace("::", "_").isidentifier()]
 
 

@@ -23,7 +23,7 @@ _USUAL_APIS = {"wgsl": "webgpu"}
 
 def block_side(block: Block, shader: Shader | None = None) -> Side:
     return Side(
-        name=block.name,
+        name=block.name or _key(block, shader),
         path=shader.path if shader else block.span.path if block.span else None,
         language=block.language,
         size=block.size,
@@ -35,6 +35,12 @@ def block_side(block: Block, shader: Shader | None = None) -> Side:
         derivation=block.derivation,
         diagnostics=shader.diagnostics if shader else (),
     )
+
+
+def _key(block: Block, shader: Shader | None) -> str:
+    """What a block whose name was stripped goes by."""
+    keys = shader.blocks.items() if shader else ()
+    return next((key for key, each in keys if each is block), "")
 
 
 def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) -> Side:
