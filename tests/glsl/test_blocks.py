@@ -111,6 +111,7 @@ class TestOpenGL:
 
     def test_a_shader_that_cannot_be_for_vulkan_is_doubted(self):
         assert warnings(self.PLAIN, version="300 es") == ["looks-like-opengl"]
+        assert warnings(self.PLAIN, version="330 core") == ["looks-like-opengl"]
         assert "looks-like-opengl" in warnings(self.PLAIN + "uniform float time;")
         assert warnings("layout(std140) " + self.PLAIN, version="300 es") == []
 

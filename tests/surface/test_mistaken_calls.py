@@ -31,3 +31,8 @@ def test_a_pattern_that_no_shell_expanded_is_expanded(tmp_path):
         (tmp_path / name).write_text(TEXT)
     assert "in 2 files" in run("lint", tmp_path / "**/*.comp").out
     assert run("lint", tmp_path / "*.vert").status == 2
+
+
+def test_glsl_with_a_flag_of_dxc_says_why_it_fails():
+    with pytest.raises(shaderlayout.Error, match="drop DXC's flags"):
+        shaderlayout.parse(TEXT, flags="-Zpr")

@@ -106,7 +106,10 @@ class Preprocessor:
 
     def directive(self, name: str, words: list[str], span: Span) -> None:
         """A directive that C does not have. `words` are the tokens after its name."""
-        raise InputError("syntax-directive", f"there is no directive `#{name}`", span)
+        hint = "this looks like GLSL: drop DXC's flags, or give `--language glsl`"
+        is_glsl = name in ("version", "extension")
+        message = f"there is no directive `#{name}`"
+        raise InputError("syntax-directive", message, span, help=hint if is_glsl else None)
 
     def is_defined(self, name: str, origin: int) -> bool:
         """The answer to `#ifdef` and `defined`."""

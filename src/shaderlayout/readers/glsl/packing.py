@@ -11,6 +11,7 @@ from shaderlayout.shader.block import BlockKind
 from shaderlayout.types.declared import Major
 
 _DRIVERS_CHOICE = ("shared", "packed")
+_BINDINGS = "GL_ARB_shading_language_420pack"
 _SCALAR_EXTENSION = "GL_EXT_scalar_block_layout"
 
 
@@ -87,4 +88,6 @@ class PackingDefaults:
                 return f"uses `{name}`"
         if loose := unit.loose_uniforms:
             return f"has the uniform `{loose[0].name}` outside a block"
+        if not unit.dialect.at_least(420, 310) and _BINDINGS not in unit.dialect.extensions:
+            return f"has version {unit.dialect.version}, which cannot give a block its `binding`"
         return None
