@@ -143,10 +143,26 @@ def _replace(record: Any, /, **changes: object) -> Any:
     return type(record)(**{name: getattr(record, name) for name in record._record_fields} | changes)
 
 
+class _CachedProperty:
+    """Before Python 3.12, that of `functools` takes a lock, which costs more than most values."""
+
+    def __init__(self, compute: Callable[[Any], object]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: object, cls: type | None = None) -> object:
+        if instance is None:
+            return self
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value
+
+
 if TYPE_CHECKING:
     from dataclasses import KW_ONLY, field, replace
     from dataclasses import dataclass as record
+    from functools import cached_property
 else:
     KW_ONLY, field, record, replace = _KeywordOnly, _Field, _record, _replace
+    cached_property = _CachedProperty
 
-__all__ = ["KW_ONLY", "field", "record", "replace"]
+__all__ = ["KW_ONLY", "cached_property", "field", "record", "replace"]

@@ -16,7 +16,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
     def line_at(self, offset: int) -> int:
         """The number, from 1, of the line that holds a character."""

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.wording import counted, printable
 from shaderlayout.pictures.entries import Entries, Entry, member_label
 from shaderlayout.pictures.runs import ROW, Run, runs_of
 from shaderlayout.pictures.styled import width
+from shaderlayout.records import cached_property
 from shaderlayout.shader.outline import Node, Padding
 
 _ROWS_WORTH_FOLDING = 3

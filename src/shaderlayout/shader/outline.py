@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import NamedTuple
 
+from shaderlayout.records import cached_property
 from shaderlayout.rules.engine import Placement, placements_in
 from shaderlayout.rules.reasons import Reasons
 from shaderlayout.shader.block import Block, Derivation

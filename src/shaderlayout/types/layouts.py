@@ -458,6 +458,11 @@ class OpaqueLayout(Layout):
         return Opaque(self.name)
 
 
+def component_of(layout: Layout) -> Layout:
+    """The component of a vector or a matrix. Anything else is its own."""
+    return layout.component if isinstance(layout, VectorLayout | MatrixLayout) else layout
+
+
 def array_levels(layout: Layout) -> tuple[list[ArrayLayout], Layout]:
     """A layout's array levels, outermost first, and the element inside them all."""
     levels = []
@@ -469,6 +474,8 @@ def array_levels(layout: Layout) -> tuple[list[ArrayLayout], Layout]:
 
 def runtime_array(layout: Layout) -> tuple[int, ArrayLayout] | None:
     """The runtime array that ends a layout, with its offset."""
+    if not layout.depth:
+        return None
     offset = 0
     while isinstance(layout, StructLayout) and layout.members:
         offset += layout.members[-1].offset
