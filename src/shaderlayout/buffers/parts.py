@@ -28,6 +28,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
     array_levels,
+    component_of,
 )
 
 _NO_OVERRIDES: Mapping[str, Encoding] = MappingProxyType({})
@@ -123,8 +124,7 @@ class Part:
 
     @cached_property
     def encoding(self) -> Encoding:
-        element = self.element
-        number = element.component if isinstance(element, VectorLayout | MatrixLayout) else element
+        number = component_of(self.element)
         assert isinstance(number, ScalarLayout | PointerLayout)
         return self.override or encoding_of(number, self.bits)
 

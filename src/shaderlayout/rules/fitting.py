@@ -87,7 +87,7 @@ def _struct(
             return None
         size, own_align, member_align, vector = part
         offset = free if exact else max(free, member.offset)
-        offset += -offset % member_align
+        offset = round_up(offset, member_align)
         if vector and crosses_row(vector, offset, rules):
             offset = round_up(offset, rules.row_size or 1)
         if offset != member.offset:

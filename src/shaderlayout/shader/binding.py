@@ -10,6 +10,10 @@ from shaderlayout.records import record
 Access = Literal["read", "write", "read_write"]
 
 
+def descriptor_count(dimensions: tuple[int | None, ...]) -> int | None:
+    return None if None in dimensions else prod(length or 0 for length in dimensions)
+
+
 @record(frozen=True, eq=False, repr=False, kw_only=True)
 class Bound:
     """`set` and `binding` are `None` where the input does not settle them.
@@ -28,9 +32,7 @@ class Bound:
     @property
     def count(self) -> int | None:
         """How many descriptors it takes."""
-        if None in self.dimensions:
-            return None
-        return prod(length or 0 for length in self.dimensions)
+        return descriptor_count(self.dimensions)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"

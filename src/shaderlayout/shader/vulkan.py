@@ -17,11 +17,10 @@ from shaderlayout.spirv.validation import FORMS, Form, Violation, violations
 from shaderlayout.types.declared import Scalar
 from shaderlayout.types.layouts import (
     Layout,
-    MatrixLayout,
     ScalarLayout,
     StructLayout,
-    VectorLayout,
     array_levels,
+    component_of,
 )
 from shaderlayout.types.paths import join
 
@@ -126,6 +125,5 @@ def scalars_in(layout: Layout) -> frozenset[Scalar]:
     _, element = array_levels(layout)
     if isinstance(element, StructLayout):
         return frozenset().union(*[scalars_in(member.layout) for member in element.members])
-    if isinstance(element, VectorLayout | MatrixLayout):
-        element = element.component
-    return frozenset([element.scalar] if isinstance(element, ScalarLayout) else [])
+    number = component_of(element)
+    return frozenset([number.scalar] if isinstance(number, ScalarLayout) else [])

@@ -35,7 +35,14 @@ from shaderlayout.syntax.expressions import (
 )
 from shaderlayout.syntax.functions import FUNCTIONS, Function
 from shaderlayout.syntax.tokens import Tokens
-from shaderlayout.syntax.values import Value, derived, numbers, scalar_of, with_scalar
+from shaderlayout.syntax.values import (
+    Value,
+    derived,
+    is_linear_product,
+    numbers,
+    scalar_of,
+    with_scalar,
+)
 from shaderlayout.types.declared import BOOL, F32, I32, Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.types.numbers import Number
 
@@ -165,7 +172,7 @@ class Evaluator:
     def binary(self, operator: str, left: Value, right: Value) -> Value:
         """Component by component, but `==` and `!=` compare whole values."""
         operands = [left, right]
-        if operator == "*" and _is_linear_product(left.type, right.type):
+        if is_linear_product(operator, left.type, right.type):
             return self.product(left, right)
         if operator in ("==", "!=") and not isinstance(left.type, Scalar):
             return derived(BOOL, (left.data == right.data) == (operator == "=="), operands)
@@ -279,11 +286,6 @@ class Evaluator:
         items = [self.evaluate(*pair) for pair in zip(node.items, parts, strict=True)]
         type = Array(items[0].type, len(items)) if isinstance(type, Array) else type
         return derived(type, tuple(item.data for item in items), items)
-
-
-def _is_linear_product(left: Type, right: Type) -> bool:
-    kinds = {type(left), type(right)}
-    return Matrix in kinds and Scalar not in kinds
 
 
 def _sized_like(type: Type, model: Type) -> Type:

@@ -90,3 +90,12 @@ def tokenize(source: Source, lexicon: Lexicon) -> Tokens:
     tokens = Tokens(run.texts, run.origins(map.add(file)), map, source.path)
     tokens.check_nesting()
     return tokens
+
+
+def name_before_member(texts: Sequence[str], member: int) -> str:
+    """For the member at a position: `a` in `a.b` and in `a[i].b`."""
+    at, depth = member - 2, 0
+    while at > 0 and (depth or texts[at] == "]"):
+        depth += (texts[at] == "]") - (texts[at] == "[")
+        at -= 1
+    return texts[at]

@@ -9,8 +9,7 @@ from shaderlayout.diagnostics import limits
 from shaderlayout.syntax.arithmetic import convert, not_constant
 from shaderlayout.types.declared import F64, Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.types.numbers import Number
-
-_SWIZZLES = ("xyzw", "rgba", "stpq")
+from shaderlayout.types.spelling import SWIZZLES
 
 
 class Value(NamedTuple):
@@ -41,6 +40,11 @@ def with_scalar(type: Type, scalar: Scalar) -> Type:
     if isinstance(type, Matrix):
         return Matrix(scalar, rows=type.rows, columns=type.columns)
     return scalar
+
+
+def is_linear_product(operator: str, left: Type, right: Type) -> bool:
+    kinds = (type(left), type(right))
+    return operator == "*" and Matrix in kinds and Scalar not in kinds
 
 
 def part_types(type: Type) -> list[Type]:
@@ -105,7 +109,7 @@ def member(value: Value, name: str) -> Value:
             return element(value, names.index(name))
     elif isinstance(value.type, Scalar | Vector):
         own, scalar = list(numbers(value.data)), scalar_of(value.type)
-        for letters in _SWIZZLES:
+        for letters in SWIZZLES:
             if len(name) <= 4 and all(letter in letters[: len(own)] for letter in name):
                 picked = tuple(own[letters.index(letter)] for letter in name)
                 if len(picked) == 1:

@@ -283,6 +283,11 @@ class Opaque(Type):
         return self.name
 
 
+def vector_of(scalar: Scalar, length: int) -> Scalar | Vector:
+    """With a length of 1 it is `scalar` itself."""
+    return Vector(scalar, length) if length > 1 else scalar
+
+
 def array_of(element: Type, lengths: Iterable[int | None]) -> Type:
     """An array of any rank, outermost length first. With no lengths it is `element` itself."""
     for length in reversed(list(lengths)):

@@ -18,11 +18,10 @@ from shaderlayout.types.layouts import (
     VectorLayout,
     runtime_array,
 )
+from shaderlayout.types.spelling import SWIZZLES
 
 _STEP = r"(?:^|\.)([^.\[\]]+)|\[\s*(\d{1,20})\s*(?:,\s*(\d{1,20})\s*)?\]"
-_COMPONENTS = {
-    name: index for names in ("xyzw", "rgba", "stpq") for index, name in enumerate(names)
-}
+_COMPONENTS = {name: index for names in SWIZZLES for index, name in enumerate(names)}
 
 
 class ByteRange(NamedTuple):

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from shaderlayout.types.declared import Array, Matrix, Pointer, Scalar, Type, Vector, peel_arrays
+from shaderlayout.types.declared import (
+    Array,
+    Major,
+    Matrix,
+    Pointer,
+    Scalar,
+    Type,
+    Vector,
+    peel_arrays,
+)
+
+SWIZZLES = ("xyzw", "rgba", "stpq")
+MAJOR_KEYWORDS: dict[str, Major] = {"row_major": "row", "column_major": "column"}
 
 # By our name for a scalar: GLSL's name for it, and the prefix of its vectors and matrices.
 GLSL_SCALARS = {

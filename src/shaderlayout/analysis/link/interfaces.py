@@ -18,7 +18,7 @@ from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.shader.entry_point import Slot
 from shaderlayout.shader.locations import components
 from shaderlayout.shader.shader import Api
-from shaderlayout.types.declared import Scalar, Vector
+from shaderlayout.types.declared import Scalar, vector_of
 from shaderlayout.types.spelling import spell
 
 _SUBSCRIPT = re.compile(r"\[\d+\]")
@@ -275,5 +275,4 @@ def _register(slot: Slot) -> str:
 
 
 def _type(slot: Slot, stage: LinkedStage) -> str:
-    scalar = Scalar(slot.scalar)
-    return spell(Vector(scalar, slot.width) if slot.width > 1 else scalar, stage.shader.language)
+    return spell(vector_of(Scalar(slot.scalar), slot.width), stage.shader.language)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader.entry_point import Capture, Slot, Stage
+from shaderlayout.shader.locations import is_per_vertex
 
 # The name after `gl_`: its component, its width and, where that differs, its name in SPIR-V.
 _PER_VERTEX = {
@@ -87,7 +88,6 @@ _ALL = {
     f"gl_{name}": facts
     for name, facts in {**_PER_VERTEX, **_PER_PATCH, **_ROUTING, **_OUTPUTS, **_INPUTS}.items()
 }
-_WITH_VERTEX_INPUTS = ("tess_control", "tess_evaluation", "geometry")
 
 
 def builtin_slots(
@@ -98,7 +98,7 @@ def builtin_slots(
         if is_output not in _directions(unit, stage, short):
             continue
         scalar, width, *other_name = _ALL[name].split()
-        arrayed = ("tess_control", "mesh") if is_output else _WITH_VERTEX_INPUTS
+        is_arrayed = is_per_vertex(stage, is_output, patch=False)
         yield Slot(
             name=name,
             variable=name,
@@ -106,14 +106,14 @@ def builtin_slots(
             width=int(width),
             builtin=other_name[0] if other_name else short,
             patch=short in _PER_PATCH,
-            per_vertex=stage in arrayed and (short in _PER_VERTEX or stage == "mesh"),
+            per_vertex=is_arrayed and (short in _PER_VERTEX or stage == "mesh"),
             xfb=captures.get(name),
         )
 
 
 def _directions(unit: Unit, stage: Stage, name: str) -> set[bool]:
     """`True` for an output, `False` for an input; a vertex's position can be both."""
-    if name in _PER_VERTEX and stage in _WITH_VERTEX_INPUTS:
+    if name in _PER_VERTEX and is_per_vertex(stage, is_output=False, patch=False):
         return {unit.base_of(at) != "gl_in" for at in unit.mentions(f"gl_{name}")} or {True}
     if name in _PER_PATCH:
         return {stage == "tess_control"}

@@ -7,20 +7,20 @@ from shaderlayout.readers.glsl.declarations import Qualifiers
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader.binding import Access
 from shaderlayout.types.declared import Major
+from shaderlayout.types.spelling import MAJOR_KEYWORDS
 
 PACKINGS = ("std140", "std430", "scalar", "shared", "packed")
-_MAJORS: dict[str, Major] = {"row_major": "row", "column_major": "column"}
 _WITHOUT_EFFECT = """
     set binding push_constant shaderrecordext shaderrecordnv buffer_reference
     buffer_reference_align location component bank member_offset descriptor_heap descriptor_size
     descriptor_stride heap_offset buffer_type bindless_sampler bindless_image bound_sampler
     bound_image commandbindablenv hitobjectshaderrecordnv hitobjectshaderrecordext
 """
-_ON_BUFFERS = frozenset((*PACKINGS, *_MAJORS, "offset", "align", *_WITHOUT_EFFECT.split()))
+_ON_BUFFERS = frozenset((*PACKINGS, *MAJOR_KEYWORDS, "offset", "align", *_WITHOUT_EFFECT.split()))
 
 
 def major_of(qualifiers: Qualifiers) -> Major | None:
-    return _MAJORS.get(qualifiers.last_of(_MAJORS) or "")
+    return MAJOR_KEYWORDS.get(qualifiers.last_of(MAJOR_KEYWORDS) or "")
 
 
 def access_of(qualifiers: Qualifiers) -> Access:

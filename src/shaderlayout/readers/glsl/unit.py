@@ -26,6 +26,7 @@ from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.readers.options import Options, stage_named
 from shaderlayout.shader.entry_point import STAGE_NAMES
 from shaderlayout.syntax.files import Headers
+from shaderlayout.syntax.tokens import name_before_member
 from shaderlayout.types.declared import Opaque
 
 
@@ -130,13 +131,7 @@ class Unit:
     def base_of(self, at: int) -> str | None:
         """For the member at `at`, the name before it: `a` in `a.b` and in `a[i].b`."""
         texts = self.tokens.texts
-        if texts[at - 1] != ".":
-            return None
-        at, depth = at - 2, 0
-        while at > 0 and (depth or texts[at] == "]"):
-            depth += (texts[at] == "]") - (texts[at] == "[")
-            at -= 1
-        return texts[at]
+        return name_before_member(texts, at) if texts[at - 1] == "." else None
 
     def span(self, at: int) -> Span:
         return self.tokens.span(at)

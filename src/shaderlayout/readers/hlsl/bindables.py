@@ -23,6 +23,7 @@ from shaderlayout.readers.hlsl.model import (
 )
 from shaderlayout.readers.hlsl.target import Target
 from shaderlayout.records import record, replace
+from shaderlayout.shader.binding import descriptor_count
 from shaderlayout.shader.block import BlockKind
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
@@ -59,7 +60,7 @@ class Bindable:
 
     @property
     def count(self) -> int | None:
-        return None if None in self.dimensions else prod(n or 0 for n in self.dimensions)
+        return descriptor_count(self.dimensions)
 
     @property
     def names(self) -> list[str]:

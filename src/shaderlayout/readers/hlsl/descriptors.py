@@ -13,6 +13,7 @@ from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.registers import Numbers
 from shaderlayout.readers.hlsl.target import default_space, flag_number
 from shaderlayout.readers.options import Options
+from shaderlayout.syntax.tokens import name_before_member
 
 _ALWAYS_COUNTED = ("AppendStructuredBuffer", "ConsumeStructuredBuffer")
 _COUNTER_METHODS = ("IncrementCounter", "DecrementCounter")
@@ -73,7 +74,9 @@ class Descriptors:
         texts, named = self._parser.texts, set()
         if any(each.keyword == "RWStructuredBuffer" for each in bindables):
             for method in filter(texts.__contains__, _COUNTER_METHODS):
-                named |= {_receiver(texts, at) for at, text in enumerate(texts) if text == method}
+                named |= {
+                    name_before_member(texts, at) for at, text in enumerate(texts) if text == method
+                }
         return [
             each
             for each in bindables
@@ -137,12 +140,3 @@ class Descriptors:
 def _counter_of(buffer: Bindable) -> Bindable:
     name = f"{buffer.name}.counter"
     return Bindable(name, "counter", "u", _COUNTER, buffer.variable, buffer.dimensions)
-
-
-def _receiver(texts: list[str], method: int) -> str:
-    """The name in `name.method` or `name[...].method`."""
-    at, depth = method - 2, 0
-    while at > 0 and (depth or texts[at] == "]"):
-        depth += (texts[at] == "]") - (texts[at] == "[")
-        at -= 1
-    return texts[at]

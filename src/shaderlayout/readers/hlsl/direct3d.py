@@ -20,8 +20,8 @@ from shaderlayout.types.layouts import (
     Layout,
     MatrixLayout,
     ScalarLayout,
-    VectorLayout,
     array_levels,
+    component_of,
 )
 from shaderlayout.types.numbers import round_up
 
@@ -213,9 +213,8 @@ def _size(field: Field) -> int:
 
 
 def _width(layout: Layout) -> int:
-    if isinstance(layout, VectorLayout | MatrixLayout):
-        return layout.component.size
-    return layout.size if isinstance(layout, ScalarLayout) else 1
+    number = component_of(layout)
+    return number.size if isinstance(number, ScalarLayout) else 1
 
 
 def _is_bit_field(pair: tuple[Variable, Field]) -> bool:

@@ -16,10 +16,10 @@ from shaderlayout.syntax.macros import Macro
 from shaderlayout.syntax.preprocessor import Pragma, Preprocessor, object_macros
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.types.declared import Major
+from shaderlayout.types.spelling import MAJOR_KEYWORDS
 
 LEXICON = c_lexicon(r"\\[ \t]*")
 
-MAJORS: dict[str, Major] = {"row_major": "row", "column_major": "column"}
 
 # By a profile's first letters: the stage's name in the macros, and its number.
 _STAGES = {
@@ -110,9 +110,9 @@ class MatrixPragmas:
         for position, words, span in sorted(pragmas, key=lambda each: each.position):
             if words[:1] != ["pack_matrix"]:
                 continue
-            if len(words) == 4 and words[1::2] == ["(", ")"] and words[2] in MAJORS:
+            if len(words) == 4 and words[1::2] == ["(", ")"] and words[2] in MAJOR_KEYWORDS:
                 self._positions.append(position)
-                self._majors.append(MAJORS[words[2]])
+                self._majors.append(MAJOR_KEYWORDS[words[2]])
             else:
                 message = (
                     "`pack_matrix` takes `(row_major)` or `(column_major)`, so DXC ignores this"

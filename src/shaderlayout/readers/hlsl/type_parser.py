@@ -20,13 +20,14 @@ from shaderlayout.readers.hlsl.model import (
     Unknown,
     Variable,
 )
-from shaderlayout.readers.hlsl.preprocessing import MAJORS, MatrixPragmas
+from shaderlayout.readers.hlsl.preprocessing import MatrixPragmas
 from shaderlayout.readers.hlsl.scopes import Argument, Scope, Symbol, Template
 from shaderlayout.readers.hlsl.target import Target
 from shaderlayout.syntax.expressions import ExpressionParser
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import END, Tokens
 from shaderlayout.types.declared import Matrix, Scalar
+from shaderlayout.types.spelling import MAJOR_KEYWORDS
 
 TYPES = (Numeric, Record, Object, ArrayOf, Reference, Unknown)
 TAGS = frozenset(("struct", "class", "interface", "enum"))
@@ -165,15 +166,15 @@ class TypeParser(ExpressionParser):
             name = type.name if "uint" in type.name else type.name.replace("int", "uint")
             type = numeric_named(name, self.target.native_16_bit) or type
         for word in modifiers:
-            if word not in MAJORS or isinstance(type, Unknown):
+            if word not in MAJOR_KEYWORDS or isinstance(type, Unknown):
                 continue
             if not isinstance(type, Numeric) or not isinstance(type.type, Matrix):
                 message = f"`{word}` applies only to a matrix, and this is `{type.name}`"
                 raise self.error("invalid-qualifier", message, at)
-            if type.major not in (None, MAJORS[word]):
+            if type.major not in (None, MAJOR_KEYWORDS[word]):
                 message = "a matrix cannot be both `row_major` and `column_major`"
                 raise self.error("invalid-qualifier", message, at)
-            type = type._replace(major=MAJORS[word])
+            type = type._replace(major=MAJOR_KEYWORDS[word])
         return type
 
     def as_type(self, symbol: Symbol, at: int) -> HlslType:

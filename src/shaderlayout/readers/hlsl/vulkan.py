@@ -6,7 +6,16 @@ from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
 from shaderlayout.readers.hlsl.model import HlslType, Numeric, Record, Variable, peel
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import Rules
-from shaderlayout.types.declared import BOOL, I32, U32, Field, Matrix, Struct, Type, Vector
+from shaderlayout.types.declared import (
+    BOOL,
+    I32,
+    U32,
+    Field,
+    Matrix,
+    Struct,
+    Type,
+    vector_of,
+)
 from shaderlayout.types.interning import changed
 from shaderlayout.types.layouts import MatrixLayout, StructLayout, array_levels
 from shaderlayout.types.numbers import round_up
@@ -29,7 +38,7 @@ class Vulkan(BackEnd):
         if vectors > 1 and self._rules.thin_matrices:
             return shape
         length = shape.rows * shape.columns
-        return Vector(shape.scalar, length) if length > 1 else shape.scalar
+        return vector_of(shape.scalar, length)
 
     def struct(self, record: Record) -> Struct:
         members = self.lowering.members(record)

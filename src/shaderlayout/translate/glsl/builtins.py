@@ -22,7 +22,18 @@ from typing import cast
 from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.translate.tree.symbols import VOID, Function, Storage, Variable
 from shaderlayout.translate.tree.textures import Texture, texture_of
-from shaderlayout.types.declared import BOOL, F32, F64, I32, U32, Matrix, Scalar, Type, Vector
+from shaderlayout.types.declared import (
+    BOOL,
+    F32,
+    F64,
+    I32,
+    U32,
+    Matrix,
+    Scalar,
+    Type,
+    Vector,
+    vector_of,
+)
 
 _ANY_SIZE = """
     radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh: F(F)
@@ -216,18 +227,14 @@ def _type(word: str, letters: Mapping[str, Type]) -> Type:
     return type
 
 
-def _sized(scalar: Scalar, size: int) -> Type:
-    return scalar if size == 1 else Vector(scalar, size)
-
-
 @cache
 def _letters(scalar: Scalar, size: int, columns: int) -> dict[str, Type]:
     return {
-        **dict.fromkeys("FRSNAZC", _sized(scalar, size)),
+        **dict.fromkeys("FRSNAZC", vector_of(scalar, size)),
         **dict.fromkeys("frsnaz", scalar),
-        "I": _sized(I32, size),
-        "U": _sized(U32, size),
-        "B": _sized(BOOL, size),
+        "I": vector_of(I32, size),
+        "U": vector_of(U32, size),
+        "B": vector_of(BOOL, size),
         "W": Vector(scalar, columns),
         "M": Matrix(scalar, rows=size, columns=columns),
         "T": Matrix(scalar, rows=columns, columns=size),
@@ -241,12 +248,12 @@ def _texture_letters(type: Type, texture: Texture) -> dict[str, Type]:
         "X": type,
         "V": F32 if texture.shadow else Vector(texture.scalar, 4),
         "v": texture.scalar,
-        "P": _sized(F32, position),
-        "G": _sized(F32, texture.coordinates),
-        "K": _sized(I32, texture.coordinates),
-        "O": _sized(I32, texture.axes),
-        "D": _sized(F32, texture.axes),
-        "L": _sized(I32, texture.sizes),
+        "P": vector_of(F32, position),
+        "G": vector_of(F32, texture.coordinates),
+        "K": vector_of(I32, texture.coordinates),
+        "O": vector_of(I32, texture.axes),
+        "D": vector_of(F32, texture.axes),
+        "L": vector_of(I32, texture.sizes),
     }
 
 

@@ -44,8 +44,7 @@ from shaderlayout.types.declared import (
     array_of,
     peel_arrays,
 )
-
-_SWIZZLES = ("xyzw", "rgba", "stpq")
+from shaderlayout.types.spelling import SWIZZLES
 
 
 class ExpressionChecker:
@@ -178,7 +177,7 @@ class ExpressionChecker:
             hint = choices_hint(name, [field.name for field in base.type.fields])
         elif isinstance(base.type, Scalar | Vector) and len(name) <= 4:
             length = base.type.length if isinstance(base.type, Vector) else 1
-            for letters in _SWIZZLES:
+            for letters in SWIZZLES:
                 if not name.strip(letters[:length]):
                     return self._swizzle(base, [letters.index(letter) for letter in name])
         message = f"{quoted(base.type)} has no member `{name}`"

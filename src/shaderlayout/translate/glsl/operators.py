@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.syntax.arithmetic import apply_binary, apply_unary
-from shaderlayout.syntax.values import scalar_of
+from shaderlayout.syntax.values import is_linear_product, scalar_of
 from shaderlayout.translate.glsl.conversions import NUMERIC, balanced, conversion_hint
 from shaderlayout.translate.glsl.scopes import Scopes, quoted
 from shaderlayout.translate.tree.expressions import (
@@ -12,7 +12,6 @@ from shaderlayout.translate.tree.expressions import (
     Expression,
     Operation,
     constant,
-    is_linear_product,
 )
 from shaderlayout.types.declared import (
     BOOL,

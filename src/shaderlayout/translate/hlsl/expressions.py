@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from shaderlayout.diagnostics.errors import Error
-from shaderlayout.syntax.values import scalar_of
+from shaderlayout.syntax.values import is_linear_product, scalar_of
 from shaderlayout.translate.hlsl.blocks import Blocks
 from shaderlayout.translate.hlsl.builtin_table import ATOMICS
 from shaderlayout.translate.hlsl.builtins import Builtins
@@ -28,7 +28,6 @@ from shaderlayout.translate.tree.expressions import (
     Read,
     Swizzle,
     converted,
-    is_linear_product,
     root_of,
 )
 from shaderlayout.translate.tree.program import Program, unsupported

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from shaderlayout.syntax.values import scalar_of
+from shaderlayout.syntax.values import is_linear_product, scalar_of
 from shaderlayout.translate.passes.effects import MEMORY, NOTHING, Effects, Places, place_of
 from shaderlayout.translate.tree.expressions import (
     ACCESSES,
@@ -31,7 +31,6 @@ from shaderlayout.translate.tree.expressions import (
     Swizzle,
     assign,
     converted,
-    is_linear_product,
     negated,
     read,
     root_of,

@@ -8,7 +8,7 @@ from typing import TypeVar
 from shaderlayout.syntax.arithmetic import convert
 from shaderlayout.syntax.values import scalar_of, with_scalar
 from shaderlayout.translate.tree.symbols import Function, Variable
-from shaderlayout.types.declared import BOOL, Matrix, Scalar, Type, Vector
+from shaderlayout.types.declared import BOOL, Matrix, Scalar, Type, Vector, vector_of
 from shaderlayout.types.numbers import Number
 
 _E = TypeVar("_E", bound="Expression")
@@ -142,7 +142,7 @@ def swizzle(vector: Expression, components: Iterable[int]) -> Expression:
     assert isinstance(vector.type, Vector)
     if chosen == tuple(range(vector.type.length)):
         return vector
-    type = vector.type.scalar if len(chosen) == 1 else Vector(vector.type.scalar, len(chosen))
+    type = vector_of(vector.type.scalar, len(chosen))
     return Swizzle(type, (vector,), vector.at, chosen)
 
 
@@ -161,11 +161,6 @@ def converted(value: Expression, scalar: Scalar) -> Expression:
 
 def _is_of_vectors(value: Construct) -> bool:
     return not any(isinstance(operand.type, Matrix) for operand in value.operands)
-
-
-def is_linear_product(operator: str, left: Type, right: Type) -> bool:
-    kinds = (type(left), type(right))
-    return operator == "*" and Matrix in kinds and Scalar not in kinds
 
 
 def root_of(expression: Expression) -> Variable | None:

@@ -13,6 +13,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
     array_levels,
+    component_of,
 )
 from shaderlayout.writers.generate.dialect import UNSIGNED
 from shaderlayout.writers.generate.shapes import BitField
@@ -103,8 +104,7 @@ def widest_scalar(layout: Layout) -> int:
     _, element = array_levels(layout)
     if isinstance(element, StructLayout):
         return max((widest_scalar(member.layout) for member in element.members), default=1)
-    part = element.component if isinstance(element, VectorLayout | MatrixLayout) else element
-    return max(part.size, 1)
+    return max(component_of(element).size, 1)
 
 
 def as_array(layout: VectorLayout | MatrixLayout) -> ArrayLayout:

@@ -30,6 +30,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
     array_levels,
+    component_of,
     runtime_array,
 )
 from shaderlayout.types.numbers import round_up
@@ -122,12 +123,11 @@ class Planner:
             return self._pointer(layout, space)
         assert isinstance(layout, ScalarLayout | VectorLayout | MatrixLayout)
         if mapped and (name := mapped.name_of(layout)):
-            part = layout if isinstance(layout, ScalarLayout) else layout.component
             size = layout.extent
             if isinstance(layout, MatrixLayout):
                 size = layout.vector_count * layout.stride
             if size <= space.room:
-                return Leaf(layout.bare, size, part.size, name)
+                return Leaf(layout.bare, size, component_of(layout).size, name)
         if isinstance(layout, ScalarLayout):
             return self._aligned(Leaf(self._scalar(layout), layout.size, layout.size), space)
         if isinstance(layout, VectorLayout):

@@ -21,6 +21,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
     array_levels,
+    component_of,
     runtime_array,
 )
 from shaderlayout.types.numbers import round_up
@@ -83,7 +84,7 @@ class Padding:
             name = self._types.name(layout.bare)
         except LayoutError as error:
             raise no_spelling(f"`{path}`: {error.diagnostic.message}") from None
-        part = layout.component if isinstance(layout, VectorLayout | MatrixLayout) else layout
+        part = component_of(layout)
         if isinstance(part, ScalarLayout) and part.size != part.scalar.size:
             raise _refusal(path, f"has bools of {part.size} bytes, and HLSL's have 4")
         if isinstance(layout, MatrixLayout):
