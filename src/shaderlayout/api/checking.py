@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import shlex
-import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from shaderlayout.analysis.check.result import CheckResult
 from shaderlayout.api.configuration import Pair, configured_pairs
 from shaderlayout.api.pairs import check_pairs
-from shaderlayout.diagnostics.errors import Error, ShaderWarning, UsageError
+from shaderlayout.diagnostics.errors import Error, UsageError, issue_warnings
 from shaderlayout.readers.options import make_options
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
@@ -94,9 +93,7 @@ def assert_matches(
 
         raise AssertionError(plain(line for result in failed for line in check_lines(result)))
     for result in results:
-        for diagnostic in result.diagnostics:
-            if diagnostic.severity == "warning":
-                warnings.warn(str(diagnostic), ShaderWarning, stacklevel=2)
+        issue_warnings(result.diagnostics)
 
 
 def _raising(outcomes: list[CheckResult | Error]) -> list[CheckResult]:

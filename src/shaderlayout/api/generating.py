@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Literal, overload
 
-from shaderlayout.diagnostics.errors import ShaderWarning, UsageError
+from shaderlayout.diagnostics.errors import UsageError, issue_warnings
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
 from shaderlayout.writers.generate.inputs import Input, Settings
@@ -60,8 +59,7 @@ def generate(
         namespace=namespace, types=types or {}, includes=headers, glm=glm, bytemuck=bytemuck
     )
     result, doubts = write(to, inputs, settings)
-    for doubt in doubts:
-        warnings.warn(str(doubt), ShaderWarning, stacklevel=2)
+    issue_warnings(doubts)
     return result
 
 

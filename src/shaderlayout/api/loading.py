@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
-from shaderlayout.diagnostics.errors import ShaderWarning, UsageError
+from shaderlayout.diagnostics.errors import UsageError, issue_warnings
 from shaderlayout.readers.options import make_options
 from shaderlayout.readers.reading import read_data, read_file
 from shaderlayout.rules.rule_sets import Rules
@@ -56,7 +55,9 @@ def load(path: str | os.PathLike[str], **options: Unpack[ReadingOptions]) -> Sha
     if isinstance(path, str) and "\n" in path and not os.path.exists(path):
         message = "`load` takes a file's path, and this is text"
         raise UsageError("invalid-argument", message, help="`parse` reads a shader's text")
-    return _warned(read_file(os.fspath(path), make_options(**options)))
+    shader = read_file(os.fspath(path), make_options(**options))
+    issue_warnings(shader.diagnostics)
+    return shader
 
 
 def parse(
@@ -67,7 +68,9 @@ def parse(
 ) -> Shader:
     """Like `load`, for text or bytes. `path` is its name in messages, and may give its stage."""
     data = source if isinstance(source, str) else memoryview(source).tobytes()
-    return _warned(read_data(os.fspath(path), data, make_options(**options)))
+    shader = read_data(os.fspath(path), data, make_options(**options))
+    issue_warnings(shader.diagnostics)
+    return shader
 
 
 def require_loaded(value: object, kinds: tuple[type, ...], wanted: str) -> None:
@@ -75,10 +78,3 @@ def require_loaded(value: object, kinds: tuple[type, ...], wanted: str) -> None:
     if not isinstance(value, kinds):
         hint = "`load` reads a shader from a file, and its `blocks` are the blocks"
         raise UsageError("invalid-argument", f"{wanted}, not {value!r:.80}", help=hint)
-
-
-def _warned(shader: Shader) -> Shader:
-    for diagnostic in shader.diagnostics:
-        if diagnostic.severity == "warning":
-            warnings.warn(str(diagnostic), ShaderWarning, stacklevel=3)
-    return shader

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import warnings
 from typing import TYPE_CHECKING
 
-from shaderlayout.diagnostics.errors import ShaderWarning
+from shaderlayout.diagnostics.errors import issue_warnings
 from shaderlayout.readers.options import make_options
 from shaderlayout.syntax.files import read_bytes
-from shaderlayout.translate.translation import Translation, translate
+from shaderlayout.translate.translation import translate
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -24,7 +23,9 @@ def translate_file(path: str | os.PathLike[str], to: str, **options: Unpack[Read
     for each doubt, such as a binding that had to move.
     """
     name = os.fspath(path)
-    return _warned(translate(name, read_bytes(name), to, make_options(**options)))
+    translation = translate(name, read_bytes(name), to, make_options(**options))
+    issue_warnings(translation.warnings)
+    return translation.text
 
 
 def translate_text(
@@ -35,10 +36,6 @@ def translate_text(
     **options: Unpack[ReadingOptions],
 ) -> str:
     """Like `translate_file`, for text. `path` is its name in messages."""
-    return _warned(translate(os.fspath(path), source, to, make_options(**options)))
-
-
-def _warned(translation: Translation) -> str:
-    for diagnostic in translation.warnings:
-        warnings.warn(str(diagnostic), ShaderWarning, stacklevel=3)
+    translation = translate(os.fspath(path), source, to, make_options(**options))
+    issue_warnings(translation.warnings)
     return translation.text

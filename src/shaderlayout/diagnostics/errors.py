@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -64,4 +66,11 @@ class DataError(Error, ValueError):
 
 
 class ShaderWarning(UserWarning):
-    """Issued by `load` and `parse` for each warning about a shader."""
+    """Issued by the Python calls for each warning about a shader."""
+
+
+def issue_warnings(diagnostics: Iterable[Diagnostic]) -> None:
+    """For a public function to call, so that each is shown at the line that called that."""
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "warning":
+            warnings.warn(str(diagnostic), ShaderWarning, stacklevel=3)
