@@ -42,7 +42,7 @@ def measure(folder: Path) -> Iterator[Result]:
 
     project = folder / "project"
     project.mkdir()
-    names = write_corpus(project, 10_000, header_copies=300)
+    names = write_corpus(project, 10_000, header_copies=330)
     everything, tenth = [*SHOW, *names], [*SHOW, *names[:1000]]
     ours, peer = best_times(
         command(*everything, cwd=project), command(*tenth, cwd=project), repeats=1
