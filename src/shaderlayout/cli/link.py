@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from shaderlayout.analysis.link.bindings import Binding
 from shaderlayout.analysis.link.pipeline import Pipeline
 from shaderlayout.api.linking import Request, link_requests
 from shaderlayout.cli.findings import add_finding_arguments, exit_status, print_for_machines
@@ -17,11 +16,9 @@ from shaderlayout.cli.picture_flags import add_html_argument
 from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error
-from shaderlayout.diagnostics.wording import counted
-from shaderlayout.pictures.styled import Line, Text, columns
-from shaderlayout.pictures.table import binding_words, tessellation_words
-from shaderlayout.shader.binding import Bound
-from shaderlayout.writers.show_json import SCHEMA_VERSION, diagnostic_json
+from shaderlayout.pictures.link_text import pipeline_lines
+from shaderlayout.writers.results_json import pipeline_json
+from shaderlayout.writers.show_json import SCHEMA_VERSION
 
 EXAMPLES = """\
   shaderlayout link lit.vert lit.frag
@@ -56,9 +53,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.html:
         from shaderlayout.pictures.link_page import link_page
 
-        write_result(link_page(pipeline, _lines(pipeline)), arguments.html)
+        write_result(link_page(pipeline, pipeline_lines(pipeline)), arguments.html)
     if arguments.format == "text":
-        print_lines(_lines(pipeline))
+        print_lines(pipeline_lines(pipeline))
         report(found)
     else:
         _print_for_machines(arguments.format, pipeline, found, status)
@@ -69,7 +66,8 @@ def _print_for_machines(
     format: str, pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic], status: int
 ) -> None:
     if format == "json":
-        print(_json(pipeline, diagnostics, ok=status == OK))
+        result = pipeline_json(pipeline, diagnostics)
+        print(json.dumps({"schema": SCHEMA_VERSION, "ok": status == OK, **result}))
     else:
         print_for_machines(format, diagnostics)
 
@@ -77,65 +75,3 @@ def _print_for_machines(
 def _request(target: str) -> Request:
     path, choice = split_target(target)
     return Request(path, choice.rsplit(":", 1) if choice else ())
-
-
-def _json(pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic], ok: bool) -> str:
-    modes = pipeline and pipeline.tessellation
-    return json.dumps(
-        {
-            "schema": SCHEMA_VERSION,
-            "ok": ok,
-            "api": pipeline and pipeline.api,
-            "stages": [
-                {"stage": entry.stage, "path": shader.path, "entry_point": entry.name}
-                for shader, entry in (pipeline.stages if pipeline else ())
-            ],
-            "bindings": [asdict(each) for each in pipeline.bindings] if pipeline else [],
-            "push_constants": [asdict(each) for each in pipeline.push_constants]
-            if pipeline
-            else [],
-            "tessellation": asdict(modes) if modes else None,
-            "diagnostics": [diagnostic_json(each) for each in diagnostics],
-        }
-    )
-
-
-def _lines(pipeline: Pipeline) -> Iterator[Line]:
-    yield [Text("stages"), Text(f" ({pipeline.api})", "dim")]
-    yield from columns(
-        [
-            [Text(entry.stage, "bold"), Text(shader.path), Text(entry.name, "dim")]
-            for shader, entry in pipeline.stages
-        ]
-    )
-    if pipeline.tessellation:
-        yield [Text("tessellation")]
-        yield [Text("  " + ", ".join(tessellation_words(pipeline.tessellation)))]
-    if pipeline.bindings:
-        yield [Text("bindings")]
-        yield from columns([_binding_row(binding) for binding in pipeline.bindings])
-    if pipeline.push_constants:
-        yield [Text("push constants")]
-        yield from columns(
-            [
-                [Text(f"offset {each.offset}, size {each.size}"), Text(", ".join(each.stages))]
-                for each in pipeline.push_constants
-            ]
-        )
-    errors = sum(each.severity == "error" for each in pipeline.diagnostics)
-    if errors:
-        yield [Text(f"the stages do not fit: {counted(errors, 'error')}", "bold red")]
-    else:
-        yield [Text("the stages fit", "green")]
-
-
-def _binding_row(binding: Binding) -> Line:
-    bound = Bound(name="", set=binding.set, binding=binding.binding, register=binding.register)
-    count = "" if binding.count == 1 else f"[{binding.count or ''}]"
-    size = f", {counted(binding.size, 'byte')}" if binding.size else ""
-    return [
-        Text(", ".join(binding_words(bound)) or "no binding"),
-        Text(f"{binding.kind.replace('_', ' ')}{count}{size}", "cyan"),
-        Text(" = ".join(binding.names), "bold"),
-        Text(", ".join(binding.stages)),
-    ]

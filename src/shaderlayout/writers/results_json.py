@@ -1,7 +1,9 @@
-"""The JSON of `check` and `compare`."""
+"""The results of `check`, `compare` and `link` as JSON."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -11,6 +13,7 @@ from shaderlayout.writers.show_json import Json, diagnostic_json
 if TYPE_CHECKING:
     from shaderlayout.analysis.check.result import CheckResult, Side, Site
     from shaderlayout.analysis.compare.result import Comparison
+    from shaderlayout.analysis.link.pipeline import Pipeline
 
 _SIDE_KEYS = ("path", "name", "language", "rules", "size")
 
@@ -89,4 +92,20 @@ def comparison_json(comparison: Comparison) -> Json:
             "declaration": plain_declaration(portable.type, block),
             "changes": list(portable.changes),
         },
+    }
+
+
+def pipeline_json(pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic]) -> Json:
+    """`pipeline` is `None` if a stage could not be read."""
+    modes = pipeline and pipeline.tessellation
+    return {
+        "api": pipeline and pipeline.api,
+        "stages": [
+            {"stage": entry.stage, "path": shader.path, "entry_point": entry.name}
+            for shader, entry in (pipeline.stages if pipeline else ())
+        ],
+        "bindings": [asdict(each) for each in pipeline.bindings] if pipeline else [],
+        "push_constants": [asdict(each) for each in pipeline.push_constants] if pipeline else [],
+        "tessellation": asdict(modes) if modes else None,
+        "diagnostics": [diagnostic_json(each) for each in diagnostics],
     }
