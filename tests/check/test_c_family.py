@@ -200,3 +200,13 @@ def test_only_the_units_that_name_a_type_are_read_in_a_large_file(compiler, monk
     )
     assert results["Lighting"].ok and results["e::V"].ok
     assert results["Lihgting"].diagnostic.help == "did you mean `Lighting`?"
+
+
+def test_a_glm_matrix_is_mended_with_a_glm_matrix():
+    need_glm()
+    block = glsl("mat3 m;")
+    write("old.hpp", "#include <glm/glm.hpp>\nstruct S { glm::mat3 m; };")
+    [edit] = shaderlayout.check(block, "old.hpp:S").findings[0].edits
+    assert edit.text == "glm::mat3x4 m;"
+    write("new.hpp", f"#include <glm/glm.hpp>\nstruct S {{ {edit.text} }};")
+    assert shaderlayout.check(block, "new.hpp:S")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -65,6 +66,15 @@ def declaration(language: str, name: str, form: Plain) -> str:
     for count in reversed(counts):
         type = f"[{type}; {count}]"
     return f"pub {name}: {type},"
+
+
+def glm_matrix(old_type: str, name: str, form: Plain) -> str | None:
+    """A GLM matrix with longer columns, which the old one converts to."""
+    if re.fullmatch(r"glm::mat[234](?:x[23])?", old_type) and form.leaf.name == "f32":
+        for columns in (2, 3, 4):
+            if form.lengths == (columns, 4):
+                return f"glm::mat{columns}x4 {name};"
+    return None
 
 
 def aligned(language: str, type_name: str, name: str, lengths: str, align: int) -> str:

@@ -91,7 +91,8 @@ class Plan:
             raise NoEdit
         align = min(form.leaf.size, self._most_align)
         placed = Placed(link, part, form.size, align, redeclared=True)
-        return dialects.declaration(self._language, part.name, form), placed
+        glm = self._language == "cpp" and dialects.glm_matrix(part.node.type_name, part.name, form)
+        return glm or dialects.declaration(self._language, part.name, form), placed
 
     @property
     def _most_align(self) -> int:
