@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import shaderlayout
-from support.checking import check_all, codes, faults, glsl, write
+from support.checking import check_all, faults, glsl, write
+from support.reading import codes
 from support.tools import need_tool, run_tool
 
 ABC = "float a; float b; vec2 c;"

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import shaderlayout
-from support.checking import codes, faults, glsl, write
+from support.checking import faults, glsl, write
 from support.command import shaderlayout as run
+from support.reading import codes
 
 SHADER = """#version 450
 struct Cell { vec4 rgba; uint kind; };

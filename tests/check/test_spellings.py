@@ -1,7 +1,8 @@
 """The bytes that hold data decide, not how the host spells them."""
 
 import shaderlayout
-from support.checking import check_cpp, codes, glsl
+from support.checking import check_cpp, glsl
+from support.reading import codes
 
 OFFSET, STRIDE, SHAPE = "layout-mismatch", "stride-mismatch", "shape-mismatch"
 LIGHT = "struct L { vec3 pos; float r; };"

@@ -6,7 +6,8 @@ import os
 import pytest
 
 import shaderlayout
-from support.checking import codes, glsl, need_glm, write
+from support.checking import glsl, need_glm, write
+from support.reading import codes
 from support.tools import need_tool
 
 HEADER = "#ifndef N\n#define N 4\n#endif\nstruct S { float a[N]; };\n"

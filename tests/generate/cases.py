@@ -142,11 +142,3 @@ def glsl(members, qualifiers="std140", *, structs="", **options):
         language="glsl",
         **options,
     )
-
-
-def hlsl(text, **options):
-    return shaderlayout.parse(text, language="hlsl", **options)
-
-
-def wgsl(text, **options):
-    return shaderlayout.parse(text, language="wgsl", **options)

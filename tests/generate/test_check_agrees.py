@@ -2,12 +2,13 @@
 
 import pytest
 
-from generate.cases import EVERY_SCALAR, WORDS, hlsl, random_blocks
+from generate.cases import EVERY_SCALAR, WORDS, random_blocks
 from shaderlayout import generate
 from shaderlayout.api.configuration import Pair
 from shaderlayout.api.pairs import check_pairs
 from shaderlayout.readers.options import make_options
 from shaderlayout.types import F16
+from support.reading import hlsl
 from support.tools import need_tool
 
 

@@ -14,16 +14,15 @@ from generate.cases import (
     assert_same_cells,
     cells,
     glsl,
-    hlsl,
     make_block,
     random_blocks,
-    wgsl,
 )
 from shaderlayout import generate
 from shaderlayout.types import BOOL, F32, F64, I8, U16, Field, Matrix, Struct, StructLayout, Vector
 from shaderlayout.types.layouts import array_levels, runtime_array
 from support.devices import dispatch, webgpu_device
 from support.dxc import buffer_offsets, compile_hlsl, dxil_listing
+from support.reading import hlsl, wgsl
 from support.tools import need_module
 
 WIDE = ("-T", "cs_6_2", "-enable-16bit-types", "-WX")

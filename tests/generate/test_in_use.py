@@ -9,8 +9,9 @@ import pytest
 
 import shaderlayout
 from generate import compilers
-from generate.cases import glsl, hlsl
+from generate.cases import glsl
 from shaderlayout import generate
+from support.reading import hlsl
 from support.tools import run_tool
 
 SWARM = shaderlayout.parse(

@@ -6,13 +6,14 @@ import pytest
 
 import shaderlayout
 from generate import compilers
-from generate.cases import glsl, hlsl, make_block, wgsl
+from generate.cases import glsl, make_block
 from shaderlayout import generate
 from shaderlayout.types import F32, Array, Struct
 from shaderlayout.writers.generate.targets import TARGETS
 from support.devices import webgpu_device
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
+from support.reading import hlsl, wgsl
 
 TEXT_TARGETS = [each for each in TARGETS if not each.startswith("spirv")]
 

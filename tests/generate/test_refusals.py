@@ -5,18 +5,14 @@ import warnings
 import pytest
 
 import shaderlayout
-from generate.cases import glsl, hlsl, wgsl
+from generate.cases import glsl
 from shaderlayout import generate
 from shaderlayout.writers.generate.targets import TARGETS
+from support.reading import hlsl, refusal_by, wgsl
 
 PLANNED = [each for each in TARGETS if not each.startswith("spirv")]
 INT8 = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
-
-
-def refusal(source, target, **options):
-    with pytest.raises(shaderlayout.Error) as caught:
-        generate(source, target, **options)
-    return caught.value.diagnostic
+refusal = refusal_by(generate)
 
 
 @pytest.mark.parametrize(

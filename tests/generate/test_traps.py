@@ -7,10 +7,11 @@ import pytest
 
 import shaderlayout
 from generate import compilers
-from generate.cases import glsl, hlsl, make_block, wgsl
+from generate.cases import glsl, make_block
 from shaderlayout import generate
 from shaderlayout.types import F32, Array, Field, Struct, Vector
 from support.glslang import compile_glsl
+from support.reading import hlsl, wgsl
 
 CELLS = """struct Cell { rgba: vec4f, kind: u32 }
     @group(0) @binding(0) var<storage> B: array<Cell>;"""

@@ -1,13 +1,9 @@
 """Short ways to read a piece of HLSL."""
 
-import pytest
-
-import shaderlayout
 from shaderlayout.types.layouts import MatrixLayout, StructLayout, array_levels
+from support.reading import codes, hlsl, refusal_by
 
-
-def read(text, flags="", **options):
-    return shaderlayout.parse(text, language="hlsl", flags=flags, **options)
+refusal = refusal_by(hlsl)
 
 
 def leaves(layout, start=0, strides=()):
@@ -26,7 +22,7 @@ def leaves(layout, start=0, strides=()):
 
 def offsets(text, flags="", **options):
     """Of the leaves of the last block."""
-    *_, block = read(text, flags, **options).blocks.values()
+    *_, block = hlsl(text, flags, **options).blocks.values()
     return [offset for _, offset, _ in leaves(block.layout)]
 
 
@@ -35,10 +31,4 @@ def bound(shader):
 
 
 def warnings(text, flags="", **options):
-    return [diagnostic.code for diagnostic in read(text, flags, **options).diagnostics]
-
-
-def refusal(text, flags="", **options):
-    with pytest.raises(shaderlayout.Error) as caught:
-        read(text, flags, **options)
-    return caught.value.diagnostic
+    return codes(hlsl(text, flags, **options))

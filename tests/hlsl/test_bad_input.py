@@ -7,7 +7,8 @@ import pytest
 
 import shaderlayout
 from hlsl import random_hlsl
-from hlsl.hlsl_reading import read, refusal, warnings
+from hlsl.hlsl_reading import refusal, warnings
+from support.reading import hlsl
 
 PIXEL = "-spirv -T ps_6_0"
 
@@ -77,7 +78,7 @@ def test_hints():
 
 def test_what_no_layout_needs_may_be_unknown():
     text = "struct Extra { Missing m; }; static Other o; Other f(Thing t) { $ } float a;"
-    assert (list(read(text).blocks), warnings(text)) == (["$Globals"], ["unknown-type"])
+    assert (list(hlsl(text).blocks), warnings(text)) == (["$Globals"], ["unknown-type"])
 
 
 def doubling(first, step, last):
@@ -121,6 +122,6 @@ def test_damaged_shaders_are_read_or_refused(seed):
             at = rng.randrange(len(words))
             words[at : at + rng.randint(0, 2)] = rng.sample(words, rng.randint(0, 1))
         try:
-            read(" ".join(words), rng.choice(("", "-spirv")))
+            hlsl(" ".join(words), rng.choice(("", "-spirv")))
         except shaderlayout.Error as error:
             assert error.diagnostic.span.line

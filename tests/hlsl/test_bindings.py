@@ -2,11 +2,12 @@
 
 import pytest
 
-from hlsl.hlsl_reading import bound, read, refusal, warnings
+from hlsl.hlsl_reading import bound, refusal, warnings
+from support.reading import hlsl
 
 
 def places(text, flags=""):
-    return {each.name: (each.set, each.binding) for each in bound(read(text, flags))}
+    return {each.name: (each.set, each.binding) for each in bound(hlsl(text, flags))}
 
 
 def main(expression):
@@ -14,7 +15,7 @@ def main(expression):
 
 
 def test_kinds_of_resource():
-    shader = read("""
+    shader = hlsl("""
         Texture2DArray<float4> maps[4] : register(t2, space1); RWTexture3D<float> volume;
         SamplerComparisonState shadow; Buffer<uint> ids; RasterizerOrderedBuffer<uint> counts;
         RWByteAddressBuffer raw; RaytracingAccelerationStructure world; TextureCube skies[];
@@ -36,7 +37,7 @@ def test_kinds_of_resource():
 
 
 def test_an_array_of_blocks_has_a_count():
-    block = read("struct S { float a; }; ConstantBuffer<S> all[2][3] : register(b1);").block()
+    block = hlsl("struct S { float a; }; ConstantBuffer<S> all[2][3] : register(b1);").block()
     assert (block.count, block.size, block.register) == (6, 16, "b")
 
 
@@ -58,7 +59,7 @@ def test_direct3d_numbers_only_what_is_used():
 
 
 def test_a_register_that_nothing_else_can_move_needs_no_warning():
-    shader = read("cbuffer B { float b; }" + main("b"))
+    shader = hlsl("cbuffer B { float b; }" + main("b"))
     assert (shader.block().binding, shader.diagnostics) == (0, ())
 
 
@@ -129,7 +130,7 @@ def test_resources_in_a_struct():
 
 
 def test_each_entry_point_has_what_its_code_reaches():
-    vertex, pixel = read("""
+    vertex, pixel = hlsl("""
         cbuffer V : register(b0) { float4 at; } cbuffer P : register(b0) { float4 tint; }
         Buffer<float4> colors; static float4 first = colors[0];
         struct Shade { float4 at; float4 get() { return tint * first; } };

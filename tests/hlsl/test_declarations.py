@@ -2,12 +2,13 @@
 
 import pytest
 
-from hlsl.hlsl_reading import offsets, read, refusal, warnings
+from hlsl.hlsl_reading import offsets, refusal, warnings
 from support.command import shaderlayout as command
+from support.reading import hlsl
 
 
 def types(text, flags=""):
-    *_, block = read(text, flags).blocks.values()
+    *_, block = hlsl(text, flags).blocks.values()
     return [str(member.layout.bare) for member in block.members]
 
 
@@ -114,7 +115,7 @@ def test_templates():
         template<typename T> T twice(T x) { return x + x; }
         struct All { Row<double> a; Wide<> b; Box<Box<int>> c; Box<int3> d; Box<bool> e; };
         StructuredBuffer<Box<All>> all;"""
-    (member,) = read(text).block().members
+    (member,) = hlsl(text).block().members
     found = [(each.layout.name, each.size) for each in member.layout.members]
     assert found == [
         ("Row<double, 2>", 32),
@@ -144,19 +145,19 @@ def test_a_header_that_is_shared_with_cpp():
         enum Kind : uint32_t { Point, Spot };
         struct Light { float3 at; Kind kind; inline bool is_spot() { return kind == Spot; } };
         CBUFFER(Frame, 2) { Light lights[LIGHTS]; PAD; PAD; float2 size; };"""
-    shader = read('#include "shared.h"\n#include "shared.h"', includes={"shared.h": header})
+    shader = hlsl('#include "shared.h"\n#include "shared.h"', includes={"shared.h": header})
     assert (shader.block().binding, shader.block().locate("size").offset) == (2, 56)
     assert shader.structs["Light"].type.fields[1].name == "kind"
 
 
 def test_fxc_s_way_of_pasting():
     text = "#define SLOT 3\n#define REG(n) register(b##n)\ncbuffer B : REG(SLOT) { float a; }"
-    assert read(text, "-flegacy-macro-expansion").block().binding == 3
+    assert hlsl(text, "-flegacy-macro-expansion").block().binding == 3
     assert refusal(text).code == "syntax-error"
 
 
 def test_an_effect():
-    shader = read("""
+    shader = hlsl("""
         string Title = "Glow";
         float4x4 World : WORLD < string UIWidget = "None"; >;
         shared float Gain < float UIMin = 0; > = 1.5f;
@@ -179,7 +180,7 @@ def test_an_effect():
 
 
 def test_ray_tracing_and_work_graphs_do_not_disturb():
-    shader = read("""
+    shader = hlsl("""
         GlobalRootSignature root = { "UAV(u0)" };
         TriangleHitGroup group = { "", "hit" };
         struct [raypayload] Payload { float4 color : read(caller) : write(closesthit, miss); };
@@ -204,7 +205,7 @@ def test_ray_tracing_and_work_graphs_do_not_disturb():
     ],
 )
 def test_predefined_macros(flags, condition):
-    assert list(read(f"#if {condition}\nfloat a;\n#endif", flags).blocks) == ["$Globals"]
+    assert list(hlsl(f"#if {condition}\nfloat a;\n#endif", flags).blocks) == ["$Globals"]
 
 
 def test_a_condition_on_the_profile_needs_one():
@@ -213,7 +214,7 @@ def test_a_condition_on_the_profile_needs_one():
 
 def test_specialization_constants():
     text = "[[vk::constant_id(3)]] const uint TAPS = 2 + 2; float a;"
-    shader = read(text, "-spirv", constants={3: 9})
+    shader = hlsl(text, "-spirv", constants={3: 9})
     (taps,) = shader.constants
     assert (taps.name, taps.id, taps.scalar, taps.default, taps.value) == ("TAPS", 3, "u32", 4, 9)
     assert (offsets(text, "-spirv"), offsets(text)) == ([0], [0, 4])

@@ -2,8 +2,9 @@
 
 import pytest
 
-from hlsl.hlsl_reading import read, refusal, warnings
+from hlsl.hlsl_reading import refusal, warnings
 from shaderlayout.shader.entry_point import Tessellation
+from support.reading import hlsl
 
 TWO_STAGES = """
     struct Out { float4 at : SV_Position; float fog : FOG0; float3 lit : LIT0; };
@@ -15,7 +16,7 @@ TWO_STAGES = """
 
 
 def named(text, flags="", **options):
-    return [(each.name, each.stage) for each in read(text, flags, **options).entry_points]
+    return [(each.name, each.stage) for each in hlsl(text, flags, **options).entry_points]
 
 
 def where(slots, key="location"):
@@ -34,17 +35,17 @@ def test_which_functions_are_entry_points():
 
 
 def test_locations_follow_the_declarations_and_not_the_semantics():
-    vertex, pixel = read(TWO_STAGES, "-spirv").entry_points
+    vertex, pixel = hlsl(TWO_STAGES, "-spirv").entry_points
     assert where(vertex.inputs) == {"POSITION0": 0, "SV_VERTEXID0": "VertexIndex"}
     assert where(vertex.outputs) == {"FOG0": 0, "LIT0": 1, "SV_POSITION0": "Position"}
     assert where(pixel.inputs) == {"LIT0": 0, "FOG0": 1}
     assert where(pixel.outputs) == {"SV_TARGET3": 3}
-    _, pixel = read(TWO_STAGES, "-spirv -fvk-stage-io-order=alpha").entry_points
+    _, pixel = hlsl(TWO_STAGES, "-spirv -fvk-stage-io-order=alpha").entry_points
     assert where(pixel.inputs) == {"FOG0": 0, "LIT0": 1}
 
 
 def test_signature_registers():
-    vertex, pixel = read("""
+    vertex, pixel = hlsl("""
         void VS(out float4 at : SV_Position, out float2 uv : UV,
                 out uint id : ID, out float z : Z) {}
         float4 PS(float2 uv : UV) : SV_Target { return 0; }
@@ -60,14 +61,14 @@ def test_signature_registers():
 
 def test_a_matrix_passes_by_rows_in_vulkan_and_as_it_is_stored_in_direct3d():
     text = "float4 main(float2x3 a : A, row_major float2x3 b : B) : SV_Position { return 0; }"
-    assert [slot.width for slot in read(text, "-spirv").entry_point().inputs] == [3] * 4
-    widths = {slot.semantic: slot.width for slot in read(text).entry_point().inputs}
+    assert [slot.width for slot in hlsl(text, "-spirv").entry_point().inputs] == [3] * 4
+    widths = {slot.semantic: slot.width for slot in hlsl(text).entry_point().inputs}
     assert widths == {"A0": 2, "A1": 2, "A2": 2, "B0": 3, "B1": 3}
 
 
 def test_a_semantic_on_a_struct_counts_up_through_its_members():
     text = "struct G { float4 a : X; float4 b[2]; }; G main() : SV_Target1 { return (G)0; }"
-    outputs = read(text, "-spirv").entry_point().outputs
+    outputs = hlsl(text, "-spirv").entry_point().outputs
     assert [(slot.name, slot.location) for slot in outputs] == [
         ("return.a", 1),
         ("return.b[0]", 2),
@@ -82,7 +83,7 @@ def test_stated_locations():
         };
         Out main([[vk::location(4)]] double3 a : A, in [[vk::location(1)]] bool b : B,
                  [[vk::builtin("HelperInvocation")]] bool helper : H) { return (Out)0; }"""
-    entry = read(text, "-spirv").entry_point()
+    entry = hlsl(text, "-spirv").entry_point()
     assert [(s.location, s.scalar, s.width, s.builtin) for s in entry.inputs] == [
         (1, "u32", 1, None),
         (4, "f64", 2, None),
@@ -105,7 +106,7 @@ def test_stated_locations():
 )
 def test_an_input_is_unused_if_the_body_cannot_reach_it(body, used):
     text = "struct In { float a : A; float b : B; }; float main(In i, float c : C) : SV_Target"
-    assert [slot.used for slot in read(f"{text} {{ {body} }}").entry_point().inputs] == used
+    assert [slot.used for slot in hlsl(f"{text} {{ {body} }}").entry_point().inputs] == used
 
 
 TESSELLATION = """
@@ -122,7 +123,7 @@ TESSELLATION = """
 
 
 def test_tessellation():
-    hull, domain = read(TESSELLATION, "-spirv").entry_points
+    hull, domain = hlsl(TESSELLATION, "-spirv").entry_points
     assert hull.tessellation == Tessellation(
         patch_kind="quads", winding="cw", partition="equal", control_points=4
     )
@@ -130,12 +131,12 @@ def test_tessellation():
     for slots in (hull.outputs, domain.inputs):
         located = [(s.semantic, s.location, s.patch, s.per_vertex) for s in slots if not s.builtin]
         assert located == [("BULGE0", 0, True, False), ("POS0", 1, False, True)]
-    hull, _ = read(TESSELLATION.replace("triangle_cw", "point")).entry_points
+    hull, _ = hlsl(TESSELLATION.replace("triangle_cw", "point")).entry_points
     assert (hull.tessellation.point_mode, hull.tessellation.winding) == (True, None)
 
 
 def test_geometry_mesh_task_and_compute_shaders():
-    geometry, mesh, task, compute = read("""
+    geometry, mesh, task, compute = hlsl("""
         static const uint WIDE = 8;
         struct V { float4 at : SV_Position; float2 uv : UV; };
         struct P { uint material : MATERIAL; };
@@ -157,5 +158,5 @@ def test_geometry_mesh_task_and_compute_shaders():
 
 def test_a_faulty_function_that_nobody_asked_for_costs_no_layout():
     text = "float a; float4 main(float b) : SV_Target { return b; }"
-    assert (list(read(text).blocks), warnings(text)) == (["$Globals"], ["missing-semantic"])
+    assert (list(hlsl(text).blocks), warnings(text)) == (["$Globals"], ["missing-semantic"])
     assert refusal(text, "-T ps_6_0").code == "missing-semantic"

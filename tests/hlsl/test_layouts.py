@@ -5,9 +5,10 @@ import re
 import pytest
 
 import shaderlayout
-from hlsl.hlsl_reading import leaves, offsets, read, warnings
+from hlsl.hlsl_reading import leaves, offsets, warnings
 from support import dxc
 from support.command import shaderlayout as command
+from support.reading import hlsl
 from support.tools import ROOT
 
 HALF = "-enable-16bit-types"
@@ -98,12 +99,12 @@ def test_dxc_agrees(tmp_path, flags, before, members, expected):
 
 @pytest.mark.parametrize("flags, stride", [("", 12), ("-spirv", 16), (DX, 12), (SCALAR, 12)])
 def test_stride_of_three_floats(flags, stride):
-    block = read("StructuredBuffer<float3> points;", flags).block()
+    block = hlsl("StructuredBuffer<float3> points;", flags).block()
     assert (block.kind, block.layout.length, block.layout.stride) == ("storage", None, stride)
 
 
 def test_a_cbuffer_is_whole_rows_and_packing_spares_the_matrix_s_neighbour():
-    block = read("cbuffer B { float3x3 rot; float k; float2 last; };").block()
+    block = hlsl("cbuffer B { float3x3 rot; float k; float2 last; };").block()
     values = block.unpack(block.pack({"k": 7, "rot": [[1, 2, 3]] * 3, "last": [0, 0]}))
     assert (block.size, values["k"], values["rot"][2, 1]) == (64, 7, 2)
 
@@ -111,7 +112,7 @@ def test_a_cbuffer_is_whole_rows_and_packing_spares_the_matrix_s_neighbour():
 @pytest.mark.parametrize("flags", ["", "-spirv", GL, DX, SCALAR])
 def test_bit_fields(flags):
     text = "struct Tag { uint kind : 5; uint slot : 27; uint after; }; StructuredBuffer<Tag> tags;"
-    block = read(text, flags).block()
+    block = hlsl(text, flags).block()
     assert [(m.offset, m.bits) for m in block.members] == [(0, (0, 5)), (0, (5, 27)), (4, None)]
     assert block.layout.stride == 8
 
@@ -127,7 +128,7 @@ KEY = "struct Key { uint64_t hash; int slot; }; struct Entry { Key key; int valu
 
 @pytest.mark.parametrize("compiler, offset", [(None, 16), ("dxc-1.8", 12)])
 def test_the_two_scalar_layouts(compiler, offset):
-    shader = read(KEY + "ConstantBuffer<Entry> entry;", SCALAR, compiler=compiler)
+    shader = hlsl(KEY + "ConstantBuffer<Entry> entry;", SCALAR, compiler=compiler)
     assert shader.block().locate("value").offset == offset
     (found,) = shader.diagnostics
     assert found.code == "compilers-differ"
@@ -147,17 +148,17 @@ def test_globals_without_a_register_go_last(flags):
 
 def test_push_constants_are_globals_in_direct3d():
     text = "struct S { [[vk::offset(16)]] float2 a[2]; }; [[vk::push_constant]] S s;"
-    block = read(text, "-spirv").block()
+    block = hlsl(text, "-spirv").block()
     assert (block.name, block.kind, block.binding) == ("s", "push_constant", None)
     assert block.range == (16, 16)
-    assert (read(text).block().name, warnings(text)) == ("$Globals", ["ignored-annotation"])
+    assert (hlsl(text).block().name, warnings(text)) == ("$Globals", ["ignored-annotation"])
 
 
 def test_shader_records_and_texture_buffers_use_storage_rules():
     text = """struct S { float a[2]; float b; }; TextureBuffer<S> t; tbuffer T { S s; }
         [[vk::shader_record_ext]] ConstantBuffer<S> r;
         [[vk::shader_record_nv]] cbuffer R { S q; }"""
-    blocks = read(text, "-spirv").blocks.values()
+    blocks = hlsl(text, "-spirv").blocks.values()
     assert [block.kind for block in blocks] == ["storage"] * 2 + ["shader_record"] * 2
     assert {block.size for block in blocks} == {12}
 
@@ -165,15 +166,15 @@ def test_shader_records_and_texture_buffers_use_storage_rules():
 def test_buffer_pointers():
     text = """struct Node; typedef vk::BufferPointer<Node> Link;
         struct Node { float weight; Link next; }; cbuffer B { float a; Link first; };"""
-    blocks = read(text, "-spirv").blocks
+    blocks = hlsl(text, "-spirv").blocks
     assert blocks["B"].locate("first").offset == blocks["Node"].locate("next").offset == 8
     assert blocks["Node"].kind == "buffer_reference"
 
 
 def test_a_lone_matrix_keeps_its_orientation_only_in_spirv():
     text = "StructuredBuffer<row_major float2x3> bones;"
-    assert read(text, "-spirv").block().layout.element.major == "row"
-    assert read(text).block().layout.element.major == "column"
+    assert hlsl(text, "-spirv").block().layout.element.major == "row"
+    assert hlsl(text).block().layout.element.major == "column"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import shaderlayout
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
-from support.pipelines import findings, glsl, only_finding
+from support.pipelines import findings, findings_of, glsl, only_finding
 
 ERROR, WARNING = "error", "warning"
 
@@ -124,17 +124,13 @@ def hlsl(folder, pixel, *flags):
     return shaderlayout.link(*stages, flags=flags)
 
 
-def codes(pipeline):
-    return [(each.severity, each.code) for each in pipeline.diagnostics]
-
-
 def test_vulkan_silently_swaps_semantics(tmp_path):
     pipeline = hlsl(tmp_path, "swapped", "-spirv")
-    assert codes(pipeline) == [(ERROR, "semantic-mismatch")] * 2
+    assert findings_of(pipeline) == [(ERROR, "semantic-mismatch")] * 2
     assert "asks for LIT0 but gets FOG0" in pipeline.diagnostics[0].message
     assert pipeline.stages[1].entry_point.outputs[0].location == 3
-    assert codes(hlsl(tmp_path, "same", "-spirv")) == []
-    assert codes(hlsl(tmp_path, "renamed", "-spirv")) == [(WARNING, "semantic-mismatch")]
+    assert findings_of(hlsl(tmp_path, "same", "-spirv")) == []
+    assert findings_of(hlsl(tmp_path, "renamed", "-spirv")) == [(WARNING, "semantic-mismatch")]
 
 
 def test_swapped_semantics_are_found_in_dxcs_binaries(tmp_path):
@@ -144,13 +140,13 @@ def test_swapped_semantics_are_found_in_dxcs_binaries(tmp_path):
 
 
 def test_direct3d_links_by_semantic_and_register(tmp_path):
-    assert codes(hlsl(tmp_path, "same")) == []
-    assert codes(hlsl(tmp_path, "swapped")) == [(ERROR, "signature-mismatch")] * 2
-    assert codes(hlsl(tmp_path, "renamed")) == [
+    assert findings_of(hlsl(tmp_path, "same")) == []
+    assert findings_of(hlsl(tmp_path, "swapped")) == [(ERROR, "signature-mismatch")] * 2
+    assert findings_of(hlsl(tmp_path, "renamed")) == [
         (ERROR, "missing-output"),
         (WARNING, "unread-output"),
     ]
-    assert codes(hlsl(tmp_path, "narrow")) == [(WARNING, "unread-output")]
+    assert findings_of(hlsl(tmp_path, "narrow")) == [(WARNING, "unread-output")]
     mismatch, _ = hlsl(tmp_path, "bare").diagnostics
     assert "expected in register 0, but the vertex stage writes it to 1" in mismatch.message
     assert hlsl(tmp_path, "bare", "-spirv").ok

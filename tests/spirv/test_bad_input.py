@@ -11,7 +11,7 @@ from shaderlayout.spirv.grammar import Op
 from shaderlayout.writers.show_json import shader_json
 from support.command import shaderlayout as command
 from support.glslang import compile_glsl
-from support.spirv import assemble, instructions, to_bytes, to_words
+from support.spirv import assemble, instructions, module_text, to_bytes, to_words
 
 SAMPLE = """#version 460
 #extension GL_EXT_buffer_reference : require
@@ -90,24 +90,14 @@ def test_foreign_files(tmp_path, data, words):
 
 
 def module(folder, annotations, types, storage, model="Vertex"):
-    text = f"""
-        OpCapability Shader
-        OpMemoryModel Logical GLSL450
-        OpEntryPoint {model} %main "main" %variable
-        {annotations}
-        %void = OpTypeVoid
-        %signature = OpTypeFunction %void
+    declarations = f"""
         %t0 = OpTypeFloat 32
-        %uint = OpTypeInt 32 0
         %many = OpConstant %uint 4000000000
         {types}
         %pointer = OpTypePointer {storage} %type
         %variable = OpVariable %pointer {storage}
-        %main = OpFunction %void None %signature
-        %entry = OpLabel
-        OpReturn
-        OpFunctionEnd
     """
+    text = module_text(annotations, declarations, model, "%variable")
     return assemble(folder, text).read_bytes()
 
 

@@ -8,7 +8,8 @@ import pytest
 import shaderlayout
 from support.command import shaderlayout as command
 from support.glslang import compile_glsl
-from support.spirv import assemble, compile_all, to_bytes, to_words
+from support.reading import offsets
+from support.spirv import assemble, compile_all, module_text, to_bytes, to_words
 from support.tools import run_tool
 
 HEADER = """#version 460
@@ -22,28 +23,9 @@ def compiled(folder, text, *flags, main=""):
 
 
 def by_hand(folder, annotations, types, version="spv1.3"):
-    text = f"""
-        OpCapability Shader
-        OpMemoryModel Logical GLSL450
-        OpEntryPoint GLCompute %main "main"
-        {annotations}
-        %void = OpTypeVoid
-        %signature = OpTypeFunction %void
-        %float = OpTypeFloat 32
-        %int = OpTypeInt 32 1
-        %uint = OpTypeInt 32 0
-        %bool = OpTypeBool
-        {types}
-        %main = OpFunction %void None %signature
-        %entry = OpLabel
-        OpReturn
-        OpFunctionEnd
-    """
+    scalars = "%float = OpTypeFloat 32\n%int = OpTypeInt 32 1\n%bool = OpTypeBool\n"
+    text = module_text(annotations, scalars + types)
     return assemble(folder, text, version=version)
-
-
-def offsets(block):
-    return [member.offset for member in block.members]
 
 
 def shown(path, *flags):

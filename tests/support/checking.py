@@ -36,10 +36,6 @@ def faults(result):
     return [(f.code, f.shader.member) for f in result.findings if f.severity == "error"]
 
 
-def codes(result):
-    return [each.code for each in result.diagnostics]
-
-
 def check_all(path, blocks, flags=()):
     """`blocks` maps the host's type names to what they are checked against, in one compilation."""
     pairs = [

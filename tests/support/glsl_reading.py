@@ -1,8 +1,7 @@
 """Short ways to read a piece of GLSL."""
 
-import pytest
-
 import shaderlayout
+from support.reading import codes, refusal_by
 
 
 def read(text, version="450", **options):
@@ -16,10 +15,7 @@ def offsets(text, **options):
 
 
 def warnings(text, **options):
-    return [diagnostic.code for diagnostic in read(text, **options).diagnostics]
+    return codes(read(text, **options))
 
 
-def refusal(text, **options):
-    with pytest.raises(shaderlayout.Error) as caught:
-        read(text, **options)
-    return caught.value.diagnostic
+refusal = refusal_by(read)

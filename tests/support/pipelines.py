@@ -8,8 +8,12 @@ def glsl(stage, declarations, main="", version=460, **options):
     return shaderlayout.parse(text, path=f"a.{stage}", **options)
 
 
+def findings_of(pipeline):
+    return [(each.severity, each.code) for each in pipeline.diagnostics]
+
+
 def findings(*stages):
-    return [(each.severity, each.code) for each in shaderlayout.link(*stages).diagnostics]
+    return findings_of(shaderlayout.link(*stages))
 
 
 def only_finding(*stages):

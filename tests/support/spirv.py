@@ -14,6 +14,24 @@ FORM_FLAGS = {
 }
 
 
+def module_text(annotations, declarations, model="GLCompute", interface=""):
+    """The assembly of a module whose entry point does nothing. It declares `%uint` already."""
+    return f"""
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint {model} %main "main" {interface}
+        {annotations}
+        %void = OpTypeVoid
+        %signature = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        {declarations}
+        %main = OpFunction %void None %signature
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd
+    """
+
+
 def assemble(folder, text, name="module.spv", version="spv1.3"):
     run_tool("spirv-as", "--target-env", version, "-o", folder / name, "-", input=text)
     return folder / name

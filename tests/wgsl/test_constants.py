@@ -2,7 +2,8 @@
 
 import pytest
 
-from wgsl.shaders import STORAGE, codes, naga_accepts, parse, refusal
+from support.reading import codes, wgsl
+from wgsl.shaders import STORAGE, naga_accepts, refusal
 
 PRELUDE = """
     enable f16;
@@ -88,7 +89,7 @@ def with_length(expression):
 
 @pytest.mark.parametrize(("expression", "value"), VALUES.items())
 def test_value(expression, value):
-    assert parse(with_length(expression)).block().layout.length == value
+    assert wgsl(with_length(expression)).block().layout.length == value
 
 
 def test_naga_finds_the_same_values():
@@ -138,16 +139,16 @@ def test_a_module_s_name_hides_a_function():
 def test_a_chain_of_constants_may_be_long():
     chain = "".join(f"const c{n} = c{n + 1} + 1;" for n in range(3000))
     text = f"{chain} const c3000 = 0; alias S = array<f32, c0>; {STORAGE}"
-    assert parse(text).block().layout.length == 3000
+    assert wgsl(text).block().layout.length == 3000
 
 
 def test_a_constant_that_no_layout_needs_is_not_evaluated():
-    assert parse(f"const x = futureBuiltin(1); alias S = f32; {STORAGE}").block().size == 4
+    assert wgsl(f"const x = futureBuiltin(1); alias S = f32; {STORAGE}").block().size == 4
 
 
 def test_a_false_assertion_is_a_warning():
     text = "const n = 6; const_assert n % 2 == 0; const_assert(n % 4 == 0); const_assert f(n);"
-    assert codes(parse(text)) == ["assertion-failed"]
+    assert codes(wgsl(text)) == ["assertion-failed"]
 
 
 OVERRIDES = """
@@ -161,7 +162,7 @@ OVERRIDES = """
 
 
 def test_overrides_with_their_defaults():
-    found = [(each.name, each.id, each.scalar, each.value) for each in parse(OVERRIDES).constants]
+    found = [(each.name, each.id, each.scalar, each.value) for each in wgsl(OVERRIDES).constants]
     assert found == [
         ("width", 7, "u32", 8),
         ("height", None, "u32", 4),
@@ -173,16 +174,16 @@ def test_overrides_with_their_defaults():
 
 
 def test_given_values_reach_the_overrides_that_use_them():
-    shader = parse(OVERRIDES, constants={"7": 32, "depth": 5})
+    shader = wgsl(OVERRIDES, constants={"7": 32, "depth": 5})
     found = [(each.default, each.value) for each in shader.constants[:4]]
     assert found == [(8, 32), (4, 16), (None, 5), (None, 25)]
 
 
 def test_a_default_need_not_be_usable():
     text = "override a = 0; override b = 8 / a; @compute @workgroup_size(a) fn main() {}"
-    unset = parse(text)
+    unset = wgsl(text)
     assert (unset.constants[1].value, unset.entry_point().workgroup_size) == (None, None)
-    assert parse(text, constants={"a": 2}).constants[1].value == 4
+    assert wgsl(text, constants={"a": 2}).constants[1].value == 4
 
 
 def test_a_given_value_must_fit():

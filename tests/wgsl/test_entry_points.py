@@ -1,6 +1,7 @@
 import pytest
 
-from wgsl.shaders import codes, parse, refusal
+from support.reading import codes, wgsl
+from wgsl.shaders import refusal
 
 PIPELINE = """
     enable f16;
@@ -24,7 +25,7 @@ def rows(slots):
 
 
 def test_slots_are_sorted_by_location_with_built_ins_last():
-    vertex, fragment = parse(PIPELINE).entry_points
+    vertex, fragment = wgsl(PIPELINE).entry_points
     assert (vertex.stage, fragment.stage) == ("vertex", "fragment")
     assert rows(vertex.inputs) == [("at", 4, "f32", 3), ("n", "VertexIndex", "u32", 1)]
     assert rows(vertex.outputs) == [
@@ -49,12 +50,12 @@ def test_slots_are_sorted_by_location_with_built_ins_last():
 )
 def test_inputs_are_used_member_by_member(body, used):
     struct = "struct V { @location(0) a: f32, @location(1) b: f32 }"
-    entry = parse(f"{struct} @fragment fn main(v: V) {{ {body} }}").entry_point()
+    entry = wgsl(f"{struct} @fragment fn main(v: V) {{ {body} }}").entry_point()
     assert [slot.used for slot in entry.inputs] == used
 
 
 def test_two_blend_sources_share_a_location():
-    entry = parse("""
+    entry = wgsl("""
         enable dual_source_blending;
         struct O { @location(0) @blend_src(1) b: vec4f, @location(0) @blend_src(0) a: vec4f }
         @fragment fn main() -> O { return O(); }""").entry_point()
@@ -62,18 +63,18 @@ def test_two_blend_sources_share_a_location():
 
 
 def test_a_long_64_bit_vector_takes_two_locations():
-    entry = parse("@fragment fn main(@location(1) a: vec3<f64>) {}").entry_point()
+    entry = wgsl("@fragment fn main(@location(1) a: vec3<f64>) {}").entry_point()
     assert rows(entry.inputs) == [("a", 1, "f64", 2), ("a", 2, "f64", 1)]
 
 
 def test_a_per_vertex_array_takes_one_location():
     text = "@fragment fn main(@location(0) @interpolate(per_vertex) a: array<vec2f, 3>) {}"
-    (slot,) = parse(text).entry_point().inputs
+    (slot,) = wgsl(text).entry_point().inputs
     assert (slot.width, slot.per_vertex) == (2, True)
 
 
 def test_a_mesh_shader_s_outputs_come_from_its_variable():
-    entry = parse("""
+    entry = wgsl("""
         enable wgpu_mesh_shader;
         struct V { @builtin(position) at: vec4f, @location(0) color: vec3f }
         struct P { @builtin(triangle_indices) corners: vec3u, @location(1) @per_primitive id: u32 }
@@ -92,27 +93,27 @@ def test_a_mesh_shader_s_outputs_come_from_its_variable():
 
 
 def test_an_unknown_built_in_keeps_its_name():
-    shader = parse("@fragment fn main(@builtin(postion) p: vec4f) {}")
+    shader = wgsl("@fragment fn main(@builtin(postion) p: vec4f) {}")
     assert shader.entry_point().inputs[0].builtin == "postion"
     assert codes(shader) == ["unknown-builtin"]
 
 
 def test_workgroup_size_follows_overrides():
     text = "override x = 8u; override y: u32; @compute @workgroup_size(x * 2, y,) fn main() {}"
-    unset = parse(text)
+    unset = wgsl(text)
     assert (unset.entry_point().workgroup_size, codes(unset)) == (None, ["unset-override"])
-    assert parse(text, constants={"y": 3}).entry_point().workgroup_size == (16, 3, 1)
+    assert wgsl(text, constants={"y": 3}).entry_point().workgroup_size == (16, 3, 1)
     assert refusal(text, constants={"y": 0}).code == "invalid-attribute"
 
 
 def test_choosing_entry_points():
-    assert [entry.name for entry in parse(PIPELINE, entry="fs").entry_points] == ["fs"]
-    assert [entry.name for entry in parse(PIPELINE, stage="vert").entry_points] == ["vs"]
+    assert [entry.name for entry in wgsl(PIPELINE, entry="fs").entry_points] == ["fs"]
+    assert [entry.name for entry in wgsl(PIPELINE, stage="vert").entry_points] == ["vs"]
     assert refusal(PIPELINE, entry="helper").code == "unknown-entry-point"
 
 
 def test_resources_in_use_are_known():
-    entry = parse("""
+    entry = wgsl("""
         @group(0) @binding(0) var idle: sampler;
         @group(0) @binding(1) var image: texture_2d<f32>;
         fn size() -> vec2u { return textureDimensions(image); }

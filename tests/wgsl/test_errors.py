@@ -2,7 +2,8 @@
 
 import pytest
 
-from wgsl.shaders import STORAGE, UNIFORM, codes, naga_accepts, parse, refusal
+from support.reading import codes, wgsl
+from wgsl.shaders import STORAGE, UNIFORM, naga_accepts, refusal
 
 BOUND = "@group(0) @binding(0)"
 POSITION = "-> @builtin(position) vec4f { return vec4f(); }"
@@ -98,4 +99,4 @@ def test_a_near_name_is_offered():
     ],
 )
 def test_what_only_naga_allows_is_a_warning(text):
-    assert codes(parse(text)) == ["compilers-differ"]
+    assert codes(wgsl(text)) == ["compilers-differ"]

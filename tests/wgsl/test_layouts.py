@@ -1,7 +1,8 @@
 import pytest
 
 from support.command import shaderlayout
-from wgsl.shaders import STORAGE, UNIFORM, codes, offsets, parse, refusal
+from support.reading import codes, offsets, wgsl
+from wgsl.shaders import STORAGE, UNIFORM, refusal
 
 
 @pytest.mark.parametrize(
@@ -22,12 +23,12 @@ from wgsl.shaders import STORAGE, UNIFORM, codes, offsets, parse, refusal
     ],
 )
 def test_size_and_alignment(type, size, align):
-    block = parse(f"enable f16; alias S = {type}; {STORAGE}").block()
+    block = wgsl(f"enable f16; alias S = {type}; {STORAGE}").block()
     assert (block.size, block.layout.align) == (size, align)
 
 
 def test_align_and_size_move_what_follows():
-    block = parse(
+    block = wgsl(
         f"struct S {{ a: f32, @align(32) b: f32, @size(20) c: vec2f, d: u32 }} {STORAGE}"
     ).block()
     assert offsets(block) == [0, 32, 40, 60]
@@ -43,12 +44,12 @@ def test_align_and_size_move_what_follows():
     ],
 )
 def test_a_runtime_array_counts_once_in_the_least_binding_size(type, size, least):
-    block = parse(type + STORAGE).block()
+    block = wgsl(type + STORAGE).block()
     assert (block.size, block.min_binding_size) == (size, least)
 
 
 def test_a_uniform_array_is_not_padded():
-    shader = parse(f"struct S {{ ids: array<u32, 8>, last: f32 }} {UNIFORM}")
+    shader = wgsl(f"struct S {{ ids: array<u32, 8>, last: f32 }} {UNIFORM}")
     ids, last = shader.block().members
     assert (ids.layout.stride, last.offset) == (4, 32)
     (breach,) = shader.diagnostics
@@ -58,32 +59,32 @@ def test_a_uniform_array_is_not_padded():
 
 
 def test_a_member_close_behind_a_uniform_struct_is_not_moved():
-    shader = parse(f"struct T {{ x: f32 }} struct S {{ a: T, b: f32 }} {UNIFORM}")
+    shader = wgsl(f"struct T {{ x: f32 }} struct S {{ a: T, b: f32 }} {UNIFORM}")
     assert offsets(shader.block()) == [0, 4]
     assert codes(shader) == ["uniform-constraint"]
 
 
 def test_requiring_the_language_feature_lifts_the_constraints():
     text = "struct T { x: f32 } struct S { a: f32, b: T, c: array<f32, 2> }"
-    assert codes(parse(text + UNIFORM)) == ["uniform-constraint"] * 4
-    assert codes(parse(f"requires uniform_buffer_standard_layout; {text} {UNIFORM}")) == []
-    assert codes(parse(text + STORAGE)) == []
+    assert codes(wgsl(text + UNIFORM)) == ["uniform-constraint"] * 4
+    assert codes(wgsl(f"requires uniform_buffer_standard_layout; {text} {UNIFORM}")) == []
+    assert codes(wgsl(text + STORAGE)) == []
 
 
 def test_a_breach_is_reported_once_for_all_buffers():
     second = "@group(0) @binding(1) var<uniform> other: array<S, 2>;"
-    assert len(parse(f"struct S {{ a: array<f32, 4> }} {UNIFORM} {second}").diagnostics) == 1
+    assert len(wgsl(f"struct S {{ a: array<f32, 4> }} {UNIFORM} {second}").diagnostics) == 1
 
 
 def test_a_bool_is_illegal_in_a_buffer_and_nowhere_else():
     text = "struct S {\n  on: bool }"
     error = refusal(text + STORAGE)
     assert (error.code, error.span.line, error.span.column) == ("not-host-shareable", 2, 7)
-    assert not parse(text + "var<private> data: S;").blocks
+    assert not wgsl(text + "var<private> data: S;").blocks
 
 
 def test_one_struct_as_a_buffer_and_as_vertex_attributes():
-    shader = parse(f"""
+    shader = wgsl(f"""
         struct S {{ @location(0) mass: f32, @location(1) @align(32) at: vec3f }} {UNIFORM}
         @vertex fn main(v: S) -> @builtin(position) vec4f {{ return vec4(v.at, v.mass); }}""")
     assert offsets(shader.block()) == [0, 32]
@@ -92,7 +93,7 @@ def test_one_struct_as_a_buffer_and_as_vertex_attributes():
 
 
 def test_the_specification_wins_where_naga_departs():
-    shader = parse(f"struct I {{ @align(16) x: f32 }} struct S {{ a: f32, b: I }} {STORAGE}")
+    shader = wgsl(f"struct I {{ @align(16) x: f32 }} struct S {{ a: f32, b: I }} {STORAGE}")
     assert offsets(shader.block()) == [0, 16]
     (difference,) = shader.diagnostics
     assert difference.code == "compilers-differ"
@@ -109,17 +110,17 @@ def test_the_specification_wins_where_naga_departs():
     ],
 )
 def test_naga_departs_in_sizes_and_strides_too(types, fact):
-    shader = parse(f"struct I {{ @align(16) x: f32 }} {types} {STORAGE}")
+    shader = wgsl(f"struct I {{ @align(16) x: f32 }} {types} {STORAGE}")
     assert [each.message.partition(" by ")[0] for each in shader.diagnostics] == [fact] * bool(fact)
 
 
 def test_other_rules_silence_what_is_said_of_wgsl_s_own():
-    shader = parse(f"struct S {{ ids: array<u32, 8> }} {UNIFORM}", rules="std140")
+    shader = wgsl(f"struct S {{ ids: array<u32, 8> }} {UNIFORM}", rules="std140")
     assert (shader.block().size, codes(shader)) == (128, [])
 
 
 def test_a_huge_array_costs_nothing():
-    assert parse(f"alias S = array<vec4f, 1 << 30>; {STORAGE}").block().size == 16 << 30
+    assert wgsl(f"alias S = array<vec4f, 1 << 30>; {STORAGE}").block().size == 16 << 30
 
 
 def test_show_spells_types_as_wgsl_does(tmp_path):

@@ -11,8 +11,9 @@ from shaderlayout.rules.checked import lay_out
 from shaderlayout.types import F16, F32, I32, U32, U64, Array, Field, Matrix, Struct, Vector
 from support.devices import dispatch, webgpu_device
 from support.random_types import nested_structs, random_struct
+from support.reading import codes, wgsl
 from support.tools import need_module
-from wgsl.shaders import STORAGE, UNIFORM, codes, naga_accepts, parse
+from wgsl.shaders import STORAGE, UNIFORM, naga_accepts
 
 # Each 16 bits hold this plus their position, which makes a normal float of any width.
 FIRST = 0x0400
@@ -111,7 +112,7 @@ def test_random_structs(seed):
     # In an array, a struct's size shows too.
     variable = STORAGE if seed % 4 == 0 else STORAGE.replace(": S", ": array<S, 2>")
     text = declarations(struct) + variable
-    shader = parse(text)
+    shader = wgsl(text)
     block = shader.block()
     found = probes(block.declared)
     ours, measured = places(block.layout, found), measure(text, found)
@@ -119,13 +120,13 @@ def test_random_structs(seed):
         assert codes(shader) == ["compilers-differ"]
         assert measured == places(lay_out(as_naga(block.declared, {}), "wgsl"), found)
         text = with_fixes(text, shader.diagnostics)
-        assert codes(parse(text)) == []
+        assert codes(wgsl(text)) == []
         measured = measure(text, found)
     assert measured == ours
 
 
 def test_the_random_structs_include_both_outcomes():
-    warned = [bool(parse(declarations(random_types(n)) + STORAGE).diagnostics) for n in range(40)]
+    warned = [bool(wgsl(declarations(random_types(n)) + STORAGE).diagnostics) for n in range(40)]
     assert 3 <= sum(warned) <= 30
 
 
@@ -133,7 +134,7 @@ def test_uniform_constraints_give_naga_s_verdict():
     verdicts = []
     for seed in range(300):
         text = declarations(random_types(seed, (F32, U32, F16))) + UNIFORM
-        found = codes(parse(text))
+        found = codes(wgsl(text))
         if "compilers-differ" not in found:
             verdicts.append(naga_accepts(text))
             assert verdicts[-1] == (found == []), text
@@ -151,8 +152,8 @@ def test_uniform_constraints_give_naga_s_verdict():
 def test_the_fix_for_a_breach_makes_a_valid_uniform(types):
     text = types + UNIFORM
     assert not naga_accepts(text)
-    text = with_fixes(text, parse(text).diagnostics)
-    shader = parse(text)
+    text = with_fixes(text, wgsl(text).diagnostics)
+    shader = wgsl(text)
     found = probes(shader.block().declared)
     assert codes(shader) == []
     assert measure(text, found) == places(shader.block().layout, found)
@@ -160,7 +161,7 @@ def test_the_fix_for_a_breach_makes_a_valid_uniform(types):
 
 @pytest.mark.parametrize("element", ["f32", "vec2f", "mat3x2f", "f16"])
 def test_the_element_offered_for_a_stride_is_valid(element):
-    (breach,) = parse(f"enable f16; alias S = array<{element}, 6>; {UNIFORM}").diagnostics
+    (breach,) = wgsl(f"enable f16; alias S = array<{element}, 6>; {UNIFORM}").diagnostics
     offered = breach.help.split("`")[1]
     is_struct = offered.startswith("struct")
     types = f"{offered} alias S = array<Padded, 6>;" if is_struct else f"alias S = {offered};"
@@ -173,7 +174,7 @@ def test_the_element_offered_for_a_stride_is_valid(element):
 def test_the_least_binding_size_is_the_least_that_wgpu_takes(members):
     text = f"struct S {{ {members} }} {STORAGE}"
     text += "@compute @workgroup_size(1) fn main() { data.n = data.n + 1; }"
-    least = parse(text).block().min_binding_size
+    least = wgsl(text).block().min_binding_size
     dispatch(text, {0: buffer(bytes(least))})
     with pytest.raises(need_module("wgpu").GPUError, match="size"):
         dispatch(text, {0: buffer(bytes(least - 4))})
@@ -206,7 +207,7 @@ def test_blocks_in_use_are_those_of_wgpu_s_automatic_layout(body, used):
         fn reads() -> u32 {{ return b; }}
         fn hides(a: u32) -> u32 {{ return a; }}
         @compute @workgroup_size(1) fn main() {{ {body} }}"""
-    shader = parse(text)
+    shader = wgsl(text)
     blocks = [list(shader.blocks.values())[n] for n in sorted(shader.entry_point().used_blocks)]
     assert [block.name for block in blocks] == ["out", *used]
     dispatch(text, {block.binding: buffer(bytes(4)) for block in blocks})

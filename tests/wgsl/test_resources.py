@@ -1,6 +1,6 @@
 import pytest
 
-from wgsl.shaders import codes, parse
+from support.reading import codes, wgsl
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from wgsl.shaders import codes, parse
     ],
 )
 def test_resource(type, kind, access, count):
-    shader = parse(f"const G = 2; alias T = {type}; @binding(G + 1) @group(G) var r: T;")
+    shader = wgsl(f"const G = 2; alias T = {type}; @binding(G + 1) @group(G) var r: T;")
     (resource,) = shader.resources
     assert (resource.name, resource.set, resource.binding) == ("r", 2, 3)
     assert (resource.kind, resource.access, resource.count) == (kind, access, count)
@@ -26,18 +26,18 @@ def test_resource(type, kind, access, count):
 
 
 def test_a_resource_s_type_is_spelled_without_aliases():
-    shader = parse("alias Texel = u32; @group(0) @binding(0) var t: texture_2d< Texel >;")
+    shader = wgsl("alias Texel = u32; @group(0) @binding(0) var t: texture_2d< Texel >;")
     assert shader.resources[0].type_name == "texture_2d<u32>"
 
 
 def test_a_buffer_with_no_type_is_a_resource():
-    shader = parse("@group(0) @binding(0) var<storage, read_write> bytes: buffer<64>;")
+    shader = wgsl("@group(0) @binding(0) var<storage, read_write> bytes: buffer<64>;")
     (resource,) = shader.resources
     assert (resource.kind, resource.access) == ("raw_buffer", "read_write")
 
 
 def test_blocks_of_each_address_space():
-    shader = parse("""
+    shader = wgsl("""
         struct S { tint: vec3f }
         @group(0) @binding(1) var<uniform> a: S;
         @group(2) @binding(3) var<storage> b: S;
@@ -56,14 +56,14 @@ def test_blocks_of_each_address_space():
 
 
 def test_a_binding_array_of_buffers_is_one_block_with_a_count():
-    block = parse("""
+    block = wgsl("""
         struct S { n: u32, items: array<vec2f> }
         @group(0) @binding(0) var<storage> all: binding_array<S, 10>;""").block()
     assert (block.count, block.size, block.layout.name) == (10, 8, "S")
 
 
 def test_structs_are_listed_whether_or_not_a_buffer_uses_them():
-    assert list(parse("struct B { a: A } struct A { on: bool }").structs) == ["B", "A"]
+    assert list(wgsl("struct B { a: A } struct A { on: bool }").structs) == ["B", "A"]
 
 
 def test_a_binding_may_be_shared_until_one_entry_point_uses_both():
@@ -72,5 +72,5 @@ def test_a_binding_may_be_shared_until_one_entry_point_uses_both():
         @group(0) @binding(0) var b: sampler;
         @fragment fn first() { _ = a; }
         @fragment fn second() { _ = b; }"""
-    assert codes(parse(text)) == []
-    assert codes(parse(text + "@fragment fn both() { _ = a; _ = b; }")) == ["binding-conflict"]
+    assert codes(wgsl(text)) == []
+    assert codes(wgsl(text + "@fragment fn both() { _ = a; _ = b; }")) == ["binding-conflict"]

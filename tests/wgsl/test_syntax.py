@@ -4,7 +4,8 @@ import pytest
 
 import shaderlayout
 from shaderlayout.readers.wgsl.lexicon import WGSL_LEXICON
-from wgsl.shaders import STORAGE, codes, naga_accepts, offsets, parse, refusal
+from support.reading import codes, offsets, wgsl
+from wgsl.shaders import STORAGE, naga_accepts, refusal
 
 # Each has a `data` of 32 bytes.
 VALID = {
@@ -38,7 +39,7 @@ VALID = {
 
 @pytest.mark.parametrize("text", VALID.values(), ids=VALID)
 def test_valid_syntax(text):
-    shader = parse(text)
+    shader = wgsl(text)
     assert (shader.block().size, codes(shader)) == (32, [])
 
 
@@ -59,7 +60,7 @@ def test_the_language_is_told_from_the_text():
 
 
 def test_an_empty_module():
-    assert not parse("// nothing\n").blocks
+    assert not wgsl("// nothing\n").blocks
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_dialects_are_named(text, code, named):
 
 
 def test_a_dialect_s_signs_mean_nothing_in_comments():
-    assert parse(f"// #import a::b $\nalias S = f32; {STORAGE}").block().size == 4
+    assert wgsl(f"// #import a::b $\nalias S = f32; {STORAGE}").block().size == 4
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_a_missing_semicolon_does_not_hide_the_next_declaration():
 
 
 def test_an_unknown_attribute_is_never_passed_over_quietly():
-    (warning,) = parse(f"struct S {{ a: f32, @alig(16) b: f32 }} {STORAGE}").diagnostics
+    (warning,) = wgsl(f"struct S {{ a: f32, @alig(16) b: f32 }} {STORAGE}").diagnostics
     assert (warning.code, warning.help) == ("unknown-attribute", "did you mean `align`?")
 
 
@@ -147,7 +148,7 @@ def test_damaged_text_gives_a_layout_or_a_located_error():
                 rng.choice(samples), k=rng.randint(0, 1)
             )
         try:
-            parse("".join(tokens))
+            wgsl("".join(tokens))
         except shaderlayout.Error as error:
             assert error.diagnostic.span.line, error
             refused += 1
