@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -19,8 +19,7 @@ from shaderlayout.analysis.check.shapes import (
     Record,
     Repeat,
     Shape,
-    has_bit_fields,
-    in_whole_units,
+    in_like_units,
     inner_parts,
     unwrapped,
 )
@@ -87,10 +86,7 @@ def _resembles(one: Part, other: Part) -> bool:
 
 
 def pair_up(wanted: Record, held: Record, room: int) -> Pairing:
-    if has_bit_fields(wanted) and not has_bit_fields(held):
-        wanted = in_whole_units(wanted, alone_too=True)
-    elif has_bit_fields(held) and not has_bit_fields(wanted):
-        held = in_whole_units(held, alone_too=False)
+    wanted, held = in_like_units(wanted, held)
     wants, has = _opened(_needed(wanted, held), list(held.parts))
     named = _by_name(wants, [part for part in has if part.shape.numbers])
     ends = [part.offset for part in wants[1:]] + [room]
@@ -129,7 +125,7 @@ def _by_name(wanted: Sequence[Part], held: Sequence[Part]) -> dict[Part, Part]:
     for key in keys:
         if len(found) == len(wanted):
             break
-        taken = set(found.values())
+        taken = set(found.values()) | (_pieces(wanted, held) if key is name_key else set())
         groups: dict[str, tuple[list[Part], list[Part]]] = defaultdict(lambda: ([], []))
         for side, parts in enumerate((wanted, held)):
             for part in parts:
@@ -139,6 +135,21 @@ def _by_name(wanted: Sequence[Part], held: Sequence[Part]) -> dict[Part, Part]:
     return found
 
 
+def _pieces(wanted: Sequence[Part], held: Sequence[Part]) -> set[Part]:
+    """The host's members that are named after one of the shader's, and hold a part of it.
+
+    Their names say no more: `m_d` is not `d` with a prefix, if it lies in a member called `m`.
+    """
+    wholes = {part.name: part for part in wanted}
+    return {
+        part
+        for part in held
+        if (whole := wholes.get(part.name.partition("_")[0]))
+        and whole.offset <= part.offset < part.end <= whole.end
+        and part.shape.numbers < whole.shape.numbers
+    }
+
+
 def _opened(wanted: list[Part], held: list[Part]) -> tuple[list[Part], list[Part]]:
     """Both lists, with each struct that the other side spells out replaced by its members."""
     while True:
@@ -146,7 +157,8 @@ def _opened(wanted: list[Part], held: list[Part]) -> tuple[list[Part], list[Part
         taken = {*named, *named.values()}
         wants = [part for part in wanted if part not in taken]
         has = [part for part in held if part not in taken and not _is_blank(part)]
-        if found := _one_to_open(has, wants, held, wanted):
+        pieces = _pieces(wanted, has)
+        if found := _one_to_open([p for p in has if p not in pieces], wants, held, wanted):
             held = _with(held, *found)
         elif found := _one_to_open(wants, has, wanted, held):
             wanted = _with(wanted, found[0], [part for part in found[1] if not _is_blank(part)])
@@ -263,10 +275,17 @@ def _extend_if_short(link: Link, free: list[Part]) -> None:
         found = difference(wanted.shape, held.shape, link.room)
         is_short = found is not None and found.is_short
     else:
-        strides = [each.stride for each in (wanted.shape, held.shape) if isinstance(each, Repeat)]
-        is_short = len(strides) == 2 and strides[0] == strides[1]
+        is_short = isinstance(held.shape, Repeat) and held.shape.stride in _steps(wanted.shape)
     if is_short:
         _spread(link, held, free)
+
+
+def _steps(shape: Shape) -> Iterator[int]:
+    """The stride of an array, and that of the one inside if it is the only element."""
+    if isinstance(shape, Repeat):
+        yield shape.stride
+        if shape.count == 1:
+            yield from _steps(shape.element)
 
 
 def _spread(link: Link, first: Part | None, free: list[Part]) -> bool:

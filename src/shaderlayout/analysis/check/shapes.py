@@ -179,7 +179,38 @@ def inner_parts(part: Part) -> list[Part]:
 
 
 def has_bit_fields(record: Record) -> bool:
-    return any(part.node.member.bits for part in record.parts)
+    return any(isinstance(part.shape, Leaf) and part.shape.bits for part in record.parts)
+
+
+def _holds_bit_fields(shape: Shape) -> bool:
+    """At any depth."""
+    if isinstance(shape, Record):
+        return any(_holds_bit_fields(part.shape) for part in shape.parts)
+    return _holds_bit_fields(shape.element) if isinstance(shape, Repeat) else bool(shape.bits)
+
+
+def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
+    """Where only one side has bit-fields, it gets whole units, which is how the other holds them.
+
+    Inner structs count too, since the other side may spell them out.
+    """
+    if _holds_bit_fields(wanted) and not _holds_bit_fields(held):
+        return _in_whole_units_throughout(wanted), held
+    if has_bit_fields(wanted) and not has_bit_fields(held):
+        return in_whole_units(wanted, alone_too=True), held
+    if has_bit_fields(held) and not has_bit_fields(wanted):
+        return wanted, in_whole_units(held, alone_too=False)
+    return wanted, held
+
+
+def _in_whole_units_throughout(record: Record) -> Record:
+    def converted(shape: Shape) -> Shape:
+        if isinstance(shape, Repeat):
+            return replace(shape, element=converted(shape.element))
+        return _in_whole_units_throughout(shape) if isinstance(shape, Record) else shape
+
+    parts = tuple(replace(part, shape=converted(part.shape)) for part in record.parts)
+    return in_whole_units(replace(record, parts=parts), alone_too=True)
 
 
 def in_whole_units(record: Record, alone_too: bool) -> Record:
