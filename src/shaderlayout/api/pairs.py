@@ -12,21 +12,19 @@ from importlib import import_module
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.check.subjects import block_side, shader_side
 from shaderlayout.api.configuration import Pair
+from shaderlayout.api.pair_options import first_options, second_options
 from shaderlayout.diagnostics.errors import Error, NotFoundError, UsageError
-from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.diagnostics.source import Span
 from shaderlayout.hosts.compilers import Toolchain
 from shaderlayout.hosts.host_type import Answers, HostType
 from shaderlayout.hosts.reading import host_kind, read_host
-from shaderlayout.readers.detection import source_language
-from shaderlayout.readers.flags.spec import Flag
-from shaderlayout.readers.flags.splitting import means_hlsl
-from shaderlayout.readers.options import Options, make_options
+from shaderlayout.readers.options import Options
 from shaderlayout.readers.reading import read_file
 from shaderlayout.readers.targets import split_target
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import describe
 from shaderlayout.shader.shader import Shader
-from shaderlayout.syntax.files import Headers, decode, read_bytes
+from shaderlayout.syntax.files import Headers
 from shaderlayout.types.layouts import Layout, StructLayout
 
 _NEEDS_RULES = ("missing-rules", "unused-struct", "driver-layout")
@@ -41,7 +39,7 @@ def check_pairs(pairs: Sequence[Pair], read: Reader = read_file) -> list[CheckRe
         # All that needs no host is done while the compilers run.
         from shaderlayout.analysis.check.checking import check_sides
 
-        shaders = [_caught(batch.shader, pair.shader, _first_options(pair)) for pair in pairs]
+        shaders = [_caught(batch.shader, pair.shader, first_options(pair)) for pair in pairs]
         hosts = [
             shader if isinstance(shader, Error) else _caught(batch.host, pair, shader)
             for pair, shader in zip(pairs, shaders, strict=True)
@@ -124,7 +122,7 @@ class _Batch:
 
     def _second_shader(self, target: object, pair: Pair) -> Side:
         """`--rules` is for the first shader, and for the second only if that has no layout."""
-        options = _second_options(pair)
+        options = second_options(pair)
         try:
             return self.shader(target, options)
         except Error as error:
@@ -178,39 +176,6 @@ def _host_file(pair: Pair) -> tuple[_HostFile, list[str]] | None:
         flags = pair.flags if kind == "c" else pair.rust_flags
         toolchain = Toolchain(flags, pair.compile_commands, pair.folder)
     return (path, toolchain), _type_names(pair)
-
-
-def _first_options(pair: Pair) -> Options:
-    """DXC's flags make a file HLSL, unless they were plainly meant for the other shader."""
-    is_for_second = means_hlsl(pair.options.flags) and _language(pair.host) == "hlsl"
-    if is_for_second and _language(pair.shader) not in ("hlsl", None):
-        return replace(pair.options, flags=_macro_flags(pair.options), compiler=None)
-    return pair.options
-
-
-def _second_options(pair: Pair) -> Options:
-    """It shares the first shader's flags, or only `-D`, `-U` and `-I` if it has its own."""
-    first, own = pair.options, make_options(flags=pair.second_flags).flags
-    is_hlsl = _language(pair.host) == "hlsl"
-    shared = (
-        _macro_flags(first) if own or (means_hlsl(first.flags) and not is_hlsl) else first.flags
-    )
-    compiler = first.compiler if is_hlsl else None
-    return Options(flags=shared + own, includes=first.includes, compiler=compiler)
-
-
-def _macro_flags(options: Options) -> tuple[Flag, ...]:
-    return tuple(flag for flag in options.flags if flag.name in ("-D", "-U", "-I"))
-
-
-def _language(target: object) -> str | None:
-    """What a shader's name and text say, without any flag."""
-    if isinstance(target, str | os.PathLike):
-        path, _ = split_target(os.fspath(target))
-        with contextlib.suppress(Error):
-            if host_kind(path) is None and os.path.isfile(path):
-                return source_language(Source(path, decode(read_bytes(path))), Options())
-    return None
 
 
 def _is_shared(path: str) -> bool:

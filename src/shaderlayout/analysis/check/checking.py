@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from shaderlayout.analysis.check.drafts import Draft, Drafts
 from shaderlayout.analysis.check.matching import Matcher, Outcome, repairing
-from shaderlayout.analysis.check.pairing import shares_a_name
+from shaderlayout.analysis.check.names import shares_a_name
 from shaderlayout.analysis.check.result import CheckResult, Finding, Side
 from shaderlayout.analysis.check.shapes import Part, Record, Repeat, Shape, shape_of, unwrapped
 from shaderlayout.analysis.silencing import is_silenced

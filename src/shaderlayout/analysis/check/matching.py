@@ -14,7 +14,9 @@ from typing import NamedTuple
 
 from shaderlayout.analysis.check import values
 from shaderlayout.analysis.check.drafts import Draft, Drafts
-from shaderlayout.analysis.check.pairing import Link, likely_swap, pair_up, shares_a_name
+from shaderlayout.analysis.check.names import shares_a_name
+from shaderlayout.analysis.check.notes import difference_reasons, placement_reason, stride_reasons
+from shaderlayout.analysis.check.pairing import Link, likely_swap, pair_up
 from shaderlayout.analysis.check.repairs import NoEdit, Placed, Plan
 from shaderlayout.analysis.check.result import Edit
 from shaderlayout.analysis.check.shapes import Leaf, Part, Record, Repeat, Shape, unwrapped
@@ -66,7 +68,7 @@ class Matcher:
         def add(difference: Difference) -> Draft:
             message = self._drafts.sentence(held.node, difference)
             draft = self._draft("error", difference.code, message, wanted.node, held.node)
-            draft.notes = _reasons(difference, wanted.node)
+            draft.notes = difference_reasons(difference, wanted.node)
             return draft
 
         shape, other = wanted.shape, held.shape
@@ -130,7 +132,7 @@ class Matcher:
             cause = inner.resizer(other.stride)
             if cause is None:
                 cause = add(values.wrong_stride(array, other.stride))
-                cause.notes = cause.notes or _stride_reasons(wanted.node, array.stride)
+                cause.notes = cause.notes or stride_reasons(wanted.node, array.stride)
             if inner.plan:
                 with repairing(inner.plan, cause):
                     inner.plan.resize(array.stride)
@@ -248,7 +250,7 @@ class Matcher:
         ]
         message = self._drafts.sentence(held.node, Difference("", "is", places[0], places[1]))
         draft = self._draft("error", "layout-mismatch", message, wanted.node, held.node)
-        draft.notes = [_placement_reason(wanted.node)]
+        draft.notes = [placement_reason(wanted.node)]
         return draft
 
     def _missing(self, link: Link, nodes: tuple[Node, Node], held: Record) -> Draft | None:
@@ -321,31 +323,3 @@ def _flattenings(array: Repeat) -> Iterator[Repeat]:
 def _add_consequence(cause: Draft, wanted: Part, held: Part) -> None:
     name = wanted.node.path or held.node.path
     cause.consequences[name] = f"`{held.name or name}` (at {held.offset}, not {wanted.offset})"
-
-
-def _placement_reason(node: Node) -> str:
-    """If the shader's member merely follows its neighbour, the host has put something between."""
-    reason = node.reason
-    if node.derivation and reason.startswith(("byte ", "it comes first")):
-        return f"{node.derivation.rules.name} puts no padding before it: {reason}"
-    return reason
-
-
-def _reasons(difference: Difference, node: Node) -> list[str]:
-    if difference.code == "bool-size":
-        return ["the shader reads the whole word, and whatever lies in the bytes after the first"]
-    if difference.code == "sign-mismatch":
-        return ["the two agree only on numbers that both can hold"]
-    return node.inner_reasons if difference.code in ("stride-mismatch", "shape-mismatch") else []
-
-
-def _stride_reasons(node: Node, stride: int) -> list[str]:
-    if node.derivation is None:
-        return ["the input states this stride"]
-    element, rules = node.element, node.derivation.rules.name
-    if element.extent == stride:
-        return [f"in {rules} the elements follow one another with no padding"]
-    return [
-        f"in {rules} a struct's size is rounded up to its alignment, here {element.align}, "
-        f"so {element.extent} bytes take {element.size}"
-    ]

@@ -6,13 +6,12 @@ members, and otherwise by the bytes, which lets `float x, y, z;` stand for one v
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from shaderlayout.analysis.check.coverage import first_hole
+from shaderlayout.analysis.check.names import named_pieces, paired_by_name, resembles, shares_a_name
 from shaderlayout.analysis.check.shapes import (
     Leaf,
     Part,
@@ -25,7 +24,6 @@ from shaderlayout.analysis.check.shapes import (
 )
 from shaderlayout.analysis.check.values import difference
 
-_PREFIX = re.compile(r"^_*(?:[mug]_+|[mug](?=[A-Z]))?")
 _MOST_COMPARED = 100  # Each with each, so that a huge struct stays quick.
 
 
@@ -51,44 +49,23 @@ class Pairing(NamedTuple):
     spare: list[Part]
 
 
-def _bare(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
-def name_key(name: str) -> str:
-    """Equal for `lightPos`, `light_pos` and `m_lightPos`."""
-    return _bare(_PREFIX.sub("", name))
-
-
-def shares_a_name(wanted: Sequence[Part], held: Sequence[Part]) -> bool:
-    return bool(_by_name(wanted, held))
-
-
 def likely_swap(links: Sequence[Link]) -> tuple[Link, Part] | None:
     """A member paired by its position, and a host member whose name is more like its own."""
     unlike = [
         (link, link.held)
         for link in links
-        if link.held and link.how == "position" and not _resembles(link.wanted, link.held)
+        if link.held and link.how == "position" and not resembles(link.wanted, link.held)
     ][:_MOST_COMPARED]
     swaps = (
-        (link, held) for link, _ in unlike for _, held in unlike if _resembles(link.wanted, held)
+        (link, held) for link, _ in unlike for _, held in unlike if resembles(link.wanted, held)
     )
     return next(swaps, None)
-
-
-def _resembles(one: Part, other: Part) -> bool:
-    """As `pos` and `position` do, or `near` and `nearPlane`."""
-    short, long = sorted((name_key(one.name), name_key(other.name)), key=len)
-    if len(short) < 3 or any(char.isdigit() for char in long.replace(short, "", 1)):
-        return False
-    return long.startswith(short) or long.endswith(short)
 
 
 def pair_up(wanted: Record, held: Record, room: int) -> Pairing:
     wanted, held = in_like_units(wanted, held)
     wants, has = _opened(_needed(wanted, held), list(held.parts))
-    named = _by_name(wants, [part for part in has if part.shape.numbers])
+    named = paired_by_name(wants, [part for part in has if part.shape.numbers])
     ends = [part.offset for part in wants[1:]] + [room]
     links = [
         Link(part, max(end - part.offset, part.shape.extent))
@@ -118,46 +95,14 @@ def _needed(wanted: Record, held: Record) -> list[Part]:
     ]
 
 
-def _by_name(wanted: Sequence[Part], held: Sequence[Part]) -> dict[Part, Part]:
-    """The closest spelling wins, and a spelling that two members share pairs neither."""
-    found: dict[Part, Part] = {}
-    keys: tuple[Callable[[str], str], ...] = (str, _bare, name_key)
-    for key in keys:
-        if len(found) == len(wanted):
-            break
-        taken = set(found.values()) | (_pieces(wanted, held) if key is name_key else set())
-        groups: dict[str, tuple[list[Part], list[Part]]] = defaultdict(lambda: ([], []))
-        for side, parts in enumerate((wanted, held)):
-            for part in parts:
-                if part.name and part not in found and part not in taken:
-                    groups[key(part.name)][side].append(part)
-        found |= {one[0]: other[0] for one, other in groups.values() if len(one) == len(other) == 1}
-    return found
-
-
-def _pieces(wanted: Sequence[Part], held: Sequence[Part]) -> set[Part]:
-    """The host's members that are named after one of the shader's, and hold a part of it.
-
-    Their names say no more: `m_d` is not `d` with a prefix, if it lies in a member called `m`.
-    """
-    wholes = {part.name: part for part in wanted}
-    return {
-        part
-        for part in held
-        if (whole := wholes.get(part.name.partition("_")[0]))
-        and whole.offset <= part.offset < part.end <= whole.end
-        and part.shape.numbers < whole.shape.numbers
-    }
-
-
 def _opened(wanted: list[Part], held: list[Part]) -> tuple[list[Part], list[Part]]:
     """Both lists, with each struct that the other side spells out replaced by its members."""
     while True:
-        named = _by_name(wanted, held)
+        named = paired_by_name(wanted, held)
         taken = {*named, *named.values()}
         wants = [part for part in wanted if part not in taken]
         has = [part for part in held if part not in taken and not _is_blank(part)]
-        pieces = _pieces(wanted, has)
+        pieces = named_pieces(wanted, has)
         if found := _one_to_open([p for p in has if p not in pieces], wants, held, wanted):
             held = _with(held, *found)
         elif found := _one_to_open(wants, has, wanted, held):
