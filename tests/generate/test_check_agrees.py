@@ -70,7 +70,7 @@ def test_cbuffers(tmp_path):
 
 SPREAD = {
     "one row": "struct L { float3 at; float2 uv; }; cbuffer B { L ls[1][3]; float gain; };",
-    "prefix": "struct L { float g; float4 d; float e; }; cbuffer B { L m; float2 d; L g; int x; };",
+    "prefix": "struct L { float4 d; float e; }; cbuffer B { L m[1]; float2 d; };",
     "component": "struct L { float4 e[2]; uint n; }; cbuffer B { L x; float2 u; L a; };",
     "unit": "struct L { uint a : 3; uint b : 4; }; cbuffer B { L l; float e; };",
     "units": "struct L { float x; uint a : 3; uint b : 4; }; cbuffer B { L l[2]; float e; };",

@@ -11,12 +11,12 @@ from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.detection import is_shader_name
-from shaderlayout.readers.options import COMPILERS, LANGUAGES, Options, make_options
+from shaderlayout.readers.options import COMPILERS, Options, make_options
 from shaderlayout.readers.reading import read_data
 from shaderlayout.readers.targets import STDIN as STDIN
 from shaderlayout.readers.targets import split_target as split_target
 from shaderlayout.rules.rule_sets import RULE_SETS
-from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.shader import LANGUAGES, Shader
 from shaderlayout.syntax.files import Headers, read_bytes
 from shaderlayout.types.numbers import Number
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from shaderlayout.diagnostics.errors import InputError, UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.hosts.host_type import shown_path
+from shaderlayout.hosts.magic import ELF_MAGIC
 
 _DEFAULTS = {"CC": ("cc", "gcc", "clang"), "CXX": ("c++", "g++", "clang++"), "RUSTC": ("rustc",)}
 _TYPE_NAME = re.compile(r"[\w:<>,\[\]; +-]+")
@@ -83,7 +84,7 @@ def compile_object(command: Sequence[str], text: str, path: str, folder: str, hi
         if status == 0 and os.path.isfile(target):
             with open(target, "rb") as file:
                 data = file.read()
-            if data.startswith(b"\x7fELF"):
+            if data.startswith(ELF_MAGIC):
                 return data
             raise InputError(
                 "unsupported-host-file",

@@ -11,8 +11,7 @@ from elftools.elf.elffile import ELFFile
 
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Span
-
-ELF_MAGIC, ARCHIVE_MAGIC = b"\x7fELF", b"!<arch>\n"
+from shaderlayout.hosts.magic import ARCHIVE_MAGIC, ELF_MAGIC
 
 _MEMBER_HEADER = 60
 # By machine: the relocations that store a symbol's value plus an addend, with their formats.

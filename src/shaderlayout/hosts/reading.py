@@ -9,20 +9,13 @@ from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.hosts.compilers import Toolchain, check_type_name
 from shaderlayout.hosts.host_type import Answers, HostType, Sources
+from shaderlayout.hosts.magic import ARCHIVE_MAGIC, ELF_MAGIC, OTHER_BINARIES
 
 _SOURCE_KINDS = {
     **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx"), "c"),
     **dict.fromkeys((".h++", ".inl", ".ipp", ".tpp"), "c"),
     ".rs": "rust",
     ".py": "python",
-}
-_BINARY_MAGIC = (b"\x7fELF", b"!<arch>\n")
-_OTHER_BINARIES = {
-    b"\xcf\xfa\xed\xfe": "a Mach-O file",
-    b"\xca\xfe\xba\xbe": "a Mach-O file",
-    b"MZ\x90\x00": "a Windows program",
-    b"BC\xc0\xde": "LLVM bitcode, as `-flto` writes it",
-    b"!<thin>\n": "a thin archive",
 }
 
 
@@ -31,7 +24,7 @@ def host_kind(path: str) -> str | None:
     if kind := _SOURCE_KINDS.get(os.path.splitext(path)[1].lower()):
         return kind
     start = _content(path, 8) if os.path.isfile(path) else b""
-    return "binary" if start.startswith((*_BINARY_MAGIC, *_OTHER_BINARIES)) else None
+    return "binary" if start.startswith((ELF_MAGIC, ARCHIVE_MAGIC, *OTHER_BINARIES)) else None
 
 
 def read_host(path: str, names: Sequence[str], toolchain: Toolchain) -> Answers:
@@ -83,7 +76,7 @@ def _read_binary(path: str, names: Sequence[str]) -> Answers:
     from shaderlayout.hosts.rust_source import annotated
 
     data, sources = _content(path), Sources()
-    for magic, what in _OTHER_BINARIES.items():
+    for magic, what in OTHER_BINARIES.items():
         if data.startswith(magic):
             message = f"this is {what}, and only ELF files and archives of them are read"
             raise InputError("unsupported-host-file", message, help="check the source file instead")

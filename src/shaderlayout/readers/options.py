@@ -12,10 +12,10 @@ from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 from shaderlayout.records import field, record
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.entry_point import STAGE_NAMES, STAGES, Stage
+from shaderlayout.shader.shader import LANGUAGES
 from shaderlayout.syntax.files import Headers, IncludeFinder, Includes
 from shaderlayout.types.numbers import Number
 
-LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
 COMPILERS = ("dxc", "dxc-1.8")
 
 

@@ -112,7 +112,7 @@ class Block(Bound, Packable, Pictured):
 
     def locate(self, path: str) -> paths.Place:
         """Where a path such as `lights[2].color.y` leads. `m[i]` is as in the shader."""
-        return self.layout.locate(path, matrix_index="row" if self.language == "hlsl" else "column")
+        return self.layout.locate(path, matrix_index=matrix_index(self))
 
     def at_byte(self, offset: int) -> paths.Place:
         """The scalar, or the run of padding, that holds a byte."""
@@ -129,6 +129,11 @@ class Block(Bound, Packable, Pictured):
             raise error.at(self.span) from None
         derivation = Derivation(self.declared, rules, self.major)
         return replace(self, rules=rules.name, derivation=derivation, known_layout=layout)
+
+
+def matrix_index(block: Block) -> Major:
+    """What `m[i]` selects in the block's language."""
+    return "row" if block.language == "hlsl" else "column"
 
 
 def _first_data_byte(layout: Layout) -> int:

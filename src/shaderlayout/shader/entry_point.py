@@ -34,6 +34,13 @@ STAGE_NAMES: dict[str, Stage] = {
     "tesscontrol": "tess_control",
     "tesseval": "tess_evaluation",
 }
+_SEMANTIC_DIGITS = 9
+
+
+def split_semantic(text: str) -> tuple[str, int]:
+    """The name and the number of an HLSL semantic: `TEXCOORD1` is `TEXCOORD` and 1."""
+    number = text[len(text.rstrip("0123456789")) :][-_SEMANTIC_DIGITS:]
+    return text.removesuffix(number), int(number or 0)
 
 
 @record(frozen=True)

@@ -19,6 +19,7 @@ from shaderlayout.shader.specialization import Constant
 from shaderlayout.types.pictured import Pictured
 
 Api = Literal["vulkan", "opengl", "direct3d", "webgpu"]
+LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
 
 
 def block_keys(blocks: Sequence[tuple[str, str | None]]) -> list[str]:

@@ -82,10 +82,7 @@ class Cursor:
         self, code: str, message: str, at: int | None = None, *, help: str | None = None
     ) -> InputError:
         """An error at a token, by default the next one."""
-        at = self.position if at is None else at
-        return InputError(
-            code, message, self.span(at), notes=self.tokens.macro_notes(at), help=help
-        )
+        return self.tokens.error(code, message, self.position if at is None else at, help)
 
     def expected(self, what: str) -> InputError:
         found = f"`{self.peek()[:60]}`" if self.peek() else "the end of the text"

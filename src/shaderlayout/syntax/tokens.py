@@ -8,6 +8,7 @@ from itertools import accumulate, compress, count, repeat
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
 from shaderlayout.syntax.lexer import LexedFile, Lexicon
 
@@ -74,6 +75,9 @@ class Tokens:
             depths = accumulate(map(_STEPS.get, self.texts, repeat(0)))
             if (at := next(compress(count(), map(most.__lt__, depths)), None)) is not None:
                 raise limits.BRACKETS.error(self.span(at))
+
+    def error(self, code: str, message: str, at: int, help: str | None = None) -> InputError:
+        return InputError(code, message, self.span(at), notes=self.macro_notes(at), help=help)
 
     def macro_notes(self, index: int) -> tuple[str, ...]:
         """Says so if a token is not what stands at its place."""

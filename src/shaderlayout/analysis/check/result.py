@@ -11,10 +11,9 @@ from shaderlayout.diagnostics.source import Span
 from shaderlayout.shader.block import Block, Derivation
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.outline import Node
+from shaderlayout.shader.shader import LANGUAGES
 from shaderlayout.types.layouts import Layout, Member
 from shaderlayout.types.paths import ByteRange
-
-SHADER_LANGUAGES = ("glsl", "hlsl", "wgsl", "spirv")
 
 Action = Literal[
     "replace", "before", "after", "remove", "swap", "order", "length", "offset", "itemsize"
@@ -46,7 +45,7 @@ class Side:
 
     @property
     def is_shader(self) -> bool:
-        return self.language in SHADER_LANGUAGES
+        return self.language in LANGUAGES
 
     @cached_property
     def root(self) -> Node:

@@ -137,8 +137,7 @@ class Unit:
         return self.tokens.span(at)
 
     def error(self, code: str, message: str, at: int, *, help: str | None = None) -> InputError:
-        notes = self.tokens.macro_notes(at)
-        return InputError(code, message, self.span(at), notes=notes, help=help)
+        return self.tokens.error(code, message, at, help)
 
     def redefined(self, name: str, at: int, first: int) -> InputError:
         note = f"it is first defined at {self.span(first)}"

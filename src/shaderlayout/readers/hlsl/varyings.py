@@ -24,12 +24,11 @@ from shaderlayout.readers.hlsl.model import (
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.usage import members_named
 from shaderlayout.records import record, replace
-from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.entry_point import Stage, split_semantic
 from shaderlayout.types.declared import Major, Matrix, Vector
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
 
-_SEMANTIC = re.compile(r"(.*?)([0-9]{0,9})")
 _FIRST_MEMBER = re.compile(r"[^.]*\.(\w+)")
 _PRIMITIVES = frozenset(("point", "line", "triangle", "lineadj", "triangleadj"))
 
@@ -50,12 +49,6 @@ class Semantic:
     text: str
     name: str
     index: int
-
-    @staticmethod
-    def parsed(text: str) -> Semantic:
-        found = _SEMANTIC.fullmatch(text)
-        assert found is not None
-        return Semantic(text, found[1], int(found[2] or 0))
 
     def step(self, rows: int) -> None:
         self.index += rows
@@ -147,7 +140,7 @@ class Varyings:
             modifiers: frozenset[str],
         ) -> Iterator[Varying]:
             if semantic is None and variable.semantic:
-                semantic = Semantic.parsed(variable.semantic)
+                semantic = Semantic(variable.semantic, *split_semantic(variable.semantic))
             modifiers = modifiers.union(variable.modifiers)
             element, stated = peel(type)
             lengths = tuple(length or 1 for length in stated)

@@ -14,7 +14,7 @@ from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.spirv.types import Types, Variable, at_word
 from shaderlayout.readers.spirv.usage import Path
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Capture, Slot, Stage
+from shaderlayout.shader.entry_point import Capture, Slot, Stage, split_semantic
 from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, StorageClass
 from shaderlayout.spirv.module import Decorations
@@ -25,7 +25,6 @@ from shaderlayout.types.spelling import subscripts
 _PER_PATCH_BUILT_INS = ("TessLevelOuter", "TessLevelInner")
 # DXC states semantics only under `-fspv-reflect`, but it always names the variables after them.
 _NAMED_AFTER_SEMANTIC = re.compile(r"(?:in|out)\.var\.(\w+)")
-_SEMANTIC = re.compile(r"(.*?)(\d{0,9})", re.DOTALL)
 # What the members of a struct take from their variable.
 _INHERITED = {
     *(Decoration.Patch, Decoration.PerVertexKHR, Decoration.PerPrimitiveEXT, Decoration.PerTaskNV),
@@ -132,9 +131,7 @@ class Interfaces:
             text = named[1]
         else:
             return None
-        found = _SEMANTIC.fullmatch(text.upper())
-        assert found is not None
-        return found[1], int(found[2] or 0)
+        return split_semantic(text.upper())
 
 
 def _part_count(type: Type) -> int:

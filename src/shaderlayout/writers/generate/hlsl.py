@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.rules.rule_sets import SCALAR
-from shaderlayout.shader.block import Block
+from shaderlayout.shader.block import Block, matrix_index
 from shaderlayout.types.declared import BOOL, F16, F32, F64, I16, I32, I64, U16, U32, U64, Major
 from shaderlayout.types.layouts import ArrayLayout, Layout, Member, StructLayout, array_levels
 from shaderlayout.types.spelling import subscripts
@@ -55,29 +55,27 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     buffers = [next(planners.buffers(use, [_BYTES], use.name)) for use in distinct_uses(inputs)]
     buffers = [buffer for buffer in buffers if buffer.record.fields]
     module = Module()
-    writers = {index: _Writer(module, index) for index in set(map(_matrix_index, buffers))}
+    writers = {
+        index: _Writer(module, index) for index in {matrix_index(each.block) for each in buffers}
+    }
     module.names.reserve(_PARAMETERS)
     names = module.names.claim_all((buffer.use.name for buffer in buffers), ("value",))
     sections: list[str] = []
     warnings: list[Diagnostic] = []
     for buffer, name in zip(buffers, names, strict=True):
         try:
-            sections += writers[_matrix_index(buffer)].block(buffer, name, warnings)
+            sections += writers[matrix_index(buffer.block)].block(buffer, name, warnings)
         except LayoutError as error:
             message, help = error.diagnostic.message, error.diagnostic.help or _BYTES.way_out
             raise no_spelling(buffer.block, [], f"has no spelling: {message}", help) from None
     notes = [f"// {heading(inputs)}"]
-    transposed = [buffer.record for buffer in buffers if _matrix_index(buffer) == "column"]
+    transposed = [buffer.record for buffer in buffers if matrix_index(buffer.block) == "column"]
     if any(field.major for record in records_in(transposed) for field in record.fields):
         notes.append(_CONVENTION)
     if 2 in _scalar_sizes(buffers):
         notes.append("// Compile with -enable-16bit-types.")
     text = "\n\n".join(["\n".join(notes), *module.definitions, *sections])
     return Output(f"{text}\n", warnings)
-
-
-def _matrix_index(buffer: Buffer) -> Major:
-    return "row" if buffer.block.language == "hlsl" else "column"
 
 
 def _scalar_sizes(buffers: Sequence[Buffer]) -> set[int]:
@@ -122,13 +120,13 @@ class _Path(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, file: Module, matrix_index: Major) -> None:
+    def __init__(self, file: Module, index: Major) -> None:
         # One struct is two in HLSL if the inputs differ in what `m[i]` means.
         self._module = Module()
         self._module.names, self._module.definitions = file.names, file.definitions
-        self._types = Types(self._module, matrix_index)
+        self._types = Types(self._module, index)
         self._padding = Padding(self._types)
-        self._trial = Padding(Types(Module(), matrix_index))
+        self._trial = Padding(Types(Module(), index))
         self._accessors = Accessors(self._types)
 
     def block(self, buffer: Buffer, name: str, warnings: list[Diagnostic]) -> list[str]:
