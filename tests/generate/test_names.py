@@ -10,7 +10,7 @@ from generate.cases import glsl, make_block
 from shaderlayout import generate
 from shaderlayout.types import F32, Array, Struct
 from shaderlayout.writers.generate.targets import TARGETS
-from support.devices import webgpu_device
+from support.devices import need_current_naga, webgpu_device
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
 from support.reading import hlsl, wgsl
@@ -72,6 +72,8 @@ def compile_any(folder, target, text):
 
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_awkward_names_compile(tmp_path, target):
+    if target == "wgsl":
+        need_current_naga()
     compile_any(tmp_path, target, generate(awkward_blocks(), target))
 
 

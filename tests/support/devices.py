@@ -22,6 +22,12 @@ def webgpu_device():
     return adapters[0].request_device_sync(required_features=features)
 
 
+def need_current_naga():
+    """The last wgpu for Python 3.10 refuses some valid WGSL, and accepts some that is not."""
+    if need_module("wgpu").version_info < (0, 33):
+        pytest.skip("needs wgpu 0.33")
+
+
 def dispatch(text, buffers):
     """Run `main` once. `buffers` are by binding, and must be exactly those that it uses."""
     device = webgpu_device()

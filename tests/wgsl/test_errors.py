@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.devices import need_current_naga
 from support.reading import codes, wgsl
 from wgsl.shaders import STORAGE, UNIFORM, naga_accepts, refusal
 
@@ -83,6 +84,7 @@ def test_code_and_place(code, marked):
 
 
 def test_naga_refuses_them_too():
+    need_current_naga()
     assert [text for _, text in INVALID if naga_accepts(text.replace("^", ""))] == []
 
 

@@ -9,7 +9,7 @@ import pytest
 from shaderlayout.readers.wgsl.naga import as_naga
 from shaderlayout.rules.checked import lay_out
 from shaderlayout.types import F16, F32, I32, U32, U64, Array, Field, Matrix, Struct, Vector
-from support.devices import dispatch, webgpu_device
+from support.devices import dispatch, need_current_naga, webgpu_device
 from support.random_types import nested_structs, random_struct
 from support.reading import codes, wgsl
 from support.tools import need_module
@@ -198,6 +198,7 @@ def test_the_least_binding_size_is_the_least_that_wgpu_takes(members):
     ],
 )
 def test_blocks_in_use_are_those_of_wgpu_s_automatic_layout(body, used):
+    need_current_naga()
     text = f"""
         @group(0) @binding(0) var<storage, read_write> out: u32;
         @group(0) @binding(1) var<uniform> a: u32;

@@ -4,6 +4,7 @@ import pytest
 
 import shaderlayout
 from shaderlayout.readers.wgsl.lexicon import WGSL_LEXICON
+from support.devices import need_current_naga
 from support.reading import codes, offsets, wgsl
 from wgsl.shaders import STORAGE, naga_accepts, refusal
 
@@ -45,6 +46,7 @@ def test_valid_syntax(text):
 
 @pytest.mark.parametrize("text", VALID.values(), ids=VALID)
 def test_naga_agrees_that_it_is_valid(text):
+    need_current_naga()
     assert naga_accepts(text)
 
 
