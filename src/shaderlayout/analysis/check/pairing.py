@@ -105,7 +105,7 @@ def _opened(wanted: list[Part], held: list[Part]) -> tuple[list[Part], list[Part
         pieces = named_pieces(wanted, has)
         if found := _one_to_open([p for p in has if p not in pieces], wants, held, wanted):
             held = _with(held, *found)
-        elif found := _one_to_open(wants, has, wanted, held):
+        elif found := _spelled_out(wants, has) or _one_to_open(wants, has, wanted, held):
             wanted = _with(wanted, found[0], [part for part in found[1] if not _is_blank(part)])
         else:
             return wanted, held
@@ -126,6 +126,18 @@ def _one_to_open(
         if not part.name or not any(_may_stand_for(shape, part.shape) for shape in facing):
             is_wrapper = sum(not _is_blank(each) for each in own) == 1 < len(all_others)
             if is_wrapper or _offers_a_name(replace(part, name=""), others):
+                return part, inner
+    return None
+
+
+def _spelled_out(unpaired: list[Part], others: list[Part]) -> tuple[Part, list[Part]] | None:
+    """A struct `fog` whose members the other side has as `fog_near` and `fogFar`."""
+    names = {other.name.replace("_", "").lower() for other in others}
+    for part in unpaired:
+        if part.name and isinstance(part.shape, Record) and not part.shape.is_union:
+            inner = [each for each in inner_parts(part) if not _is_blank(each)]
+            inner = [replace(each, name=f"{part.name}_{each.name}") for each in inner]
+            if any(each.name.replace("_", "").lower() in names for each in inner):
                 return part, inner
     return None
 
