@@ -11,58 +11,89 @@ import fcntl
 import os
 import pickle
 from collections.abc import Callable, Iterator, Sequence
-from typing import BinaryIO, NamedTuple, NoReturn, TypeVar
+from select import select
+from typing import BinaryIO, NoReturn, TypeVar
 
 _T = TypeVar("_T")
 
-_CHUNK = 8
-_SIGKILL = 9  # Importing `signal` takes as long as reading a shader.
+_LEAST_CHUNK = 4
+_TICKET_BYTES = 2
+_MOST_TICKETS = 4096 // _TICKET_BYTES  # Any pipe holds a page.
 _PIPE_BYTES = 1 << 20  # How far a process may run ahead of the results that are due.
-
-
-class _Child(NamedTuple):
-    id: int
-    results: BinaryIO
+_SIGKILL = 9  # Importing `signal` takes as long as reading a shader.
 
 
 def forked_map(job: Callable[[str], _T], paths: Sequence[str], processes: int) -> Iterator[_T]:
-    """Chunks are dealt out in turn, to this process too, which also does a dead child's."""
-    chunks = [paths[start : start + _CHUNK] for start in range(0, len(paths), _CHUNK)]
-    children: dict[int, _Child] = {}
-    try:
-        for turn in range(1, processes):
-            with contextlib.suppress(OSError):
-                children[turn] = _start(job, chunks[turn::processes])
-        for number, chunk in enumerate(chunks):
-            results: list[_T] | None = None
-            if child := children.get(number % processes):
-                with contextlib.suppress(EOFError, pickle.UnpicklingError):
-                    results = pickle.load(child.results)
-            yield from map(job, chunk) if results is None else results
-    finally:
-        for child in children.values():
-            os.kill(child.id, _SIGKILL)
-            child.results.close()
-            os.waitpid(child.id, 0)
+    """Whichever process is free takes the next chunk, this one too. It redoes a dead one's."""
+    size = max(_LEAST_CHUNK, -(-len(paths) // _MOST_TICKETS))
+    count = -(-len(paths) // size)
+
+    def work(number: int) -> list[_T]:
+        return [job(path) for path in paths[number * size : (number + 1) * size]]
+
+    with contextlib.ExitStack() as stack:
+        tickets = stack.enter_context(_tickets(count))
+        pipes: list[BinaryIO] = []
+        with contextlib.suppress(OSError):  # Fewer processes do the same work.
+            for _ in range(1, processes):
+                pipes.append(stack.enter_context(_child(work, tickets)))
+        done: dict[int, list[_T]] = {}
+        for due in range(count):
+            while due not in done:
+                if _receive(pipes, done, wait=False):
+                    continue
+                if (number := next(tickets, None)) is not None:
+                    done[number] = work(number)
+                elif not _receive(pipes, done, wait=True):
+                    done[due] = work(due)
+            yield from done.pop(due)
 
 
-def _start(job: Callable[[str], _T], chunks: Sequence[Sequence[str]]) -> _Child:
+@contextlib.contextmanager
+def _tickets(count: int) -> Iterator[Iterator[int]]:
+    """The numbers below `count`. They wait in a pipe, so that each goes to one process only."""
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        pipe.writelines(number.to_bytes(_TICKET_BYTES, "big") for number in range(count))
+    with open(reading, "rb", buffering=0) as source:
+        tickets = iter(lambda: source.read(_TICKET_BYTES), b"")
+        yield (int.from_bytes(ticket, "big") for ticket in tickets)
+
+
+def _receive(pipes: list[BinaryIO], done: dict[int, list[_T]], wait: bool) -> bool:
+    """Whether any child had news: a chunk's results, or its own end."""
+    ready = select(pipes, [], [], None if wait else 0)[0] if pipes else []
+    for pipe in ready:
+        try:
+            done.update(pickle.load(pipe))
+        except (EOFError, pickle.UnpicklingError):
+            pipes.remove(pipe)
+    return bool(ready)
+
+
+@contextlib.contextmanager
+def _child(work: Callable[[int], object], tickets: Iterator[int]) -> Iterator[BinaryIO]:
+    """A process that works through the tickets, and the pipe that its results come from."""
     reading, writing = os.pipe()
     with contextlib.suppress(OSError):
         fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    with open(writing, "wb") as pipe:
-        results = open(reading, "rb")  # noqa: SIM115
-        if (id := os.fork()) == 0:
-            results.close()
-            _work(job, chunks, pipe)
-    return _Child(id, results)
+    with open(reading, "rb") as results:
+        with open(writing, "wb") as pipe:
+            if (id := os.fork()) == 0:
+                results.close()
+                _serve(work, tickets, pipe)
+        try:
+            yield results
+        finally:
+            os.kill(id, _SIGKILL)
+            os.waitpid(id, 0)
 
 
-def _work(job: Callable[[str], _T], chunks: Sequence[Sequence[str]], pipe: BinaryIO) -> NoReturn:
+def _serve(work: Callable[[int], object], tickets: Iterator[int], pipe: BinaryIO) -> NoReturn:
     """Whatever happens, it ends here, and never returns into its parent's code."""
     try:
-        for chunk in chunks:
-            pipe.write(pickle.dumps(list(map(job, chunk))))
+        for number in tickets:
+            pipe.write(pickle.dumps({number: work(number)}))
             pipe.flush()
     finally:
         os._exit(0)
