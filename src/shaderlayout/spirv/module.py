@@ -256,7 +256,7 @@ class Module:
         position = self._names.get(target)
         if position is None:
             return ""
-        start = position + (2 if isinstance(target, int) else 3)
+        start = position + (3 if type(target) is tuple else 2)
         end = position + (self.words[position] >> 16)
         return self._bytes[4 * start : 4 * end].partition(b"\0")[0].decode("utf-8", "replace")
 

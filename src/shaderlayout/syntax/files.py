@@ -6,12 +6,14 @@ import os
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source, Span
-from shaderlayout.syntax.lexer import LexedFile, Lexicon
+
+if TYPE_CHECKING:
+    from shaderlayout.syntax.lexer import LexedFile, Lexicon
 
 Includes = Mapping[str, str] | Callable[[str], str | None]
 
@@ -42,6 +44,12 @@ def decode(data: bytes) -> str:
     return data.decode(detect_encoding(data), errors="replace")
 
 
+def _lexed(source: Source, lexicon: Lexicon) -> LexedFile:
+    from shaderlayout.syntax.lexer import LexedFile  # Reading a binary needs no lexer.
+
+    return LexedFile(source, lexicon)
+
+
 class Headers:
     """Reads and lexes each header once for a batch of shaders.
 
@@ -53,7 +61,7 @@ class Headers:
 
     @staticmethod
     def _lex(path: str, lexicon: Lexicon) -> LexedFile:
-        return LexedFile(Source(path, decode(read_bytes(path))), lexicon)
+        return _lexed(Source(path, decode(read_bytes(path))), lexicon)
 
 
 class Found(NamedTuple):
@@ -81,7 +89,7 @@ class IncludeFinder:
         beside = [os.path.dirname(path) for path in includers]
         for key in dict.fromkeys((posixpath.normpath(posixpath.join(beside[0], name)), name)):
             if (text := self._supplied(key)) is not None:
-                return Found(LexedFile(Source(key, text), lexicon), key, on_disk=False)
+                return Found(_lexed(Source(key, text), lexicon), key, on_disk=False)
         folders = [*beside, *self._folders] if quoted else [*self._folders, *beside]
         for exact, resolve in ((True, os.path.join), (False, _join_ignoring_case)):
             for folder in dict.fromkeys(folders):
