@@ -18,12 +18,14 @@ def measure(folder: Path) -> Iterator[Result]:
     )
     yield Result("`show --json`, 300 GLSL shaders", ours, "`glslc -c`", peer, 1)
 
-    ours, peer = best_times(
+    as_json, as_table, peer = best_times(
         command(*SHOW, names[0], cwd=folder),
+        command(*SHADERLAYOUT, "show", names[0], cwd=folder),
         command("glslangValidator", "-V", "-l", "-q", names[0], cwd=folder),
         repeats=20,
     )
-    yield Result("one shader, cold start", ours, "`glslangValidator -V -l -q`", peer, 1)
+    for work, ours in (("`show --json`", as_json), ("`show`", as_table)):
+        yield Result(f"{work}, one shader, cold", ours, "`glslangValidator -V -l -q`", peer, 1)
 
     peak = peak_megabytes([*SHOW, *names], folder)
     yield Result("memory, 300 GLSL shaders", peak, "the limit", 100, 1, "MB")
