@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -182,7 +183,9 @@ def _forms(shader: Shader, wanted: _Wanted) -> _Forms:
 def _section(shader: Shader, lint: Settings) -> Section:
     from shaderlayout.pictures.show_page import shader_section
 
-    return shader_section(shader, lint)
+    section = shader_section(shader, lint)
+    gc.collect(0)  # Outlines are cycles, and memory that is reused at once is still in the cache.
+    return section
 
 
 def _panel(shader: Shader, wanted: _Wanted) -> Panel:

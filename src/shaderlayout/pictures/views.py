@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import zlib
 from base64 import b64encode
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
@@ -23,6 +22,7 @@ from shaderlayout.pictures.marks import Marks, moves
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.source_html import source_html
 from shaderlayout.pictures.table import totals
+from shaderlayout.records import field, record
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
@@ -56,7 +56,7 @@ class Views(NamedTuple):
     source: str
 
 
-@dataclass(frozen=True)
+@record(frozen=True)
 class Alike(Generic[_T]):
     """A key for a cache, equal for blocks that look the same, as those of a shared header do."""
 

@@ -40,7 +40,8 @@ def structs_in(layout: Layout) -> list[StructLayout]:
         _, element = array_levels(part)
         if isinstance(element, StructLayout) and element not in found:
             for member in element.members:
-                visit(member.layout)
+                if member.layout.depth:
+                    visit(member.layout)
             found[element] = None
 
     visit(layout)
@@ -50,12 +51,14 @@ def structs_in(layout: Layout) -> list[StructLayout]:
 def member_faults(struct: StructLayout, rules: Rules) -> Iterator[Fault]:
     """What is wrong with the offsets and sizes that a struct's own members asked for."""
     for member in struct.members:
-        at = f"`{member.name}` is at byte {member.offset}"
         if member.offset % member.align:
-            message = f"{at}, but in {rules.name} it is aligned to {member.align}"
+            message = f"{_place(member)}, but in {rules.name} it is aligned to {member.align}"
             yield Fault("offset-misaligned", member, message)
         elif member.align > 1 and crosses_row(member.layout, member.offset, rules):
-            message = f"{at}, but in {rules.name} it may not cross a multiple of {rules.row_size}"
+            message = (
+                f"{_place(member)}, but in {rules.name} "
+                f"it may not cross a multiple of {rules.row_size}"
+            )
             yield Fault("offset-straddles", member, message)
         if member.size < member.layout.extent:
             message = f"`{member.name}` has size {member.size} but needs {member.layout.extent}"
@@ -66,3 +69,7 @@ def member_faults(struct: StructLayout, rules: Rules) -> Iterator[Fault]:
             f"inside `{first.name}`, which starts at {first.offset}"
         )
         yield Fault("offset-overlap", second, message)
+
+
+def _place(member: Member) -> str:
+    return f"`{member.name}` is at byte {member.offset}"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.records import record
 from shaderlayout.shader.block import Block
 from shaderlayout.types.declared import Type
 
@@ -52,7 +52,7 @@ class Portable(NamedTuple):
     changes: tuple[str, ...]
 
 
-@dataclass(frozen=True, repr=False)
+@record(frozen=True, repr=False)
 class Comparison:
     """`portable` is `None` if the layouts agree already, or if no declaration makes them."""
 

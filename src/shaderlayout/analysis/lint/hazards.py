@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.lint.walking import distinct_nodes, qualified_name
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.records import replace
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vulkan import NEVER_VALID, needs, validate

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from shaderlayout.analysis.compare.comparing import APIS, api_hint
 from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.records import record
 
 
-@dataclass(frozen=True)
+@record(frozen=True)
 class Settings:
     """`apis` are those that the project ships on. A layout must be the same in all of them."""
 
