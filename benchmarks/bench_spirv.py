@@ -18,6 +18,7 @@ def measure(folder: Path) -> Iterator[Result]:
     ours, peer = best_times(
         command(*SHADERLAYOUT, "show", "--json", *modules, cwd=folder),
         command("sh", "-c", LOOP, "sh", *modules, cwd=folder),
+        repeats=20,
     )
     yield Result(
         "`show --json`, 300 SPIR-V modules", ours, "a loop of `spirv-cross --reflect`", peer, 1 / 3
