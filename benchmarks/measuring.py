@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import time
@@ -41,11 +40,17 @@ def command(*words: object, cwd: Path | None = None) -> Callable[[], object]:
     return lambda: subprocess.run(line, cwd=cwd, check=True, stdout=subprocess.DEVNULL)
 
 
+_REPORT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def peak_megabytes(words: Sequence[object], cwd: Path | None = None) -> float:
-    """The peak resident memory of a program's largest process."""
-    process = subprocess.Popen([str(word) for word in words], cwd=cwd, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return usage.ru_maxrss / 1024
+    """The peak resident memory of a program's largest process.
+
+    A process inherits its parent's peak, so a small one is put between us and the program.
+    """
+    line = [sys.executable, "-c", _REPORT_PEAK, *map(str, words)]
+    return int(subprocess.check_output(line, cwd=cwd)) / 1024
