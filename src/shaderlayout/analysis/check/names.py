@@ -11,19 +11,19 @@ from shaderlayout.analysis.check.shapes import Part
 _PREFIX = re.compile(r"^_*(?:[mug]_+|[mug](?=[A-Z]))?")
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     return name.replace("_", "").lower()
 
 
 def name_key(name: str) -> str:
     """Equal for `lightPos`, `light_pos` and `m_lightPos`."""
-    return _bare(_PREFIX.sub("", name))
+    return bare_name(_PREFIX.sub("", name))
 
 
 def paired_by_name(wanted: Sequence[Part], held: Sequence[Part]) -> dict[Part, Part]:
     """The closest spelling wins, and a spelling that two members share pairs neither."""
     found: dict[Part, Part] = {}
-    keys: tuple[Callable[[str], str], ...] = (str, _bare, name_key)
+    keys: tuple[Callable[[str], str], ...] = (str, bare_name, name_key)
     for key in keys:
         if len(found) == len(wanted):
             break

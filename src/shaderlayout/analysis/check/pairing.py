@@ -11,7 +11,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from shaderlayout.analysis.check.coverage import first_hole
-from shaderlayout.analysis.check.names import named_pieces, paired_by_name, resembles, shares_a_name
+from shaderlayout.analysis.check.names import (
+    bare_name,
+    named_pieces,
+    paired_by_name,
+    resembles,
+    shares_a_name,
+)
 from shaderlayout.analysis.check.shapes import (
     Leaf,
     Part,
@@ -132,12 +138,12 @@ def _one_to_open(
 
 def _spelled_out(unpaired: list[Part], others: list[Part]) -> tuple[Part, list[Part]] | None:
     """A struct `fog` whose members the other side has as `fog_near` and `fogFar`."""
-    names = {other.name.replace("_", "").lower() for other in others}
+    names = {bare_name(other.name) for other in others}
     for part in unpaired:
         if part.name and isinstance(part.shape, Record) and not part.shape.is_union:
             inner = [each for each in inner_parts(part) if not _is_blank(each)]
             inner = [replace(each, name=f"{part.name}_{each.name}") for each in inner]
-            if any(each.name.replace("_", "").lower() in names for each in inner):
+            if any(bare_name(each.name) in names for each in inner):
                 return part, inner
     return None
 
