@@ -12,6 +12,7 @@ from shaderlayout.analysis.check.shapes import Part, Record, Repeat, Shape, shap
 from shaderlayout.analysis.silencing import is_silenced
 from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
 from shaderlayout.types.layouts import runtime_array
+from shaderlayout.types.numbers import round_up
 
 # What becomes of a buffer that has all the data, and stops short of the block's size.
 _SHORT_BUFFERS: dict[str | None, tuple[Severity, str]] = {
@@ -140,7 +141,7 @@ def _check_size(drafts: Drafts, shader: Side, host: Side, outcome: Outcome, size
         cause = drafts.add(_about_both(severity, "host-too-small", message, shader, host))
         cause.notes = [note]
     if outcome.plan and outcome.plan.is_usable:
-        _resize(outcome, cause, size + -size % outcome.plan.align)
+        _resize(outcome, cause, round_up(size, outcome.plan.align))
 
 
 def _resize(outcome: Outcome, cause: Draft, size: int) -> None:
