@@ -62,10 +62,13 @@ def declaration(language: str, name: str, form: Plain) -> str:
     if language == "ctypes":
         repeats = "".join(f" * {count}" for count in reversed(counts))
         return f'("{name}", ctypes.c_{c_name}{repeats}),'
-    type = f"{letter}{bits}"
-    for count in reversed(counts):
-        type = f"[{type}; {count}]"
-    return f"pub {name}: {type},"
+    return f"pub {name}: {rust_array(f'{letter}{bits}', lengths)},"
+
+
+def rust_array(element: str, lengths: Sequence[int | None]) -> str:
+    for length in reversed(lengths):
+        element = f"[{element}; {length or 0}]"
+    return element
 
 
 def glm_matrix(old_type: str, name: str, form: Plain) -> str | None:

@@ -197,8 +197,7 @@ def _declared(node: Node) -> str:
     if node.parent is None:
         return f"{name} ({counted(node.member.size, 'byte')})"
     if node.language == "rust":
-        for length in reversed(lengths):
-            type_name = f"[{type_name}; {length or 0}]"
+        type_name = dialects.rust_array(type_name, lengths)
         return f"{name}: {type_name}" if name else type_name
     if node.language in ("wgsl", "numpy", "ctypes"):
         return f"{name}: {node.type_name}"
