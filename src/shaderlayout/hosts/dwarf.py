@@ -339,8 +339,7 @@ def _file_names(unit: Any) -> list[str]:
     program = unit.dwarfinfo.line_program_for_CU(unit)
     if program is None:
         return []
-    home = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
-    base = os.fsdecode(home.value) if home else ""
+    base = dwarf_names.unit_folder(unit)
     skipped = [""] * (program["version"] < 5)
     folders = skipped + [os.fsdecode(folder) for folder in program["include_directory"]]
     return skipped + [

@@ -135,8 +135,12 @@ def _units_naming(info: Any, word: str) -> Iterator[Any]:
                 yield unit
 
 
+def unit_folder(unit: Any) -> str:
+    """Where the compiler ran."""
+    home = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
+    return os.fsdecode(home.value) if home else ""
+
+
 def unit_source(die: Die) -> str:
     """The path of the file that was compiled."""
-    unit = die.cu.get_top_DIE()
-    home = unit.attributes.get("DW_AT_comp_dir")
-    return os.path.join(os.fsdecode(home.value) if home else "", own_name(unit))
+    return os.path.join(unit_folder(die.cu), own_name(die.cu.get_top_DIE()))
