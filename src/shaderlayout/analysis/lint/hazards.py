@@ -71,10 +71,12 @@ def invalid_in_vulkan(block: Block, shader: Shader, settings: Settings) -> Itera
 
 
 def bools(block: Block, shader: Shader, settings: Settings) -> Iterator[Diagnostic]:
+    if _is_loose(block):
+        return
     for node in distinct_nodes(block):
         type = node.element.bare
         is_compound = isinstance(type, Vector | Matrix) and type.scalar is BOOL
-        if (is_compound or type is BOOL) and not node.member.bits and not _is_loose(block):
+        if (is_compound or type is BOOL) and not node.member.bits:
             integer = spell(changed(type, scalar=U32) if is_compound else U32, block.language)
             yield Diagnostic(
                 "error",
