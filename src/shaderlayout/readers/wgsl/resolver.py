@@ -28,7 +28,7 @@ from shaderlayout.types.declared import (
     Type,
     ends_in_runtime_array,
 )
-from shaderlayout.types.numbers import Number
+from shaderlayout.types.numbers import Number, is_power_of_two
 
 Trait = Literal["bool", "atomic", "opaque", "array"]
 """Something that a type may hold, and that some address space forbids."""
@@ -200,7 +200,7 @@ class Resolver:
         name, align, size = member.name, None, None
         if attribute := member.attributes.get("align"):
             align, natural = self.constants.argument(attribute, 1), arrange(type, WGSL).align
-            if align & align - 1:
+            if not is_power_of_two(align):
                 message = f"`@align` must be a power of two, not {align}"
                 raise self.module.error("invalid-alignment", message, attribute.at)
             if align < natural:
