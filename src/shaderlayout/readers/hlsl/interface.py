@@ -13,6 +13,7 @@ from shaderlayout.readers.hlsl.varyings import Varying
 from shaderlayout.readers.options import Options
 from shaderlayout.shader import locations
 from shaderlayout.shader.entry_point import Slot, Stage
+from shaderlayout.syntax.values import scalar_of
 from shaderlayout.types.declared import BOOL, U32, Array, Matrix, Scalar, Type, Vector, array_of
 
 _FLAT_INTEGERS = (("vertex", True), ("fragment", False))
@@ -168,8 +169,7 @@ class Interface:
 
 
 def _scalar(varying: Varying) -> Scalar:
-    shape = varying.type.type
-    return shape if isinstance(shape, Scalar) else shape.scalar
+    return scalar_of(varying.type.type)
 
 
 def _in_vulkan(varying: Varying) -> Type:

@@ -13,6 +13,7 @@ from shaderlayout.readers.wgsl.usage import references
 from shaderlayout.records import replace
 from shaderlayout.shader import locations
 from shaderlayout.shader.entry_point import Slot, Stage
+from shaderlayout.syntax.values import scalar_of
 from shaderlayout.types.declared import (
     BOOL,
     Array,
@@ -119,7 +120,7 @@ class Interface:
             type, _ = peel_arrays(type)
         if builtin and isinstance(type, Matrix):
             type = Vector(type.scalar, type.rows)
-        if not isinstance(type, Scalar | Vector) or (not builtin and _holds_bool(type)):
+        if not isinstance(type, Scalar | Vector) or (not builtin and scalar_of(type) is BOOL):
             message = f"`{name}` is a `{type}`, but only numbers and their vectors have a location"
             raise self._module.error("invalid-interface", message, item.at)
         for step, piece in enumerate(locations.pieces(type, name)):
@@ -160,10 +161,6 @@ class Interface:
             message = f"`{name}` is not a built-in value that we know"
             self._module.warn("unknown-builtin", message, node.at, did_you_mean(name, BUILTINS))
         return BUILTINS.get(name, name)
-
-
-def _holds_bool(type: Scalar | Vector) -> bool:
-    return (type.scalar if isinstance(type, Vector) else type) is BOOL
 
 
 def _checked(slots: list[Slot]) -> tuple[Slot, ...]:
