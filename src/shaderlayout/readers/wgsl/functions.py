@@ -57,8 +57,10 @@ def _determinant(cells: _Floats) -> float:
     size = math.isqrt(len(cells))
     if size * size != len(cells):
         raise ValueError
-    total = cells[0] if size == 1 else 0.0
-    for row in range(size if size > 1 else 0):
+    if size == 1:
+        return cells[0]
+    total = 0.0
+    for row in range(size):
         minor = [cell for at, cell in enumerate(cells) if at >= size and at % size != row]
         total += (-1) ** row * cells[row] * _determinant(minor)
     return total
