@@ -7,11 +7,11 @@ from shaderlayout.readers.flags.spec import JOINED, SWITCH, VALUE, FlagSpec
 _SWITCHES = """
     -spirv -fvk-use-gl-layout -fvk-use-dx-layout -fvk-use-scalar-layout -enable-16bit-types
     -Zpr -Zpc -fvk-auto-shift-bindings -fspv-flatten-resource-arrays -flegacy-resource-reservation
-    -flegacy-macro-expansion -pack-optimized -pack_optimized
+    -flegacy-macro-expansion -pack-optimized -pack_optimized -Gec
 """
 _WITHOUT_EFFECT = """
     -O0 -O1 -O2 -O3 -Od -Zi -Zs -Zsb -Zss -Vd -Vi -WX -Cc -Lx -Ni -No -M -MD -H
-    -Gec -Ges -Gfa -Gfp -Gis -nologo -no-warnings -fcgl -ignore-line-directives
+    -Ges -Gfa -Gfp -Gis -nologo -no-warnings -fcgl -ignore-line-directives
     -Qembed_debug -Qkeep_reflect_in_dxil -Qpdb_in_private -Qsource_in_debug_module -Qstrip_debug
     -Qstrip_priv -Qstrip_reflect -Qstrip_reflect_from_dxil -Qstrip_rootsignature -Qunused-arguments
     -all-resources-bound -all_resources_bound -res-may-alias -res_may_alias -export-shaders-only
