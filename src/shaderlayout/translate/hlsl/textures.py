@@ -91,9 +91,8 @@ class Textures:
 
     def _type(self, texture: Texture, variable: Variable | None) -> str:
         scalar = self._types.name(texture.scalar)
-        is_cube_image = (texture.kind, texture.shape) == ("image", "Cube")
-        shape = "2DArray" if is_cube_image else texture.shape + "MS" * texture.multisampled
-        shape += "Array" * (texture.arrayed and not is_cube_image)
+        shape = "2DArray" if texture.is_cube_image else texture.shape + "MS" * texture.multisampled
+        shape += "Array" * (texture.arrayed and not texture.is_cube_image)
         name = shape if shape == "Buffer" else f"Texture{shape}"
         if texture.kind != "image":
             return f"{name}<{scalar}4>"
@@ -146,12 +145,11 @@ class Textures:
 
     def _query(self, name: str, texture: Texture, variable: Variable | None) -> str:
         type = self._type(texture, variable)
-        is_cube_image = (texture.kind, texture.shape) == ("image", "Cube")
-        sizes = ["width", "height", "depth"][: 3 if is_cube_image else texture.sizes]
+        sizes = ["width", "height", "depth"][: 3 if texture.is_cube_image else texture.sizes]
         outputs = sizes + ["count"] * (texture.has_levels or texture.multisampled)
         has_level = name == "textureSize" and texture.has_levels
         inputs = ["level" if has_level else "0"] * texture.has_levels
-        if is_cube_image:
+        if texture.is_cube_image:
             sizes[2:] = ["depth / 6"] * texture.arrayed
         values = sizes if name.endswith("Size") else ["count"]
         result = f"int{len(values) if len(values) > 1 else ''}"

@@ -26,6 +26,10 @@ class Texture(NamedTuple):
     shadow: bool
 
     @property
+    def is_cube_image(self) -> bool:
+        return self.kind == "image" and self.shape == "Cube"
+
+    @property
     def axes(self) -> int:
         """Of a direction in it, as an offset or a gradient has them."""
         return _AXES[self.shape]
@@ -33,7 +37,7 @@ class Texture(NamedTuple):
     @property
     def coordinates(self) -> int:
         """With the layer. An image of cubes counts faces and layers in one."""
-        return self.axes + (self.arrayed and (self.kind, self.shape) != ("image", "Cube"))
+        return self.axes + (self.arrayed and not self.is_cube_image)
 
     @property
     def sizes(self) -> int:
