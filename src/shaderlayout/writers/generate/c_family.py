@@ -10,15 +10,7 @@ from shaderlayout.types.declared import F32, F64, Scalar
 from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.document import Document
 from shaderlayout.writers.generate.names import Naming
-from shaderlayout.writers.generate.shapes import (
-    Field,
-    Gap,
-    Leaf,
-    Record,
-    components,
-    leaves_in,
-    peel,
-)
+from shaderlayout.writers.generate.shapes import Field, Gap, Leaf, Record, components, peel
 from shaderlayout.writers.generate.text import commented, host_note
 
 # A C header is often read by a C++ compiler, so both avoid the keywords of both.
@@ -136,8 +128,7 @@ class Structs:
 
     def mapped_assertions(self) -> Iterator[tuple[str, str]]:
         """A type of the wrong size could hide in padding, or change a stride."""
-        leaves = leaves_in(self._document.records)
-        for name, size in dict.fromkeys((each.mapped, each.size) for each in leaves if each.mapped):
+        for name, size in self._document.mapped_sizes():
             yield f"sizeof({name}) == {size}", f"the size of {name}"
 
 

@@ -10,7 +10,7 @@ from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading, namespace_parts
 from shaderlayout.writers.generate.names import Naming, pascal
-from shaderlayout.writers.generate.shapes import Field, Leaf, Record, Run, Shape, leaves_in
+from shaderlayout.writers.generate.shapes import Field, Leaf, Record, Run, Shape
 from shaderlayout.writers.generate.text import (
     comment_lines,
     commented,
@@ -75,9 +75,8 @@ def _struct(name: str, size: int, align: int, members: Sequence[str]) -> list[st
 
 def _verifier(document: Document) -> list[str]:
     """C# cannot assert a size as it compiles."""
-    leaves = leaves_in(document.records)
     lines = []
-    for name, size in dict.fromkeys((each.mapped, each.size) for each in leaves if each.mapped):
+    for name, size in document.mapped_sizes():
         lines += [
             f"if (Marshal.SizeOf(typeof({name})) != {size})",
             f'    throw new System.TypeLoadException("{name} must have {size} bytes");',

@@ -15,7 +15,7 @@ from shaderlayout.writers.generate.members import Unspellable
 from shaderlayout.writers.generate.names import Naming, Scope, upper_snake
 from shaderlayout.writers.generate.planner import Planner, RecordPool
 from shaderlayout.writers.generate.record_names import label, struct_names
-from shaderlayout.writers.generate.shapes import Record, Shape, records_in
+from shaderlayout.writers.generate.shapes import Record, Shape, leaves_in, records_in
 
 
 class Buffer(NamedTuple):
@@ -117,6 +117,11 @@ class Document:
         wanted |= {each: label(each, structs) for each in self.records if each not in wanted}
         for record, name in wanted.items():
             self._names[record] = self.scope.claim_type(self.prefix + name, record.names)
+
+    def mapped_sizes(self) -> list[tuple[str, int]]:
+        """Each of the user's own types that is in use, with every size that it must have."""
+        leaves = leaves_in(self.records)
+        return list(dict.fromkeys((each.mapped, each.size) for each in leaves if each.mapped))
 
     def aliases(self) -> Iterator[tuple[str, Record]]:
         """The name of each block that is a variable of a struct's type, with that type."""

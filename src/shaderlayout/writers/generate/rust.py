@@ -10,15 +10,7 @@ from shaderlayout.writers.generate.dialect import host_dialect
 from shaderlayout.writers.generate.document import Document, plan
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, heading
 from shaderlayout.writers.generate.names import Naming
-from shaderlayout.writers.generate.shapes import (
-    Field,
-    Gap,
-    Record,
-    Run,
-    Shape,
-    components,
-    leaves_in,
-)
+from shaderlayout.writers.generate.shapes import Field, Gap, Record, Run, Shape, components
 from shaderlayout.writers.generate.text import (
     WIDTH,
     comment_lines,
@@ -50,7 +42,7 @@ _ARGUMENTS_FOR_CLIPPY = 7
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
     document = plan(inputs, host_dialect("Rust", _NAMING, settings))
     writer = _Writer(document, settings.bytemuck)
-    mapped = dict.fromkeys((e.mapped, e.size) for e in leaves_in(document.records) if e.mapped)
+    mapped = document.mapped_sizes()
     sections = [
         [f"// {heading(inputs)}"],
         _asserted([f"core::mem::size_of::<{name}>() == {size}" for name, size in mapped]),
