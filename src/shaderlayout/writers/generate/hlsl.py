@@ -10,7 +10,20 @@ from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.rules.rule_sets import SCALAR
 from shaderlayout.shader.block import Block, matrix_index
-from shaderlayout.types.declared import BOOL, F16, F32, F64, I16, I32, I64, U16, U32, U64, Major
+from shaderlayout.types.declared import (
+    BOOL,
+    F16,
+    F32,
+    F64,
+    I16,
+    I32,
+    I64,
+    U16,
+    U32,
+    U64,
+    Major,
+    Scalar,
+)
 from shaderlayout.types.layouts import ArrayLayout, Layout, Member, StructLayout, array_levels
 from shaderlayout.types.spelling import subscripts
 from shaderlayout.writers.generate.dialect import Dialect
@@ -72,15 +85,15 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     transposed = [buffer.record for buffer in buffers if matrix_index(buffer.block) == "column"]
     if any(field.major for record in records_in(transposed) for field in record.fields):
         notes.append(_CONVENTION)
-    if 2 in _scalar_sizes(buffers):
+    if any(scalar.size == 2 for scalar in _scalars_in(buffers)):
         notes.append("// Compile with -enable-16bit-types.")
     text = "\n\n".join(["\n".join(notes), *module.definitions, *sections])
     return Output(f"{text}\n", warnings)
 
 
-def _scalar_sizes(buffers: Sequence[Buffer]) -> set[int]:
+def _scalars_in(buffers: Sequence[Buffer]) -> set[Scalar]:
     leaves = leaves_in(records_in(buffer.record for buffer in buffers))
-    return {components(leaf.type)[0].size for leaf in leaves}
+    return {components(leaf.type)[0] for leaf in leaves}
 
 
 def _register(block: Block, letter: str) -> str:
@@ -274,6 +287,4 @@ def _is_value(layout: Layout) -> bool:
 
 def _needs_typed_loads(buffer: Buffer) -> bool:
     """Words make up floats, doubles and 32-bit integers, but nothing else."""
-    leaves = leaves_in(records_in([buffer.record]))
-    scalars = {components(leaf.type)[0] for leaf in leaves}
-    return any(scalar.size != 4 and scalar is not F64 for scalar in scalars)
+    return any(scalar.size != 4 and scalar is not F64 for scalar in _scalars_in([buffer]))
