@@ -56,6 +56,11 @@ _SIGNS = {
 }
 
 
+def without_comments(text: str) -> str:
+    """For a look at a text before its language, or its version, is known."""
+    return re.sub(_COMMENT, " ", text)
+
+
 def _suffixes(path: str) -> list[str]:
     """Last first: `lit.vert.glsl` has two."""
     return os.path.basename(path).lower().split(".")[:0:-1]
@@ -95,7 +100,7 @@ def source_language(source: Source, options: Options) -> str:
         return named
     if _VERSION.match(start := source.text[:_LOOKED_AT]):
         return "glsl"
-    code = re.sub(_COMMENT, " ", start)
+    code = without_comments(start)
     found: list[str] = []
     for strength in (0, 1):
         found = found or [

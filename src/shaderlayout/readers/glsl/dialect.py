@@ -7,6 +7,7 @@ from typing import Literal
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.source import Source
+from shaderlayout.readers.detection import without_comments
 from shaderlayout.readers.options import Options
 from shaderlayout.records import field, record
 
@@ -14,7 +15,6 @@ Compiler = Literal["vulkan", "opengl-spirv", "driver"]
 
 LATEST_VERSION = 460
 _ES_VERSIONS = (100, 300, 310, 320)
-_COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _VERSION = re.compile(r"^[ \t]*#[ \t]*version[ \t]+(\d{1,4})\b[ \t]*(\w*)", re.MULTILINE)
 _420_PACK = re.compile(
     r"\n[ \t]*#[ \t]*extension\s+GL_ARB_shading_language_420pack\s*:\s*(?:require|enable|warn)"
@@ -52,7 +52,7 @@ def find_dialect(source: Source, options: Options) -> Dialect:
             hint = "write it like `450` or `310es`"
             raise UsageError("invalid-argument", f"`{forced}` is not a GLSL version", help=hint)
     else:
-        found = _VERSION.match(source.text) or _VERSION.search(_COMMENT.sub(" ", source.text))
+        found = _VERSION.match(source.text) or _VERSION.search(without_comments(source.text))
     if found:
         dialect.version, dialect.profile, dialect.version_stated = int(found[1]), found[2], True
     dialect.continues_comments = dialect.at_least(420, 300) or bool(_420_PACK.search(source.text))
