@@ -142,14 +142,16 @@ class DeclarationParser(Cursor):
         dimensions: tuple[range, ...] = ()
         while self.texts[self.position] == "[":
             dimensions += (self.skip_brackets(),)
-            limits.NESTING.check(len(dimensions), self.span() if len(dimensions) > 9 else None)
+            if len(dimensions) > limits.NESTING.most:
+                raise limits.NESTING.error(self.span())
         return dimensions
 
     def _struct(self) -> StructDef:
         at = self.position
         name = "" if self.peek() == "{" else self.expect_name("the struct's name")
         self._struct_depth += 1
-        limits.NESTING.check(self._struct_depth, self.span(at))
+        if self._struct_depth > limits.NESTING.most:
+            raise limits.NESTING.error(self.span(at))
         members = self._members()
         self._struct_depth -= 1
         struct = StructDef(name, at, members, self.position)
