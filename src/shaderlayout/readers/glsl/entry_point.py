@@ -12,17 +12,21 @@ from shaderlayout.shader.locations import in_order
 
 _PATCH_KINDS = ("triangles", "quads", "isolines")
 _SPACINGS = ("equal_spacing", "fractional_even_spacing", "fractional_odd_spacing")
-# Modes and words that give a stage away; the first stage with one of them is the shader's.
-_SIGNS: dict[Stage, str] = {
-    "mesh": "max_primitives",
-    "task": "EmitMeshTasksEXT gl_TaskCountNV",
-    "compute": "local_size_x local_size_y local_size_z local_size_x_id gl_GlobalInvocationID",
-    "geometry": "max_vertices EmitVertex EmitStreamVertex",
-    "tess_control": "vertices gl_out",
-    "tess_evaluation": "gl_TessCoord quads isolines",
-    "fragment": "gl_FragCoord gl_FragDepth gl_FragColor gl_FragData gl_FrontFacing discard "
-    "dFdx dFdy fwidth",
-    "vertex": "gl_Position gl_VertexIndex gl_VertexID gl_InstanceIndex",
+# The modes, and the words of the code, that give a stage away; the first stage with one is the
+# shader's. A mode's name is free for a variable, so it does not count in the code.
+_SIGNS: dict[Stage, tuple[str, str]] = {
+    "mesh": ("max_primitives", ""),
+    "task": ("", "EmitMeshTasksEXT gl_TaskCountNV"),
+    "compute": ("local_size_x local_size_y local_size_z local_size_x_id", "gl_GlobalInvocationID"),
+    "geometry": ("max_vertices", "EmitVertex EmitStreamVertex"),
+    "tess_control": ("vertices", "gl_out"),
+    "tess_evaluation": ("quads isolines", "gl_TessCoord"),
+    "fragment": (
+        "",
+        "gl_FragCoord gl_FragDepth gl_FragColor gl_FragData gl_FrontFacing discard "
+        "dFdx dFdy fwidth",
+    ),
+    "vertex": ("", "gl_Position gl_VertexIndex gl_VertexID gl_InstanceIndex"),
 }
 
 
@@ -51,14 +55,9 @@ def read_entry_point(resolver: Resolver, name: str) -> EntryPoint | None:
 
 
 def _stage_from_text(unit: Unit) -> Stage | None:
-    for stage, signs in _SIGNS.items():
-        # A mode's name is free for a variable, so only a built-in counts in the code.
-        for sign in signs.split():
-            is_mode = sign in ("vertices", "quads", "isolines") or sign.startswith(
-                ("max_", "local_")
-            )
-            if sign in (unit.modes if is_mode else unit.mentioned):
-                return stage
+    for stage, (modes, words) in _SIGNS.items():
+        if unit.modes.keys() & modes.split() or unit.mentioned.intersection(words.split()):
+            return stage
     return None
 
 
