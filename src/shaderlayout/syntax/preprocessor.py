@@ -14,7 +14,7 @@ from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
 from shaderlayout.records import field, record
 from shaderlayout.syntax.conditions import condition_value
-from shaderlayout.syntax.files import IncludeFinder
+from shaderlayout.syntax.files import Found, IncludeFinder
 from shaderlayout.syntax.lexer import LexedFile, Lexicon, Run, is_name
 from shaderlayout.syntax.macros import Expander, Macro, Token, parse_definition, spelled
 from shaderlayout.syntax.tokens import SourceMap, Tokens
@@ -278,8 +278,7 @@ class Preprocessor:
             raise InputError("syntax-directive", '`#include` needs a "file" or a <file>')
         name = written[1] or written[2] or ""
         span = self._map.span(run.origins(inclusion.base)[2])
-        includers = [outer.file.source.path for outer in reversed(self._stack)]
-        found = self._finder.find(name, includers, self._lexicon, quoted=written[1] is not None)
+        found = self._find(name, quoted=written[1] is not None)
         if found is None:
             hint = "name its folder with `-I`"
             raise InputError("include-not-found", f"cannot find `{name}`", span, help=hint)
@@ -298,10 +297,12 @@ class Preprocessor:
 
     def _has_include(self, asked: re.Match[str]) -> str:
         """The answer, as long as the question so that no position moves."""
-        includers = [outer.file.source.path for outer in reversed(self._stack)]
-        name, quoted = asked[1] or asked[2] or "", asked[1] is not None
-        found = self._finder.find(name, includers, self._lexicon, quoted=quoted)
+        found = self._find(asked[1] or asked[2] or "", quoted=asked[1] is not None)
         return str(int(found is not None)).center(len(asked[0]))
+
+    def _find(self, name: str, *, quoted: bool) -> Found | None:
+        includers = [outer.file.source.path for outer in reversed(self._stack)]
+        return self._finder.find(name, includers, self._lexicon, quoted=quoted)
 
     def _enter(self, file: LexedFile, key: object) -> None:
         self._stack.append(_Inclusion(file, key, self._map.add(file), iter(file.runs)))
