@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from shaderlayout.syntax.values import scalar_of, with_scalar
 from shaderlayout.translate.hlsl import builtin_table as table
-from shaderlayout.translate.hlsl.text import POSTFIX, UNARY, Text, joined, prefixed
+from shaderlayout.translate.hlsl.text import POSTFIX, UNARY, Text, called, joined, prefixed
 from shaderlayout.translate.tree.program import unsupported
 from shaderlayout.translate.tree.symbols import VOID, Function
 from shaderlayout.types.declared import BOOL, F32, F64, I32, U32, Matrix, Type, Vector
@@ -43,7 +43,7 @@ class Builtins:
         if source := self._entry(table.FUNCTIONS, function):
             return self._helper(function, name, source, arguments)
         assert name in table.SAME, name
-        return Text(f"{name}({', '.join(map(str, arguments))})")
+        return called(name, arguments)
 
     def _entry(self, entries: Mapping[str, str], function: Function) -> str | None:
         name, first = function.name, function.parameters[0].type
@@ -74,7 +74,7 @@ class Builtins:
         suffix = result if isinstance(function.result, Matrix) else types.name(first)
         wanted = stem if "pack" in stem else f"{stem}_{suffix}"
         name = types.module.define((stem, first, function.result), wanted, write)
-        return Text(f"{name}({', '.join(map(str, arguments))})")
+        return called(name, arguments)
 
     def _outer_product(self, matrix: Matrix) -> str:
         row = self._types.name(Vector(matrix.scalar, matrix.columns))

@@ -11,7 +11,16 @@ from shaderlayout.translate.hlsl.builtin_table import ATOMICS
 from shaderlayout.translate.hlsl.builtins import Builtins
 from shaderlayout.translate.hlsl.naming import Naming
 from shaderlayout.translate.hlsl.places import Places, letters, selected
-from shaderlayout.translate.hlsl.text import CHOICE, UNARY, Text, cast, joined, literal, prefixed
+from shaderlayout.translate.hlsl.text import (
+    CHOICE,
+    UNARY,
+    Text,
+    called,
+    cast,
+    joined,
+    literal,
+    prefixed,
+)
 from shaderlayout.translate.hlsl.textures import Textures
 from shaderlayout.translate.hlsl.values import Values
 from shaderlayout.translate.tree.expressions import (
@@ -156,7 +165,7 @@ class ExpressionPrinter:
             else:
                 text = self.print(operand)
                 arguments.append(str(text.typed() if self._overloads[function.name] > 1 else text))
-        return Text(f"{self._naming.functions[function]}({', '.join(arguments)})")
+        return called(self._naming.functions[function], arguments)
 
     def atomic(self, call: Call, original: str | None) -> str:
         """The call that leaves the value from before in the variable `original`."""
@@ -172,7 +181,7 @@ class ExpressionPrinter:
         else:
             callee, first = method, self.print(place).text
         arguments = [first, *(self.print(value).typed().text for value in values)]
-        return f"{callee}({', '.join([*arguments, original] if original else arguments)})"
+        return called(callee, [*arguments, original] if original else arguments).text
 
 
 def atomic_method(node: Expression | None) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaderlayout.syntax.expressions import PRECEDENCE
@@ -41,6 +42,10 @@ def prefixed(prefix: str, operand: Text) -> Text:
 
 def cast(type_name: str, operand: Text) -> Text:
     return prefixed(f"({type_name})", operand)
+
+
+def called(function: str, arguments: Iterable[Text | str]) -> Text:
+    return Text(f"{function}({', '.join(map(str, arguments))})")
 
 
 def joined(left: Text, operator: str, right: Text) -> Text:

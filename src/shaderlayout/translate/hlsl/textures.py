@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from shaderlayout.translate.hlsl.naming import Naming, is_combined
 from shaderlayout.translate.hlsl.places import selected
-from shaderlayout.translate.hlsl.text import Text
+from shaderlayout.translate.hlsl.text import Text, called
 from shaderlayout.translate.tree.expressions import (
     Call,
     Constant,
@@ -117,7 +117,7 @@ class Textures:
         object, *sampler = self.arguments(first)
         if name in _QUERIES:
             function = self._query(name, texture, root_of(first))
-            return Text(f"{function}({', '.join([object, *map(str, map(self._print, rest))])})")
+            return called(function, [object, *map(self._print, rest)])
         if texture.kind == "image":
             return self._image_call(call, texture)
         given = [self._print(operand) for operand in rest]
@@ -128,7 +128,7 @@ class Textures:
         else:
             method, arguments = _sample(call, texture, given)
         sampler = sampler if method != "Load" else []
-        return Text(f"{object}.{method}({', '.join([*sampler, *map(str, arguments)])})")
+        return called(f"{object}.{method}", [*sampler, *arguments])
 
     def _image_call(self, call: Call, image: Texture) -> Text:
         """A format with fewer than four channels reads as 0, 0, 1 in those that it lacks."""

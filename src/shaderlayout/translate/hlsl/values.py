@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from shaderlayout.syntax.values import number_count, part_types, scalar_of, with_scalar
-from shaderlayout.translate.hlsl.text import Text, cast, joined
+from shaderlayout.translate.hlsl.text import Text, called, cast, joined
 from shaderlayout.types.declared import Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.writers.hlsl.module import braced, for_each
 from shaderlayout.writers.hlsl.names import Names
@@ -28,7 +28,7 @@ class Values:
             function = self._types.name(type)
         else:
             function = self._reshaper(type, tuple(given))
-        return Text(f"{function}({', '.join(map(str, arguments))})")
+        return called(function, arguments)
 
     def _maker(self, type: Array | Struct) -> str:
         types = self._types
