@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.wording import counted, printable
-from shaderlayout.pictures.entries import Entries, Entry, member_label
+from shaderlayout.pictures.entries import Entries, Entry
 from shaderlayout.pictures.runs import ROW, Run, runs_of
 from shaderlayout.pictures.styled import width
+from shaderlayout.pictures.table import member_label
 from shaderlayout.records import cached_property
 from shaderlayout.shader.outline import Node, Padding
 

@@ -14,12 +14,12 @@ from typing import Any
 
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.drawing import Cell, Drawing
-from shaderlayout.pictures.entries import Entry, member_label
+from shaderlayout.pictures.entries import Entry
 from shaderlayout.pictures.marks import Marks
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.palette import colour_index
 from shaderlayout.pictures.runs import ROW, Run
-from shaderlayout.pictures.table import strides
+from shaderlayout.pictures.table import member_label, strides
 from shaderlayout.shader.outline import Padding
 
 _CHARACTERS_TO_A_BYTE = 3.5  # In a map of the usual width.

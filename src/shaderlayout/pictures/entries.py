@@ -93,7 +93,3 @@ def _depth_to_unfold(layout: Layout) -> int:
             return depth
         level = [member.layout for struct in structs for member in struct.members]
     return _DEEPEST
-
-
-def member_label(node: Node) -> str:
-    return node.member.name or ("(base)" if node.member.base else "(unnamed)")

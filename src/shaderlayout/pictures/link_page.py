@@ -12,6 +12,7 @@ from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.page import lines_html, page, verdict_html
 from shaderlayout.pictures.source_html import diagnostics_html
 from shaderlayout.pictures.styled import Line
+from shaderlayout.pictures.table import slot_location, slot_type
 from shaderlayout.shader.entry_point import Slot
 
 _SIGNS = {"error": "✗", "warning": "!", "note": "i", "fine": "✓"}  # The gravest first.
@@ -76,15 +77,12 @@ def _table(ends: Sequence[tuple[Slot, list[int]]], found: Sequence[Connection]) 
 
 def _row(slot: Slot, numbers: list[int], own: Sequence[Connection]) -> str:
     status, name = _status(own), escaped(slot.name or "(unnamed)")
-    location = "" if slot.location is None else str(slot.location)
-    location += f".{slot.component}" if location and slot.component else ""
-    type_name = slot.scalar + (f"x{slot.width}" if slot.width > 1 else "")
     rate = "per patch" if slot.patch else slot.per_primitive and "per primitive"
-    facts = (type_name, slot.semantic, rate, slot.interpolation)
+    facts = (slot_type(slot), slot.semantic, rate, slot.interpolation)
     about = escaped(", ".join(str(fact) for fact in facts if fact))
     return (
         f'<tr tabindex=0 class={status} data-m="{" ".join(map(str, numbers))}" '
-        f'data-about="{name}"><td>{location}<th><span>{name}</span><small>{about}</small>'
+        f'data-about="{name}"><td>{slot_location(slot)}<th><span>{name}</span><small>{about}</small>'
         f"<td class=sign>{_SIGNS[status]}<td>{prose('; '.join(map(_account, own)))}"
     )
 

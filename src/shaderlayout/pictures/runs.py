@@ -10,7 +10,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from shaderlayout.diagnostics.wording import counted
-from shaderlayout.pictures.entries import Entry, member_label
+from shaderlayout.pictures.entries import Entry
+from shaderlayout.pictures.table import member_label
 from shaderlayout.shader.outline import Node, Padding
 from shaderlayout.types.layouts import (
     ArrayLayout,

@@ -88,7 +88,7 @@ def _rows(item: Node | Padding, indent: str, explain: bool) -> Iterator[Line]:
         Text(str(item.start)),
         Text("..." if item.levels and item.levels[0].length is None else str(member.size)),
         Text(str(member.align), _QUIET),
-        Text(indent + (member.name or ("(base)" if member.base else "(unnamed)")), _NAME),
+        Text(indent + member_label(item), _NAME),
         Text(item.type_name, _TYPE),
         Text(", ".join(strides(item)), _QUIET),
     ]
@@ -101,6 +101,10 @@ def _reason_rows(reasons: list[str], indent: str) -> Iterator[Line]:
     for reason in reasons:
         for line in wrap(reason, _REASON_WIDTH, initial_indent="^ ", subsequent_indent="  "):
             yield [Text(""), Text(""), Text(""), Text(indent + line, "italic")]
+
+
+def member_label(node: Node) -> str:
+    return node.member.name or ("(base)" if node.member.base else "(unnamed)")
 
 
 def strides(node: Node) -> list[str]:
@@ -197,10 +201,18 @@ def _entry_point_table(entry: EntryPoint) -> list[Line]:
     return [heading, *columns([_headings("", "location", "name", "type", ""), *rows], right=(1,))]
 
 
+def slot_location(slot: Slot) -> str:
+    """With its component, as in `1.2`. Empty if it has none."""
+    if slot.location is None:
+        return ""
+    return f"{slot.location}.{slot.component}" if slot.component else str(slot.location)
+
+
+def slot_type(slot: Slot) -> str:
+    return slot.scalar + (f"x{slot.width}" if slot.width > 1 else "")
+
+
 def _slot_row(direction: str, slot: Slot) -> Line:
-    location = "-" if slot.builtin else "?"
-    if slot.location is not None:
-        location = f"{slot.location}.{slot.component}" if slot.component else str(slot.location)
     xfb = slot.xfb
     facts = (
         slot.builtin and f"built-in {slot.builtin}",
@@ -214,8 +226,8 @@ def _slot_row(direction: str, slot: Slot) -> Line:
     )
     return [
         Text(direction),
-        Text(location),
+        Text(slot_location(slot) or ("-" if slot.builtin else "?")),
         Text(slot.name, _NAME),
-        Text(slot.scalar + (f"x{slot.width}" if slot.width > 1 else ""), _TYPE),
+        Text(slot_type(slot), _TYPE),
         Text(", ".join(str(fact) for fact in facts if fact), _QUIET),
     ]
