@@ -117,8 +117,10 @@ def _wrong_byte(finding: Finding, result: CheckResult) -> int | None:
 
 
 def _find(node: Node, path: str | None) -> Node | None:
-    if path is None or node.path == path:
-        return None if path is None else node
+    if path is None:
+        return None
+    if node.path == path:
+        return node
     near = (child for child in node.children if path.startswith(child.path))
     return next(filter(None, (_find(child, path) for child in near)), None)
 
