@@ -21,7 +21,7 @@ from shaderlayout.types.layouts import (
     array_levels,
 )
 
-_VECTOR_LENGTHS = (2, 3, 4)
+VECTOR_LENGTHS = (2, 3, 4)
 
 
 def as_block(layout: Layout, name: str) -> StructLayout:
@@ -72,14 +72,14 @@ def _vector(vector: VectorLayout) -> Layout:
     assert isinstance(component, ScalarLayout)
     if vector.length == 1:
         return component
-    if vector.length in _VECTOR_LENGTHS and vector.stride == component.size:
+    if vector.length in VECTOR_LENGTHS and vector.stride == component.size:
         return VectorLayout(component, vector.length)
     return _array(component, vector.length, vector.stride)
 
 
 def _matrix(matrix: MatrixLayout, transpose: bool) -> Layout:
     rows, columns, major = matrix.rows, matrix.columns, matrix.major
-    if matrix.component.scalar.kind == "float" and {rows, columns} <= set(_VECTOR_LENGTHS):
+    if matrix.component.scalar.kind == "float" and {rows, columns} <= set(VECTOR_LENGTHS):
         if transpose:
             rows, columns, major = columns, rows, "row" if major == "column" else "column"
         return MatrixLayout(

@@ -15,7 +15,7 @@ from shaderlayout.shader.block import Block
 from shaderlayout.shader.vulkan import needs, scalars_in
 from shaderlayout.spirv.grammar import Capability, Decoration, FPEncoding, Op, StorageClass
 from shaderlayout.spirv.instructions import Enumerant, Id, Operand, Section
-from shaderlayout.spirv.lowering import lower
+from shaderlayout.spirv.lowering import VECTOR_LENGTHS, lower
 from shaderlayout.spirv.scalars import SCALAR_TYPES
 from shaderlayout.types.declared import U32, Array, Matrix, Pointer, Scalar, Struct, Type, Vector
 from shaderlayout.types.layouts import (
@@ -63,7 +63,6 @@ _EXTENSIONS = {
 }
 _ACCESS = {"read": Decoration.NonWritable, "write": Decoration.NonReadable}
 _ADDRESSES = Enumerant(StorageClass, StorageClass.PhysicalStorageBuffer)
-_VECTOR_LENGTHS = (2, 3, 4)
 
 
 class SpirvTypes:
@@ -175,9 +174,9 @@ class SpirvTypes:
                 if opcode == Op.TypeFloat and len(numbers) == 2:
                     operands[1] = Enumerant(FPEncoding, numbers[1])
                 return self._once(opcode, *operands)
-            case Vector() if type.length in _VECTOR_LENGTHS:
+            case Vector() if type.length in VECTOR_LENGTHS:
                 return self._once(Op.TypeVector, self._leaf(type.scalar), type.length)
-            case Matrix() if type.scalar.kind == "float" and type.columns in _VECTOR_LENGTHS:
+            case Matrix() if type.scalar.kind == "float" and type.columns in VECTOR_LENGTHS:
                 column = self._leaf(Vector(type.scalar, type.rows))
                 return self._once(Op.TypeMatrix, column, type.columns)
             case Pointer():
