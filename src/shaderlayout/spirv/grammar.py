@@ -171,7 +171,6 @@ class StorageClass:
     Input = 1
     Uniform = 2
     Output = 3
-    Function = 7
     PushConstant = 9
     AtomicCounter = 10
     StorageBuffer = 12
