@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from functools import partial
 
 import pytest
 
@@ -11,6 +12,7 @@ from shaderlayout.spirv.grammar import Op
 from shaderlayout.writers.show_json import shader_json
 from support.command import shaderlayout as command
 from support.glslang import compile_glsl
+from support.reading import refusal_by
 from support.spirv import assemble, instructions, module_text, to_bytes, to_words
 
 SAMPLE = """#version 460
@@ -34,10 +36,7 @@ def sample(tmp_path_factory):
     return compile_glsl(tmp_path_factory.mktemp("sample"), "a.tesc", SAMPLE).read_bytes()
 
 
-def refusal(data):
-    with pytest.raises(shaderlayout.Error) as caught:
-        shaderlayout.parse(data, language="spirv")
-    return caught.value.diagnostic
+refusal = refusal_by(partial(shaderlayout.parse, language="spirv"))
 
 
 def test_every_cut_is_refused_with_a_position(sample):
