@@ -29,6 +29,7 @@ from shaderlayout.types import (
     Struct,
     Vector,
 )
+from support.glslang import compile_glsl
 from support.tools import need_module
 
 VEC3, MAT3 = Vector(F32, 3), Matrix(F32, rows=3, columns=3)
@@ -71,6 +72,16 @@ def test_a_bool_has_its_languages_size(pack, rules, format):
     layout = lay_out(Struct("S", {"a": BOOL, "b": BOOL}), rules)
     out = bytearray(b"\xff" * layout.size)
     assert pack(layout, {"a": True, "b": np.False_}, out) == struct.pack(format, 1, 0)
+
+
+def test_a_bool_is_a_uint_in_spirv_and_packs_the_same(tmp_path):
+    text = "#version 450\nlayout(binding = 0) buffer B { bool a; bool b; }; void main() { a = b; }"
+    binary = shaderlayout.load(compile_glsl(tmp_path, "a.comp", text)).block()
+    source = shaderlayout.parse(text, stage="compute").block()
+    for block, dtype in ((source, np.bool_), (binary, np.uint32)):
+        data = block.pack({"a": True, "b": False})
+        assert data == struct.pack("<II", 1, 0)
+        assert block.unpack(data)["a"].dtype == dtype
 
 
 def test_any_bits_are_true():
