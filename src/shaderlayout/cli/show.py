@@ -115,9 +115,9 @@ def _screen() -> Screen:
 
 def _lint_settings() -> Settings:
     from shaderlayout.analysis.lint.settings import Settings
-    from shaderlayout.api.configuration import Configuration, find_configuration
+    from shaderlayout.api.configuration import find_configuration
 
-    configuration = find_configuration() or Configuration()
+    configuration = find_configuration()
     return Settings(frozenset(configuration.lint_ignore), configuration.lint_apis)
 
 
