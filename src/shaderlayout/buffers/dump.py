@@ -68,9 +68,13 @@ class Dump:
         elif part is not self.chosen:
             yield part
 
+    def parts(self) -> list[Part]:
+        """All that is read: the others, then the chosen elements."""
+        return [*self.others(), *filter(None, [self.chosen])]
+
     def nans(self) -> Iterator[Tally]:
         """For each member that holds some."""
-        for part in (*self.others(), *filter(None, [self.chosen])):
+        for part in self.parts():
             for leaf in part.leaves():
                 if leaf.encoding.dtype.kind == "f" and (tally := self._nans_in(leaf)).total:
                     yield tally

@@ -194,8 +194,7 @@ def _listing(dump: Dump, parts: list[Part]) -> Iterator[str]:
 
 def _shortened(dump: Dump, rows: Iterator[_Row]) -> Iterator[_Row]:
     """Nobody reads millions of lines, and they would take minutes to print."""
-    parts = [*dump.others(), *filter(None, [dump.chosen])]
-    if sum(part.number_count for part in parts) <= _MOST_NUMBERS_IN_FULL:
+    if sum(part.number_count for part in dump.parts()) <= _MOST_NUMBERS_IN_FULL:
         yield from rows
         return
     yield from islice(rows, _LINES_AT_ONCE - 1)
