@@ -12,7 +12,7 @@ from shaderlayout.writers.show_json import Json, diagnostic_json
 
 if TYPE_CHECKING:
     from shaderlayout.analysis.check.result import CheckResult, Side, Site
-    from shaderlayout.analysis.compare.result import Comparison
+    from shaderlayout.analysis.compare.result import Column, Comparison, Row
     from shaderlayout.analysis.link.pipeline import Pipeline
 
 _SIDE_KEYS = ("path", "name", "language", "rules", "size")
@@ -74,24 +74,24 @@ def comparison_json(comparison: Comparison) -> Json:
             }
             for column in comparison.columns
         ],
-        "members": [
-            {
-                "path": row.path,
-                "type": row.type_name,
-                "moves": row.moves,
-                "places": [
-                    next(cells)._asdict() if column.block else None for column in comparison.columns
-                ],
-            }
-            for row in comparison.rows
-            for cells in [iter(row.cells)]
-        ],
+        "members": [_row(row, comparison.columns) for row in comparison.rows],
         "notes": list(comparison.notes),
         "portable": portable
         and {
             "declaration": plain_declaration(portable.type, block),
             "changes": list(portable.changes),
         },
+    }
+
+
+def _row(row: Row, columns: Sequence[Column]) -> Json:
+    """A row has cells only for the columns that could be laid out."""
+    cells = iter(row.cells)
+    return {
+        "path": row.path,
+        "type": row.type_name,
+        "moves": row.moves,
+        "places": [next(cells)._asdict() if column.block else None for column in columns],
     }
 
 
