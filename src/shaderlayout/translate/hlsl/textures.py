@@ -190,11 +190,11 @@ def _sample(call: Call, texture: Texture, given: Sequence[Text]) -> tuple[str, S
     if not texture.shadow:
         level = [] if "Lod" in name or "Grad" in name else [Text("0.0f")]
         return "SampleGrad" if "Grad" in name else "SampleLevel", [position, *level, *rest]
+    is_first_level = "Grad" not in name
     if "Lod" in name:
         given_level, rest = call.operands[2], rest[1:]
-    if "Grad" in name or (
-        "Lod" in name and not (isinstance(given_level, Constant) and given_level.value == 0)
-    ):
+        is_first_level = isinstance(given_level, Constant) and given_level.value == 0
+    if not is_first_level:
         raise unsupported("a comparison at any level but 0", None)
     count = texture.coordinates
     parts = ("xyz"[:count], "xyzw"[max(2, count)])
