@@ -122,13 +122,17 @@ class BodyParser(DeclarationParser, ExpressionParser):
         self.expect("}")
         return Scope(body)
 
-    def _body(self, within: str | None = None) -> list[Statement]:
+    def _body(self) -> list[Statement]:
         """The statement under an `if` or a loop, without its braces."""
-        self._enclosing += [within] if within else []
         with self._scopes.inner():
             body = self._statement()
-        del self._enclosing[len(self._enclosing) - bool(within) :]
         return body[0].body if len(body) == 1 and isinstance(body[0], Scope) else body
+
+    def _loop_body(self) -> list[Statement]:
+        self._enclosing.append("loop")
+        body = self._body()
+        self._enclosing.pop()
+        return body
 
     def _parenthesized_condition(self) -> Expression:
         self.expect("(")
@@ -169,7 +173,7 @@ class BodyParser(DeclarationParser, ExpressionParser):
         self.expect("(")
         with self._scopes.inner():
             condition, first = self._loop_condition(")")
-            return Loop([], condition, [], first + self._body("loop"))
+            return Loop([], condition, [], first + self._loop_body())
 
     def _for(self) -> Loop:
         self.expect("(")
@@ -183,10 +187,10 @@ class BodyParser(DeclarationParser, ExpressionParser):
                     raise self._scopes.unsupported(feature, self.position)
                 step.append(Evaluate(self._checker.check(self.parse_expression())))
             self.expect(")")
-            return Loop(start, condition, step, first + self._body("loop"))
+            return Loop(start, condition, step, first + self._loop_body())
 
     def _do(self) -> Loop:
-        body = self._body("loop")
+        body = self._loop_body()
         self.expect("while")
         condition = self._parenthesized_condition()
         self.expect(";")
