@@ -38,6 +38,8 @@ void main() {
         for (int q = 0; q < 4; q++) { if (q == 1) continue; if (q == 3) break; ME.sums[4] += q; }
     } while (j < 9 && ME.sums[5]++ < 60);
     while (bool going = j-- > 4) ME.sums[6] += int(going);
+    for (int q = 0; bool more = q < 5; q += more ? 2 : 1) { if (q == 2) continue; ME.sums[6] += 10 + q; }
+    for (int q = 0; const bool more = q < 2; q++) ME.sums[6] += 100 * int(more);
     switch (int(ME.mode % 5u) - 1) {
     case -1:
         int carried = 4;

@@ -15,9 +15,10 @@ from shaderlayout.translate.glsl.conversions import coerced
 from shaderlayout.translate.glsl.expressions import ExpressionChecker
 from shaderlayout.translate.glsl.scopes import Symbol, quoted
 from shaderlayout.translate.glsl.variables import declare
-from shaderlayout.translate.tree.expressions import Expression, constant, read
+from shaderlayout.translate.tree.expressions import Expression, assign, constant, read
 from shaderlayout.translate.tree.statements import (
     Case,
+    Declare,
     Evaluate,
     If,
     Jump,
@@ -182,9 +183,11 @@ class BodyParser(DeclarationParser, ExpressionParser):
             condition, first = (None, []) if self.accept(";") else self._loop_condition(";")
             step: list[Statement] = []
             if self.peek() != ")":
-                if first:
-                    feature = "a `for` with both a declaration as its condition and a step"
-                    raise self._scopes.unsupported(feature, self.position)
+                match first:
+                    case [Declare(variable=variable, value=Expression() as value), leave]:
+                        # The step may name the condition's variable, and lies outside the body.
+                        start = [*start, Declare(variable)]
+                        first = [Evaluate(assign(read(variable, value.at), value)), leave]
                 step.append(Evaluate(self._checker.check(self.parse_expression())))
             self.expect(")")
             return Loop(start, condition, step, first + self._loop_body())
