@@ -132,6 +132,7 @@ class TestOpenGL:
         ("buffer B { float a; layout(align = 64) float b; };", "ignored-qualifier"),
         ("buffer B { float a; layout(offset = 20) vec4 b; };", "ignored-qualifier"),
         ("layout(std430) buffer B { vec4 a; layout(offset = 4) float b; };", "offset-overlap"),
+        ("buffer B { float a; spirv_decorate(35, 64) float b; };", "ignored-qualifier"),
         ("layout(scalar) buffer B { float a; };", "missing-extension"),
         ("layout(shared) uniform B { float a; };", "driver-layout"),
         ("uniform B { float a[]; };", "implicit-length"),

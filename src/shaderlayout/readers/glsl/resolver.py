@@ -208,6 +208,10 @@ class Resolver(Constants):
         for member in members:
             if first.setdefault(member.name, member.at) != member.at:
                 raise self.unit.redefined(member.name, member.at, first[member.name])
+            if "spirv_decorate" in member.qualifiers.words:
+                message = f"`spirv_decorate` on `{member.name}` is not read, and might move it"
+                hint = "read the compiled SPIR-V"
+                self.unit.warn("ignored-qualifier", message, member.at, help=hint)
         return [self.resolve(member) for member in members]
 
     # What constant expressions need to know of types
