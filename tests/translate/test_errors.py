@@ -201,3 +201,9 @@ def test_whole_files(code, path, text):
     with pytest.raises(shaderlayout.Error) as raised:
         shaderlayout.translate_text(text, "hlsl", path=path)
     assert raised.value.code == code
+
+
+def test_a_saved_layout_has_no_code():
+    with pytest.raises(shaderlayout.Error, match="saved layout") as caught:
+        shaderlayout.translate_text('{"format": 1}', "hlsl")
+    assert caught.value.code == "unsupported-language"

@@ -50,9 +50,13 @@ def _read(path: str, data: bytes | str, options: Options, headers: Headers) -> S
     if isinstance(data, bytes) and is_spirv(path, data, options):
         return _reader("spirv")(path, data, options)
     source = source_of(path, data, options)
-    if source.text.lstrip().startswith("{"):  # No shader starts so, and a saved layout does.
+    if is_saved(source):
         return _reader("saved")(source, options)
     return _reader(source_language(source, options))(source, options, headers)
+
+
+def is_saved(source: Source) -> bool:
+    return source.text.lstrip().startswith("{")  # No shader starts so, and a saved layout does.
 
 
 def source_of(path: str, data: bytes | str, options: Options) -> Source:

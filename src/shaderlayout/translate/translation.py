@@ -14,7 +14,7 @@ from shaderlayout.readers.detection import is_spirv, source_language
 from shaderlayout.readers.glsl.reader import read_unit
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
-from shaderlayout.readers.reading import source_of, with_options
+from shaderlayout.readers.reading import is_saved, source_of, with_options
 from shaderlayout.syntax.files import Headers
 from shaderlayout.translate.glsl.program import check_program
 from shaderlayout.translate.glsl.scopes import Scopes
@@ -53,6 +53,9 @@ def _glsl_source(path: str, data: bytes | str, options: Options) -> Source:
     language = "spirv"
     if not (isinstance(data, bytes) and is_spirv(path, data, options)):
         source = source_of(path, data, options)
+        if is_saved(source):
+            message = "this is a saved layout, which holds no code to translate"
+            raise InputError("unsupported-language", message, Span(path, 1, 1))
         if (language := source_language(source, options)) == "glsl":
             return source
     message = f"this is {language.upper().replace('RV', 'R-V')}, and only GLSL can be translated"
