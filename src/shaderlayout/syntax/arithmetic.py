@@ -11,7 +11,7 @@ from typing import Any
 
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.types.declared import Scalar
-from shaderlayout.types.numbers import Number
+from shaderlayout.types.numbers import Number, truncated_quotient
 
 _NUMBER = re.compile(
     r"(?P<hex_float>0x(?:[\da-f]*\.[\da-f]*(?:p[-+]?\d+)?|[\da-f]+p[-+]?\d+))"
@@ -111,5 +111,5 @@ def _divide(symbol: str, left: Number, right: Number, scalar: Scalar) -> Number:
         if symbol == "%":
             return math.fmod(left, right) if math.isfinite(left) else math.nan
         return left / right
-    quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    quotient = truncated_quotient(int(left), int(right))
     return quotient if symbol == "/" else left - quotient * right

@@ -16,6 +16,11 @@ def round_up(number: int, multiple: int) -> int:
     return number + -number % multiple
 
 
+def truncated_quotient(left: int, right: int) -> int:
+    """Rounded toward zero, as shaders divide. Python's `//` rounds down."""
+    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+
+
 def is_power_of_two(number: int) -> bool:
     return number > 0 and number & (number - 1) == 0
 

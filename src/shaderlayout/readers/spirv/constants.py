@@ -15,7 +15,7 @@ from shaderlayout.spirv.grammar import Decoration, Op
 from shaderlayout.spirv.module import Module, corrupt
 from shaderlayout.syntax.arithmetic import convert
 from shaderlayout.types.declared import Scalar
-from shaderlayout.types.numbers import Number
+from shaderlayout.types.numbers import Number, truncated_quotient
 
 Value: TypeAlias = "Number | tuple[Value, ...]"
 
@@ -27,11 +27,6 @@ _LONGEST_VECTOR = 16
 _NO_COMPONENT = 0xFFFFFFFF
 _IEEE_FORMATS = {"f16": "<e", "f32": "<f", "f64": "<d"}
 _MANTISSA_BITS = {"bf16": 7, "f8e4m3": 3, "f8e5m2": 2}
-
-
-def _quotient(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
-
 
 # An instruction says how it reads its integers, whatever their types say.
 _UNSIGNED: dict[int, Callable[..., Number]] = {
@@ -59,8 +54,8 @@ _UNSIGNED: dict[int, Callable[..., Number]] = {
 _SIGNED: dict[int, Callable[..., Number]] = {
     Op.SConvert: int,
     Op.SNegate: operator.neg,
-    Op.SDiv: _quotient,
-    Op.SRem: lambda left, right: left - right * _quotient(left, right),
+    Op.SDiv: truncated_quotient,
+    Op.SRem: lambda left, right: left - right * truncated_quotient(left, right),
     Op.SMod: operator.mod,
     Op.ShiftRightArithmetic: operator.rshift,
     Op.SLessThan: operator.lt,
