@@ -37,7 +37,7 @@ def moves(before: Drawing, after: Drawing, wording: str = "was {}") -> Marks:
         facts = [f"at {old.start}"] if old.start != new.start else []
         if old.member.bits and old.member.bits != new.member.bits:
             facts.append(f"at bit {old.member.bits.offset}")
-        if (was := spacing(old)) != spacing(new):
+        if (was := _spacing(old)) != _spacing(new):
             facts.append(f"{' and '.join(map(str, was))} apart")
             spread.add(new)
         elif new.parent in spread:
@@ -49,7 +49,7 @@ def moves(before: Drawing, after: Drawing, wording: str = "was {}") -> Marks:
     return Marks(remarks, frozenset(shifted), before.run_starts)
 
 
-def spacing(node: Node) -> list[int]:
+def _spacing(node: Node) -> list[int]:
     """The strides that place something: that of a single element does not."""
     found = [level.stride for level in node.levels if level.length not in (0, 1)]
     if isinstance(node.element, MatrixLayout) and node.element.vector_count > 1:

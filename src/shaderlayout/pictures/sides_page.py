@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from shaderlayout.analysis.check.result import CheckResult, Finding, Side, Site
+from shaderlayout.analysis.check.result import CheckResult, Side, Site
 from shaderlayout.analysis.compare.comparing import APIS
 from shaderlayout.analysis.compare.result import Column, Comparison
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -12,12 +12,12 @@ from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.pictures.drawing import Drawing
 from shaderlayout.pictures.drawing_html import map_html, table_html, table_rows
-from shaderlayout.pictures.marks import Marks, moves, parting_byte, spacing
+from shaderlayout.pictures.marks import Marks, moves, parting_byte
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.page import block_link, page, verdict_html
 from shaderlayout.pictures.source_html import diagnostics_html, source_html
 from shaderlayout.pictures.table import layout_totals, totals
-from shaderlayout.shader.outline import Node, outline
+from shaderlayout.shader.outline import outline
 from shaderlayout.shader.shader import Shader
 from shaderlayout.writers.plain_declaration import plain_declaration
 
@@ -95,8 +95,7 @@ def check_page(results: Sequence[CheckResult], failures: Sequence[Diagnostic] = 
 
 def _check(result: CheckResult) -> str:
     errors = [each for each in result.findings if each.severity == "error"]
-    wrong = (_wrong_byte(each, result) for each in errors)
-    mark = min((byte for byte in wrong if byte is not None), default=None)
+    mark = min((each.first_wrong_byte for each in errors), default=None)
     relation = "matches" if result.ok else "differs from"
     shader = _checked_side(result.shader, mark, [(each.shader, each.code) for each in errors])
     host = _checked_side(result.host, mark, [(each.host, each.code) for each in errors])
@@ -106,23 +105,6 @@ def _check(result: CheckResult) -> str:
         + ("" if mark is None else _mark_key(mark))
         + f"<div class=sides>{host}{shader}</div>"
     )
-
-
-def _wrong_byte(finding: Finding, result: CheckResult) -> int | None:
-    sites = ((finding.shader, result.shader), (finding.host, result.host))
-    starts = [site.bytes.offset for site, _ in sites if site.bytes]
-    nodes = [_find(side.root, site.member) for site, side in sites]
-    strides = [spacing(node) for node in nodes if node] if "stride" in finding.code else []
-    return parting_byte(starts, strides) if starts else None
-
-
-def _find(node: Node, path: str | None) -> Node | None:
-    if path is None:
-        return None
-    if node.path == path:
-        return node
-    near = (child for child in node.children if path.startswith(child.path))
-    return next(filter(None, (_find(child, path) for child in near)), None)
 
 
 def _checked_side(side: Side, mark: int | None, faults: Sequence[tuple[Site, str]]) -> str:

@@ -125,6 +125,7 @@ def _check_stride(
         )
         cause = drafts.add(_about_both("error", "stride-mismatch", message, shader, host))
         cause.notes = ["the first element is right, and every later one is out of place"]
+        cause.sound_bytes = min(size, stride)
         if shader.rules and size < stride:
             cause.notes.append(f"in {shader.rules} a stride is rounded up to the array's alignment")
     _resize(outcome, cause, stride)
@@ -139,7 +140,7 @@ def _check_size(drafts: Drafts, shader: Side, host: Side, outcome: Outcome, size
         severity, note = _SHORT_BUFFERS.get(shader.api if is_bound else None, _SHORT_BUFFER)
         message = f"`{host.name}` is {host.size} bytes {drafts.there} and {size} {drafts.here}"
         cause = drafts.add(_about_both(severity, "host-too-small", message, shader, host))
-        cause.notes = [note]
+        cause.notes, cause.sound_bytes = [note], host.size
     if outcome.plan and outcome.plan.is_usable:
         _resize(outcome, cause, round_up(size, outcome.plan.align))
 

@@ -36,6 +36,7 @@ class Draft:
     edits: list[Edit] = field(default_factory=list)
     is_repairable: bool = True
     help: str | None = None
+    sound_bytes: int = 0  # As in a `Difference`.
 
     def add_edits(self, edits: list[Edit]) -> None:
         for edit in edits:
@@ -90,7 +91,7 @@ class Drafts:
         )
 
     def sentence(self, node: Node, difference: Difference) -> str:
-        _, verb, held, wanted, _ = difference
+        _, verb, held, wanted, *_ = difference
         return f"{self.name(node)} {verb} {held} {self.there} and {wanted} {self.here}"
 
     def findings(self) -> list[Finding]:
@@ -111,6 +112,7 @@ class Drafts:
             notes.append(self._both_read_it(draft))
         if not hint and draft.severity == "error":
             hint = self._last_resort()
+        starts = (node.start for node in (draft.wanted, draft.held) if node)
         return Finding(
             draft.severity,
             draft.code,
@@ -122,6 +124,7 @@ class Drafts:
             host=host,
             consequences=tuple(draft.consequences),
             edits=edits,
+            first_wrong_byte=min(starts) + draft.sound_bytes,
         )
 
     def _is_shared(self, edits: tuple[Edit, ...]) -> bool:

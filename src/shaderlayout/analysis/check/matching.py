@@ -69,6 +69,7 @@ class Matcher:
             message = self._drafts.sentence(held.node, difference)
             draft = self._draft("error", difference.code, message, wanted.node, held.node)
             draft.notes = difference_reasons(difference, wanted.node)
+            draft.sound_bytes = difference.sound_bytes
             return draft
 
         shape, other = wanted.shape, held.shape

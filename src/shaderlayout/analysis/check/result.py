@@ -99,6 +99,7 @@ class Finding(Diagnostic):
     host: Site
     consequences: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = field(default=(), repr=False)
+    first_wrong_byte: int = field(default=0, repr=False)
 
 
 @dataclass(frozen=True, repr=False)

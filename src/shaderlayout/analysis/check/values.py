@@ -27,13 +27,17 @@ _COMPONENT_NAMES = ("xyzw", "rgba")
 
 
 class Difference(NamedTuple):
-    """Reads as: `member` `verb` `held` on the host and `wanted` in the shader."""
+    """Reads as: `member` `verb` `held` on the host and `wanted` in the shader.
+
+    `sound_bytes` are those at the member's start that are right all the same.
+    """
 
     code: str
     verb: str
     held: str
     wanted: str
     is_short: bool = False
+    sound_bytes: int = 0
 
 
 def difference(wanted: Shape, held: Shape, room: int) -> Difference | None:
@@ -80,7 +84,9 @@ def _swapped_components(wanted: Repeat, held: Shape) -> Difference | None:
     names = [part.name for part in held.data]
     for usual in (list(each[: len(names)]) for each in _COMPONENT_NAMES):
         if names != usual and sorted(names) == sorted(usual):
-            return Difference("member-order", "has the order", ", ".join(names), ", ".join(usual))
+            orders = ", ".join(names), ", ".join(usual)
+            sound = next(at for at, name in enumerate(names) if name != usual[at]) * wanted.stride
+            return Difference("member-order", "has the order", *orders, sound_bytes=sound)
     return None
 
 
@@ -139,12 +145,13 @@ def _transposed(wanted: Repeat, held: Repeat) -> Difference:
         "is",
         f"{held.count} vectors of {wanted.count}",
         f"{wanted.count} {wanted.item}s of {held.count}",
+        sound_bytes=min(wanted.stride, held.stride),
     )
 
 
 def wrong_stride(wanted: Repeat, stride: int) -> Difference:
-    verb = f"has its {wanted.item}s"
-    return Difference("stride-mismatch", verb, f"{stride} bytes apart", f"{wanted.stride} apart")
+    words = f"has its {wanted.item}s", f"{stride} bytes apart", f"{wanted.stride} apart"
+    return Difference("stride-mismatch", *words, sound_bytes=min(stride, wanted.stride))
 
 
 def _wrong_count(wanted: Repeat, held: Repeat, room: int = 0) -> Difference | None:
@@ -158,13 +165,15 @@ def _wrong_count(wanted: Repeat, held: Repeat, room: int = 0) -> Difference | No
 def wrong_length(wanted: Repeat, count: int) -> Difference:
     code = "length-mismatch" if wanted.item == "element" else "shape-mismatch"
     is_short = count < (wanted.count or 0)
-    return Difference(code, "has", counted(count, wanted.item), str(wanted.count), is_short)
+    sound = min(count, wanted.count or count) * wanted.stride
+    return Difference(code, "has", counted(count, wanted.item), str(wanted.count), is_short, sound)
 
 
 def _wrong_amount(wanted: Shape, held: Shape) -> Difference:
     is_short = held.numbers < wanted.numbers and wanted.numbers * _width(wanted) == wanted.extent
     amounts = counted(held.numbers, "number"), str(wanted.numbers)
-    return Difference("shape-mismatch", "holds", *amounts, is_short)
+    sound = min(wanted.extent, held.extent)
+    return Difference("shape-mismatch", "holds", *amounts, is_short, sound)
 
 
 def _width(shape: Shape) -> int:
@@ -185,15 +194,16 @@ def _by_coverage(wanted: Shape, held: Shape, room: int) -> Difference | None:
     if hole is None:
         return None if held.extent <= max(room, wanted.extent) else _wrong_amount(wanted, held)
     if hole.held:
-        return wrong_leaf(hole.wanted, hole.held, False)
+        wrong = wrong_leaf(hole.wanted, hole.held, False)
+        return wrong and wrong._replace(sound_bytes=hole.offset)
     if held.numbers < wanted.numbers:
         return _wrong_amount(wanted, held)
     if isinstance(wanted, Repeat) and wanted.count and wanted.numbers == held.numbers:
         stride, rest = divmod(held.extent, wanted.count)
         if not rest and stride != wanted.stride:
             return wrong_stride(wanted, stride)
-    at = f"at its byte {hole.offset}"
-    return Difference("shape-mismatch", "has", f"no data {at}", _described(hole.wanted, True))
+    words = "has", f"no data at its byte {hole.offset}", _described(hole.wanted, True)
+    return Difference("shape-mismatch", *words, sound_bytes=hole.offset)
 
 
 def wrong_leaf(wanted: Leaf, held: Leaf, is_single: bool = True) -> Difference | None:
