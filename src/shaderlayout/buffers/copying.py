@@ -9,7 +9,6 @@ large buffer's runs are shared between a few threads.
 
 from __future__ import annotations
 
-import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shaderlayout.buffers.encodings import Numbers
+from shaderlayout.cores import usable_cores
 
 _RUN_BYTES = 768 << 10
 _FEW_NUMBERS = 2048  # Up to here, choosing a method costs more than it saves.
@@ -75,7 +75,7 @@ def carry_out(transfers: Iterable[Transfer]) -> None:
             stride = max(abs(target.strides[0]), abs(source.strides[0]), 1)
             groups[len(target), stride].append(transfer)
     for (length, stride), group in groups.items():
-        threads = min(length * stride // _BYTES_FOR_EACH_THREAD, _MOST_THREADS, _cores())
+        threads = min(length * stride // _BYTES_FOR_EACH_THREAD, _MOST_THREADS, usable_cores())
         step = max(1, min(_RUN_BYTES // stride, _PIECE_NUMBERS))
         step -= step % _TILE if step > _TILE else 0
         group.sort(key=lambda transfer: transfer.target.ndim > 2)  # Tiles want a cached target.
@@ -127,10 +127,6 @@ def _transposing_mover(target: Numbers, source: Numbers) -> _Move:
             np.positive(source_tiles[run], out=target_tiles[run], order="C")
 
     return move
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _share(moves: list[_Move], runs: Iterator[slice], threads: int) -> None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from shaderlayout.cli.inputs import STDIN, read_input
+from shaderlayout.cores import usable_cores
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.source import Span
@@ -65,8 +65,7 @@ def for_each_shader(
 
 
 def _results(paths: Sequence[str], job: _Job[_T]) -> Iterator[_T | Failure]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    processes = min(cores or 1, len(paths) // _FILES_FOR_EACH_PROCESS)
+    processes = min(usable_cores(), len(paths) // _FILES_FOR_EACH_PROCESS)
     if processes < 2 or STDIN in paths:
         yield from map(job, paths)
         return
