@@ -16,13 +16,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shaderlayout.buffers.encodings import Bool
+from shaderlayout.buffers.encodings import Bool, Encoding, Float
 from shaderlayout.buffers.parts import Part
 from shaderlayout.buffers.sources import as_record, glm_kind
 
 Pack = Callable[[Any, Any, int], Any]
 
 _MOST_NUMBERS = 512
+_MOST_AXES = 32  # Each indents the source once more.
+# `struct` takes anything with a `__float__`, which would drop an imaginary part or a mask.
+_PLAIN_DTYPES = frozenset(map(np.dtype, "?bBhHiIlLqQefd"))
+_PLAIN_NUMBERS = frozenset((bool, int, float, *(dtype.type for dtype in _PLAIN_DTYPES)))
 
 _SOURCE = """\
 def pack(values, out, offset):
@@ -50,7 +54,10 @@ class _Number(NamedTuple):
 def compile_pack(root: Part, size: int, general: Pack) -> Pack:
     """`general` itself, unless the layout is small and all of numbers that `struct` knows."""
     leaves = list(root.leaves())
-    is_simple = all(leaf.encoding.letter and 0 not in leaf.shape for leaf in leaves)
+    is_simple = all(
+        leaf.encoding.letter and 0 not in leaf.shape and len(leaf.shape) <= _MOST_AXES
+        for leaf in leaves
+    )
     if not is_simple or not 0 < root.number_count <= _MOST_NUMBERS or size > 64 * _MOST_NUMBERS:
         return general
     return _Compiler(general).function(root, size)
@@ -68,6 +75,8 @@ class _Compiler:
             "as_dict": _as_dict,
             "room": _room,
             "BOOLS": {False: 0, True: 1},
+            "PLAIN_DTYPES": _PLAIN_DTYPES,
+            "PLAIN_NUMBERS": _PLAIN_NUMBERS,
         }
 
     def function(self, root: Part, size: int) -> Pack:
@@ -119,12 +128,31 @@ class _Compiler:
                 self._statements.append(f"{item} = {value}[{self._constant(name)}]")
                 self._take_apart(member, item)
 
-    def _take_numbers(self, leaf: Part, value: str, offset: int, axis: int) -> None:
-        if axis < len(leaf.shape):
-            for index, item in enumerate(self._items(value, leaf.shape[axis])):
-                self._take_numbers(leaf, item, offset + index * leaf.strides[axis], axis + 1)
-            return
-        encoding = leaf.encoding
+    def _take_numbers(self, leaf: Part, value: str, offset: int, axis: int) -> str:
+        """Returns the target that would take all of its numbers from nested lists."""
+        if axis == len(leaf.shape):
+            self._take_number(leaf.encoding, value, offset)
+            return value
+        first = len(self._statements)
+        targets = [
+            self._take_numbers(leaf, item, offset + index * leaf.strides[axis], axis + 1)
+            for index, item in enumerate(self._items(value, leaf.shape[axis]))
+        ]
+        target = f"[{', '.join(targets)}]"
+        self._statements[first:] = [
+            f"if type({value}) is ndarray and {value}.dtype in PLAIN_DTYPES:",
+            f"    {target} = {value}.tolist()",
+            "else:",
+            *(f"    {statement}" for statement in self._statements[first:]),
+        ]
+        return target
+
+    def _take_number(self, encoding: Encoding, value: str, offset: int) -> None:
+        usual = "float" if isinstance(encoding, Float) else "int"
+        self._statements.append(
+            f"if type({value}) is not {usual} and type({value}) not in PLAIN_NUMBERS:"
+            " raise TypeError"
+        )
         expression = f"BOOLS[{value}]" if isinstance(encoding, Bool) else value
         letter = encoding.letter or ""
         self._numbers.append(_Number(offset, encoding.stored.itemsize, letter, expression))
@@ -133,8 +161,7 @@ class _Compiler:
         items = [self._local() for _ in range(length)]
         self._statements += [
             f"if type({value}) is not list and type({value}) is not tuple:",
-            f"    is_plain = type({value}) is ndarray and {value}.dtype.kind in 'fiub'",
-            f"    {value} = {value}.tolist() if is_plain else as_list({value})",
+            f"    {value} = as_list({value})",
             f"{', '.join(items)}, = {value}",
         ]
         return items

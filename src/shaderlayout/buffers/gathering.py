@@ -14,12 +14,19 @@ import numpy as np
 from shaderlayout.buffers.copying import first_marked, pieces
 from shaderlayout.buffers.encodings import Integer, Numbers
 from shaderlayout.buffers.parts import Part
-from shaderlayout.buffers.sources import QuaternionGiven, as_array, as_record, is_sequence
+from shaderlayout.buffers.sources import (
+    QuaternionGiven,
+    as_array,
+    as_record,
+    first_masked,
+    is_sequence,
+)
 from shaderlayout.diagnostics.errors import DataError
 from shaderlayout.diagnostics.wording import choices_hint, counted, listed
 from shaderlayout.types.layouts import MatrixLayout
 
 _Index = tuple[int, ...]
+_UNREAL = (complex, np.complexfloating, np.timedelta64)
 
 
 class Write(NamedTuple):
@@ -99,6 +106,8 @@ class Gathering:
             raise DataError("wrong-shape", f"{message}, and was given {length}")
 
     def _numbers(self, leaf: Part, value: Any) -> Numbers:
+        if (masked := first_masked(value, len(leaf.shape))) is not None:
+            raise _masked_error(leaf, masked)
         array = _shaped(leaf, value, ())
         if array is None:
             raise self._shape_error(leaf, value, ())
@@ -107,6 +116,9 @@ class Gathering:
         if not array.size:
             return array
         kind = array.dtype.kind
+        if kind in "mM":  # As objects, the finer units would turn into integers.
+            index = (0,) * array.ndim
+            raise _value_error(leaf, index, array[index], "wrong-type", "is not a real number")
         is_wide = isinstance(leaf.encoding, Integer) and leaf.encoding.stored.itemsize == 8
         if kind not in "biuf" or (kind == "f" and is_wide and isinstance(value, list | tuple)):
             # NumPy makes text of a list with some text in it, and rounds big integers to floats.
@@ -157,11 +169,13 @@ def _one_by_one(leaf: Part, objects: Numbers) -> Numbers:
     is_integer = isinstance(leaf.encoding, Integer)
     result = np.empty(objects.shape, object if is_integer else np.float64)
     for index, item in np.ndenumerate(objects):
-        number = item.item() if isinstance(item, np.generic | np.ndarray) else item
-        if not isinstance(number, Number) or isinstance(number, complex):
+        if first_masked(item, 0) is not None:
+            raise _masked_error(leaf, index)
+        number = item[()] if isinstance(item, np.ndarray) else item
+        if not isinstance(number, Number | np.bool_) or isinstance(number, _UNREAL):
             raise _value_error(leaf, index, item, "wrong-type", "is not a real number")
         try:
-            result[index] = _whole(number) if is_integer else float(number)  # type: ignore[arg-type]
+            result[index] = _whole(number) if is_integer else _rounded(number)
         except OverflowError:
             reason = f"is too large for {leaf.encoding.name}"
             raise _value_error(leaf, index, item, "value-out-of-range", reason) from None
@@ -173,9 +187,22 @@ def _one_by_one(leaf: Part, objects: Numbers) -> Numbers:
 
 
 def _whole(number: Any) -> int:
-    if (floor := math.floor(number)) != number:
+    number = number.item() if isinstance(number, np.generic) else number
+    if (whole := int(number)) != number:
         raise ValueError
-    return int(floor)
+    return whole
+
+
+def _rounded(number: Any) -> float:
+    """A `Decimal` or a long double that is too large turns into an infinity without a word."""
+    if math.isinf(rounded := float(number)) and rounded != number:
+        raise OverflowError
+    return rounded
+
+
+def _masked_error(leaf: Part, index: _Index) -> DataError:
+    hint = "choose what to store there, with `array.filled(value)`"
+    return DataError("missing-value", f"{leaf.quoted(index)} is masked", help=hint)
 
 
 def _check_values(leaf: Part, values: Numbers) -> None:

@@ -6,10 +6,12 @@ import dataclasses
 import sys
 from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from shaderlayout.buffers.copying import first_marked
 from shaderlayout.buffers.dtypes import PADDED_VALUE
 from shaderlayout.buffers.encodings import Numbers
 
@@ -60,6 +62,35 @@ def _glm_kind(cls: type) -> str | None:
 
 class QuaternionGiven(TypeError):
     """PyGLM lists `w` first and most shaders keep it last, so either order would be a guess."""
+
+
+def first_masked(value: Any, depth: int) -> tuple[int, ...] | None:
+    """The index of the first number that a mask hides, under at most `depth` levels of lists.
+
+    `np.asarray` would drop the mask, and give whatever lies beneath it.
+    """
+    if "numpy.ma" not in sys.modules or not _holds_masked_array(value, depth):
+        return None
+    if isinstance(value, np.ma.MaskedArray):
+        mask = as_array(np.ma.getmaskarray(value), 0)
+        is_masked = mask.dtype == bool and mask.any()
+        return first_marked((0,) * mask.ndim, mask) if is_masked else None
+    found = ((at, first_masked(item, depth - 1)) for at, item in enumerate(value))
+    return next(((at, *inner) for at, inner in found if inner is not None), None)
+
+
+def _holds_masked_array(value: Any, depth: int) -> bool:
+    """Goes by the types of a whole level at once, so that long lists cost little."""
+    level = [value]
+    for _ in range(depth + 1):
+        types = set(map(type, level))
+        if any(issubclass(each, np.ma.MaskedArray) for each in types):
+            return True
+        lists = {each for each in types if issubclass(each, Sequence)}
+        if not lists:
+            break
+        level = list(chain.from_iterable(item for item in level if type(item) in lists))
+    return False
 
 
 def as_array(value: Any, rank: int, dtype: type | None = None) -> Numbers:
