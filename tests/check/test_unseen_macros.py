@@ -46,3 +46,44 @@ def test_flags_that_replace_the_builds(block):
     write("compile_commands.json", json.dumps([entry]))
     assert codes(shaderlayout.check(block, "src/s.hpp:S")) == ["length-mismatch"]
     assert codes(shaderlayout.check(block, "src/s.hpp:S", host_flags="-I.")) == ["unseen-macro"]
+
+
+def test_a_macro_reaches_the_header_through_other_headers(block):
+    write("src/pch.hpp", "// sizes\n#define N 2\n")
+    write("src/engine.hpp", '#include "engine.hpp"\n#include "s.hpp"\n')
+    write("src/a.cpp", '#include "pch.hpp"\n#include "engine.hpp"\n')
+    [doubt] = shaderlayout.check(block, "src/s.hpp:S").diagnostics
+    assert (doubt.code, doubt.span.path, doubt.span.line) == ("unseen-macro", "src/pch.hpp", 2)
+
+
+def test_a_macro_that_the_header_includes_itself_is_seen(block):
+    write("src/sizes.hpp", "#define N 4\n")
+    write("src/s.hpp", f'#include "sizes.hpp"\n{HEADER}')
+    write("src/a.cpp", '#include "sizes.hpp"\n#include "s.hpp"\n')
+    assert codes(shaderlayout.check(block, "src/s.hpp:S")) == []
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "#pragma pack(1)",
+        "#  pragma pack( push, 2 )",
+        "#pragma pack(push, gpu, 1)",
+        '_Pragma("pack(push, 1)")',
+        '#include "leaks.hpp"',
+        "#pragma pack(1)\n#pragma pack(push, 8)\n#pragma pack(pop)",
+        "#pragma pack(push)",
+        "#pragma pack(1)\n#pragma pack()",
+        "#pragma pack(push, 1)\n#pragma pack(pop)",
+        "/*\n#pragma pack(1)\n*/",
+        '#define UNUSED _Pragma("pack(1)")',
+    ],
+)
+def test_packing_is_doubted_just_when_the_compiler_applies_it(above):
+    need_tool("c++")
+    write("s.hpp", "struct S { char _pad0; float a; };")
+    write("leaks.hpp", "#pragma pack(1)\n")
+    write("a.cpp", f'{above}\n#include "s.hpp"\n')
+    block = glsl("float _pad0; float a;", "std430")
+    is_packed = not shaderlayout.check(block, "a.cpp:S")
+    assert codes(shaderlayout.check(block, "s.hpp:S")) == ["unseen-macro"] * is_packed
