@@ -202,3 +202,10 @@ def test_the_command(tmp_path, monkeypatch):
         '[lint]\nfiles = ["shaders"]\nignore = ["bool-in-buffer"]'
     )
     assert run("lint").status == 0
+
+
+@pytest.mark.parametrize("opengl", [True, False])
+def test_a_drivers_layout_is_reported_once(opengl):
+    assert labels("layout(shared) uniform B { vec4 a; };", opengl=opengl) == [
+        "error[driver-layout]"
+    ]

@@ -32,6 +32,8 @@ _SHADER_CHECKS: tuple[ShaderCheck, ...] = (hazards.driver_layouts, hazards.share
 _READERS_HAZARDS = frozenset(
     ("specialized-array", "compilers-differ", "offset-overlap", "ignored-qualifier")
 )
+# A check of ours says the same, with its reason.
+_RESTATED = ("driver-layout",)
 # Vulkan's validation says the same, for every member.
 _VALIDATED = ("offset-", "stride-")
 
@@ -50,7 +52,8 @@ def lint_whole(shader: Shader, settings: Settings) -> list[Diagnostic]:
     found = [
         replace(each, severity="error") if each.code in _READERS_HAZARDS else each
         for each in shader.diagnostics
-        if shader.api != "vulkan" or not each.code.startswith(_VALIDATED)
+        if each.code not in _RESTATED
+        and (shader.api != "vulkan" or not each.code.startswith(_VALIDATED))
     ]
     found += (each for check in _SHADER_CHECKS for each in check(shader))
     return _unsilenced(found, settings, None)
