@@ -50,3 +50,34 @@ def test_lint_takes_one_code_as_a_string():
     shader = library.load("a.comp")
     assert "bool-in-buffer" in [each.code for each in library.lint(shader)]
     assert library.lint(shader, ignore="bool-in-buffer") == []
+
+
+@pytest.mark.parametrize("call", ["lint a.comp", "check a.comp a.comp", "link a.vert a.frag"])
+def test_a_misspelt_code_is_refused_as_a_flag(call):
+    outcome = shaderlayout(*call.split(), "--ignore", "sparse-array,bool-in-bufer")
+    assert outcome.status == 2 and "did you mean `bool-in-buffer`" in outcome.err
+
+
+@pytest.mark.parametrize("table", ["", "[lint]", '[[check]]\nshader = "a.comp"\nhost = "a.comp"'])
+def test_a_misspelt_code_is_refused_in_the_configuration(table, folder):
+    (folder / "shaderlayout.toml").write_text(f'{table}\nignore = ["bool-in-bufer"]\n')
+    outcome = shaderlayout("lint", "a.comp")
+    assert outcome.status == 2 and "did you mean `bool-in-buffer`" in outcome.err
+    assert f"shaderlayout.toml:{table.count(chr(10)) + 2}" in outcome.err
+
+
+@pytest.mark.parametrize(("call", "sides"), [("lint", 1), ("check", 2), ("assert_matches", 2)])
+def test_a_misspelt_code_is_refused_in_python(call, sides):
+    with pytest.raises(library.Error, match="did you mean `bool-in-buffer`"):
+        getattr(library, call)(*[library.load("a.comp")] * sides, ignore=["bool-in-bufer"])
+
+
+def test_assert_matches_adds_its_arguments_to_the_configuration_as_the_command_does(folder):
+    (folder / "n.comp").write_text("buffer B { float a[N]; float b[M]; };")
+    pair = '[[check]]\nshader = "n.comp"\nhost = "m.comp"'
+    (folder / "m.comp").write_text("buffer B { float a[2]; float b[3]; };")
+    (folder / "shaderlayout.toml").write_text(f'shader-flags = "-DN=2"\n{pair}')
+    library.assert_matches(flags="-DM=3")
+    library.assert_matches("n.comp", "m.comp", config="shaderlayout.toml", flags="-DM=3")
+    with pytest.raises(AssertionError):
+        library.assert_matches(flags="-DM=4")

@@ -10,6 +10,7 @@ import pytest
 
 from shaderlayout import Error
 from shaderlayout.cli.main import COMMANDS
+from shaderlayout.diagnostics.codes import CODES
 from support.command import shaderlayout
 from support.tools import ROOT, need_tool
 
@@ -58,6 +59,7 @@ def test_the_page_lists_the_codes_of_the_source_once_each():
         and re.fullmatch(r"[a-z]+(-[a-z]+)+", node.value)
     }
     assert sorted(entry.code for entry in ENTRIES) == sorted(spelled_like_codes - NOT_CODES)
+    assert spelled_like_codes - NOT_CODES == CODES, "list each code in diagnostics/codes.py"
 
 
 def test_no_other_page_keeps_a_table_of_codes():

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from shaderlayout.analysis.check.result import CheckResult
-from shaderlayout.api.configuration import Pair, configured_pairs
+from shaderlayout.api.configuration import Pair, configured_pairs, find_configuration, merged_pair
 from shaderlayout.api.pairs import check_pairs
+from shaderlayout.diagnostics.codes import known_codes
 from shaderlayout.diagnostics.errors import Error, UsageError, issue_warnings
 from shaderlayout.readers.options import make_options
 from shaderlayout.shader.block import Block
@@ -43,8 +44,20 @@ def check(
 
     The other arguments are those of `load`. Raises an `Error` if a side cannot be read.
     """
+    pair = _pair(shader, host, host_flags, compile_commands, ignore, options)
+    return _raising(check_pairs([pair]))[0]
+
+
+def _pair(
+    shader: object,
+    host: object,
+    host_flags: str | Sequence[str],
+    compile_commands: str | os.PathLike[str] | None,
+    ignore: Iterable[str],
+    options: ReadingOptions,
+) -> Pair:
     flags = tuple(shlex.split(host_flags) if isinstance(host_flags, str) else map(str, host_flags))
-    pair = Pair(
+    return Pair(
         shader=shader,
         host=host,
         options=make_options(**options),
@@ -52,9 +65,8 @@ def check(
         rust_flags=flags,
         second_flags=flags,
         compile_commands=None if compile_commands is None else os.fspath(compile_commands),
-        ignore=frozenset([ignore] if isinstance(ignore, str) else ignore),
+        ignore=known_codes(ignore),
     )
-    return _raising(check_pairs([pair]))[0]
 
 
 def assert_matches(
@@ -69,24 +81,19 @@ def assert_matches(
 ) -> None:
     """Like `check`, but raises `AssertionError` with the report, and warns of the rest.
 
-    With no pair, it checks those in `config`, or in the nearest configuration.
+    With no pair, it checks those in `config`, or in the nearest configuration. The other
+    arguments are added to each.
     """
     __tracebackhide__ = True
+    given = _pair(shader, host, host_flags, compile_commands, ignore, options)
     if shader is None and host is None:
-        results = _raising(check_pairs(configured_pairs(os.fspath(config) if config else None)))
+        pairs = configured_pairs(os.fspath(config) if config else None)
+        results = _raising(check_pairs([merged_pair(pair, given) for pair in pairs]))
     elif shader is None or host is None:
         raise UsageError("invalid-argument", "give both a shader and a host, or neither")
     else:
-        results = [
-            check(
-                shader,
-                host,
-                host_flags=host_flags,
-                compile_commands=compile_commands,
-                ignore=ignore,
-                **options,
-            )
-        ]
+        defaults = find_configuration(os.fspath(config)).defaults if config else Pair()
+        results = _raising(check_pairs([merged_pair(defaults, given)]))
     if failed := [result for result in results if not result.ok]:
         from shaderlayout.pictures.result_text import check_lines
         from shaderlayout.pictures.styled import plain

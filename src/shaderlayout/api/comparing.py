@@ -10,6 +10,7 @@ from shaderlayout.analysis.compare.result import Comparison
 from shaderlayout.analysis.lint.linting import lint_shader
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.api.loading import require_loaded
+from shaderlayout.diagnostics.codes import known_codes
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.block import Block
@@ -40,8 +41,8 @@ def lint(
     `ignore` lists codes to leave out. With `apis`, a layout that differs among them is an error.
     """
     require_loaded(shader, (Shader,), "`lint` takes a shader")
-    return lint_shader(shader, Settings(frozenset(_several(ignore)), _several(apis)))
+    return lint_shader(shader, Settings(known_codes(ignore), _several(apis)))
 
 
 def _several(names: Iterable[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+    return tuple(names.split(",") if isinstance(names, str) else names)

@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from shaderlayout.diagnostics.codes import known_codes
 from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.diagnostics.wording import choices_hint
@@ -76,6 +77,21 @@ def merged_options(general: Options, special: Options) -> Options:
     chosen["flags"] = general.flags + special.flags
     chosen["constants"] = {**general.constants, **special.constants}
     return Options(**chosen)
+
+
+def merged_pair(configured: Pair, given: Pair) -> Pair:
+    """What a call says, added to what its configuration says."""
+    return replace(
+        configured,
+        shader=configured.shader if given.shader is None else given.shader,
+        host=configured.host if given.host is None else given.host,
+        options=merged_options(configured.options, given.options),
+        flags=configured.flags + given.flags,
+        rust_flags=configured.rust_flags + given.rust_flags,
+        second_flags=configured.second_flags + given.second_flags,
+        compile_commands=given.compile_commands or configured.compile_commands,
+        ignore=configured.ignore | given.ignore,
+    )
 
 
 def find_configuration(path: str | None = None) -> Configuration:
@@ -209,8 +225,14 @@ class _Reader:
             words = value if isinstance(value, list) and key != "check" else []
             if not all(isinstance(word, str) for word in words):
                 raise self._error(f"`{key}` must be a list of strings", key)
-            checked[key] = value
+            checked[key] = self._codes(words) if key == "ignore" else value
         return checked
+
+    def _codes(self, words: list[str]) -> frozenset[str]:
+        try:
+            return known_codes(words)
+        except Error as error:
+            raise self._error(error.diagnostic.message, "ignore", error.diagnostic.help) from None
 
     def _error(self, message: str, key: str | None = None, hint: str | None = None) -> InputError:
         """TOML readers keep no places, so a key is located only if it is written once."""

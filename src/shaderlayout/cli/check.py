@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-from dataclasses import replace
 
 from shaderlayout.analysis.check.result import CheckResult, Finding
 from shaderlayout.api.configuration import (
@@ -12,7 +11,7 @@ from shaderlayout.api.configuration import (
     Pair,
     configured_pairs,
     find_configuration,
-    merged_options,
+    merged_pair,
 )
 from shaderlayout.api.pairs import check_pairs
 from shaderlayout.cli.findings import (
@@ -109,20 +108,19 @@ def _pairs(arguments: argparse.Namespace) -> list[Pair]:
         configuration = (
             find_configuration(arguments.config) if arguments.config else Configuration()
         )
-        pairs = [replace(configuration.defaults, shader=arguments.shader, host=arguments.host)]
-    options = reading_options(arguments)
-    return [
-        replace(
-            pair,
-            options=merged_options(pair.options, options),
-            flags=(*pair.flags, *arguments.rest),
-            rust_flags=(*pair.rust_flags, *arguments.rest),
-            second_flags=(*pair.second_flags, *arguments.rest),
-            compile_commands=arguments.compile_commands or pair.compile_commands,
-            ignore=pair.ignore.union(arguments.ignore),
-        )
-        for pair in pairs
-    ]
+        pairs = [configuration.defaults]
+    rest = tuple(arguments.rest)
+    given = Pair(
+        shader=arguments.shader,
+        host=arguments.host,
+        options=reading_options(arguments),
+        flags=rest,
+        rust_flags=rest,
+        second_flags=rest,
+        compile_commands=arguments.compile_commands,
+        ignore=frozenset(arguments.ignore),
+    )
+    return [merged_pair(pair, given) for pair in pairs]
 
 
 def _other_place(diagnostic: Diagnostic) -> Span | None:

@@ -7,7 +7,9 @@ import json
 from collections.abc import Sequence
 
 from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK
+from shaderlayout.diagnostics.codes import known_codes
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.errors import Error, UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import printable
 
@@ -29,7 +31,7 @@ def add_finding_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ignore",
         action="extend",
-        type=comma_separated,
+        type=_codes,
         default=[],
         metavar="CODE,...",
         help="leave these findings out",
@@ -47,6 +49,13 @@ def add_config_argument(parser: argparse.ArgumentParser) -> None:
 
 def comma_separated(text: str) -> list[str]:
     return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def _codes(text: str) -> frozenset[str]:
+    try:
+        return known_codes(text)
+    except UsageError as error:  # argparse would put its own words in place of a `ValueError`'s.
+        raise Error(error.code, error.diagnostic.message, help=error.diagnostic.help) from None
 
 
 def print_for_machines(
