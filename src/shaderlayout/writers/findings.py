@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -33,7 +34,7 @@ def sarif(diagnostics: Sequence[Diagnostic], related: Sequence[Span | None] = ()
         result: Json = {
             "ruleId": diagnostic.code,
             "level": diagnostic.severity,
-            "message": {"text": _whole_text(diagnostic)},
+            "message": {"text": _literal(_whole_text(diagnostic))},
             "locations": [_location(diagnostic.span)] if diagnostic.span else [],
         }
         if related and (other := related[index]):
@@ -44,8 +45,17 @@ def sarif(diagnostics: Sequence[Diagnostic], related: Sequence[Span | None] = ()
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
+        "runs": [
+            {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+        ],
     }
+
+
+def _literal(text: str) -> str:
+    """SARIF reads `{0}` as a placeholder, and `[text](target)` as a link."""
+    if "](" in text:
+        text = re.sub(r"[][\\]", r"\\\g<0>", text)
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _location(span: Span) -> Json:
