@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 from shaderlayout.types.declared import (
+    F16,
+    F32,
+    I32,
+    U32,
     Array,
     Major,
     Matrix,
@@ -34,6 +38,8 @@ GLSL_SCALARS = {
     "f8e4m3": ("floate4m3_t", "fe4m3"),
     "f8e5m2": ("floate5m2_t", "fe5m2"),
 }
+# What ends a WGSL literal, as in `1u`, and the short name of a type, as in `vec3u`.
+WGSL_SUFFIXES = {F32: "f", F16: "h", I32: "i", U32: "u"}
 
 
 def spell(type: Type, language: str) -> str:

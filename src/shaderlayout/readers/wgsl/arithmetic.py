@@ -11,7 +11,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.readers.wgsl.predeclared import SCALARS
 from shaderlayout.syntax.arithmetic import (
     COMPARISONS,
     apply_binary,
@@ -27,6 +26,7 @@ from shaderlayout.types.declared import (
     F64,
     I32,
     I64,
+    U64,
     Array,
     Matrix,
     Scalar,
@@ -36,8 +36,10 @@ from shaderlayout.types.declared import (
     peel_arrays,
 )
 from shaderlayout.types.numbers import Number
+from shaderlayout.types.spelling import WGSL_SUFFIXES
 
-_SUFFIXES = {"i": "i32", "u": "u32", "f": "f32", "h": "f16", "li": "i64", "lu": "u64", "lf": "f64"}
+_NAGA_SUFFIXES = {I64: "li", U64: "lu", F64: "lf"}
+_BY_SUFFIX = {suffix: scalar for scalar, suffix in (WGSL_SUFFIXES | _NAGA_SUFFIXES).items()}
 _NOT_A_LITERAL = re.compile(r"0[bB]|0\d+[a-z]*$")
 _FRACTION_BITS = {"f16": 11, "f32": 24, "f64": 53}
 
@@ -80,7 +82,7 @@ class Arithmetic(Evaluator):
 
     def literal(self, text: str) -> Value:
         number, suffix = read_number(text)
-        scalar = SCALARS[_SUFFIXES[suffix]] if suffix in _SUFFIXES else None
+        scalar = _BY_SUFFIX.get(suffix)
         is_float = isinstance(number, float)
         fits_suffix = scalar is not None and is_float == (scalar.kind == "float")
         if _NOT_A_LITERAL.match(text) or (suffix and not (fits_suffix and text.endswith(suffix))):

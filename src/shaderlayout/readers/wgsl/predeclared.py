@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.resource import ResourceKind
-from shaderlayout.types.declared import F16, F32, I32, U32, Matrix, Scalar, Type, Vector
+from shaderlayout.types.declared import Matrix, Scalar, Type, Vector
+from shaderlayout.types.spelling import WGSL_SUFFIXES
 
 _SIZES = (2, 3, 4)
-_SUFFIXES = {"f": F32, "h": F16, "i": I32, "u": U32}
 
 VECTORS = {f"vec{length}": length for length in _SIZES}
 MATRICES = {f"mat{columns}x{rows}": (columns, rows) for columns in _SIZES for rows in _SIZES}
@@ -30,7 +30,7 @@ NUMERIC_TYPES: dict[str, Type] = {
     **{
         generator + suffix: shaped(generator, scalar)
         for generator in (*VECTORS, *MATRICES)
-        for suffix, scalar in _SUFFIXES.items()
+        for scalar, suffix in WGSL_SUFFIXES.items()
         if generator in VECTORS or scalar.kind == "float"
     },
 }

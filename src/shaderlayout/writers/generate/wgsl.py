@@ -11,9 +11,10 @@ from dataclasses import replace
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.rules.rule_sets import WGSL
-from shaderlayout.types.declared import F16, F32, I32, U32, Scalar
+from shaderlayout.types.declared import F16, F32, Scalar
 from shaderlayout.types.layouts import StructLayout
 from shaderlayout.types.numbers import round_up
+from shaderlayout.types.spelling import WGSL_SUFFIXES
 from shaderlayout.writers.code import indented
 from shaderlayout.writers.generate.bindings import assign_bindings
 from shaderlayout.writers.generate.dialect import Dialect
@@ -43,15 +44,14 @@ _KEYWORDS = """
     wgsl where while with writeonly yield
 """
 _BUILTINS = "array atomic bool f16 f32 i32 ptr read read_write sampler storage u32 uniform write"
-_SUFFIXES = {F32: "f", F16: "h", I32: "i", U32: "u"}
 _GENERIC_TYPES = [f"vec{n}" for n in "234"] + [f"mat{c}x{r}" for c in "234" for r in "234"]
-_TYPES = " ".join(name + end for name in _GENERIC_TYPES for end in ("", *_SUFFIXES.values()))
+_TYPES = " ".join(name + end for name in _GENERIC_TYPES for end in ("", *WGSL_SUFFIXES.values()))
 
 _STORAGE = Dialect(
     language="WGSL",
     naming=Naming(_KEYWORDS, f"{_BUILTINS} {_TYPES}"),
     rules=WGSL,
-    scalars=_SUFFIXES,
+    scalars=WGSL_SUFFIXES,
     matrices=(F32, F16),
     spreads=True,
     way_out="lay the block out anew with `--rules wgsl`",
@@ -131,7 +131,7 @@ def _type(document: Document, shape: Shape) -> str:
         return f"array<{_type(document, shape.element)}{length}>"
     if isinstance(shape.type, Scalar):
         return shape.type.name
-    return str(shape.type).partition("<")[0] + _SUFFIXES[components(shape.type)[0]]
+    return str(shape.type).partition("<")[0] + WGSL_SUFFIXES[components(shape.type)[0]]
 
 
 def _struct(document: Document, record: Record) -> list[str]:
