@@ -19,6 +19,9 @@ from shaderlayout.shader.outline import Node, Padding
 
 _ROWS_WORTH_FOLDING = 3
 _PATH_STEP = re.compile(r"\.|\[(?=[^.]*$)")  # Where a path may be shortened.
+_MEMBER_STEP = re.compile(r"\.")
+_LAST_INDEX = re.compile(r"\[(\d+)\]$")
+_ONLY_INDICES = re.compile(r"[][~\d]+")
 
 RunKey = tuple[tuple[int, ...], str, str]  # A run's owners, path and detail.
 
@@ -55,15 +58,31 @@ class Cell(NamedTuple):
         path, detail = printable(self.run.path), printable(self.run.detail)
         if (used := width(path)) <= room:
             return Caption(path, detail if used + 1 + width(detail) <= room else "")
-        if self.run.kind == "data" and len(self.run.owners) == 1:
-            for step in _PATH_STEP.finditer(path, 1):
-                if width(ending := path[step.start() :]) <= room:
-                    return Caption(ending)
-            path = path.rpartition(".")[2]
+        for ending in self._endings(path):
+            if width(ending) <= room:
+                return Caption(ending)
+        if self.run.kind == "data" and room > 1 and (index := _LAST_INDEX.search(path)):
+            return Caption("~" + index[1][1 - room :])
+        path = last_steps(path)
         kept = path[: max(0, room - 1)]
         while kept and width(kept) >= room:
             kept = kept[:-1]
         return Caption(kept + "~" * (room > 0), is_cut=True)
+
+    def _endings(self, path: str) -> Iterator[str]:
+        """Ever shorter ways to tell it from its neighbours."""
+        if len(self.run.owners) > 1:
+            yield last_steps(path)
+            return
+        steps = _PATH_STEP if self.run.kind == "data" else _MEMBER_STEP
+        yield from (path[step.start() :] for step in steps.finditer(path, 1))
+        if self.run.kind == "data" and (index := _LAST_INDEX.search(path)):
+            yield index[1]
+
+
+def last_steps(path: str) -> str:
+    """`b + c` for `a.b + a.c`."""
+    return " + ".join(each.rpartition(".")[2] or each for each in path.split(" + "))
 
 
 class Drawing:
@@ -123,7 +142,7 @@ class Drawing:
                 if key not in seen:
                     seen.add(key)
                     name, _, is_cut = cell.caption(room(cell))
-                    if is_cut or name.startswith("["):
+                    if cell.run.path and (is_cut or _ONLY_INDICES.fullmatch(name)):
                         yield cell.start, cell.run.path
 
     def explanations(self) -> Iterator[tuple[int, str]]:

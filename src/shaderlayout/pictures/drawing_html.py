@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 from shaderlayout.diagnostics.wording import counted
-from shaderlayout.pictures.drawing import Cell, Drawing
+from shaderlayout.pictures.drawing import Cell, Drawing, last_steps
 from shaderlayout.pictures.entries import Entry
 from shaderlayout.pictures.marks import Marks
 from shaderlayout.pictures.markup import escaped, prose
@@ -58,8 +58,8 @@ def _cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: 
         classes += " moved"
     name, detail, is_cut = cell.caption(int(cell.columns * _CHARACTERS_TO_A_BYTE))
     # The browser can break a name over lines, and an array's first element should have its name.
-    if is_cut or (size > 2 and name.startswith("[") and not name.strip("[0]")):
-        name = run.path.rpartition(".")[2] if len(run.owners) == 1 else run.path
+    if is_cut or not name.strip("[0]"):
+        name = last_steps(run.path)
     content = f"<b>{_breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
     owners = run.owners[0] if len(run.owners) == 1 else f'"{" ".join(map(str, run.owners))}"'
     return f'<p class="{classes}" data-m={owners}>{content}'

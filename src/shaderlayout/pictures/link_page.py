@@ -78,7 +78,7 @@ def _table(ends: Sequence[tuple[Slot, list[int]]], found: Sequence[Connection]) 
 def _row(slot: Slot, numbers: list[int], own: Sequence[Connection]) -> str:
     status, name = _status(own), escaped(slot.name or "(unnamed)")
     rate = "per patch" if slot.patch else slot.per_primitive and "per primitive"
-    facts = (slot_type(slot), slot.semantic, rate, slot.interpolation)
+    facts = (slot_type(slot), slot.semantic, rate, slot.interpolation, slot.sampling)
     about = escaped(", ".join(str(fact) for fact in facts if fact))
     return (
         f'<tr tabindex=0 class={status} data-m="{" ".join(map(str, numbers))}" '

@@ -31,8 +31,8 @@ def title_line(shader: Shader) -> Line:
 
 def block_heading(block: Block, remarks: Sequence[str] = ()) -> Line:
     facts = [block.rules or "offsets as stated", *binding_words(block), *remarks]
-    instance = f" {block.instance}" if block.instance not in (None, "", block.name) else ""
-    name = Text(f"{block.name}{instance}{subscripts(block.dimensions)}", _NAME)
+    names = " ".join(dict.fromkeys(filter(None, (block.name, block.instance)))) or "(unnamed)"
+    name = Text(names + subscripts(block.dimensions), _NAME)
     return [Text(f"{block.kind.replace('_', ' ')} "), name, Text(f"  {', '.join(facts)}", _QUIET)]
 
 
@@ -104,7 +104,12 @@ def _reason_rows(reasons: list[str], indent: str) -> Iterator[Line]:
 
 
 def member_label(node: Node) -> str:
-    return node.member.name or ("(base)" if node.member.base else "(unnamed)")
+    """A stripped binary's members go by their positions, as they do in paths."""
+    if name := node.member.name:
+        return name
+    if node.language == "spirv" and node.parent:
+        return f"_{node.position}"
+    return "(base)" if node.member.base else "(unnamed)"
 
 
 def strides(node: Node) -> list[str]:
@@ -221,6 +226,7 @@ def _slot_row(direction: str, slot: Slot) -> Line:
         slot.per_primitive and "per primitive",
         slot.index and f"index {slot.index}",
         slot.interpolation,
+        slot.sampling,
         xfb and f"xfb buffer {xfb.buffer}, offset {xfb.offset}, stride {xfb.stride}",
         slot.used is False and "unused",
     )

@@ -24,9 +24,10 @@ class Reasons:
         self._rules = rules
         self._language = language
 
-    def placement(self, field: Field, placement: Placement) -> str:
-        """Why a member starts where it does."""
+    def placement(self, field: Field, placement: Placement, is_nested: bool = False) -> str:
+        """Why a member starts where it does. `is_nested`: its struct does not start the block."""
         member, free, cause = placement
+        byte = f"its struct's byte {free}" if is_nested else f"byte {free}"
         if field.note:
             return field.note
         match cause:
@@ -39,14 +40,14 @@ class Reasons:
             case Cause.CROSSES_ROW:
                 return (
                     f"in {self._rules.name} a vector may not cross a multiple of "
-                    f"{self._rules.row_size} bytes, and from byte {free} this one would"
+                    f"{self._rules.row_size} bytes, and from {byte} this one would"
                 )
             case Cause.ALIGNMENT:
                 rule = self._alignment(member.layout, member.align)
-                return f"in {self._rules.name} {rule}, so it cannot start at byte {free}"
+                return f"in {self._rules.name} {rule}, so it cannot start at {byte}"
         if member.offset == 0:
             return "it comes first"
-        return f"byte {free} is the first free one, and suits its alignment of {member.align}"
+        return f"{byte} is the first free one, and a multiple of {member.align}"
 
     def _alignment(self, layout: Layout, align: int) -> str:
         if isinstance(layout, ArrayLayout | MatrixLayout | StructLayout):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import Literal, get_args
 
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.records import field, record
-from shaderlayout.types.declared import Major
+from shaderlayout.types.declared import Major, Type
 
 Stage = Literal[
     "vertex",
@@ -43,6 +44,11 @@ def split_semantic(text: str) -> tuple[str, int]:
     return text.removesuffix(number), int(number or 0)
 
 
+def sampling_in(qualifiers: Container[str]) -> str | None:
+    """GLSL and HLSL have the same two words for it."""
+    return next((word for word in ("sample", "centroid") if word in qualifiers), None)
+
+
 @record(frozen=True)
 class Capture:
     """Where transform feedback writes a slot. `stride` is that of its whole buffer."""
@@ -60,10 +66,12 @@ class Slot:
     variable       the variable, or the block, that the path starts from.
     location       `None` for a built-in, and where the source leaves it to the linker.
     matrix         it is a `column`, or a `row`, of a matrix; the last index of `name` says which.
+    whole          the array, matrix or wide vector that it is one location of; never a struct.
     per_vertex     the variable has an outer array level that takes no locations.
     per_primitive  it is declared to hold a value for each primitive of a mesh. No built-in is.
     used           `None` where we cannot be sure.
     index          the blend source of a fragment output.
+    sampling       `centroid`, `sample` or WGSL's `either`; `None` for the default.
     semantic       HLSL's, in upper case and with its number, such as `TEXCOORD0`.
     register       the Direct3D signature register and the first component in it.
     """
@@ -75,6 +83,7 @@ class Slot:
     location: int | None = None
     component: int = 0
     matrix: Major | None = None
+    whole: Type | None = None
     builtin: str | None = None
     patch: bool = False
     per_vertex: bool = False
@@ -82,6 +91,7 @@ class Slot:
     used: bool | None = None
     index: int = 0
     interpolation: str | None = None
+    sampling: str | None = None
     semantic: str | None = None
     register: tuple[int, int] | None = None
     xfb: Capture | None = None

@@ -29,6 +29,7 @@ class Piece(NamedTuple):
     scalar: Scalar
     width: int
     matrix: Major | None = None
+    whole: Type | None = None
 
 
 def is_per_vertex(stage: Stage, is_output: bool, patch: bool) -> bool:
@@ -63,24 +64,26 @@ def pieces(type: Type, name: str, taken: int = 0) -> list[Piece]:
     return list(_pieces(type, name))
 
 
-def _pieces(type: Type, name: str) -> Iterator[Piece]:
+def _pieces(type: Type, name: str, whole: Type | None = None) -> Iterator[Piece]:
     match type:
         case Scalar():
-            yield Piece(name, type, 1)
+            yield Piece(name, type, 1, None, whole)
         case Pointer():
-            yield Piece(name, Scalar("u64"), 1)
+            yield Piece(name, Scalar("u64"), 1, None, whole)
         case Vector():
             most = _components_in_location(type.scalar)
+            if type.length > most:
+                whole = whole or type
             for first in range(0, type.length, most):
-                yield Piece(name, type.scalar, min(most, type.length - first))
+                yield Piece(name, type.scalar, min(most, type.length - first), None, whole)
         case Matrix():
             for column in range(type.columns):
                 for piece in _pieces(Vector(type.scalar, type.rows), f"{name}[{column}]"):
-                    yield piece._replace(matrix="column")
+                    yield piece._replace(matrix="column", whole=whole or type)
         case Array():
             if location_count(type):
                 for index in range(type.length or 0):
-                    yield from _pieces(type.element, f"{name}[{index}]")
+                    yield from _pieces(type.element, f"{name}[{index}]", whole or type)
         case Struct():
             for field in type.fields:
                 yield from _pieces(field.type, join(name, field.name))

@@ -51,7 +51,7 @@ class Node:
         self.parent = parent
         self.start: int = member.offset + (parent.start if parent else 0)
         self.levels, self.element = array_levels(member.layout)
-        self._position = position
+        self.position = position
 
     @property
     def path(self) -> str:
@@ -97,7 +97,7 @@ class Node:
     def derivation(self) -> Derivation | None:
         if self.parent is None or self.parent.derivation is None:
             return None
-        field, _ = self.parent._placements[self._position]
+        field, _ = self.parent._placements[self.position]
         _, rules, major = self.parent.derivation
         return Derivation(field.type, rules, field.major or major)
 
@@ -120,9 +120,9 @@ class Node:
         if self.parent is None:
             return "a block starts at byte 0"
         if reasons := self.parent._reasons:
-            field, placement = self.parent._placements[self._position]
+            field, placement = self.parent._placements[self.position]
             if placement.member.offset == self.member.offset:
-                return reasons.placement(field, placement)
+                return reasons.placement(field, placement, is_nested=self.parent.start > 0)
         return f"{_STATED} offset"
 
     @property
@@ -141,7 +141,7 @@ class Node:
         for child in self._oversized_children:
             own_end = child.start + child.member.layout.size
             if own_end <= padding.start < child.start + child.member.size and child.derivation:
-                field, _ = self._placements[child._position]
+                field, _ = self._placements[child.position]
                 return field.note or f"`{field.name}` is declared with size {child.member.size}"
         if padding.before is not None:
             return padding.before.reason

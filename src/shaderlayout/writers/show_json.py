@@ -209,6 +209,7 @@ def slot_json(slot: Slot) -> Json:
         "used": slot.used,
         "index": slot.index,
         "interpolation": slot.interpolation,
+        "sampling": slot.sampling,
         "semantic": slot.semantic,
         "register": slot.register and list(slot.register),
         "xfb": slot.xfb and dict(vars(slot.xfb)),

@@ -12,7 +12,7 @@ from shaderlayout.readers.glsl.capture import Captures
 from shaderlayout.readers.glsl.declarations import BlockDef, Defaults, Qualifiers, Variable
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Capture, Slot, Stage
+from shaderlayout.shader.entry_point import Capture, Slot, Stage, sampling_in
 from shaderlayout.types.declared import Array, Scalar, Type, Vector, peel_arrays
 from shaderlayout.types.spelling import subscripts
 
@@ -164,6 +164,7 @@ class InterfaceReader:
                 scalar=piece.scalar.name,
                 width=piece.width,
                 matrix=piece.matrix,
+                whole=piece.whole,
                 location=None if location is None else location + step,
                 component=component,
                 patch="patch" in words,
@@ -172,6 +173,7 @@ class InterfaceReader:
                 used=None if variable.name in self._unit.mentioned else False,
                 index=index,
                 interpolation=next((word for word in _INTERPOLATIONS if word in words), None),
+                sampling=sampling_in(words),
                 xfb=captures[step],
                 span=span,
             )

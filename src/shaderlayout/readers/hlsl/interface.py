@@ -12,9 +12,19 @@ from shaderlayout.readers.hlsl.semantics import Meaning, Packing, meaning, moder
 from shaderlayout.readers.hlsl.varyings import Varying
 from shaderlayout.readers.options import Options
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Slot, Stage
-from shaderlayout.syntax.values import scalar_of
-from shaderlayout.types.declared import BOOL, U32, Array, Matrix, Scalar, Type, Vector, array_of
+from shaderlayout.shader.entry_point import Slot, Stage, sampling_in
+from shaderlayout.syntax.values import scalar_of, with_scalar
+from shaderlayout.types.declared import (
+    BOOL,
+    U32,
+    Array,
+    Matrix,
+    Scalar,
+    Type,
+    Vector,
+    array_of,
+    peel_arrays,
+)
 
 _FLAT_INTEGERS = (("vertex", True), ("fragment", False))
 # DXC sorts these by semantic, since the two stages declare patch constants in different places.
@@ -77,6 +87,7 @@ class Interface:
                 scalar=(U32 if piece.scalar is BOOL and not builtin else piece.scalar).name,
                 width=piece.width,
                 matrix=piece.matrix,
+                whole=_whole(varying) if piece.whole and self._spirv and not builtin else None,
                 location=None if location is None else location + step,
                 builtin=builtin,
                 patch=varying.channel.patch and packing is not Packing.NONE,
@@ -85,6 +96,7 @@ class Interface:
                 used=False if varying.is_unused else None,
                 index=self._parser.integer(blend) if blend else 0,
                 interpolation=self._interpolation(varying),
+                sampling=sampling_in(varying.modifiers),
                 semantic=f"{name}{varying.semantic.index + step}" if name else None,
                 register=register and (register[0] + step, register[1]),
                 span=self._report.span(varying.variable.at),
@@ -163,7 +175,7 @@ class Interface:
         elif scalar.kind != "float" or not modifiers.isdisjoint(("nointerpolation", "primitives")):
             manner = "flat"
         else:
-            place = next((word for word in ("sample", "centroid") if word in modifiers), None)
+            place = sampling_in(modifiers)
             manner = ("noperspective" in modifiers or builtin in ("Position", "FragCoord"), place)
         return signature.Element(packing, varying.rows, varying.columns, (manner, scalar.size))
 
@@ -180,6 +192,15 @@ def _in_vulkan(varying: Varying) -> Type:
     elif isinstance(shape, Matrix):
         shape = Array(Vector(shape.scalar, shape.columns), shape.rows)
     return array_of(shape, varying.lengths)
+
+
+def _whole(varying: Varying) -> Type:
+    """DXC declares the rows of a matrix as columns, or as an array where they are not floats."""
+    shape, scalar = varying.type.type, _scalar(varying)
+    element, lengths = peel_arrays(_in_vulkan(varying))
+    if isinstance(shape, Matrix) and scalar.kind == "float" and lengths != varying.lengths:
+        return array_of(Matrix(scalar, rows=shape.columns, columns=shape.rows), varying.lengths)
+    return array_of(with_scalar(element, U32 if scalar is BOOL else scalar), lengths)
 
 
 def _in_direct3d(varying: Varying) -> Type:

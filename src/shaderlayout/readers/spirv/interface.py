@@ -28,8 +28,8 @@ _NAMED_AFTER_SEMANTIC = re.compile(r"(?:in|out)\.var\.(\w+)")
 # What the members of a struct take from their variable.
 _INHERITED = {
     *(Decoration.Patch, Decoration.PerVertexKHR, Decoration.PerPrimitiveEXT, Decoration.PerTaskNV),
-    *(Decoration.Flat, Decoration.NoPerspective, Decoration.Index),
-    *(Decoration.XfbBuffer, Decoration.XfbStride),
+    *(Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample),
+    *(Decoration.Index, Decoration.XfbBuffer, Decoration.XfbStride),
 }
 
 
@@ -107,6 +107,7 @@ class Interfaces:
                 scalar=piece.scalar.name,
                 width=piece.width,
                 matrix=piece.matrix,
+                whole=None if builtin else piece.whole,
                 location=None if location is None else location + step,
                 component=decorations.get(Decoration.Component, 0),
                 builtin=builtin,
@@ -116,6 +117,7 @@ class Interfaces:
                 used=used[step],
                 index=decorations.get(Decoration.Index, 0),
                 interpolation=_interpolation(decorations),
+                sampling=_sampling(decorations),
                 semantic=semantic and f"{semantic[0]}{semantic[1] + step}",
                 xfb=next(captures, None) if captures else None,
                 span=self._span,
@@ -207,6 +209,12 @@ def _interpolation(decorations: Decorations) -> str | None:
     if Decoration.Flat in decorations:
         return "flat"
     return "noperspective" if Decoration.NoPerspective in decorations else None
+
+
+def _sampling(decorations: Decorations) -> str | None:
+    if Decoration.Sample in decorations:
+        return "sample"
+    return "centroid" if Decoration.Centroid in decorations else None
 
 
 def _captures(type: Type, decorations: Decorations) -> Iterator[Capture] | None:

@@ -32,6 +32,10 @@ _INTERPOLATIONS = {
     "perspective": "smooth",
     "per_vertex": None,
 }
+# The first of each is the default.
+_SAMPLINGS = {"flat": ("first", "either")} | dict.fromkeys(
+    ("linear", "perspective"), ("center", "centroid", "sample")
+)
 
 
 class Interface:
@@ -129,6 +133,7 @@ class Interface:
                 variable=variable,
                 scalar=piece.scalar.name,
                 width=piece.width,
+                whole=piece.whole,
                 location=None if location is None else location + step,
                 builtin=builtin,
                 per_vertex=per_vertex,
@@ -136,6 +141,7 @@ class Interface:
                 used=used,
                 index=self._blend_source(item),
                 interpolation=_INTERPOLATIONS.get(mode),
+                sampling=self._sampling(interpolate, mode) if interpolate else None,
                 span=self._module.tokens.span(item.at),
             )
 
@@ -151,6 +157,17 @@ class Interface:
             message = "this is not a kind of interpolation"
             raise self._module.error("invalid-attribute", message, attribute.arguments[0].at, hint)
         return mode
+
+    def _sampling(self, attribute: Attribute, mode: str) -> str | None:
+        if len(attribute.arguments) < 2:
+            return None
+        node, choices = attribute.arguments[1], _SAMPLINGS.get(mode, ())
+        sampling = head(node) or ""
+        if sampling not in choices:
+            message = f"this is not a sampling of `{mode}` interpolation"
+            hint = choices_hint(sampling, choices) if choices else None
+            raise self._module.error("invalid-attribute", message, node.at, hint)
+        return None if sampling == choices[0] else sampling
 
     def _builtin(self, attribute: Attribute) -> str:
         node = attribute.arguments[0]
