@@ -139,3 +139,33 @@ def test_the_parting_byte():
     assert parting_byte([16, 12], [(), ()]) == 12
     assert parting_byte([32, 32], [(64, 16), (16, 4)]) == 36
     assert parting_byte([32, 32], [(48, 16), (44, 16)]) == 76
+
+
+def captions(drawing, room):
+    return [cell.caption(room).name for row in drawing.rows for cell in row]
+
+
+def test_the_elements_of_an_array_of_bytes_can_be_told_apart():
+    drawing = layout_figure(lay_out(Array(U8, 1024), "scalar")).drawing
+    assert captions(drawing, 3)[9:12] == ["[9]", "10", "11"]
+    assert captions(drawing, 3)[-2:] == ["~22", "~23"]
+    assert next(drawing.cut_names(lambda cell: 2)) == (0, "value[0]")
+
+
+def test_a_path_that_does_not_fit_keeps_its_end():
+    bits = Struct("Bits", [Field("a", U32, bits=3), Field("b", U32, bits=5)])
+    outer = Struct("Outer", {"far_too_long": Struct("Inner", {"bits": bits, "v": Array(F32, 99)})})
+    found = captions(layout_figure(lay_out(outer, "c")).drawing, 14)
+    assert {"a + b", ".v[7] to [94]"} <= set(found)
+
+
+def test_an_anonymous_struct_adds_no_step_to_a_path():
+    struct = Struct("S", [Field("", Struct("", {"x": F32}))])
+    assert labels(layout_figure(lay_out(struct, "c")).drawing) == [(0, "x")]
+
+
+def test_a_reason_says_which_start_it_counts_from():
+    drawing = drawn(block_of("vec4 v; S s;", "struct S { float a; float b; vec3 c; };"))
+    assert drawing.reasons()[1].startswith("byte 16 is the first free one")
+    assert drawing.reasons()[3].startswith("its struct's byte 4 is the first free one")
+    assert drawing.reasons()[5].endswith("cannot start at its struct's byte 8")

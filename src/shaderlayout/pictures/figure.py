@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shaderlayout.pictures.drawing import Drawing
 from shaderlayout.pictures.styled import Line, Text
-from shaderlayout.pictures.table import block_heading, layout_totals, totals
+from shaderlayout.pictures.table import block_heading, layout_totals, totals, why_unplaced
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import describe
 from shaderlayout.shader.outline import Node, outline
@@ -27,10 +27,6 @@ def block_figure(block: Block, mark: int | None = None) -> Figure:
     if block.known_layout is None:
         return Figure(block_heading(block), None, why_unplaced(block))
     return Figure(block_heading(block), Drawing(outline(block), mark), totals(block))
-
-
-def why_unplaced(block: Block) -> str:
-    return "each driver chooses these offsets" if block.rules else "no rule set was chosen"
 
 
 def layout_figure(layout: Layout, remark: str = "") -> Figure:

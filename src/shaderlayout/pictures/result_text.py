@@ -94,7 +94,7 @@ def comparison_lines(comparison: Comparison) -> list[Line]:
     sizes = [Text(str(column.block.size), "dim") for column in laid_out if column.block]
     rows.append([Text(""), Text("size", "dim"), Text(""), *sizes])
     block = comparison.block
-    heading = [Text(f"{block.kind.replace('_', ' ')} "), Text(block.name, "bold")]
+    heading = [Text(f"{block.kind.replace('_', ' ')} "), Text(block.name or "(unnamed)", "bold")]
     return [heading, *columns(rows, indent=""), *_verdict(comparison)]
 
 

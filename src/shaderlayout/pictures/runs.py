@@ -103,8 +103,8 @@ class _Walk:
             if isinstance(item, Padding):
                 self.runs.append(Run(first, first + item.size, "padding", (inner.number,)))
             else:
-                is_step = not item.member.base and (item.member.name or not _is_anonymous(inner))
-                inner_path = join(path, member_label(item)) if is_step else path
+                is_merged = item.member.base or (inner.contents and not item.name)  # As in C.
+                inner_path = path if is_merged else join(path, member_label(item))
                 self.layout(inner, item, item.member.layout, first, inner_path)
 
     def _array(self, entry: Entry, node: Node, array: ArrayLayout, start: int, path: str) -> None:
@@ -133,12 +133,6 @@ class _Walk:
     def _folded(self, entry: Entry, start: int, end: int, path: str, detail: str) -> None:
         if start < end:
             self.runs.append(Run(start, end, "folded", (entry.number,), entry.colour, path, detail))
-
-
-def _is_anonymous(nameless: Entry) -> bool:
-    """Whether it is a struct or union of C whose members count as those of its holder."""
-    node = nameless.item
-    return bool(nameless.contents) and isinstance(node, Node) and node.language != "spirv"
 
 
 def _shown_elements(array: ArrayLayout, start: int, reveal: int | None) -> Iterable[int]:

@@ -30,10 +30,18 @@ def title_line(shader: Shader) -> Line:
 
 
 def block_heading(block: Block, remarks: Sequence[str] = ()) -> Line:
-    facts = [block.rules or "offsets as stated", *binding_words(block), *remarks]
+    facts = [rules_words(block), *binding_words(block), *remarks]
     names = " ".join(dict.fromkeys(filter(None, (block.name, block.instance)))) or "(unnamed)"
     name = Text(names + subscripts(block.dimensions), _NAME)
     return [Text(f"{block.kind.replace('_', ' ')} "), name, Text(f"  {', '.join(facts)}", _QUIET)]
+
+
+def rules_words(block: Block) -> str:
+    return block.rules or ("offsets as stated" if block.known_layout else "as declared")
+
+
+def why_unplaced(block: Block) -> str:
+    return "each driver chooses these offsets" if block.rules else "no rule set was chosen"
 
 
 def vulkan_lines(block: Block, api: str) -> list[Line]:
@@ -104,12 +112,7 @@ def _reason_rows(reasons: list[str], indent: str) -> Iterator[Line]:
 
 
 def member_label(node: Node) -> str:
-    """A stripped binary's members go by their positions, as they do in paths."""
-    if name := node.member.name:
-        return name
-    if node.language == "spirv" and node.parent:
-        return f"_{node.position}"
-    return "(base)" if node.member.base else "(unnamed)"
+    return node.name or ("(base)" if node.member.base else "(unnamed)")
 
 
 def strides(node: Node) -> list[str]:
@@ -146,11 +149,14 @@ def layout_totals(layout: Layout, size: int) -> str:
 
 def _unplaced_table(block: Block) -> list[Line]:
     rows = [_headings("offset", "member", "type")]
-    fields = block.declared.fields if isinstance(block.declared, Struct) else ()
-    for field, declaration in zip(fields, block.declaration.members, strict=True):
-        type_name = declaration.type_name + subscripts(peel_arrays(field.type)[1])
-        rows.append([Text("?"), Text(field.name, _NAME), Text(type_name, _TYPE)])
-    return [*columns(rows, right=(0,)), [Text("  each driver chooses these offsets", _PADDING)]]
+    members = [(block.name, block.declared, block.declaration)]
+    if isinstance(block.declared, Struct):
+        pairs = zip(block.declared.fields, block.declaration.members, strict=True)
+        members = [(field.name, field.type, declaration) for field, declaration in pairs]
+    for name, type, declaration in members:
+        type_name = declaration.type_name + subscripts(peel_arrays(type)[1])
+        rows.append([Text("?"), Text(name, _NAME), Text(type_name, _TYPE)])
+    return [*columns(rows, right=(0,)), [Text(f"  {why_unplaced(block)}", _PADDING)]]
 
 
 def interface_sections(shader: Shader) -> Iterator[list[Line]]:

@@ -17,11 +17,10 @@ from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.drawing import Drawing
 from shaderlayout.pictures.drawing_html import map_html, table_html, table_rows
 from shaderlayout.pictures.entries import declarations
-from shaderlayout.pictures.figure import why_unplaced
 from shaderlayout.pictures.marks import Marks, moves
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.source_html import source_html
-from shaderlayout.pictures.table import totals
+from shaderlayout.pictures.table import rules_words, totals, why_unplaced
 from shaderlayout.records import field, record
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.block import Block
@@ -134,7 +133,7 @@ class _Painter:
         if block.derivation and block.derivation.type is block.declared:  # No compiler's oddity.
             rules = block.derivation.rules
             self._by_rules[_nameless(rules)] = self.by_layout[_layout_key(block, rules)] = painting
-        return _view(block.rules or "offsets as stated", painting._replace(change=""))
+        return _view(rules_words(block), painting._replace(change=""))
 
     def under(self, rules: Rules) -> View:
         key = _nameless(rules)

@@ -51,12 +51,19 @@ class Node:
         self.parent = parent
         self.start: int = member.offset + (parent.start if parent else 0)
         self.levels, self.element = array_levels(member.layout)
-        self.position = position
+        self._position = position
+
+    @property
+    def name(self) -> str:
+        """A stripped binary's members go by their positions, as in `StructLayout.by_name`."""
+        if self.member.name or self.language != "spirv" or self.parent is None:
+            return self.member.name
+        return f"_{self._position}"
 
     @property
     def path(self) -> str:
         """From the block down, without indices."""
-        return join(self.parent.path, self.member.name) if self.parent else ""
+        return join(self.parent.path, self.name) if self.parent else ""
 
     @property
     def type_name(self) -> str:
@@ -97,7 +104,7 @@ class Node:
     def derivation(self) -> Derivation | None:
         if self.parent is None or self.parent.derivation is None:
             return None
-        field, _ = self.parent._placements[self.position]
+        field, _ = self.parent._placements[self._position]
         _, rules, major = self.parent.derivation
         return Derivation(field.type, rules, field.major or major)
 
@@ -120,7 +127,7 @@ class Node:
         if self.parent is None:
             return "a block starts at byte 0"
         if reasons := self.parent._reasons:
-            field, placement = self.parent._placements[self.position]
+            field, placement = self.parent._placements[self._position]
             if placement.member.offset == self.member.offset:
                 return reasons.placement(field, placement, is_nested=self.parent.start > 0)
         return f"{_STATED} offset"
@@ -141,7 +148,7 @@ class Node:
         for child in self._oversized_children:
             own_end = child.start + child.member.layout.size
             if own_end <= padding.start < child.start + child.member.size and child.derivation:
-                field, _ = self._placements[child.position]
+                field, _ = self._placements[child._position]
                 return field.note or f"`{field.name}` is declared with size {child.member.size}"
         if padding.before is not None:
             return padding.before.reason

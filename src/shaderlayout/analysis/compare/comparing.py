@@ -113,7 +113,7 @@ def _moves(nodes: Sequence[Node]) -> bool:
 
 
 def _row(nodes: Sequence[Node], depth: int) -> Row:
-    first, name = nodes[0], nodes[0].member.name
+    first, name = nodes[0], nodes[0].name
     cells = tuple(Cell(node.start, node.member.layout.extent, _strides(node)) for node in nodes)
     return Row(first.path or name, name, first.type_name, depth, cells, _moves(nodes))
 

@@ -116,7 +116,7 @@ class _Rewriter:
     def _struct(self, struct: Struct, major: Major, is_whole: bool) -> Struct:
         if (struct, major) in self._structs:
             return self._structs[struct, major]
-        fields = []
+        fields: list[Field] = []
         for field in struct.fields:
             plain = Field(field.name, field.type, major=field.major, bits=field.bits)
             if changed(plain, base=field.base, note=field.note) is not field:
@@ -124,7 +124,8 @@ class _Rewriter:
             is_last = is_whole and field is struct.fields[-1] and not self._reorder
             is_last &= not isinstance(field.type, Struct)
             type = self.rewrite(field.type, field.major or major, field.name, is_last)
-            fields.append(changed(plain, type=type, name=field.name or "base"))
+            name = field.name or ("base" if field.base else f"_{len(fields)}")
+            fields.append(changed(plain, type=type, name=name))
         if self._reorder and fields != (ordered := _largest_first(fields, major)):
             fields = ordered
             self.changes[f"the members of `{struct.name}` are in a new order"] = None

@@ -95,7 +95,7 @@ def _is_loose(block: Block) -> bool:
 
 def driver_layouts(shader: Shader) -> Iterator[Diagnostic]:
     for block in shader.blocks.values():
-        if block.known_layout is None:
+        if block.known_layout is None and block.rules:
             fixed = "std140" if block.kind == "uniform" else "std430"
             yield Diagnostic(
                 "error",
