@@ -1,11 +1,14 @@
 """Outputs against the next stage's inputs."""
 
+from itertools import product
+
 import pytest
 
 import shaderlayout
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
 from support.pipelines import findings, findings_of, glsl, only_finding
+from support.tools import run_tool
 
 ERROR, WARNING = "error", "warning"
 
@@ -33,7 +36,16 @@ def stage(request, tmp_path):
         ("0) out ivec2 v", "0) flat in uvec2 v", [(ERROR, "interface-mismatch")]),
         ("0) out mat2 v", "0) in mat2x4 v", [(ERROR, "interface-mismatch")]),
         ("0) out vec2 v", "1) in vec2 v", [(ERROR, "missing-output"), (WARNING, "unread-output")]),
-        ("0) out vec2 v[1]", "0) in vec2 v[3]", [(ERROR, "missing-output")]),
+        ("0) out vec2 v[1]", "0) in vec2 v[3]", [(ERROR, "interface-mismatch")]),
+        ("0) out vec2 w[3]", "0) in vec2 v[2]", [(ERROR, "interface-mismatch")]),
+        ("0) out vec2 v[1]", "0) in vec2 v", [(ERROR, "interface-mismatch")]),
+        ("0) out mat4 v", "0) in vec4 v[4]", [(ERROR, "interface-mismatch")]),
+        ("0) out mat4 v", "0) in mat4x3 v", [(ERROR, "interface-mismatch")]),
+        ("0) out vec4 v[2]", "0) in vec3 v[2]", [(ERROR, "interface-mismatch")]),
+        ("0) out vec4 v[2][3]", "0) in vec4 v[3][2]", [(ERROR, "interface-mismatch")]),
+        ("0) out dvec4 v", "0) flat in dvec3 v", [("note", "narrower-input")]),
+        ("0) out dvec4 v", "0) flat in dvec2 v", [("note", "narrower-input")]),
+        ("0) out dvec4 v", "1) flat in dvec2 v", [(ERROR, "interface-mismatch")]),
         (
             "0) out vec4 v",
             "0, component = 2) in vec2 v",
@@ -48,6 +60,81 @@ def test_by_location_component_and_type(stage, output, input, expected):
         "frag", f"layout(location = {input};", f"{type_name} copy{declarator[1:]} = v;"
     )
     assert findings(fragment, vertex) == expected
+
+
+def located(direction, *declarators, step=1):
+    return "".join(
+        f"layout(location = {step * n}) {direction} {each};" for n, each in enumerate(declarators)
+    )
+
+
+def test_an_array_is_not_its_elements(stage):
+    vertex = stage("vert", located("out", "vec4 pair[2]"))
+    loose = stage("frag", located("in", "vec4 a", "vec4 b"))
+    assert findings(vertex, loose) == [(ERROR, "interface-mismatch")] * 2
+    assert shaderlayout.link(vertex, loose).diagnostics[0].message == (
+        "the fragment input `a` (location 0) is a `vec4`, "
+        "but `pair[0]` of the vertex stage is part of a `vec4[2]`"
+    )
+    vertex = stage("vert", located("out", "vec4 a[2]", "vec4 b[2]", step=2))
+    astride = stage("frag", "layout(location = 1) in vec4 c[2];")
+    assert findings(vertex, astride)[0] == (ERROR, "interface-mismatch")
+
+
+def test_a_member_may_meet_a_loose_variable(stage):
+    forms = (["B { vec4 a; mat2 b; }"], ["S s"], ["vec4 a", "mat2 b"])
+    struct = "struct S { vec4 a; mat2 b; };"
+    outputs = [stage("vert", struct + located("out", *form)) for form in forms]
+    inputs = [stage("frag", struct + located("in", *form)) for form in forms]
+    assert [findings(*pair) for pair in product(outputs, inputs)] == [[]] * 9
+    other = stage("frag", located("in", "B { vec4 a; vec2 b[2]; }"))
+    assert [findings(each, other) for each in outputs] == [[(ERROR, "interface-mismatch")]] * 3
+
+
+def test_stripped_matrices_get_one_finding_each(tmp_path):
+    stages = []
+    for suffix, text in {
+        "vert": located("out", "mat2 a", "mat2 b", step=2),
+        "frag": located("in", "vec2 a[2]", "vec2 b[2]", step=2),
+    }.items():
+        stages.append(
+            compile_glsl(tmp_path, f"a.{suffix}", f"#version 460\n{text} void main() {{}}")
+        )
+        run_tool("spirv-opt", "--strip-debug", stages[-1], "-o", stages[-1])
+    assert findings(*stages) == [(ERROR, "interface-mismatch")] * 2
+
+
+SHAPES = """
+    struct V {
+        float4 clip : SV_Position;
+        centroid float3x4 a : A;
+        sample float2x2 b[2] : B;
+        float1x3 c : C;
+        nointerpolation uint2 d[2] : D;
+        nointerpolation int2x3 e : E;
+    };
+    V vs() { return (V)0; }
+    float4 ps(V v) : SV_Target { return v.a[0] + v.b[1][0].x + v.c[0].x + v.d[1].x + v.e[0].x; }
+"""
+
+
+def test_hlsl_source_has_the_types_that_dxc_declares(tmp_path):
+    flags = ("-spirv", "-T", "ps_6_0", "-E", "ps")
+    binary = shaderlayout.load(compile_hlsl(tmp_path, "a.hlsl", SHAPES, *flags))
+    source = shaderlayout.load(tmp_path / "a.hlsl", flags=flags)
+    ours, theirs = (
+        [(s.location, s.whole, s.sampling) for s in each.entry_point().inputs if not s.builtin]
+        for each in (source, binary)
+    )
+    assert ours == theirs
+
+
+def test_an_hlsl_matrix_meets_its_transpose_in_glsl():
+    text = "float3x4 main() : A { return 0; }"
+    vertex = shaderlayout.parse(text, language="hlsl", flags="-spirv -T vs_6_0")
+    assert findings(vertex, glsl("frag", located("in", "mat3x4 a"))) == []
+    found = only_finding(vertex, glsl("frag", located("in", "vec4 a[3]")))
+    assert found.message.endswith("of the vertex stage is part of a `float3x4`")
 
 
 def test_what_nobody_uses_only_warns(stage):
@@ -103,6 +190,27 @@ def test_webgpu_wants_equal_types_and_interpolation():
     assert [findings((shader, "vs"), (shader, name)) for name in ("same", "narrow", "level")] == [
         *([], [(ERROR, "interface-mismatch")], [(ERROR, "interpolation-mismatch")])
     ]
+
+
+@pytest.mark.parametrize(
+    ("output", "input", "fits"),
+    [
+        ("perspective", "perspective, center", True),
+        ("flat, first", "flat", True),
+        ("linear, sample", "linear, sample", True),
+        ("perspective, centroid", "perspective", False),
+        ("linear, centroid", "linear, sample", False),
+        ("flat", "flat, either", False),
+    ],
+)
+def test_webgpu_wants_equal_sampling(output, input, fits):
+    text = f"""
+        struct Out {{ @builtin(position) clip: vec4f, @location(0) @interpolate({output}) x: f32 }}
+        @vertex fn vs() -> Out {{ return Out(); }}
+        @fragment fn fs(@location(0) @interpolate({input}) x: f32) {{}}
+    """
+    found = findings(shaderlayout.parse(text, language="wgsl"))
+    assert found == ([] if fits else [(ERROR, "interpolation-mismatch")])
 
 
 SWAPPED = """

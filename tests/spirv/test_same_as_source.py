@@ -138,6 +138,8 @@ layout(set = 2, binding = 1) uniform accelerationStructureEXT scene;
 layout(location = 0, index = 1) out vec4 second;
 layout(location = 1, component = 2) flat in ivec2 pair;
 layout(location = 1) flat in int first;
+layout(location = 2) in Edge { vec2 uv; centroid mat2 turn; };
+layout(location = 5) sample noperspective in float cover;
 uint fetch(int index) { return texelFetch(volumes[index], ivec3(0), 0).x; }
 void main() { fetch(first); }
 """

@@ -59,6 +59,7 @@ INVALID = [
     ("invalid-attribute", "@compute fn ^main() {}"),
     ("invalid-attribute", "@compute @workgroup_size(1, ^0) fn main() {}"),
     ("invalid-attribute", "@fragment fn main(@location(0) @interpolate(^smooth) a: f32) {}"),
+    ("invalid-attribute", "@fragment fn f(@location(0) @interpolate(linear, ^centre) a: f32) {}"),
     ("missing-binding", "@binding(0) var<uniform> ^data: f32;"),
     ("not-host-shareable", f"struct T {{ on: vec2<^bool> }} alias S = array<T, 2>; {STORAGE}"),
     ("not-host-shareable", f"struct S {{ s: ^sampler }} {UNIFORM}"),

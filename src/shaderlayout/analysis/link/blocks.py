@@ -112,8 +112,9 @@ def _reach(level: _Level) -> float:
 
 def compare_views(first: View, second: View, what: str, whole: bool) -> list[Diagnostic]:
     """`what` names the buffer. With `whole`, as in OpenGL, each must declare all of it."""
-    only_first = [run for run in first.runs if run not in second.leaves]
-    only_second = [run for run in second.runs if run not in first.leaves]
+    split = set() if whole else {*_split_matrices(first, second), *_split_matrices(second, first)}
+    only_first = [run for run in first.runs if run not in second.leaves and run not in split]
+    only_second = [run for run in second.runs if run not in first.leaves and run not in split]
 
     def finding(
         severity: Severity, code: str, ours: _Run | None, theirs: _Run | None
@@ -149,6 +150,20 @@ def compare_views(first: View, second: View, what: str, whole: bool) -> list[Dia
         else:
             found.append(finding("warning", "partial-block", *lone))
     return found
+
+
+def _split_matrices(view: View, other: View) -> Iterator[_Run]:
+    """The matrices that the other block has as loose vectors, and those vectors.
+
+    naga writes a uniform buffer's `matCx2` so, as std140 has no stride for it.
+    """
+    for run, (_, matrix, _, _) in view.leaves.items():
+        if isinstance(matrix, MatrixLayout) and run not in other.leaves:
+            starts = (run.offset + index * matrix.stride for index in range(matrix.vector_count))
+            vectors = [run._replace(offset=start, levels=run.levels[:-1]) for start in starts]
+            is_by_vectors = run.levels[-1:] == ((matrix.vector_count, matrix.stride),)
+            if is_by_vectors and all(vector in other.leaves for vector in vectors):
+                yield from (run, *vectors)
 
 
 def _namesakes(first: View, second: View) -> tuple[_Run, _Run] | None:

@@ -13,12 +13,19 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shaderlayout.analysis.link.stage import LinkedStage
-from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
+from shaderlayout.analysis.link.wholes import (
+    Whole,
+    declared_type,
+    first_difference,
+    goes_by_variable,
+    wholes,
+)
+from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity, warning
 from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.shader.entry_point import Slot
 from shaderlayout.shader.locations import components
 from shaderlayout.shader.shader import Api
-from shaderlayout.types.declared import Scalar, vector_of
+from shaderlayout.types.declared import Matrix, Vector, array_of, peel_arrays
 from shaderlayout.types.spelling import spell
 
 _SUBSCRIPT = re.compile(r"\[\d+\]")
@@ -34,11 +41,12 @@ _PER_PRIMITIVE = {
 
 def check_interface(writer: LinkedStage, reader: LinkedStage, api: Api) -> list[Diagnostic]:
     """A matrix or an array has many slots, and gets one finding of each kind."""
+    interface = _Interface(writer, reader, api)
     found: dict[tuple[str, str, object], Diagnostic] = {}
-    for slot, diagnostic in _Interface(writer, reader, api).findings():
-        whole = _SUBSCRIPT.sub("", slot.name) or id(slot)
+    for slot, diagnostic in interface.findings():
+        whole = _SUBSCRIPT.sub("", slot.name) or id(interface.whole_of[id(slot)])
         found.setdefault((diagnostic.severity, diagnostic.code, whole), diagnostic)
-    return list(found.values())
+    return list({id(each): each for each in found.values()}.values())
 
 
 class Connection(NamedTuple):
@@ -63,6 +71,8 @@ class _Interface:
     def __init__(self, writer: LinkedStage, reader: LinkedStage, api: Api) -> None:
         self._writer, self._reader, self._api = writer, reader, api
         self._outputs = dict(self._keyed(writer.entry_point.outputs))
+        self.whole_of = wholes(writer.entry_point.outputs, api)
+        self.whole_of |= wholes(reader.entry_point.inputs, api)
         self._by_semantic = {
             (slot.semantic, slot.patch): slot for slot in self._outputs.values() if slot.semantic
         }
@@ -106,7 +116,7 @@ class _Interface:
 
     def findings(self) -> Iterator[tuple[Slot, Diagnostic]]:
         accounted_for: set[int] = set()
-        paired_by_name: set[str] = set()
+        misfits = self._misfits()
         for (key, patch), slot in self._keyed(self._reader.entry_point.inputs):
             output = self._supplier(key, patch)
             meant = self._by_semantic.get((slot.semantic or "", patch))
@@ -115,20 +125,45 @@ class _Interface:
             accounted_for |= {id(output), id(meant)}
             if meant is not None and meant is not output:
                 yield slot, self._displaced(slot, meant, output)
-            elif output is not None:
+                continue
+            if misfit := misfits.get(id(self.whole_of[id(slot)])):
+                yield slot, misfit
+            if output is not None:
                 yield from ((slot, each) for each in self._compare(output, slot))
-                if slot.location is None and self._api != "direct3d":
-                    paired_by_name.add(output.variable)
-            elif not slot.builtin:
+            elif not slot.builtin and not misfit:
                 yield slot, self._unsupplied(slot)
         for slot in self._outputs.values():
             if id(slot) not in accounted_for and not slot.builtin:
-                if slot.variable in paired_by_name:
-                    problem = f"has no counterpart in `{slot.variable}` of {self._reader}"
-                    yield slot, self._about_output(slot, "error", "interface-mismatch", problem)
+                if misfit := misfits.get(id(self.whole_of[id(slot)])):
+                    yield slot, misfit
                 elif not slot.xfb:
-                    problem = f"is not read by {self._reader}"
-                    yield slot, self._about_output(slot, "warning", "unread-output", problem)
+                    message = (
+                        f"the {self._writer.stage} output {self._named(slot)} "
+                        f"is not read by {self._reader}"
+                    )
+                    yield slot, warning("unread-output", message, slot.span or self._writer.span)
+
+    def _misfits(self) -> dict[int, Diagnostic]:
+        """By the `id` of each whole, on either side, how it differs from one that it meets."""
+        by_variable = {
+            slot.variable: slot for slot in self._outputs.values() if self._by_its_name(slot)
+        }
+        meetings: dict[tuple[int, int], tuple[Whole, Whole]] = {}
+        for output, slot in self.pairs():
+            if slot and self._by_its_name(slot):
+                output = by_variable.get(slot.variable)
+            if output and slot and not slot.builtin:
+                theirs, mine = self.whole_of[id(output)], self.whole_of[id(slot)]
+                meetings[id(theirs), id(mine)] = theirs, mine
+        found: dict[int, Diagnostic] = {}
+        for both, (theirs, mine) in meetings.items():
+            if misfit := self._compare_wholes(theirs, mine):
+                for each in both:
+                    found.setdefault(each, misfit)
+        return found
+
+    def _by_its_name(self, slot: Slot) -> bool:
+        return slot.location is None and goes_by_variable(slot, self._api)
 
     def _compare(self, output: Slot, slot: Slot) -> Iterator[Diagnostic]:
         if output.patch != slot.patch:
@@ -140,7 +175,6 @@ class _Interface:
             yield from self._compare_registers(output, slot)
         if slot.builtin:
             return
-        yield from self._compare_types(output, slot)
         if output.per_primitive != slot.per_primitive and self._api != "direct3d":
             yield self._other_rate(output, slot)
         if slot.semantic and output.semantic and slot.semantic != output.semantic:
@@ -150,7 +184,7 @@ class _Interface:
             problem = f"gets {_name(output)}, but {self._output(meant)} is at {_place(meant)}"
             hint = "stages meet by location, not by name"
             yield self._about(slot, "warning", "member-order", problem, meant, hint)
-        mine, theirs = (each.interpolation or "smooth" for each in (slot, output))
+        mine, theirs = (_manner(each, self._api) for each in (slot, output))
         if mine != theirs and self._api in ("webgpu", "opengl"):
             # Desktop OpenGL has let them differ since 4.3.
             severity: Severity = "error" if self._api == "webgpu" else "warning"
@@ -174,22 +208,46 @@ class _Interface:
             hint = "declare the same members in the same order in both stages, system values too"
             yield self._about(slot, "error", "signature-mismatch", problem, output, hint)
 
-    def _compare_types(self, output: Slot, slot: Slot) -> Iterator[Diagnostic]:
-        same_scalar = output.scalar == slot.scalar
-        if same_scalar and output.width == slot.width:
-            return
-        problem = (
-            f"is a `{_type(slot, self._reader)}`, "
-            f"but {self._output(output)} is a `{_type(output, self._writer)}`"
+    def _compare_wholes(self, outputs: Whole, inputs: Whole) -> Diagnostic | None:
+        if (difference := first_difference(outputs, inputs, self._api)) is None:
+            return None
+        output, slot = difference
+        if output and slot and declared_type(output) != declared_type(slot):
+            return self._other_type(output, slot)
+        has = [self._named(each) if each else "nothing" for each in (slot, output)]
+        hint = None
+        if goes_by_variable(inputs[0], self._api):
+            hint = "give both the same members, with the same names and in the same order"
+        names = [
+            f"`{whole[0].variable}`" if whole[0].variable else "(unnamed)"
+            for whole in (inputs, outputs)
+        ]
+        message = (
+            f"the {self._reader.stage} input {names[0]} has {has[0]} "
+            f"where {names[1]} of {self._writer} has {has[1]}"
         )
-        is_narrower = same_scalar and slot.width < output.width
-        if is_narrower and self._api == "direct3d":
-            return
-        if is_narrower and self._api == "vulkan" and slot.width > 1:
-            problem += ", which needs the feature `maintenance4`"
-            yield self._about(slot, "note", "narrower-input", problem, output)
-        else:
-            yield self._about(slot, "error", "interface-mismatch", problem, output)
+        span = (slot or inputs[0]).span or self._reader.span
+        notes = self._where(output or outputs[0])
+        return Diagnostic("error", "interface-mismatch", message, span, notes, hint)
+
+    def _other_type(self, output: Slot, slot: Slot) -> Diagnostic | None:
+        problem = (
+            f"is {_type(slot, self._reader)}, "
+            f"but {self._output(output)} is {_type(output, self._writer)}"
+        )
+        mine, theirs = declared_type(slot), declared_type(output)
+        if output.scalar == slot.scalar:
+            if self._api == "direct3d" and slot.width < output.width:
+                return None
+            is_shorter = (
+                isinstance(mine, Vector)
+                and isinstance(theirs, Vector)
+                and mine.length < theirs.length
+            )
+            if self._api == "vulkan" and is_shorter and output.location == slot.location:
+                problem += ", which needs the feature `maintenance4`"
+                return self._about(slot, "note", "narrower-input", problem, output)
+        return self._about(slot, "error", "interface-mismatch", problem, output)
 
     def _other_rate(self, output: Slot, slot: Slot) -> Diagnostic:
         """Only Direct3D finds out by itself which of a pixel shader's inputs are per primitive."""
@@ -248,12 +306,11 @@ class _Interface:
         hint: str | None = None,
     ) -> Diagnostic:
         message = f"the {self._reader.stage} input {self._named(slot)} {problem}"
-        notes = (f"the output is in {output.span or self._writer.span}",) if output else ()
+        notes = self._where(output) if output else ()
         return Diagnostic(severity, code, message, slot.span or self._reader.span, notes, hint)
 
-    def _about_output(self, slot: Slot, severity: Severity, code: str, problem: str) -> Diagnostic:
-        message = f"the {self._writer.stage} output {self._named(slot)} {problem}"
-        return Diagnostic(severity, code, message, slot.span or self._writer.span)
+    def _where(self, output: Slot) -> tuple[str]:
+        return (f"the output is in {output.span or self._writer.span}",)
 
 
 def _name(slot: Slot) -> str:
@@ -274,5 +331,15 @@ def _register(slot: Slot) -> str:
     return f"{number}.{'xyzw'[first : first + slot.width]}" if first else str(number)
 
 
+def _manner(slot: Slot, api: Api) -> str:
+    """Only WebGPU holds the stages to one sampling."""
+    sampling = f" with `{slot.sampling}` sampling" if slot.sampling and api == "webgpu" else ""
+    return (slot.interpolation or "smooth") + sampling
+
+
 def _type(slot: Slot, stage: LinkedStage) -> str:
-    return spell(vector_of(Scalar(slot.scalar), slot.width), stage.shader.language)
+    element, lengths = peel_arrays(declared_type(slot))
+    is_part = bool(lengths) or isinstance(element, Matrix)
+    if isinstance(element, Matrix) and stage.shader.language == "hlsl":
+        element = Matrix(element.scalar, rows=element.columns, columns=element.rows)
+    return f"{'part of ' * is_part}a `{spell(array_of(element, lengths), stage.shader.language)}`"

@@ -13,18 +13,8 @@ from shaderlayout.readers.hlsl.varyings import Varying
 from shaderlayout.readers.options import Options
 from shaderlayout.shader import locations
 from shaderlayout.shader.entry_point import Slot, Stage, sampling_in
-from shaderlayout.syntax.values import scalar_of, with_scalar
-from shaderlayout.types.declared import (
-    BOOL,
-    U32,
-    Array,
-    Matrix,
-    Scalar,
-    Type,
-    Vector,
-    array_of,
-    peel_arrays,
-)
+from shaderlayout.syntax.values import scalar_of
+from shaderlayout.types.declared import BOOL, U32, Array, Matrix, Scalar, Type, Vector, array_of
 
 _FLAT_INTEGERS = (("vertex", True), ("fragment", False))
 # DXC sorts these by semantic, since the two stages declare patch constants in different places.
@@ -197,10 +187,9 @@ def _in_vulkan(varying: Varying) -> Type:
 def _whole(varying: Varying) -> Type:
     """DXC declares the rows of a matrix as columns, or as an array where they are not floats."""
     shape, scalar = varying.type.type, _scalar(varying)
-    element, lengths = peel_arrays(_in_vulkan(varying))
-    if isinstance(shape, Matrix) and scalar.kind == "float" and lengths != varying.lengths:
+    if isinstance(shape, Matrix) and scalar.kind == "float" and min(shape.rows, shape.columns) > 1:
         return array_of(Matrix(scalar, rows=shape.columns, columns=shape.rows), varying.lengths)
-    return array_of(with_scalar(element, U32 if scalar is BOOL else scalar), lengths)
+    return _in_vulkan(varying)
 
 
 def _in_direct3d(varying: Varying) -> Type:

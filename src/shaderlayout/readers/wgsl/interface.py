@@ -33,9 +33,10 @@ _INTERPOLATIONS = {
     "per_vertex": None,
 }
 # The first of each is the default.
-_SAMPLINGS = {"flat": ("first", "either")} | dict.fromkeys(
-    ("linear", "perspective"), ("center", "centroid", "sample")
-)
+_SAMPLINGS: dict[str, tuple[str, ...]] = {
+    "flat": ("first", "either"),
+    **dict.fromkeys(("linear", "perspective"), ("center", "centroid", "sample")),
+}
 
 
 class Interface:
