@@ -96,8 +96,8 @@ def source_language(source: Source, options: Options) -> str:
     named = _language_from_name(source.path)
     if named != "wgsl" and (means_hlsl(options.flags) or options.compiler):
         return "hlsl"
-    if named:
-        return named
+    if stated := named or options.last("-x"):
+        return stated
     if _VERSION.match(start := source.text[:_LOOKED_AT]):
         return "glsl"
     code = without_comments(start)

@@ -39,7 +39,7 @@ class Options:
 
     def values(self, *names: str) -> list[str]:
         """The first value of each use of these flags, in order."""
-        return [flag.values[0] for flag in self.flags if flag.name in names]
+        return [flag.values[0] for flag in self.flags if flag.name in names and flag.values]
 
     def last(self, *names: str) -> str | None:
         return next(reversed(self.values(*names)), None)

@@ -96,8 +96,10 @@ class Preprocessor:
                 raise UsageError("invalid-argument", f"`{name}` is not a macro's name") from None
             self.macros[macro.name] = macro
 
-    def run(self, source: Source) -> Tokens:
+    def run(self, source: Source, preamble: str = "") -> Tokens:
         self._enter(LexedFile(source, self._lexicon), self._finder.key_of(source.path))
+        if preamble:
+            self._enter(LexedFile(Source("<preamble>", preamble), self._lexicon), None)
         while self._next_run():
             self._expand_run()
         tokens = Tokens(self._texts, self._origins, self._map, source.path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shaderlayout.readers.flags.spec import JOINED, SWITCH, VALUE, FlagSpec
+from shaderlayout.readers.flags.spec import JOINED, SWITCH, VALUE, FlagSpec, refused, spelled
 
 _SWITCHES = """
     -spirv -fvk-use-gl-layout -fvk-use-dx-layout -fvk-use-scalar-layout -enable-16bit-types
@@ -19,22 +19,30 @@ _WITHOUT_EFFECT = """
     -enable-payload-qualifiers -disable-payload-qualifiers -enable-lifetime-markers
     -disable-lifetime-markers -force-zero-store-lifetimes -preserve-intermediate-values
     -fdiagnostics-show-option -fno-diagnostics-show-option -fdisable-loc-tracking -ftime-report
-    -ftime-trace -fnew-inlining-behavior -ffinite-math-only -fno-finite-math-only -verbose
+    -fnew-inlining-behavior -ffinite-math-only -fno-finite-math-only -verbose
     -fspv-reflect -fspv-print-all -fspv-reduce-load-size -fspv-fix-func-call-arguments
     -fspv-preserve-bindings -fspv-preserve-interface -fspv-enable-maximal-reconvergence
     -fspv-use-legacy-buffer-matrix-order -fspv-use-vulkan-memory-model
     -fspv-use-unknown-image-format -fvk-invert-y -fvk-use-dx-position-w
     -fvk-support-nonzero-base-instance -fvk-support-nonzero-base-vertex
-    -fvk-allow-rwstructuredbuffer-arrays
+    -fvk-allow-rwstructuredbuffer-arrays -fspv-use-emulated-heap -Gpp -Odump -ast-dump
+    -enable_unbounded_descriptor_tables -enable-templates -enable-operator-overloading
+    -enable-bitfields -enable-short-circuit -strict-udt-casting -disable-exception-handling
+    -ignore-opt-semdefs -print-after-all -print-before-all --all-warnings
+    -fassociative-math -fno-associative-math -fno-reciprocal-math -fsigned-zeros
+    -funsafe-math-optimizations -fno-unsafe-math-optimizations
+    -fhonor-nans -fno-honor-nans -fhonor-infinities -fno-honor-infinities
 """
 _WITHOUT_EFFECT_WITH_VALUE = """
     -MF -denorm -encoding -exports -default-linkage -validator-version -select-validator
     -rootsig-define -force-rootsig-ver -force_rootsig_ver -setrootsignature -setprivate
     -opt-enable -opt-disable -memdep-block-scan-limit -precise-output -fspv-max-id
+    -external -external-fn -ignore-semdef -override-semdef -print-after -print-before
 """
 _WITHOUT_EFFECT_JOINED = """
     -Fo -Fc -Fd -Fe -Fh -Fi -Fre -Frs -Fsh -Vn -W -Oconfig -ferror-limit -fdiagnostics-format
-    -fspv-debug -fspv-extension
+    -fspv-debug -fspv-extension -Fx -ftime-trace-granularity -fdiagnostics-show-category
+    -flimited-precision -fconstexpr-depth -fconstexpr-steps -fconstexpr-backtrace-limit
 """
 _JOINED = "-T -E -HV -fvk-stage-io-order -fspv-target-env -fspv-entrypoint-name"
 _PAIRS = """
@@ -47,5 +55,8 @@ FLAGS: dict[str, FlagSpec] = {
     **dict.fromkeys(["-auto-binding-space", *_WITHOUT_EFFECT_WITH_VALUE.split()], VALUE),
     **dict.fromkeys((_JOINED + _WITHOUT_EFFECT_JOINED).split(), JOINED),
     **dict.fromkeys(_PAIRS.split(), FlagSpec(2)),
-    "-fvk-bind-register": FlagSpec(4),
+    **dict.fromkeys(("-ftime-trace", "-fdiagnostics-color"), FlagSpec(joined="=.+")),
+    **spelled("-fvk-bind-register -vkbr", FlagSpec(4)),
+    **refused("-import-binding-table -binding-table-define", "takes registers from a table"),
+    **refused("-fhlsl-unused-resource-bindings", "changes the registers that DXC assigns"),
 }

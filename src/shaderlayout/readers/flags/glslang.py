@@ -2,21 +2,77 @@
 
 from __future__ import annotations
 
-from shaderlayout.readers.flags.spec import JOINED, SWITCH, VALUE, FlagSpec
+from shaderlayout.readers.flags.spec import JOINED, SWITCH, VALUE, FlagSpec, refused, spelled
+from shaderlayout.shader.entry_point import STAGE_NAMES
 
 _WITHOUT_EFFECT = """
-    -c -g -g0 -gV -gVS -O -O0 -Os -Od -w -Werror -MD -l -q -s -t -x --quiet --spirv-val
-    --keep-uncalled --nan-clamp -fnan-clamp --invert-y -finvert-y --enhanced-msgs
-    --aml --auto-map-locations -fauto-map-locations
-    --amb --auto-map-bindings -fauto-bind-uniforms -fpreserve-bindings
+    -c -C -d -g -g0 -gV -gVS -H -i -l -m -M -MD -MM -O -O0 -Os -Od -q -r -s -t -w -Werror
+    --absolute-path --discard-is-terminate --dump-builtin-symbols --enhanced-msgs --error-column
+    --keep-uncalled --ku --lto --no-link --no-storage-format --nsf --quiet --stdin --validate-io
+    --nan-clamp -fnan-clamp --invert-y --iy -finvert-y --hlsl-dx-position-w
+    -fhlsl_functionality1 -fhlsl-functionality1 --spirv-dis --spirv-val
+    --relaxed-errors --relax-set-binding-limits --suppress-warnings
+    --reflect-all-block-variables --reflect-basic-array-suffix --reflect-intermediate-io
+    --reflect-separate-buffers --reflect-strict-array-suffix --reflect-unwrap-io-blocks
+    --aml --auto-map-locations -fauto-map-locations --bindings-per-resource-type
+    --amb --auto-map-binding --auto-map-bindings -fauto-bind-uniforms -fpreserve-bindings
 """
-_WITHOUT_EFFECT_WITH_VALUE = "-o -MF -MT --depfile --vn --variable-name"
+_WITHOUT_EFFECT_WITH_VALUE = """
+    -o -MF -MT --depfile --vn --variable-name --sep --source-entrypoint --uniform-base
+"""
+_FOR_HLSL = """
+    --hlsl-iomap --hlsl-iomapper --hlsl-iomapping -fhlsl-iomap --hlsl-dx9-compatible
+    --hlsl-enable-16bit-types -fhlsl-16bit-types -fresource-set-binding
+    --fua --flatten-uniform-array --flatten-uniform-arrays
+"""
+COMPILES_HLSL = "has glslang compile HLSL, whose layouts and bindings are then not DXC's"
+
+_STAGE = "|".join(STAGE_NAMES)
+_STAGE_AND_NUMBERS = FlagSpec(further=f"{_STAGE}|[0-9]+")
+
+DEFAULT_SET = "--resource-set-binding"
+# By what each shifts: its other spellings. glslang's UAVs are only in HLSL.
+_SHIFTS = {
+    "ubo": "--sub --scb --shift-cbuffer-binding --shift-cbuffer-bindings -fubo-binding-base"
+    " -fcbuffer-binding-base",
+    "ssbo": "--sbb -fssbo-binding-base",
+    "image": "--sib -fimage-binding-base",
+    "texture": "--stb -ftexture-binding-base",
+    "sampler": "--ssb -fsampler-binding-base",
+    "uav": "--suavb -fuav-binding-base",
+    "combined_sampler": "--scsb",
+    "as": "--sab",
+}
+SHIFTS = {f"--shift-{what.replace('_', '-')}-binding": what for what in _SHIFTS}
 
 FLAGS: dict[str, FlagSpec] = {
-    **dict.fromkeys(("-V", "-V100", "-G", "-G100", "--hlsl-offsets", "-fhlsl-offsets"), SWITCH),
-    **dict.fromkeys(("-S", "-e", "--glsl-version"), VALUE),
-    **dict.fromkeys(("--target-env", "-fshader-stage", "-fentry-point", "-std"), JOINED),
+    **dict.fromkeys(("-V", "-V100", "-G", "-G100", "-R"), SWITCH),
+    **dict.fromkeys(("-fshader-stage", "-fentry-point", "-std"), JOINED),
+    "--glsl-version": VALUE,
+    **spelled("--hlsl-offsets -fhlsl-offsets", SWITCH),
+    **spelled("--target-env --client", JOINED),
+    **spelled("-e --entry-point", VALUE),
+    **spelled("-D --D --define-macro", VALUE),
+    **spelled("-U --U --undef-macro", VALUE),
+    **spelled("-P --P --preamble-text", VALUE),
+    "-P": FlagSpec(joined=".+"),  # Alone, it is DXC's flag to preprocess.
+    "-S": FlagSpec(further=_STAGE),  # Alone, it is glslc's flag for assembly.
+    "-x": FlagSpec(joined="[gh]lsl", further="[gh]lsl"),  # Alone, glslang's for hexadecimal.
+    **spelled(f"{DEFAULT_SET} {DEFAULT_SET}s --rsb", _STAGE_AND_NUMBERS),
+    **{
+        spelling: spec
+        for name, what in SHIFTS.items()
+        for spelling, spec in spelled(f"{name} {name}s {_SHIFTS[what]}", _STAGE_AND_NUMBERS).items()
+    },
     **dict.fromkeys(_WITHOUT_EFFECT.split(), SWITCH),
     **dict.fromkeys(_WITHOUT_EFFECT_WITH_VALUE.split(), VALUE),
     **dict.fromkeys(("--target-spv", "-mfmt"), JOINED),
+    "-u": FlagSpec(1, joined=r"\w+:[0-9]+"),
+    # These name the blocks that `-R` makes, and a shader that would have one is refused.
+    **spelled("--set-default-uniform-block --sdub", FlagSpec(3)),
+    **spelled("--set-atomic-counter-block --sacb", FlagSpec(2)),
+    **refused(_FOR_HLSL, COMPILES_HLSL),
+    **refused("--set-block-backing --set-block-storage --sbs", "changes the kind of a block"),
+    **refused("--auto-sampled-textures -fauto-combined-image-sampler", "removes the samplers"),
+    **refused("-flimit -flimit-file", "changes `gl_Max` constants, which can be arrays' lengths"),
 }

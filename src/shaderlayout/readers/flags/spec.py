@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 
 class FlagSpec(NamedTuple):
-    """It takes `values` more words. If `joined`, its value may be attached: `-DX`, `-x=y`."""
+    """How a flag is written. `joined` and `further` are regular expressions."""
 
     values: int = 0
-    joined: bool = False
+    """How many of the next words it always takes."""
+    joined: str = ""
+    """A value that may be attached instead: `-DX`, `-x=y`."""
+    further: str = ""
+    """After those, it takes words for as long as they look like this."""
+    means: str = ""
+    """The name that readers know it by, if it has several."""
+    changes: str = ""
+    """What it does to the result, if we cannot follow that and must refuse it."""
 
 
 class Flag(NamedTuple):
@@ -19,4 +27,14 @@ class Flag(NamedTuple):
 
 SWITCH = FlagSpec()
 VALUE = FlagSpec(1)
-JOINED = FlagSpec(1, joined=True)
+JOINED = FlagSpec(1, joined=".+")
+
+
+def spelled(names: str, spec: FlagSpec) -> dict[str, FlagSpec]:
+    """Several spellings of one flag. Readers see the first."""
+    first, *_ = spellings = names.split()
+    return dict.fromkeys(spellings, spec._replace(means=first))
+
+
+def refused(names: str, changes: str) -> dict[str, FlagSpec]:
+    return dict.fromkeys(names.split(), FlagSpec(joined="=.*", changes=changes))

@@ -31,6 +31,7 @@ class Dialect:
     profile: str = ""
     version_stated: bool = False
     hlsl_offsets: bool = False
+    relaxed: bool = False
     continues_comments: bool = True
     extensions: set[str] = field(default_factory=set)
 
@@ -45,7 +46,8 @@ class Dialect:
 def find_dialect(source: Source, options: Options) -> Dialect:
     """The version is needed before lexing, since it decides how comments end."""
     dialect = Dialect(_compiler(options))
-    dialect.hlsl_offsets = options.has("--hlsl-offsets", "-fhlsl-offsets")
+    dialect.hlsl_offsets = options.has("--hlsl-offsets")
+    dialect.relaxed = options.has("-R") and dialect.compiler == "vulkan"
     if (forced := options.last("--glsl-version", "-std")) is not None:
         found = _VERSION_FLAG.fullmatch(forced)
         if not found:
@@ -62,5 +64,5 @@ def find_dialect(source: Source, options: Options) -> Dialect:
 def _compiler(options: Options) -> Compiler:
     if options.opengl:
         return "driver"
-    target = options.last("--target-env") or ""
-    return "opengl-spirv" if options.has("-G", "-G100") or target.startswith("opengl") else "vulkan"
+    is_target = any(each.startswith("opengl") for each in options.values("--target-env"))
+    return "opengl-spirv" if options.has("-G", "-G100") or is_target else "vulkan"

@@ -71,7 +71,12 @@ class PackingDefaults:
                 unit.warn("missing-extension", message, block.at)
 
     def _doubt_vulkan(self, block: BlockDef, name: str) -> None:
-        if self._unit.dialect.compiler == "vulkan" and (sign := self._sign_of_opengl()):
+        dialect = self._unit.dialect
+        if (
+            dialect.compiler == "vulkan"
+            and not dialect.relaxed
+            and (sign := self._sign_of_opengl())
+        ):
             message = (
                 f"`{block.name}` names no packing, which means {name} in Vulkan and the driver's "
                 f"choice in OpenGL; this shader {sign}, so it is not for Vulkan"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.source import Source
+from shaderlayout.readers.flags.splitting import unsupported_flag
 from shaderlayout.readers.glsl.blocks import BlockReader
 from shaderlayout.readers.glsl.constants import AXES
 from shaderlayout.readers.glsl.declarations import StructDef, Variable
@@ -35,7 +36,7 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
     structs = {found.type.name: found for found in _structs(resolver)}
     blocks = Blocks(BlockReader(resolver).read())
     resources = tuple(read_resources(resolver))
-    entry_point = read_entry_point(resolver, options.last("-e", "-fentry-point") or "main")
+    entry_point = read_entry_point(resolver, options.last("-e") or "main")
     if entry_point:
         entry_point = _with_uses(entry_point, blocks, resources, unit.mentioned)
     constants = tuple(_constants(resolver))
@@ -134,6 +135,11 @@ def _value_if_known(resolver: Resolver, constant: Variable) -> Number | None:
 
 
 def _note_loose_uniforms(unit: Unit) -> None:
+    if unit.dialect.relaxed:
+        counters = (each for each in unit.variables.values() if each.type.name == "atomic_uint")
+        if moved := next(iter(unit.loose_uniforms or counters), None):
+            changes = f"puts `{moved.name}` in a block that glslang makes up"
+            raise unsupported_flag("`-R`", changes).at(unit.span(moved.at))
     if unit.loose_uniforms and unit.dialect.compiler == "vulkan":
         first = unit.loose_uniforms[0]
         message = f"`{first.name}` is outside any block, so it lies in no buffer"

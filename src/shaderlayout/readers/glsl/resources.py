@@ -19,11 +19,26 @@ def descriptor_place(
     resolver: Resolver, item: BlockDef | Variable
 ) -> tuple[int | None, int | None, tuple[int | None, ...]]:
     """The set, the binding and the dimensions. OpenGL has no sets."""
-    set = resolver.number(item.qualifiers, "set")
-    if set is None and resolver.unit.dialect.compiler == "vulkan":
-        set = 0
     lengths = tuple(resolver.length(one)[0] if one else None for one in item.dimensions)
-    return set, resolver.number(item.qualifiers, "binding"), lengths
+    return *set_and_binding(resolver, item), lengths
+
+
+def set_and_binding(resolver: Resolver, item: BlockDef | Variable) -> tuple[int | None, int | None]:
+    unit = resolver.unit
+    set, binding = (resolver.number(item.qualifiers, name) for name in ("set", "binding"))
+    if binding is not None:
+        name = item.type.name if isinstance(item, Variable) else item.qualifiers.storage
+        shift, older = unit.shifts.of(name or "", set or 0)
+        if shift != older:
+            message = (
+                f"these flags give `{item.name}` binding {binding + older} in glslang 12, "
+                f"and {binding + shift} in 16, which is shown"
+            )
+            unit.warn("compilers-differ", message, item.at)
+        binding += shift
+    if set is None and unit.dialect.compiler == "vulkan":
+        set = unit.shifts.default_set or 0
+    return set, binding
 
 
 def read_resources(resolver: Resolver) -> Iterator[Resource]:

@@ -22,6 +22,7 @@ from shaderlayout.readers.glsl.dialect import find_dialect
 from shaderlayout.readers.glsl.parser import DeclarationParser
 from shaderlayout.readers.glsl.preprocessing import GlslPreprocessor
 from shaderlayout.readers.glsl.sections import one_stage
+from shaderlayout.readers.glsl.shifts import Shifts
 from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.readers.options import Options, stage_named
 from shaderlayout.shader.entry_point import STAGE_NAMES
@@ -43,7 +44,7 @@ class Unit:
         stage = self.stage or stage_from_name(source.path)
         preprocessor = GlslPreprocessor(self.dialect, stage, finder)
         preprocessor.apply(options.definitions)
-        self.tokens = preprocessor.run(source)
+        self.tokens = preprocessor.run(source, "\n".join(options.values("-P")))
         self.includes = tuple(preprocessor.includes)
         self.warnings = preprocessor.warnings
         self._warned: set[tuple[str, int]] = set()
@@ -55,6 +56,7 @@ class Unit:
                 fix = "write `#include`, or give the macros with `-D`"
                 self.warnings.append(warning("assumed-macro", message, pragma.span, help=fix))
         self.stage = self.stage or stage
+        self.shifts = Shifts(options, self.stage)
 
         self.globals = DeclarationParser(self.tokens).parse_unit()
         self.structs: dict[str, StructDef] = {}

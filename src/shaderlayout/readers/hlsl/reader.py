@@ -15,7 +15,7 @@ from shaderlayout.readers.hlsl.model import Record, Variable
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.preprocessing import HlslPreprocessor, MatrixPragmas
 from shaderlayout.readers.hlsl.registers import bind_to_registers
-from shaderlayout.readers.hlsl.target import PROFILES, target_of
+from shaderlayout.readers.hlsl.target import PROFILES, doubt_compiler, target_of
 from shaderlayout.readers.hlsl.usage import names_reached
 from shaderlayout.readers.options import Options
 from shaderlayout.records import replace
@@ -39,7 +39,11 @@ def read(source: Source, options: Options, headers: Headers) -> Shader:
     return replace(
         shader,
         includes=tuple(preprocessor.includes),
-        diagnostics=(*preprocessor.warnings, *parser.lowering.report.warnings),
+        diagnostics=(
+            *doubt_compiler(options, source.path),
+            *preprocessor.warnings,
+            *parser.lowering.report.warnings,
+        ),
     )
 
 

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import listed
+from shaderlayout.readers.flags import glslang
 from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.flags.splitting import means_hlsl
 from shaderlayout.readers.options import Options
 from shaderlayout.records import record, replace
 from shaderlayout.rules import rule_sets
@@ -43,6 +48,12 @@ _LAYOUT_FLAGS = {
     "-fvk-use-dx-layout": (VULKAN_ROWS, VULKAN_ROWS, rule_sets.D3D_STRUCTURED),
     "-fvk-use-scalar-layout": (rule_sets.SCALAR_DXC,) * 3,
 }
+# With none of DXC's beside them, these say that glslang compiles the HLSL.
+_GLSLANG_FLAGS = (
+    *"-V -V100 -G -G100 -S -e -P --target-env -fshader-stage -fentry-point".split(),
+    glslang.DEFAULT_SET,
+    *glslang.SHIFTS,
+)
 
 
 @record(frozen=True, kw_only=True)
@@ -94,6 +105,17 @@ def target_of(options: Options) -> Target:
         stage=options.stage or PROFILES.get(profile or ""),
         entry=options.entry or options.last("-E"),
     )
+
+
+def doubt_compiler(options: Options, path: str) -> Iterator[Diagnostic]:
+    flag = next((each for each in options.flags if each.name in _GLSLANG_FLAGS), None)
+    if flag and not means_hlsl(options.flags):
+        yield warning(
+            "compilers-differ",
+            f"`{flag.name}` is a flag of glslang or glslc, but this is what DXC makes for Direct3D",
+            Span(path, 1, 1),
+            help="if one of those compiles this HLSL, read its SPIR-V; for DXC's, give `-spirv`",
+        )
 
 
 def _at_most_one(options: Options, *names: str) -> str | None:

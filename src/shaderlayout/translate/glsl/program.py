@@ -11,6 +11,7 @@ from shaderlayout.readers.glsl import declarations
 from shaderlayout.readers.glsl.declarations import BlockDef, StructDef
 from shaderlayout.readers.glsl.parser import QUALIFIERS
 from shaderlayout.readers.glsl.predefined import implementation_limit
+from shaderlayout.readers.glsl.resources import set_and_binding
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import STD140
 from shaderlayout.shader.block import Block
@@ -218,12 +219,13 @@ class _ProgramChecker:
         variable = Variable(written.name, type, "resource", written.at, readonly=True)
         bring_into_scope(scopes, variable, written)
         texture = texture_of(peel_arrays(type)[0])
+        set, binding = set_and_binding(scopes, written)
         self._program.bound.append(
             Bound(
                 variable,
                 _RESOURCE_KINDS[texture.kind] if texture else "sampler",
-                scopes.number(qualifiers, "set") or 0,
-                scopes.number(qualifiers, "binding"),
+                set or 0,
+                binding,
                 coherent=not _COHERENT.isdisjoint(qualifiers.words),
                 format=next(filter(_FORMAT.fullmatch, qualifiers.layout), None),
             )

@@ -1,0 +1,81 @@
+"""What glslang's `--shift-*-binding` and `--resource-set-binding` make of sets and bindings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.readers.flags import glslang
+from shaderlayout.readers.flags.spec import Flag
+from shaderlayout.readers.flags.splitting import unsupported_flag
+from shaderlayout.readers.glsl.type_names import resource_kind
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
+
+# Which flag moves a block's storage, or a kind of resource.
+_SHIFTED_AS: dict[str | None, str] = {
+    "uniform": "ubo",
+    "buffer": "ssbo",
+    "sampler": "sampler",
+    "combined_sampler": "combined_sampler",
+    "acceleration_structure": "as",
+    **dict.fromkeys(("texture", "uniform_texel_buffer", "input_attachment"), "texture"),
+    **dict.fromkeys(("storage_image", "storage_texel_buffer"), "image"),
+}
+# glslang 12 has no flags for these, and moves them with others.
+_FORMERLY = {"combined_sampler": "texture", "as": "ubo"}
+
+
+class Shifts:
+    def __init__(self, options: Options, stage: Stage | None) -> None:
+        self._shifts: dict[tuple[str, int | None], int] = {}
+        self._may_be_older = not any(
+            glslang.SHIFTS.get(flag.name) in _FORMERLY for flag in options.flags
+        )
+        sets: list[int] = []
+        for flag, numbers in _for_stage(options, stage):
+            if flag.name == glslang.DEFAULT_SET:
+                sets += numbers
+                continue
+            what = glslang.SHIFTS[flag.name]
+            if len(numbers) == 1:
+                self._shifts[what, None] = numbers[0]
+            elif len(numbers) % 2:
+                message = f"`{flag.name}` takes one shift, or pairs of a shift and a set"
+                raise UsageError("invalid-argument", message)
+            for shift, set in zip(numbers[::2], numbers[1::2], strict=False):
+                self._shifts[what, set] = shift
+        self.default_set = sets[0] if len(sets) == 1 else None  # glslang heeds none of several.
+
+    def of(self, name: str, set: int) -> tuple[int, int]:
+        """For a block's storage or a resource's type: the shift in glslang 16, and in 12."""
+        if not self._shifts:
+            return 0, 0
+        what = _SHIFTED_AS.get(resource_kind(name) or name, "")
+        if name.endswith("samplerBuffer"):
+            what = "combined_sampler"
+        formerly = _FORMERLY.get(what, what) if self._may_be_older else what
+        return self._shift(what, set), self._shift(formerly, set)
+
+    def _shift(self, what: str, set: int) -> int:
+        return self._shifts.get((what, set)) or self._shifts.get((what, None), 0)
+
+
+def _for_stage(options: Options, stage: Stage | None) -> Iterator[tuple[Flag, list[int]]]:
+    for flag in options.flags:
+        if flag.name not in glslang.SHIFTS and flag.name != glslang.DEFAULT_SET:
+            continue
+        only = STAGE_NAMES.get("".join(flag.values[:1]))
+        numbers = flag.values[bool(only) :]
+        if not numbers and flag.name == glslang.DEFAULT_SET:
+            raise unsupported_flag(f"`{flag.name}` with registers", glslang.COMPILES_HLSL)
+        if not numbers or not all(each.isdecimal() and len(each) < 10 for each in numbers):
+            message = f"`{flag.name}` takes a stage or none, and then whole numbers"
+            raise UsageError("invalid-argument", message)
+        if only and stage is None:
+            message = (
+                f"`{flag.name}` is for one stage, and this shader's name does not give its own"
+            )
+            raise UsageError("invalid-argument", message, help="give it with `--stage`")
+        if only in (None, stage):
+            yield flag, [int(each) for each in numbers]

@@ -1,0 +1,150 @@
+"""A build's flags are followed, passed over or refused, and never give a wrong answer quietly."""
+
+import re
+
+import pytest
+
+import shaderlayout
+from shaderlayout.readers.flags.splitting import means_hlsl, split_flags
+from support import glsl_reading
+from support.command import shaderlayout as command
+from support.glslang import compile_glsl
+from support.reading import codes, hlsl, refusal_by
+from support.tools import run_tool
+
+EVERY_KIND = """\
+#version 460
+#extension GL_EXT_ray_query : require
+layout(binding = 1) uniform U { float u; };
+layout(set = 1, binding = 2) uniform V { float v; };
+layout(binding = 3) readonly buffer B { float b; };
+layout(binding = 4) uniform texture2D plain;
+layout(binding = 5) uniform samplerShadow shadow;
+layout(binding = 6, r32f) uniform image2D image;
+layout(binding = 7) uniform textureBuffer texels;
+layout(binding = 8, r32f) uniform imageBuffer written;
+layout(binding = 9, input_attachment_index = 0) uniform subpassInput pass;
+layout(binding = 10) uniform sampler2D combined;
+layout(binding = 11) uniform samplerBuffer sampled;
+layout(binding = 12) uniform accelerationStructureEXT scene;
+void main() {}
+"""
+MOVED_SINCE_12 = ("combined", "sampled", "scene")
+
+
+def places(shader):
+    return {
+        each.name: (each.set, each.binding) for each in (*shader.blocks.values(), *shader.resources)
+    }
+
+
+@pytest.mark.filterwarnings("ignore::shaderlayout.ShaderWarning")
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--sib 100 --ssb 200 --sbb 300 --stb 400 --suavb 500 --shift-ubo-binding 600",
+        "--sub 600 --sub 50 1",
+        "--sub 50 1 --sub frag 20 --stb vert 90",
+        "--shift-cbuffer-bindings 0 1 70 0 --scb 30",
+        "--rsb 3 --sub 50 3 70 0",
+        "--rsb vert 2 --resource-set-binding frag 4",
+        "--rsb 3 --rsb 4",
+    ],
+)
+def test_shifts_give_the_bindings_that_glslang_gives(tmp_path, flags):
+    words = ["--target-env", "vulkan1.2", *flags.split(), "--quiet"]
+    theirs = places(shaderlayout.load(compile_glsl(tmp_path, "a.frag", EVERY_KIND, *words)))
+    ours = shaderlayout.load(tmp_path / "a.frag", flags=words)
+    assert places(ours).keys() == theirs.keys()
+    for name, (set, binding) in theirs.items():
+        if (set, binding) != places(ours)[name]:
+            said = f"`{name}` binding {binding} in glslang 12"
+            assert name in MOVED_SINCE_12 and any(said in d.message for d in ours.diagnostics)
+
+
+def test_the_flags_of_glslang_16_leave_no_doubt():
+    flags = "--stb 400 --sub 600 --scsb 700 --sab 800"
+    shader = shaderlayout.parse(EVERY_KIND, path="a.frag", flags=flags)
+    assert [places(shader)[name][1] for name in MOVED_SINCE_12] == [710, 711, 812]
+
+
+def test_a_translation_keeps_the_shifts(tmp_path):
+    (tmp_path / "a.comp").write_text(
+        "#version 450\nlayout(binding = 1) buffer B { float b; };"
+        "layout(binding = 2, r32f) uniform image2D i; void main() { b = imageSize(i).x; }"
+    )
+    flags = "-fssbo-binding-base 10 -fimage-binding-base compute 20".split()
+    done = command("translate", *flags, tmp_path / "a.comp", "--to", "hlsl")
+    assert re.findall(r"register\(u(\d+)", done.out) == ["11", "22"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--define-macro N=3",
+        "--D N=3 --D M --undef-macro M",
+        "-DM --U M '-P#define N 3'",
+        "--preamble-text '#define N K' --P '#define K 3'",
+        "-S comp -x glsl -DN=3",
+        "-S -x -H -M -R -ua:1 --sdub a 1 2 -DN=3",
+    ],
+)
+def test_macros_in_every_spelling(flags):
+    text = "#version 450\n#ifndef M\nbuffer B { float a[N]; };\n#endif"
+    assert shaderlayout.parse(text, flags=flags).block().size == 12
+
+
+@pytest.mark.parametrize(
+    "flags", ["--client opengl100", "--target-env opengl --target-env spirv1.0"]
+)
+def test_opengl_as_the_target(flags):
+    assert glsl_reading.read("", flags=flags).api == "opengl"
+
+
+def test_glslc_renames_no_entry_point_in_glsl():
+    shader = glsl_reading.read("void main() {}", stage="compute", flags="-fentry-point=other")
+    assert shader.entry_point().name == "main"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "code"),
+    [
+        ("uniform float a;", "-R", "unsupported-flag"),
+        ("layout(binding = 0) uniform atomic_uint a;", "-R", "unsupported-flag"),
+        ("", "-R --set-block-backing B buffer", "unsupported-flag"),
+        ("", "-D -e main", "unsupported-flag"),
+        ("", "-D a.hlsl", "unsupported-flag"),
+        ("", "-xhlsl", "unsupported-flag"),
+        ("", "-flimit=MaxLights", "unsupported-flag"),
+        ("", "-fhlsl-unused-resource-bindings=reserve-all", "unsupported-flag"),
+        ("", "-use-dx-layout", "unknown-flag"),
+        ("", "-E -DA", "invalid-argument"),
+        ("", "--sub 1 2 3", "invalid-argument"),
+        ("", "--sub frag", "invalid-argument"),
+        ("", "--sub frag 1", "invalid-argument"),
+    ],
+)
+def test_what_cannot_be_followed_is_refused(text, flags, code):
+    assert refusal_by(glsl_reading.read)(text, flags=flags).code == code
+
+
+@pytest.mark.parametrize("flags", ["-V", "--target-env=vulkan1.2", "--stb 4"])
+def test_hlsl_with_the_flags_of_glslang_is_doubted(flags):
+    with pytest.warns(shaderlayout.ShaderWarning):
+        assert codes(hlsl("cbuffer B { float a; }", flags)) == ["compilers-differ"]
+    assert codes(hlsl("cbuffer B { float a; }", f"{flags} -spirv")) == []
+
+
+@pytest.mark.parametrize("compiler", ["glslangValidator", "glslc"])
+def test_every_flag_in_the_help_is_known(compiler):
+    manual = run_tool(compiler, "--help", check=False).stdout
+    names = set(re.findall(r"(?m)(?:^  |\| )(--?[a-zA-Z][\w-]*)(?=[ ,=]|$)", manual))
+    compile_nothing = "-h --help -v --version -dumpversion -dumpfullversion --show-limits -E"
+    assert len(names) > 30
+    for name in sorted(names - set(compile_nothing.split())):
+        try:
+            flags, _ = split_flags([name, "a", "1", "2"])
+        except shaderlayout.Error as error:
+            assert error.code == "unsupported-flag", name
+        else:
+            assert flags and not means_hlsl(flags), name
