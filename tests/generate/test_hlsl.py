@@ -229,7 +229,8 @@ def test_each_variant_in_use_is_written_once_before_its_use():
     text = generate(shaderlayout.parse(VARIANTS, language="glsl"), "hlsl")
     structs = re.findall(r"(?m)^struct (\w+)", text)
     assert sorted(structs) == [
-        *("Inner", "Inner_padded", "Inner_padded_2", "Outer", "Outer_padded", "Outer_padded_2"),
+        *("Inner", "Inner_padded", "Inner_padded_row_major"),
+        *("Outer", "Outer_padded", "Outer_padded_row_major"),
         "Same",
     ]
     for name in structs:

@@ -100,7 +100,7 @@ class _ProgramChecker:
             )
         stage = next((entry.stage for entry in self._shader.entry_points), "compute")
         if stage != "compute":
-            message = f"this is a {stage} shader, and only compute shaders can be translated yet"
+            message = f"this is a {stage} shader, and only compute shaders can be translated"
             raise unit.error("unsupported-stage", message, mains[0].at)
         if mode := unit.modes.get("local_size_variable"):
             raise self._scopes.unsupported("a variable workgroup size", mode.at)

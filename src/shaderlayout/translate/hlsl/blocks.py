@@ -10,11 +10,13 @@ from shaderlayout.translate.tree.program import Bound, Program, unsupported
 from shaderlayout.translate.tree.symbols import Variable
 from shaderlayout.types.declared import Struct, peel_arrays
 from shaderlayout.types.interning import changed
-from shaderlayout.types.layouts import StructLayout, runtime_array
+from shaderlayout.types.layouts import Layout, StructLayout, runtime_array
 from shaderlayout.types.spelling import subscripts
+from shaderlayout.writers.hlsl.accessors import Accessors
 from shaderlayout.writers.hlsl.module import Module, braced
 from shaderlayout.writers.hlsl.padding import Padding, word_struct
 from shaderlayout.writers.hlsl.types import Types
+from shaderlayout.writers.hlsl.variants import Origin, suffixes
 
 _BUFFER = "RWByteAddressBuffer"
 
@@ -26,15 +28,27 @@ class Blocks:
     """
 
     def __init__(
-        self, program: Program, types: Types, padding: Padding, naming: Naming, registers: Registers
+        self, program: Program, types: Types, naming: Naming, registers: Registers
     ) -> None:
         self._program = program
         self._types = types
         self._names = types.module.names
-        self._padding = padding
         self._naming = naming
         self._registers = registers
         self.bound = {bound.variable: bound for bound in program.bound if bound.layout}
+        origins = {
+            variable: Origin(bound.layout, bound.layout.name, bound.rules)
+            for variable, bound in self.bound.items()
+            if bound.layout
+        }
+        self._cbuffers = {
+            variable: origin
+            for variable, origin in origins.items()
+            if variable.storage == "uniform" and _fits_cbuffer(origin.layout)
+        }
+        self._suffixes = suffixes(origins[each] for each in origins if each not in self._cbuffers)
+        self.padding = Padding(types, suffixes(self._cbuffers.values(), in_rows=True))
+        self.accessors = Accessors(types, self._suffixes)
         self.buffer_types: dict[Variable, str] = {}
         self._placements: dict[Struct, set[tuple[int, ...]]] = {}
         self._offsets: dict[tuple[Struct, tuple[int, ...]], dict[int, str]] = {}
@@ -43,7 +57,7 @@ class Blocks:
         """`None` for another view of a buffer that is declared already."""
         variable, layout = bound.variable, bound.layout
         assert layout is not None
-        if variable.storage == "uniform" and _fits_cbuffer(layout):
+        if variable in self._cbuffers:
             return self._cbuffer(bound, layout)
         for struct in structs_in(layout):
             self._placements.setdefault(struct.bare, set()).add(_placement(struct))
@@ -72,10 +86,10 @@ class Blocks:
     def _cbuffer(self, bound: Bound, layout: StructLayout) -> str:
         variable = bound.variable
         if not bound.is_nameless:
-            form = self._padding.form(changed(layout, name=f"{layout.name}Data"))
+            form = self.padding.form(changed(layout, name=f"{layout.name}Data"))
             return self._holding(bound, form.element)
         names = (self._naming.members[variable, index] for index in range(len(layout.members)))
-        lines = self._padding.cbuffer_members(list(zip(names, layout.members, strict=True)))
+        lines = self.padding.cbuffer_members(list(zip(names, layout.members, strict=True)))
         return braced(f"cbuffer {self._declarator(variable)}", lines, ";")
 
     def _holding(self, bound: Bound, struct: str) -> str:
@@ -89,12 +103,12 @@ class Blocks:
         heading = f"cbuffer {name} : register({register})"
         return braced(heading, [f"{struct} {self.name(variable)};"], ";")
 
-    def offset_name(self, block: Variable, struct: StructLayout, index: int) -> str:
+    def offset_name(self, struct: StructLayout, index: int) -> str:
         """The constant for a member's offset. A struct with several layouts has one for each."""
         names = self._offsets.setdefault((struct.bare, _placement(struct)), {})
         if index not in names:
-            rules = self.bound[block].rules if len(self._placements[struct.bare]) > 1 else None
-            parts = (struct.name or "Unnamed", rules, struct.members[index].name)
+            suffix = self._suffixes[struct, 0] if len(self._placements[struct.bare]) > 1 else ""
+            parts = (f"{struct.name or 'Unnamed'}{suffix}", struct.members[index].name)
             names[index] = self._names.claim("_".join(filter(None, parts)))
         return names[index]
 
@@ -110,7 +124,7 @@ def _placement(struct: StructLayout) -> tuple[int, ...]:
     return tuple(member.offset for member in struct.members)
 
 
-def _fits_cbuffer(layout: StructLayout) -> bool:
+def _fits_cbuffer(layout: Layout) -> bool:
     """Tried on a module of its own, so that a failure leaves no struct behind."""
     try:
         Padding(Types(Module())).form(layout)

@@ -42,20 +42,17 @@ from shaderlayout.translate.tree.expressions import (
 from shaderlayout.translate.tree.program import Program, unsupported
 from shaderlayout.translate.tree.textures import texture_of
 from shaderlayout.types.declared import BOOL, U32, Opaque, Scalar, Struct, Vector, peel_arrays
-from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.types import Types
 
 _PLACES = (Read, *ACCESSES)
 
 
 class ExpressionPrinter:
-    def __init__(
-        self, program: Program, types: Types, padding: Padding, naming: Naming, blocks: Blocks
-    ) -> None:
+    def __init__(self, program: Program, types: Types, naming: Naming, blocks: Blocks) -> None:
         self._program = program
         self._types = types
         self._naming = naming
-        self._places = Places(blocks, naming, types, padding, self.print)
+        self._places = Places(blocks, naming, types, self.print)
         self._values = Values(types)
         self._builtins = Builtins(types)
         self.textures = Textures(program, types, naming, self.print)

@@ -26,9 +26,8 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
 )
-from shaderlayout.writers.hlsl.accessors import Accessors, ByteBuffer
+from shaderlayout.writers.hlsl.accessors import ByteBuffer
 from shaderlayout.writers.hlsl.module import braced
-from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.types import Types
 
 
@@ -53,14 +52,13 @@ class Places:
         blocks: Blocks,
         naming: Naming,
         types: Types,
-        padding: Padding,
         print: Callable[[Expression], Text],
     ) -> None:
         self._blocks = blocks
         self._naming = naming
         self._types = types
-        self._padding = padding
-        self._accessors = Accessors(types)
+        self._padding = blocks.padding
+        self._accessors = blocks.accessors
         self._print = print
 
     def load(self, place: Expression, block: Variable) -> Text:
@@ -99,7 +97,7 @@ class Places:
         for step in steps:
             if isinstance(step, Member):
                 assert isinstance(layout, StructLayout)
-                terms.append(self._blocks.offset_name(block, layout, step.index))
+                terms.append(self._blocks.offset_name(layout, step.index))
                 layout = layout.members[step.index].layout
                 continue
             part, stride = self._elements(layout)

@@ -21,8 +21,8 @@ from shaderlayout.types.layouts import runtime_array
 from shaderlayout.types.numbers import round_up
 from shaderlayout.writers.hlsl.module import Module, braced
 from shaderlayout.writers.hlsl.names import comment
-from shaderlayout.writers.hlsl.padding import ROW, Padding
 from shaderlayout.writers.hlsl.types import Types
+from shaderlayout.writers.hlsl.variants import ROW
 
 # Each input's semantic, and the name of its parameter where a global takes its own.
 _INPUTS = {
@@ -44,9 +44,8 @@ class _Printer:
         self._types = types = Types(self._module)
         self._naming = naming = Naming(program, self._module.names)
         self._registers = Registers(program)
-        padding = Padding(types)
-        self._blocks = Blocks(program, types, padding, naming, self._registers)
-        self._expressions = ExpressionPrinter(program, types, padding, naming, self._blocks)
+        self._blocks = Blocks(program, types, naming, self._registers)
+        self._expressions = ExpressionPrinter(program, types, naming, self._blocks)
         self._statements = StatementPrinter(self._expressions, types, naming)
 
     def text(self) -> str:

@@ -53,4 +53,4 @@ class Program:
 
 
 def unsupported(feature: str, span: Span | None, help: str | None = None) -> InputError:
-    return InputError("unsupported-feature", f"{feature} cannot be translated yet", span, help=help)
+    return InputError("unsupported-feature", f"{feature} cannot be translated", span, help=help)

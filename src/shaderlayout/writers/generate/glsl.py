@@ -25,6 +25,7 @@ from shaderlayout.writers.generate.glsl_words import EXTENSIONS, NAMING
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses, heading
 from shaderlayout.writers.generate.members import holds_data, widest_scalar
 from shaderlayout.writers.generate.names import camel, pascal, upper_snake
+from shaderlayout.writers.generate.record_names import block_names
 from shaderlayout.writers.generate.shapes import (
     Field,
     Leaf,
@@ -128,7 +129,10 @@ class _Writer:
             declared=lambda buffer: [field.shape for field in buffer.record.fields],
             spelling=self._spelling,
         )
-        self._names = [self._block_name(buffer) for buffer in buffers]
+        uses = [buffer.use for buffer in buffers]
+        self._type_uses = Counter(buffer.record.name for buffer in buffers)
+        wanted = block_names(uses, [self._block_name(buffer) for buffer in buffers])
+        self._names = self._document.scope.claim_all(wanted)
         self._pointers = {
             buffer.use.name: name
             for buffer, name in zip(buffers, self._names, strict=True)
@@ -149,8 +153,9 @@ class _Writer:
         if not isinstance(layout, StructLayout):
             name = f"{pascal(name)}Block"
         elif _is_variable(buffer):
-            name = layout.name if scope.is_free(layout.name) else f"{pascal(name)}Block"
-        return scope.claim(name)
+            is_own = scope.is_free(layout.name) and self._type_uses[layout.name] == 1
+            name = layout.name if is_own else f"{pascal(name)}Block"
+        return name
 
     def output(self, heading: str) -> Output:
         bound = [each for each in self._buffers if each.block.kind in ("uniform", "storage")]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import LayoutError
@@ -28,6 +28,8 @@ from shaderlayout.types.layouts import ArrayLayout, Layout, Member, StructLayout
 from shaderlayout.types.spelling import subscripts
 from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Planners
+from shaderlayout.writers.generate.fields import described
+from shaderlayout.writers.generate.hlsl_pieces import Joiner, Pieces, Whole
 from shaderlayout.writers.generate.inputs import (
     Input,
     Output,
@@ -37,12 +39,15 @@ from shaderlayout.writers.generate.inputs import (
     no_spelling,
 )
 from shaderlayout.writers.generate.members import data_members, is_open
-from shaderlayout.writers.generate.names import Naming
+from shaderlayout.writers.generate.names import Naming, remark
+from shaderlayout.writers.generate.record_names import block_names
 from shaderlayout.writers.generate.shapes import components, leaves_in, records_in
 from shaderlayout.writers.hlsl.accessors import Accessors, ByteBuffer
 from shaderlayout.writers.hlsl.module import Module, braced
 from shaderlayout.writers.hlsl.padding import Padding, word_struct
+from shaderlayout.writers.hlsl.paths import Path
 from shaderlayout.writers.hlsl.types import Types
+from shaderlayout.writers.hlsl.variants import Origin, plain_names, suffixes
 
 OPTIONS = ()
 
@@ -58,6 +63,7 @@ _BYTES = Dialect(
 )
 _LONGEST_VALUE = 65536  # The elements of an array that is loaded whole; FXC allows no more.
 _PARAMETERS = ("element", *(f"i{depth}" for depth in range(8)))  # They would hide a global.
+_LOCALS = ("i", "result")  # As these would, in the functions that join pieces.
 _CONVENTION = """\
 // A matrix from GLSL, WGSL or SPIR-V is declared as its transpose: m[i] is still column i,
 // and a * b is mul(b, a)."""
@@ -68,16 +74,20 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     buffers = [next(planners.buffers(use, [_BYTES], use.name)) for use in distinct_uses(inputs)]
     buffers = [buffer for buffer in buffers if buffer.record.fields]
     module = Module()
-    writers = {
-        index: _Writer(module, index) for index in {matrix_index(each.block) for each in buffers}
-    }
     module.names.reserve(_PARAMETERS)
-    names = module.names.claim_all((buffer.use.name for buffer in buffers), ("value",))
+    uses = [buffer.use for buffer in buffers]
+    wanted = block_names(uses, [use.name for use in uses])
+    names = module.names.claim_all(wanted, ("value", *_LOCALS))
+    indices = {matrix_index(each.block) for each in buffers}
+    # In modules of their own, so that a refusal leaves no unused struct in the file.
+    trials = {index: Padding(Types(Module(), index)) for index in indices}
+    plans = [_plan(each, trials[matrix_index(each.block)]) for each in buffers]
+    writers = _writers(module, plans)
     sections: list[str] = []
-    warnings: list[Diagnostic] = []
-    for buffer, name in zip(buffers, names, strict=True):
+    for plan, name in zip(plans, names, strict=True):
+        buffer = plan.buffer
         try:
-            sections += writers[matrix_index(buffer.block)].block(buffer, name, warnings)
+            sections += writers[matrix_index(buffer.block)].block(plan, name)
         except LayoutError as error:
             message, help = error.diagnostic.message, error.diagnostic.help or _BYTES.way_out
             raise no_spelling(buffer.block, [], f"has no spelling: {message}", help) from None
@@ -88,7 +98,72 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     if any(scalar.size == 2 for scalar in _scalars_in(buffers)):
         notes.append("// Compile with -enable-16bit-types.")
     text = "\n\n".join(["\n".join(notes), *module.definitions, *sections])
-    return Output(f"{text}\n", warnings)
+    return Output(f"{text}\n", [plan.doubt for plan in plans if plan.doubt])
+
+
+class _Plan(NamedTuple):
+    """What holds a block. Only a `cbuffer` has `pieces`."""
+
+    buffer: Buffer
+    holder: Literal["cbuffer", "words", "bytes"]
+    pieces: Pieces | None = None
+    doubt: Diagnostic | None = None
+
+    @property
+    def is_struct(self) -> bool:
+        """A `ConstantBuffer<T>`, since a `cbuffer` can be no array and can hold no bit-field."""
+        declared = self.pieces.declared if self.pieces else ()
+        return bool(self.buffer.block.dimensions) or any(member.bits for member in declared)
+
+    @property
+    def declared(self) -> StructLayout:
+        """The block's own struct, if all its members are whole."""
+        assert self.pieces
+        layout, name = self.buffer.block.layout, self.buffer.use.name
+        if not isinstance(layout, StructLayout):
+            name += "Block"
+        elif not self.pieces.are_split:
+            return layout
+        else:
+            name = f"{layout.name or name}_pieces"
+        return StructLayout(name, self.pieces.declared, checked=False)
+
+    def origin(self, layout: Layout) -> Origin:
+        block, use = self.buffer.block, self.buffer.use
+        return Origin(layout, use.name, block.rules, use.stem, matrix_index(block))
+
+
+def _plan(buffer: Buffer, trial: Padding) -> _Plan:
+    block = buffer.block
+    if block.kind in ("storage", "buffer_reference"):
+        return _Plan(buffer, "bytes")
+    pieces = Pieces(_members(block), trial)
+    plan = _Plan(buffer, "cbuffer", pieces)
+    try:
+        if plan.is_struct:
+            trial.form(plan.declared)
+        else:
+            trial.cbuffer_members([(member.name, member) for member in pieces.declared])
+    except LayoutError as error:
+        if not (buffer.record.tail or _needs_typed_loads(buffer)):
+            return _Plan(buffer, "words")
+        reason = error.diagnostic.message
+        message = f"`{buffer.use.name}` is a ByteAddressBuffer here, since {reason}"
+        return _Plan(buffer, "bytes", doubt=warning("kind-changed", message, block.span))
+    return plan
+
+
+def _writers(module: Module, plans: Sequence[_Plan]) -> dict[Major, _Writer]:
+    """One for each meaning that `m[i]` has in the inputs."""
+    in_rows = [plan.origin(plan.declared) for plan in plans if plan.pieces]
+    by_address = [plan.origin(plan.buffer.block.layout) for plan in plans if not plan.pieces]
+    wanted = plain_names([*(plan.origin(plan.buffer.block.layout) for plan in plans), *in_rows])
+    padded, loaded = suffixes(in_rows, in_rows=True), suffixes(by_address)
+    writers = {}
+    for index in {matrix_index(plan.buffer.block) for plan in plans}:
+        types = Types(module, index, wanted)
+        writers[index] = _Writer(Padding(types, padded), Accessors(types, loaded))
+    return writers
 
 
 def _scalars_in(buffers: Sequence[Buffer]) -> set[Scalar]:
@@ -104,112 +179,87 @@ def _register(block: Block, letter: str) -> str:
     return f" : register({', '.join(parts)})" if parts else ""
 
 
-def _members(block: Block, name: str) -> list[tuple[str, Member]]:
+def _members(block: Block) -> list[tuple[str, Member]]:
     layout = block.layout
     if not isinstance(layout, StructLayout):
-        return [(name, Member(name, layout, 0))]
+        return [("value", Member("value", layout, 0))]
     return data_members(layout)
 
 
-class _Path(NamedTuple):
-    """The way to a member: its functions' names and parameters, and the terms of its address."""
-
-    name: str
-    parameters: tuple[str, ...]
-    terms: tuple[str, ...]
-    offset: int = 0
-
-    @property
-    def address(self) -> str:
-        return " + ".join([str(self.offset)] * bool(self.offset or not self.terms) + [*self.terms])
-
-    def element(self, stride: int) -> _Path:
-        index = f"i{sum(term[0].isdigit() for term in self.terms)}"
-        parameters, terms = (
-            (*self.parameters, f"uint {index}"),
-            (*self.terms, f"{stride} * {index}"),
-        )
-        return self._replace(parameters=parameters, terms=terms)
-
-
 class _Writer:
-    def __init__(self, file: Module, index: Major) -> None:
-        # One struct is two in HLSL if the inputs differ in what `m[i]` means.
-        self._module = Module()
-        self._module.names, self._module.definitions = file.names, file.definitions
-        self._types = Types(self._module, index)
-        self._padding = Padding(self._types)
-        self._trial = Padding(Types(Module(), index))
-        self._accessors = Accessors(self._types)
+    def __init__(self, padding: Padding, accessors: Accessors) -> None:
+        self._types = padding.types
+        self._module = padding.types.module
+        self._padding = padding
+        self._accessors = accessors
 
-    def block(self, buffer: Buffer, name: str, warnings: list[Diagnostic]) -> list[str]:
-        block = buffer.block
+    def block(self, plan: _Plan, name: str) -> list[str]:
+        block = plan.buffer.block
         if block.kind == "buffer_reference":
-            path = _Path(name, ("RWByteAddressBuffer bytes", "uint address"), ("address",))
+            path = Path(name, ("RWByteAddressBuffer bytes", "uint address"), ("address",))
             return ["\n".join(self._functions(block, ByteBuffer("bytes"), path, can_store=True))]
-        if block.kind == "storage":
-            return self._bytes(block, name, can_store=block.access != "read")
-        try:
-            self._trial_cbuffer(block, name)
-        except LayoutError as error:
-            reason = error.diagnostic.message
-        else:
-            return (
-                self._cbuffer_array(block, name) if block.dimensions else self._cbuffer(block, name)
-            )
-        if buffer.record.tail or _needs_typed_loads(buffer):
-            message = f"`{buffer.use.name}` is a ByteAddressBuffer here, since {reason}"
-            warnings.append(warning("kind-changed", message, block.span))
-            return self._bytes(block, name, can_store=False)
-        return self._words(block, name)
+        if plan.holder == "words":
+            return self._words(block, name)
+        if plan.pieces is None:
+            return self._bytes(block, name, block.kind == "storage" and block.access != "read")
+        if plan.is_struct:
+            return self._constant_buffer(block, name, plan.pieces, plan.declared)
+        return self._cbuffer(block, name, plan.pieces)
 
-    def _trial_cbuffer(self, block: Block, name: str) -> None:
-        """In a module of its own, so that a refusal leaves no unused struct in the file."""
-        if block.dimensions:
-            self._trial.form(block.layout)
-        else:
-            self._trial.cbuffer_members(_members(block, name))
-
-    def _cbuffer(self, block: Block, name: str) -> list[str]:
-        members, names = _members(block, "value"), self._module.names
-        for _, member in members:  # Types take their names first.
+    def _cbuffer(self, block: Block, name: str, pieces: Pieces) -> list[str]:
+        members, names = pieces.declared, self._module.names
+        for member in members:  # Types take their names first.
             self._padding.form(member.layout)
-        wanted = [key for key, _ in members]
+        wanted = [member.name for member in members]
         if not isinstance(block.layout, StructLayout) or any(key in names for key in wanted):
             wanted = [f"{block.instance or name}_{key}" for key in wanted]
-        named = list(zip(names.claim_all(wanted), (member for _, member in members), strict=True))
+        own = names.claim_all(wanted, _LOCALS if pieces.are_split else ())
         keyword, letter = ("tbuffer", "t") if block.register == "t" else ("cbuffer", "b")
-        opening = f"{keyword} {name}{_register(block, letter)}"
-        loads = [
-            line
-            for (key, _), (own, member) in zip(members, named, strict=True)
-            for line in self._plain_load(_Path(f"{name}_{key}", (), ()), own, member.layout)
-        ]
-        text = braced(opening, self._padding.cbuffer_members(named), ";")
-        return [text, *["\n".join(loads)] * bool(loads)]
+        lines = self._padding.cbuffer_members(list(zip(own, members, strict=True)))
+        text = braced(f"{keyword} {name}{_register(block, letter)}", lines, ";")
+        return self._with_loads(text, block, pieces, Path(f"load_{name}"), own.__getitem__)
 
-    def _cbuffer_array(self, block: Block, name: str) -> list[str]:
-        layout = block.layout
-        if not isinstance(layout, StructLayout):
-            layout = StructLayout(f"{name}Block", [Member("value", layout, 0)])
-        type = self._padding.form(layout).element
-        lines = [f"ConstantBuffer<{type}> {name}{_count(block)}{_register(block, 'b')};"]
-        path = _Path(name, ("uint element",), ())
-        return ["\n".join([*lines, *self._plain_load(path, f"{name}[element]", layout)])]
+    def _constant_buffer(
+        self, block: Block, name: str, pieces: Pieces, struct: StructLayout
+    ) -> list[str]:
+        type = self._padding.form(struct).element
+        text = f"ConstantBuffer<{type}> {name}{_count(block)}{_register(block, 'b')};"
+        path, value = Path(f"load_{name}"), name
+        if block.dimensions:
+            path, value = path._replace(parameters=("uint element",)), f"{name}[element]"
+        if not pieces.are_split:
+            return ["\n".join([text, *self._plain_load(path, value, struct)])]
+        own = self._types.member_names(struct.bare)
+        return self._with_loads(text, block, pieces, path, lambda piece: f"{value}.{own[piece]}")
 
-    def _plain_load(self, path: _Path, value: str, layout: Layout) -> Iterator[str]:
+    def _with_loads(
+        self, text: str, block: Block, pieces: Pieces, root: Path, owner: Callable[[int], str]
+    ) -> list[str]:
+        """A declaration, then a function for each member that is padded or in pieces."""
+        joiner, notes = Joiner(self._padding, self._accessors), []
+        for (key, member), held in zip(_members(block), pieces.held, strict=True):
+            path, layout = root.member(key), member.layout
+            if isinstance(held, Whole):
+                for line in self._plain_load(path, owner(held.piece), layout):
+                    joiner.add(line)
+            else:
+                call = joiner.load(held, layout, path, owner)
+                source = f"{described(layout, block.language)} {key}"
+                notes.append(f"// {remark(f'{source} is in pieces, which {call} joins.')}")
+        return ["\n".join([*notes, text]), *["\n".join(joiner.lines)] * bool(joiner.lines)]
+
+    def _plain_load(self, path: Path, value: str, layout: Layout) -> Iterator[str]:
         """A padded struct in a cbuffer is read as a plain one through a function."""
         stride = 0
         while isinstance(layout, ArrayLayout):
             path = path.element(layout.stride)
-            value += f"[{path.parameters[-1].split()[-1]}]"
+            value += f"[{path.arguments[-1]}]"
             stride = layout.stride if layout.length != 1 else 0
             layout = layout.element
         if (plain := self._padding.to_plain(layout, value, stride)) != value:
             self._padding.to_padded(layout, value, stride)  # Defines the way back as well.
-            name = self._module.names.claim(f"load_{path.name}")
-            type = self._types.name(layout.bare)
-            yield f"{type} {name}({', '.join(path.parameters)}) {{ return {plain}; }}"
+            name = self._module.names.claim(path.name)
+            yield f"{path.heading(self._types.name(layout.bare), name)} {{ return {plain}; }}"
 
     def _words(self, block: Block, name: str) -> list[str]:
         type = word_struct(self._module, f"{name}Words", block.size)
@@ -225,22 +275,21 @@ class _Writer:
         return [declaration, self._over(block, name, type, can_store)]
 
     def _over(self, block: Block, name: str, type: str, can_store: bool) -> str:
-        buffer, path = ByteBuffer(name, type), _Path(name, (), ())
+        buffer, path = ByteBuffer(name, type), Path(name)
         if block.dimensions:
-            buffer, path = ByteBuffer(f"{name}[element]", type), _Path(name, ("uint element",), ())
+            buffer, path = ByteBuffer(f"{name}[element]", type), Path(name, ("uint element",))
         return "\n".join(self._functions(block, buffer, path, can_store))
 
     def _functions(
-        self, block: Block, buffer: ByteBuffer, root: _Path, can_store: bool
+        self, block: Block, buffer: ByteBuffer, root: Path, can_store: bool
     ) -> Iterator[str]:
         """For every member at every depth. An array's take none, some or all of its indices."""
 
-        def members(layout: StructLayout, outer: _Path) -> Iterator[str]:
+        def members(layout: StructLayout, outer: Path) -> Iterator[str]:
             for key, member in data_members(layout):
-                name, offset = f"{outer.name}_{key}", outer.offset + member.offset
-                yield from visit(member, outer._replace(name=name, offset=offset))
+                yield from visit(member, outer.member(key, member.offset))
 
-        def visit(member: Member, path: _Path) -> Iterator[str]:
+        def visit(member: Member, path: Path) -> Iterator[str]:
             claim, layout = self._module.names.claim, member.layout
             load, store = claim(f"load_{path.name}"), can_store and claim(f"store_{path.name}")
             if isinstance(layout, ArrayLayout) and is_open(layout) and "address" not in path.terms:
@@ -264,12 +313,11 @@ class _Writer:
             return members(block.layout, root)
         return visit(Member("", block.layout, 0), root)
 
-    def _load(self, name: str, buffer: ByteBuffer, member: Member, path: _Path) -> str:
+    def _load(self, name: str, buffer: ByteBuffer, member: Member, path: Path) -> str:
         value = self._accessors.load_member(buffer, member, path.address)
-        type = self._types.name(member.layout.bare)
-        return f"{type} {name}({', '.join(path.parameters)}) {{ return {value}; }}"
+        return f"{path.heading(self._types.name(member.layout.bare), name)} {{ return {value}; }}"
 
-    def _store(self, name: str, buffer: ByteBuffer, member: Member, path: _Path) -> str:
+    def _store(self, name: str, buffer: ByteBuffer, member: Member, path: Path) -> str:
         call = self._accessors.store_member(buffer, member, path.address, "value")
         parameters = [*path.parameters, self._types.declare(member.layout.bare, "value")]
         return f"void {name}({', '.join(parameters)}) {{ {call}; }}"

@@ -9,6 +9,7 @@ from shaderlayout.types.spelling import spell
 from shaderlayout.writers.generate.inputs import Use
 from shaderlayout.writers.generate.names import identifier, pascal
 from shaderlayout.writers.generate.shapes import Leaf, Record, Run, Shape, records_in
+from shaderlayout.writers.variants import layout_traits, told_apart
 
 
 def struct_names(uses: Mapping[Record, Use], blocks: Container[Record]) -> dict[Record, str]:
@@ -25,7 +26,7 @@ def struct_names(uses: Mapping[Record, Use], blocks: Container[Record]) -> dict[
         if len(records) == 1:
             wanted[records[0]] = name
             continue
-        wanted |= _told_apart(name, dict(_traits(records, uses)))
+        wanted |= told_apart(name, dict(_traits(records, uses)))
         if len(roots := [record for record in records if record in blocks]) == 1:
             wanted[roots[0]] = name
     order = sorted(wanted, key=lambda each: (wanted[each] != each.name, each not in blocks))
@@ -35,35 +36,28 @@ def struct_names(uses: Mapping[Record, Use], blocks: Container[Record]) -> dict[
 def _traits(
     records: Sequence[Record], uses: Mapping[Record, Use]
 ) -> Iterator[tuple[Record, list[str]]]:
-    """The file that first declared it so, its rules, its majorness, its size and its alignment."""
+    """The file that first declared it so, its layout, and the first block that holds it."""
     files: dict[Type | None, str] = {}
     for record in records:
         use = uses[record]
-        majors = {field.major for inner in records_in([record]) for field in inner.fields}
-        yield (
-            record,
-            [
-                files.setdefault(record.declared, use.stem),
-                identifier(use.block.rules or "stated"),
-                "row_major" if "row" in majors else "",
-                f"size{record.size}",
-                f"align{record.align}",
-            ],
-        )
+        fields = (field for inner in records_in([record]) for field in inner.fields)
+        majors = {field.major for field in fields if field.major}
+        file = files.setdefault(record.declared, use.stem)
+        layout = layout_traits(use.block.rules, majors, record.size)
+        yield record, [file, *layout, f"align{record.align}", identifier(use.name)]
 
 
-def _told_apart(name: str, traits: Mapping[Record, list[str]]) -> dict[Record, str]:
-    """Each name gains only the traits in which its record differs from the others."""
-    if len(traits) == 1 or not any(traits.values()):
-        return dict.fromkeys(traits, name)
-    groups: dict[str, dict[Record, list[str]]] = {}
-    for record, (first, *rest) in traits.items():
-        groups.setdefault(first, {})[record] = rest
-    found: dict[Record, str] = {}
-    for trait, group in groups.items():
-        is_telling = trait and len(groups) > 1
-        found |= _told_apart(f"{name.rstrip('_')}_{trait}" if is_telling else name, group)
-    return found
+def block_names(uses: Sequence[Use], wanted: Sequence[str]) -> list[str]:
+    """Two blocks that want one name gain those of their files, or else their bindings."""
+    namesakes: dict[str, dict[int, list[str]]] = {}
+    for index, (use, name) in enumerate(zip(uses, wanted, strict=True)):
+        binding = "" if use.block.binding is None else f"binding{use.block.binding}"
+        traits = [use.stem, identifier(use.block.kind), f"set{use.block.set or 0}", binding]
+        namesakes.setdefault(name, {})[index] = traits
+    found: dict[int, str] = {}
+    for name, group in namesakes.items():
+        found |= told_apart(name, group)
+    return [found[index] for index in range(len(uses))]
 
 
 def _spelled(type: Type) -> str:

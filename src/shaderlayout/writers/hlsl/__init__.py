@@ -5,6 +5,8 @@
     padding = Padding(types)              cbuffers, padded structs, conversions to plain ones
     accessors = Accessors(types)          loads and stores on byte-address buffers
 
+`variants` plans the names that tell the forms of one struct apart.
+
 Each method returns a piece of text, and adds to the module whatever that text needs. The file is
 then `module.definitions` followed by the caller's own text.
 """

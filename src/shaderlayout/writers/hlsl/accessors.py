@@ -23,6 +23,7 @@ from shaderlayout.types.layouts import (
 )
 from shaderlayout.writers.hlsl.module import braced, for_each
 from shaderlayout.writers.hlsl.types import Types, no_spelling
+from shaderlayout.writers.hlsl.variants import Suffixes, storage
 
 
 class ByteBuffer(NamedTuple):
@@ -39,7 +40,10 @@ def offset_by(address: str, offset: int) -> str:
 
 
 class Accessors:
-    def __init__(self, types: Types) -> None:
+    """`suffixes` tell apart the functions for the layouts of one struct."""
+
+    def __init__(self, types: Types, suffixes: Suffixes | None = None) -> None:
+        self._suffixes = suffixes or {}
         self._types = types
         self._module = types.module
 
@@ -82,7 +86,9 @@ class Accessors:
                 ],
             )
 
-        name = self._module.define(("length", buffer.type), "array_length", write)
+        name = self._module.define(
+            ("length", buffer.type), f"array_length{_kind(buffer.type)}", write
+        )
         return f"{name}({buffer.text}, {offset}, {stride})"
 
     def indexed_vector(self, matrix: MatrixLayout) -> tuple[VectorLayout, int]:
@@ -103,7 +109,7 @@ class Accessors:
             else:
                 lines = [
                     f"result{selector} = {self._load_part(buffer, part)};"
-                    for selector, part in self._parts(layout)
+                    for selector, part in self.parts(layout)
                 ]
             return [f"{types.declare(layout.bare, 'result')};", *lines, "return result;"]
 
@@ -125,7 +131,7 @@ class Accessors:
                 return for_each(_fixed_length(layout), f"{element};")
             return [
                 f"{self._store_part(buffer, part, f'value{selector}')};"
-                for selector, part in self._parts(layout)
+                for selector, part in self.parts(layout)
             ]
 
         def heading(name: str) -> str:
@@ -142,23 +148,32 @@ class Accessors:
         heading: Callable[[str], str],
         body: Callable[[], list[str]],
     ) -> str:
-        wanted = f"{verb}_{self._types.label(layout.bare)}{self._arrangement(layout)}"
+        label = self._types.label(layout.bare)
         return self._module.define(
-            (verb, buffer_type, _storage(layout)),
-            wanted,
+            (verb, buffer_type, label, storage(layout, self._types.matrix_index)),
+            f"{verb}_{label}{self._arrangement(layout)}{_kind(buffer_type)}",
             lambda name: braced(heading(name), body()),
         )
 
     def _arrangement(self, layout: Layout) -> str:
         """What tells one function's name from that of another for the same type."""
+        if isinstance(layout, StructLayout):
+            return self._suffixes.get((layout, 0), "")
         if isinstance(layout, MatrixLayout):
             across = "" if layout.major == self._types.matrix_index else "_transposed"
             return across + ("" if layout.stride == 16 else f"_stride{layout.stride}")
-        if isinstance(layout, VectorLayout | ArrayLayout) and layout.extent != layout.data_size:
+        if isinstance(layout, VectorLayout) and layout.extent != layout.data_size:
             return f"_stride{layout.stride}"
+        if isinstance(layout, ArrayLayout):
+            element = layout.element
+            tight = element.extent
+            if isinstance(element, ArrayLayout):
+                tight = (element.length or 0) * element.stride
+            is_padded = layout.length != 1 and layout.stride != tight
+            return self._arrangement(element) + f"_stride{layout.stride}" * is_padded
         return ""
 
-    def _parts(self, layout: Layout) -> Iterator[tuple[str, Member]]:
+    def parts(self, layout: Layout) -> Iterator[tuple[str, Member]]:
         """How each part of a struct, a matrix or a vector is selected, and where it lies."""
         if isinstance(layout, StructLayout):
             for name, member in self._types.members(layout):
@@ -198,6 +213,13 @@ class Accessors:
         return self.store(buffer, member.layout, address, value)
 
 
+def _kind(buffer_type: str) -> str:
+    """Not an overload: before HLSL 2021, two structs of the same members are ambiguous."""
+    if buffer_type.endswith("RWByteAddressBuffer"):
+        return "_coherent" * (buffer_type != "RWByteAddressBuffer")
+    return "_readonly" if buffer_type == "ByteAddressBuffer" else f"_from_{buffer_type}"
+
+
 def _count(length: int) -> str:
     return str(length) if length > 1 else ""
 
@@ -221,17 +243,3 @@ def _tight(layout: Layout) -> tuple[Scalar, int] | None:
     if layout.extent != length * scalar.size:
         raise no_spelling(f"a bool has 4 bytes in HLSL, not {layout.extent // length}")
     return scalar, length
-
-
-def _storage(layout: Layout) -> object:
-    """Equal for layouts that differ only in size and alignment, which can share a function."""
-    match layout:
-        case StructLayout():
-            return layout.bare, *((m.offset, m.bits, _storage(m.layout)) for m in layout.members)
-        case ArrayLayout():
-            return layout.length, layout.stride, _storage(layout.element)
-        case MatrixLayout():
-            return layout.bare, layout.major, layout.stride
-        case VectorLayout():
-            return layout.bare, layout.stride
-    return layout.bare

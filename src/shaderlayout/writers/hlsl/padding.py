@@ -3,7 +3,7 @@
 A cbuffer is rows of 16 bytes. A struct, an array or a matrix starts a row, and so does each of an
 array's elements, but nothing is padded at its end and a vector moves only if it would cross a row.
 So a member can be pushed later with padding, and never earlier. A layout that needs a member
-earlier, as std430 often does, has no spelling; `word_struct` serves for those.
+earlier, as std430 often does, is refused here; `word_struct` holds any layout.
 """
 
 from __future__ import annotations
@@ -29,8 +29,7 @@ from shaderlayout.types.spelling import subscripts
 from shaderlayout.writers.hlsl.module import Module, braced, for_each
 from shaderlayout.writers.hlsl.names import Names
 from shaderlayout.writers.hlsl.types import Types, no_spelling
-
-ROW = 16
+from shaderlayout.writers.hlsl.variants import ROW, Suffixes, wide_stride
 
 
 class Form(NamedTuple):
@@ -47,12 +46,12 @@ class Form(NamedTuple):
 
 
 class Padding:
-    """`suffix` ends the name of a padded struct."""
+    """`suffixes` tell apart the padded forms of one struct."""
 
-    def __init__(self, types: Types, suffix: str = "padded") -> None:
-        self._types = types
+    def __init__(self, types: Types, suffixes: Suffixes | None = None) -> None:
+        self.types = types
         self._module = types.module
-        self._suffix = suffix
+        self._suffixes = suffixes or {}
         self._forms: dict[tuple[Layout, int], Form] = {}
 
     def cbuffer_members(self, members: Sequence[tuple[str, Member]]) -> list[str]:
@@ -67,10 +66,18 @@ class Padding:
             lines.append(f"{form.declare(name)} : packoffset(c{row}{component});")
         return lines
 
+    def holds(self, member: Member, end: int | None) -> bool:
+        """Whether a cbuffer can declare it at its offset, with the next member at `end`."""
+        try:
+            form = self.form(member.layout)
+        except LayoutError:
+            return False
+        can_start = _next_offset(member.offset, member.layout, form) == member.offset
+        return can_start and (end is None or member.offset + form.size <= end)
+
     def form(self, layout: Layout, path: str = "", stride: int = 0) -> Form:
         """`stride` is that of the array which it is an element of. `path` is for messages."""
-        if stride <= round_up(layout.extent, ROW):
-            stride = 0
+        stride = wide_stride(layout, stride)
         if (layout, stride) not in self._forms:
             self._forms[layout, stride] = self._form(layout, path, stride)
         return self._forms[layout, stride]
@@ -81,7 +88,7 @@ class Padding:
         if isinstance(layout, ArrayLayout):
             return self._array(layout, path)
         try:
-            name = self._types.name(layout.bare)
+            name = self.types.name(layout.bare)
         except LayoutError as error:
             raise no_spelling(f"`{path}`: {error.diagnostic.message}") from None
         part = component_of(layout)
@@ -100,7 +107,7 @@ class Padding:
             raise _refusal(path, f"has its {layout.major}s {layout.stride} bytes apart, not 16")
         # DXC counts 4 bytes for each component of the last vector, even for 16-bit ones.
         size = ROW * (layout.vector_count - 1) + 4 * layout.vector_length
-        return Form(f"{self._types.orientation(layout)} {name}", (), size, starts_row=True)
+        return Form(f"{self.types.orientation(layout)} {name}", (), size, starts_row=True)
 
     def _array(self, layout: ArrayLayout, path: str) -> Form:
         if layout.length is None:
@@ -116,7 +123,7 @@ class Padding:
     def _struct(self, layout: StructLayout, path: str, stride: int) -> Form:
         if runtime_array(layout):
             raise _refusal(path, "ends in an array of no fixed length")
-        own = self._types.members(layout)
+        own = self.types.members(layout)
         names = Names(members=True)
         names.reserve(name for name, _ in own)
         placed = sorted(own, key=lambda pair: pair[1].offset)
@@ -125,18 +132,27 @@ class Padding:
             lines += _filler(size, stride, names)
             size = stride
         if len(lines) == len(own) and placed == own and all(self._is_plain(m) for _, m in own):
-            return Form(self._types.name(layout.bare), (), size, starts_row=True)
+            return Form(self.types.name(layout.bare), (), size, starts_row=True)
         name = self._module.define(
             ("padded", layout.bare, *lines),
-            f"{layout.name or 'Unnamed'}_{self._suffix}",
+            f"{self.types.stem(layout.bare)}_padded{self._suffix(layout, stride)}",
             lambda name: braced(f"struct {name}", lines, ";"),
         )
         return Form(name, (), size, starts_row=True, padded=True)
 
+    def _suffix(self, layout: Layout, stride: int) -> str:
+        """That of a struct, or of an array's."""
+        levels, element = array_levels(layout)
+        if not isinstance(element, StructLayout):
+            return ""
+        stride = levels[-1].stride * (levels[-1].length != 1) if levels else stride
+        return self._suffixes.get((element, wide_stride(element, stride)), "")
+
     def _is_plain(self, member: Member) -> bool:
-        """A matrix never is: in a cbuffer it must say its orientation."""
+        """A matrix never is: in a cbuffer it must say its orientation. Nor is a bit-field."""
         _, element = array_levels(member.layout)
-        return not isinstance(element, MatrixLayout) and not self.is_padded(member.layout)
+        is_marked = isinstance(element, MatrixLayout) or member.bits
+        return not is_marked and not self.is_padded(member.layout)
 
     def is_padded(self, layout: Layout, stride: int = 0) -> bool:
         """Whether it is a struct, or an array of them, that differs from the plain form."""
@@ -147,12 +163,13 @@ class Padding:
         self, members: Sequence[tuple[str, Member]], path: str
     ) -> Iterator[tuple[str, Member, Form, int]]:
         """Each member with its form, and the first free byte before it."""
-        free = 0
+        free, unit = 0, None
         for name, member in members:
             inner = f"{path}.{member.name or name}" if path else member.name or name
-            if member.bits:
-                raise _refusal(inner, "is a bit-field")
             form = self.form(member.layout, inner)
+            if member.bits and unit == (member.offset, form.size):
+                free = member.offset
+            unit = member.bits and (member.offset, form.size)
             if member.offset < free:
                 raise _refusal(inner, f"is at byte {member.offset}, inside the member before it")
             if _next_offset(member.offset, member.layout, form) != member.offset:
@@ -163,14 +180,15 @@ class Padding:
     def _padded_members(
         self, members: Sequence[tuple[str, Member]], names: Names, path: str
     ) -> tuple[list[str], int]:
-        lines, end = [], 0
+        lines, end, bits = [], 0, _Bits(names)
         for name, member, form, free in self._place(members, path):
             # Whether a matrix of one row or column starts a row depends on DXC's flags.
             layout = member.layout
             is_thin = isinstance(layout, MatrixLayout) and 1 in (layout.rows, layout.columns)
-            if is_thin or _next_offset(free, layout, form) != member.offset:
-                lines += _filler(free, member.offset, names)
-            lines.append(f"{form.declare(name)};")
+            is_moved = is_thin or _next_offset(free, layout, form) != member.offset
+            filler = _filler(free, member.offset, names) if is_moved else []
+            lines += [*filler, *bits.before(member, form, is_apart=bool(filler))]
+            lines.append(f"{form.declare(name)}{f' : {member.bits.width}' if member.bits else ''};")
             end = member.offset + form.size
         return lines, end
 
@@ -189,7 +207,7 @@ class Padding:
         return f"{self._conversion(layout, stride, to_plain=False)}({value})"
 
     def _conversion(self, layout: Layout, stride: int, to_plain: bool) -> str:
-        types, plain, form = self._types, layout.bare, self.form(layout, "", stride)
+        types, plain, form = self.types, layout.bare, self.form(layout, "", stride)
         convert = self.to_plain if to_plain else self.to_padded
 
         def write(name: str) -> str:
@@ -213,13 +231,46 @@ class Padding:
             return braced(heading, [first, *body, "return result;"])
 
         wanted = f"{'unpad' if to_plain else 'pad'}_{types.label(plain)}"
-        return self._module.define(("conversion", form, to_plain), wanted, write)
+        wanted += self._suffix(layout, stride) or _order(layout, types)
+        return self._module.define(
+            ("conversion", form, types.label(plain), to_plain), wanted, write
+        )
 
     def _typedef(self, form: Form) -> str:
         if not form.lengths:
             return form.element
         wanted = f"{form.element}_array{'x'.join(map(str, form.lengths))}"
         return self._module.define(form, wanted, lambda name: f"typedef {form.declare(name)};")
+
+
+class _Bits:
+    """Where the next bit-field of a struct would start, so that padding can move it on."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._next: tuple[int, int, Form] | None = None
+
+    def before(self, member: Member, form: Form, is_apart: bool) -> list[str]:
+        """`is_apart` says that something else has just been declared, which ends a unit."""
+        previous, gaps = None if is_apart else self._next, []
+        self._next = member.bits and (member.offset, sum(member.bits), form)
+        if member.bits is None:
+            return []
+        unit, free, held = previous or (member.offset, 0, form)
+        if unit != member.offset:
+            if free + member.bits.width <= 8 * held.size:
+                gaps.append((held, 8 * held.size - free))
+            free = 0
+        gaps.append((form, member.bits.offset - free))
+        claim = self._names.claim
+        return [f"{own.declare(claim('_pad_bits'))} : {width};" for own, width in gaps if width]
+
+
+def _order(layout: Layout, types: Types) -> str:
+    """What tells apart the conversions of two arrays of matrices."""
+    _, element = array_levels(layout)
+    is_across = isinstance(element, MatrixLayout) and element.major != types.matrix_index
+    return "_transposed" * is_across
 
 
 def word_struct(module: Module, wanted: str, size: int) -> str:

@@ -8,6 +8,8 @@ Then `m[i]` and the order of a constructor's arguments stay as they were, and `a
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Mapping
+
 from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.types.declared import (
     U64,
@@ -27,6 +29,7 @@ from shaderlayout.types.layouts import MatrixLayout, Member, StructLayout
 from shaderlayout.types.spelling import spell, subscripts
 from shaderlayout.writers.hlsl.module import Module, braced
 from shaderlayout.writers.hlsl.names import Names
+from shaderlayout.writers.hlsl.variants import plain_key
 
 
 def no_spelling(message: str, help: str | None = None) -> LayoutError:
@@ -42,9 +45,15 @@ def holds_data(type: Type) -> bool:
 
 
 class Types:
-    """`matrix_index` is what `m[i]` selects in the source language."""
+    """`matrix_index` is what `m[i]` selects in the source. `wanted` is from `plain_names`."""
 
-    def __init__(self, module: Module, matrix_index: Major = "column") -> None:
+    def __init__(
+        self,
+        module: Module,
+        matrix_index: Major = "column",
+        wanted: Mapping[Hashable, str] | None = None,
+    ) -> None:
+        self._wanted = wanted or {}
         self.module = module
         self.matrix_index = matrix_index
         self._member_names: dict[Struct, dict[int, str]] = {}
@@ -59,11 +68,14 @@ class Types:
     def _name(self, type: Type) -> str:
         match type:
             case Struct():
-                wanted = type.name or "Unnamed"
-                return self.module.define(type, wanted, lambda name: self._struct(type, name))
+                key = plain_key(type, self.matrix_index)
+                wanted = self.stem(type)
+                return self.module.define(key, wanted, lambda name: self._struct(type, name))
             case Array():
                 return self.module.define(
-                    type, self.label(type), lambda name: f"typedef {self.declare(type, name)};"
+                    self.declare(type, ""),
+                    self.label(type),
+                    lambda name: f"typedef {self.declare(type, name)};",
                 )
             case Pointer():
                 return self.name(U64)
@@ -74,6 +86,10 @@ class Types:
             case Scalar() if type.size > 1 and type.name != "bf16":
                 return spell(type, "hlsl")
         raise no_spelling(f"HLSL has no type like `{spell(type, 'glsl')}`")
+
+    def stem(self, struct: Struct) -> str:
+        """How the names of its variants begin. Its plain form is not defined by this."""
+        return self._wanted.get(plain_key(struct, self.matrix_index)) or struct.name or "Unnamed"
 
     def label(self, type: Type) -> str:
         """A type as a part of a function's name. An array gets no typedef from this."""
