@@ -34,7 +34,12 @@ _COMMENTS = re.compile(r"//.*|/\*(?s:.*?)\*/")
 _DROPPED = re.compile(
     r"-[cSE]|-M.*|-g(?!cc).*|-flto.*|-fsyntax-only|-fdebug-types-section|-f\w+-prefix-map=.*"
 )
+# These name what the build makes, which a check that runs before it cannot have. CMake also
+# gives the text of a precompiled header, with `-include`.
+_BUILT = re.compile(r"@.*\.modmap|-fmodule-mapper=.*|-fmodules-ts|-fdeps-.*")
 _DROPPED_WITH_VALUE = ("-o", "-MF", "-MT", "-MQ", "-MJ")
+_PRECOMPILED = ["-Xclang", "-include-pch", "-Xclang"]
+_LATE_INCLUDE = ["-Xclang", "-include", "-Xclang"]
 _HINT = "give the flags that it needs after `--`, or name the build with `--compile-commands`"
 
 
@@ -83,11 +88,16 @@ def _languages(path: str, text: str, names: Iterable[str], flags: Sequence[str])
 
 
 def _usable(flags: Iterable[str]) -> list[str]:
-    words, kept = iter(flags), []
+    words = iter(flags)
+    kept: list[str] = []
     for word in words:
         if word in _DROPPED_WITH_VALUE:
             next(words, None)
-        elif not _DROPPED.fullmatch(word):
+        elif kept[-3:] == _PRECOMPILED:
+            del kept[-3:]
+        elif kept[-3:] == _LATE_INCLUDE:  # Clang would read it after the header that we include.
+            kept[-3:] = ["-include", word]
+        elif not (_DROPPED.fullmatch(word) or _BUILT.fullmatch(word)):
             kept.append(word)
     return kept
 

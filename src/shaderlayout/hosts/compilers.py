@@ -18,6 +18,7 @@ from shaderlayout.hosts.magic import ELF_MAGIC
 
 _DEFAULTS = {"CC": ("cc", "gcc", "clang"), "CXX": ("c++", "g++", "clang++"), "RUSTC": ("rustc",)}
 _TYPE_NAME = re.compile(r"[\w:<>,\[\]; +-]+")
+_OUR_LINE = re.compile(r"(?m)^<stdin>:[\d:]*(.*)(?:\n.*shaderlayout_.*\n.*)?")
 _LINES_SHOWN = 12
 _SECONDS = 600
 
@@ -94,6 +95,9 @@ def compile_object(command: Sequence[str], text: str, path: str, folder: str, hi
             )
     lines = output.replace("<anon>", shown_path(path)).strip().splitlines()
     first = next((index for index, line in enumerate(lines) if "error" in line), 0)
+    if lines and lines[first].startswith("<stdin>:"):  # That is `text`, which follows the file.
+        hint = "look for a bracket that is never closed, or a missing `;` after the last struct"
+        lines = _OUR_LINE.sub(r"at the end of the file:\1", "\n".join(lines)).splitlines()
     shown = "\n".join(lines[first : first + _LINES_SHOWN]) or f"it ended with status {status}"
     message = f"`{os.path.basename(command[0])}` cannot compile the file"
     raise CompileError("host-compile-error", message, Span(path), notes=(shown,), help=hint)

@@ -22,6 +22,7 @@ _GLM_LAYOUT = re.compile(r"GLM_FORCE_(?:(?:DEFAULT_)?ALIGNED|QUAT_DATA|PRECISION
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\w*(.*)", re.MULTILINE)
 _MACRO_FLAG = re.compile(r"(?:^| )-[DU] ?(\w+)")
 _FOLDER_FLAG = re.compile(r"\0-(?:I|iquote)\0?([^\0]+)")
+_FORCED_FLAG = re.compile(r"\0-include\0(?:-Xclang\0)?([^\0]+)")
 _PACK = re.compile(r"pack\s*\(([^)]*)\)")
 _WINDOWS_PACKS = {"poppack.h": "pop", **{f"pshpack{n}.h": f"push,{n}" for n in (1, 2, 4, 8)}}
 _PACKING = "#pragma pack"  # Goes with the macros' names, and can be none of them.
@@ -36,8 +37,9 @@ def unseen_macros(
         return ()
     given = _set_by_flags([*flags, *(build.flags if build else ())])
     tested = {_PACKING, *re.findall(r"\w+", " ".join(_CONDITION.findall(text)))}
-    directives = Directives([os.path.dirname(path), *_folders(flags, ""), *_build_folders(build)])
-    own = list(directives.walk(path))
+    directives = Directives([os.path.dirname(path), *_paths(_FOLDER_FLAG, flags, build)])
+    seen = [*_paths(_FORCED_FLAG, flags, build), path]
+    own = [each for file in seen for each in directives.walk(file)]
     own_macros = {_macro(each) for each in own if each.name == "define"}
     uses_glm = "glm" in text or any("glm" in each.text for each in own)
     found: dict[str, Diagnostic] = {}
@@ -56,18 +58,18 @@ def _set_by_flags(flags: Sequence[str]) -> list[str]:
     return _MACRO_FLAG.findall(" ".join(flags)) + [_PACKING] * packs
 
 
-def _folders(flags: Sequence[str], home: str) -> list[str]:
-    return [os.path.join(home, each) for each in _FOLDER_FLAG.findall("\0".join(["", *flags]))]
-
-
-def _build_folders(build: BuildCommand | None) -> list[str]:
-    return _folders(build.flags, build.folder) if build else []
+def _paths(flag: re.Pattern[str], flags: Sequence[str], build: BuildCommand | None) -> list[str]:
+    return [
+        os.path.join(home, each)
+        for home, words in [("", flags), *([(build.folder, build.flags)] if build else [])]
+        for each in flag.findall("\0".join(["", *words]))
+    ]
 
 
 def _set_by_build(
     path: str, build: BuildCommand | None, directives: Directives, own_files: set[str]
 ) -> Iterator[tuple[str, Span, str]]:
-    """`own_files` are those that the header includes, so their macros are seen."""
+    """`own_files` are compiled with the header, so their macros are seen."""
     if build is None and (database := compile_commands.nearest_database(path)):
         build = compile_commands.command_for(path, database, needs_cpp=False)
         hint = "flags after `--` replace the build's, unless `--compile-commands` names it"
