@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.analysis.link.pipeline import Pipeline, link_stages
 from shaderlayout.analysis.link.stage import LinkedStage
-from shaderlayout.diagnostics.errors import Error, NotFoundError
+from shaderlayout.diagnostics.errors import Error, NotFoundError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.readers.detection import is_spirv, source_language
 from shaderlayout.readers.flags.spec import Flag
 from shaderlayout.readers.options import Options, make_options, stage_named
 from shaderlayout.readers.reading import read_data
+from shaderlayout.readers.targets import split_target
 from shaderlayout.shader.entry_point import STAGE_NAMES
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers, decode, read_bytes
@@ -50,7 +51,8 @@ def link(
     """Check that stages fit together, and merge what their pipeline layout needs.
 
     Each is a path or a `Shader`, alone for all its entry points, or in a tuple with an entry
-    point's name, its stage, or both. `options` are those of `load`, for the paths.
+    point's name, its stage, or both. A path may also be `"FILE:NAME:STAGE"`, as for the command.
+    `options` are those of `load`, for the paths.
 
     What does not fit is in the result's `diagnostics`. An `Error` means that a stage could not be
     read or chosen.
@@ -58,8 +60,19 @@ def link(
     requests = []
     for stage in stages:
         input, *choice = stage if isinstance(stage, tuple) else (stage,)
-        requests.append(Request(input if isinstance(input, Shader) else os.fspath(input), choice))
+        if not isinstance(input, Shader | str | os.PathLike):
+            message = f"`link` takes paths and shaders, each as an argument, not {input!r:.80}"
+            raise UsageError("invalid-argument", message)
+        input = input if isinstance(input, Shader) else os.fspath(input)
+        is_target = isinstance(input, str) and not choice
+        requests.append(request_for(str(input)) if is_target else Request(input, choice))
     return link_requests(requests, make_options(**options))
+
+
+def request_for(target: str) -> Request:
+    """From `FILE[:ENTRY][:STAGE]`."""
+    path, choice = split_target(target)
+    return Request(path, choice.rsplit(":", 1) if choice else ())
 
 
 def link_requests(requests: Sequence[Request], options: Options) -> Pipeline:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict
 from shaderlayout.diagnostics.errors import UsageError, issue_warnings
 from shaderlayout.readers.options import make_options
 from shaderlayout.readers.reading import read_data, read_file
+from shaderlayout.readers.targets import require_whole_file
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Includes
@@ -55,6 +56,7 @@ def load(path: str | os.PathLike[str], **options: Unpack[ReadingOptions]) -> Sha
     if isinstance(path, str) and "\n" in path and not os.path.exists(path):
         message = "`load` takes a file's path, and this is text"
         raise UsageError("invalid-argument", message, help="`parse` reads a shader's text")
+    require_whole_file(os.fspath(path), "`load`")
     shader = read_file(os.fspath(path), make_options(**options))
     issue_warnings(shader.diagnostics)
     return shader
@@ -71,10 +73,3 @@ def parse(
     shader = read_data(os.fspath(path), data, make_options(**options))
     issue_warnings(shader.diagnostics)
     return shader
-
-
-def require_loaded(value: object, kinds: tuple[type, ...], wanted: str) -> None:
-    """`check` and `link` take paths, so users give them to the other calls too."""
-    if not isinstance(value, kinds):
-        hint = "`load` reads a shader from a file, and its `blocks` are the blocks"
-        raise UsageError("invalid-argument", f"{wanted}, not {value!r:.80}", help=hint)

@@ -13,6 +13,7 @@ from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.check.subjects import block_side, shader_side
 from shaderlayout.api.configuration import Pair
 from shaderlayout.api.pair_options import first_options, second_options
+from shaderlayout.cores import usable_cores
 from shaderlayout.diagnostics.errors import Error, NotFoundError, UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.hosts.compilers import Toolchain
@@ -28,13 +29,14 @@ from shaderlayout.syntax.files import Headers
 from shaderlayout.types.layouts import Layout, StructLayout
 
 _NEEDS_RULES = ("missing-rules", "unused-struct", "driver-layout")
+_READ_AS_SHADER = "this file was read as a shader, since the shader comes first and the host second"
 
 Reader = Callable[[str, Options, Headers], Shader]
 
 
 def check_pairs(pairs: Sequence[Pair], read: Reader = read_file) -> list[CheckResult | Error]:
     """A pair that cannot be read does not stop the others."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         batch = _Batch(pairs, pool, read)
         # All that needs no host is done while the compilers run.
         from shaderlayout.analysis.check.checking import check_sides
@@ -102,7 +104,13 @@ class _Batch:
         known = self._shaders.setdefault(path, [])
         shader = next((shader for used, shader in known if used == options), None)
         if shader is None:
-            shader = self._read(path, options, self._headers)
+            try:
+                shader = self._read(path, options, self._headers)
+            except Error as error:
+                if kind:
+                    notes = (*error.diagnostic.notes, _READ_AS_SHADER)
+                    error.diagnostic = replace(error.diagnostic, notes=notes)
+                raise
             known.append((options, shader))
         return shader_side(shader, name, options.rules)
 

@@ -14,10 +14,9 @@ from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
-from shaderlayout.api.loading import require_loaded
 from shaderlayout.buffers.plan import Plan
 from shaderlayout.buffers.vertex_formats import FORMATS, VertexFormat, natural_format
-from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError
+from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError, require_loaded
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.shader import Shader

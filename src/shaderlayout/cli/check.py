@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_html_argument(parser, "the two layouts side by side")
     add_finding_arguments(parser)
-    add_config_argument(parser)
+    add_config_argument(parser, ", if no pair is named")
     add_reading_arguments(parser)
     parser.set_defaults(rest=[])
 

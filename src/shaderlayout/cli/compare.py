@@ -21,7 +21,7 @@ from shaderlayout.writers.results_json import comparison_json
 from shaderlayout.writers.show_json import SCHEMA_VERSION, diagnostic_json
 
 EXAMPLES = """\
-  shaderlayout compare lit.frag:Light
+  shaderlayout compare lit.frag:Scene
   shaderlayout compare lit.frag --rules std140,std430,scalar
   shaderlayout compare blur.hlsl --rules vulkan,direct3d --json
 """

@@ -39,11 +39,12 @@ def add_finding_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings as well")
 
 
-def add_config_argument(parser: argparse.ArgumentParser) -> None:
+def add_config_argument(parser: argparse.ArgumentParser, when: str = "") -> None:
     parser.add_argument(
         "--config",
         metavar="FILE",
-        help="default: the nearest shaderlayout.toml, or pyproject.toml with [tool.shaderlayout]",
+        help=f"default{when}: the nearest shaderlayout.toml, or pyproject.toml with "
+        "[tool.shaderlayout]",
     )
 
 

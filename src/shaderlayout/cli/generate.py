@@ -132,7 +132,10 @@ def _read_all(arguments: argparse.Namespace) -> list[_Read] | None:
 
 
 def _read(shader: Shader) -> _Read:
-    return _Read(Input.of(shader), shader.includes, shader.diagnostics)
+    """Writing a block that has no layout is an error, which needs no warning before it."""
+    is_refused = any(block.known_layout is None for block in shader.blocks.values())
+    doubts = (d for d in shader.diagnostics if not (is_refused and d.code == "driver-layout"))
+    return _Read(Input.of(shader), shader.includes, tuple(doubts))
 
 
 def _check(path: str, result: str | bytes) -> int:

@@ -14,6 +14,7 @@ from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.readers.options import COMPILERS, Options, make_options
 from shaderlayout.readers.reading import read_data
 from shaderlayout.readers.targets import STDIN as STDIN
+from shaderlayout.readers.targets import require_whole_file
 from shaderlayout.readers.targets import split_target as split_target
 from shaderlayout.rules.rule_sets import RULE_SETS
 from shaderlayout.shader.shader import LANGUAGES, Shader
@@ -79,10 +80,7 @@ def read_input(path: str, options: Options, headers: Headers | None = None) -> S
 def input_data(path: str) -> tuple[str, bytes]:
     """An input's name for messages, and its bytes."""
     if path != STDIN:
-        file, name = split_target(path)
-        if name and os.path.isfile(file):
-            message = f"this command reads whole files, and takes no `:{name}`"
-            raise UsageError("invalid-argument", message, Span(file))
+        require_whole_file(path, "this command")
         return path, read_bytes(path)
     return "<stdin>", sys.stdin.buffer.read(limits.FILE_SIZE.most + 1)
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from shaderlayout.analysis.link.pipeline import Pipeline
-from shaderlayout.api.linking import Request, link_requests
+from shaderlayout.api.linking import link_requests, request_for
 from shaderlayout.cli.findings import add_finding_arguments, exit_status, print_for_machines
-from shaderlayout.cli.inputs import add_reading_arguments, reading_options, split_target
+from shaderlayout.cli.inputs import add_reading_arguments, reading_options
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import add_html_argument
 from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
@@ -41,7 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     try:
-        pipeline = link_requests(list(map(_request, arguments.stages)), reading_options(arguments))
+        pipeline = link_requests(
+            list(map(request_for, arguments.stages)), reading_options(arguments)
+        )
     except Error as error:
         if arguments.format == "text":
             raise
@@ -70,8 +72,3 @@ def _print_for_machines(
         print(json.dumps({"schema": SCHEMA_VERSION, "ok": status == OK, **result}))
     else:
         print_for_machines(format, diagnostics)
-
-
-def _request(target: str) -> Request:
-    path, choice = split_target(target)
-    return Request(path, choice.rsplit(":", 1) if choice else ())

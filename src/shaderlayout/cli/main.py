@@ -6,14 +6,14 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from shaderlayout import __version__
 from shaderlayout.cli.terminal import BAD_INPUT, OK, report, terminal_width, tolerate_any_text
 from shaderlayout.diagnostics.errors import Error, UsageError
-from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.diagnostics.wording import choices_hint, listed
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 
 # Each is a module of this folder with `EXAMPLES`, `configure(parser)` and `run(arguments)`.
@@ -137,6 +137,13 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _unknown_flag(word: str, own: Iterable[str]) -> UsageError:
+    flag = word.partition("=")[0]
+    if owners := [name for name in COMMANDS if flag in command_parser(name)._option_string_actions]:
+        return UsageError("unknown-flag", f"`{flag}` is a flag only of {listed(owners)}")
+    return unknown_flag(word, own)
+
+
 def _run_command(name: str, words: list[str]) -> int:
     """Besides its own, a command gets `flags`, the shader compiler's, and `rest`, after `--`."""
     parser = command_parser(name)
@@ -147,7 +154,7 @@ def _run_command(name: str, words: list[str]) -> int:
     for word in others:
         is_flag = word.startswith("-") and word.strip("-0123456789.:")
         if is_flag and word.partition("=")[0] not in own:
-            raise unknown_flag(word, own)
+            raise _unknown_flag(word, own)
     if parser.get_default("rest") is None:  # To this command, what follows `--` is more files.
         others, rest = others + [os.path.join(".", w) if w[:1] == "-" else w for w in rest], []
     arguments, left_over = parser.parse_known_args(others)

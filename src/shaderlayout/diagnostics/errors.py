@@ -69,6 +69,13 @@ class ShaderWarning(UserWarning):
     """Issued by the Python calls for each warning about a shader."""
 
 
+def require_loaded(value: object, kinds: tuple[type, ...], wanted: str) -> None:
+    """`check` and `link` take paths, so users give them to the other calls too."""
+    if not isinstance(value, kinds):
+        hint = "`load` reads a shader from a file, and its `blocks` are the blocks"
+        raise UsageError("invalid-argument", f"{wanted}, not {value!r:.80}", help=hint)
+
+
 def issue_warnings(diagnostics: Iterable[Diagnostic]) -> None:
     """For a public function to call, so that each is shown at the line that called that."""
     for diagnostic in diagnostics:

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import os
 
+from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.source import Span
+
 STDIN = "-"
+
+
+def require_whole_file(target: str, taker: str) -> None:
+    file, name = split_target(target)
+    if name and os.path.isfile(file):
+        message = f"{taker} reads whole files, and takes no `:{name}`"
+        raise UsageError("invalid-argument", message, Span(file))
 
 
 def split_target(target: str) -> tuple[str, str | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderlayout.records import cached_property
@@ -163,3 +164,11 @@ def outline(block: Block) -> Node:
     root = Node(member, block.declaration, block.language)
     root.derivation = block.derivation
     return root
+
+
+def struct_nodes(node: Node) -> Iterator[Node]:
+    """It and those below it that are structs, or arrays of them."""
+    if isinstance(node.element, StructLayout):
+        yield node
+        for child in node.children:
+            yield from struct_nodes(child)

@@ -40,6 +40,13 @@ def block_keys(blocks: Sequence[tuple[str, str | None]]) -> list[str]:
     return list(keys)
 
 
+def _holds(block: Block, struct: str) -> bool:
+    from shaderlayout.shader.outline import outline, struct_nodes
+
+    nodes = struct_nodes(outline(block)) if block.known_layout else ()
+    return any(node.declaration.type_name == struct for node in nodes)
+
+
 class Blocks(Mapping[str, Block]):
     """A shader's blocks by name, in their order. An instance name finds a block as well.
 
@@ -61,8 +68,16 @@ class Blocks(Mapping[str, Block]):
         if keys:
             message = f"{len(keys)} blocks are named `{name}`"
             raise NotFoundError("ambiguous-block", message, help=f"choose {listed(keys, 'or')}")
+        message, notes = f"there is no block `{name}`", self.naming_notes()
         hint = choices_hint(str(name), self._by_key)
-        raise NotFoundError("unknown-block", f"there is no block `{name}`", help=hint)
+        if holders := [key for key, block in self._by_key.items() if _holds(block, name)]:
+            hint = f"`{name}` is a struct; name a block that holds it: {listed(holders, 'or')}"
+        raise NotFoundError("unknown-block", message, notes=notes, help=hint)
+
+    def naming_notes(self) -> tuple[str, ...]:
+        """Why a name that is in the source may not be found."""
+        is_stripped = any(not block.name for block in self._by_key.values())
+        return ("its names were stripped, as `glslc -O` does without `-g`",) if is_stripped else ()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_key)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
-from shaderlayout.diagnostics.errors import UsageError
+from shaderlayout.diagnostics.errors import UsageError, require_loaded
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.records import replace
 from shaderlayout.rules.fitting import fitting
@@ -64,6 +64,7 @@ def validate(block: Block, form: Form = "relaxed") -> list[Diagnostic]:
     `uniform-buffer-standard`  with `uniformBufferStandardLayout`.
     `scalar`                   with `scalarBlockLayout`.
     """
+    require_loaded(block, (Block,), "`validate` takes a block")
     if form not in FORMS:
         hint = choices_hint(str(form), FORMS)
         raise UsageError("invalid-argument", f"Vulkan has no layout form `{form}`", help=hint)

@@ -30,7 +30,9 @@ def read_bytes(path: str) -> bytes:
                 size += len(part)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise InputError("file-unreadable", f"cannot read the file: {reason}", Span(path)) from None
+        message = f"cannot read the file: {reason}"
+        hint = "name a file in this folder" if os.path.isdir(path) else None
+        raise InputError("file-unreadable", message, Span(path), help=hint) from None
     limits.FILE_SIZE.check(size, Span(path))
     return b"".join(parts)
 

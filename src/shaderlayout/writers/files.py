@@ -28,7 +28,11 @@ def write_whole(path: str, data: bytes) -> None:
             _replace(os.path.realpath(path), data)
     except OSError as error:
         message = f"cannot write the file: {error.strerror or error}"
-        raise UsageError("file-unwritable", message, Span(path)) from None
+        folder = os.path.dirname(path)
+        hint = (
+            f"make the folder `{folder}` first" if folder and not os.path.exists(folder) else None
+        )
+        raise UsageError("file-unwritable", message, Span(path), help=hint) from None
 
 
 def _replace(path: str, data: bytes) -> None:

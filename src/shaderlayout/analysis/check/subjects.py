@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from shaderlayout.analysis.check.result import Side
@@ -13,7 +12,7 @@ from shaderlayout.diagnostics.wording import choices_hint, listed
 from shaderlayout.rules.checked import lay_out
 from shaderlayout.rules.rule_sets import WGSL, Rules
 from shaderlayout.shader.block import Block, Derivation
-from shaderlayout.shader.outline import Node, outline
+from shaderlayout.shader.outline import Node, outline, struct_nodes
 from shaderlayout.shader.shader import Shader
 from shaderlayout.types.declared import peel_arrays
 from shaderlayout.types.layouts import StructLayout
@@ -51,10 +50,11 @@ def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) ->
     uses: dict[object, tuple[str, Side]] = {}
     structs = dict.fromkeys(shader.structs)
     for key, block in shader.blocks.items():
-        for node in _struct_nodes(outline(block)) if block.known_layout else ():
+        for node in struct_nodes(outline(block)) if block.known_layout else ():
             path = f"{key}.{node.path}" if node.parent else key
             names = (node.declaration.type_name, str(node.element.bare))
-            structs[names[0]] = None
+            if isinstance(node.element, StructLayout) and node.element.name:
+                structs[names[0]] = None
             if name in (path, f"{block.instance}.{node.path}"):
                 return _struct_side(node, name, block, shader)
             if name in names or (name == node.path and name not in shader.structs):
@@ -80,15 +80,8 @@ def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) ->
     if name in shader.structs:
         return _unused_struct(shader, name, rules)
     hint = choices_hint(name, {**dict.fromkeys(shader.blocks), **structs})
-    message = f"there is no block or struct `{name}`"
-    raise NotFoundError("unknown-block", message, Span(shader.path), help=hint)
-
-
-def _struct_nodes(node: Node) -> Iterator[Node]:
-    if isinstance(node.element, StructLayout):
-        yield node
-        for child in node.children:
-            yield from _struct_nodes(child)
+    message, notes = f"there is no block or struct `{name}`", shader.blocks.naming_notes()
+    raise NotFoundError("unknown-block", message, Span(shader.path), notes=notes, help=hint)
 
 
 def _struct_side(node: Node, name: str, block: Block, shader: Shader) -> Side:
