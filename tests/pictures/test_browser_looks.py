@@ -1,5 +1,7 @@
 """What can be measured of how the pictures look: contrast, fit and cut labels."""
 
+from pathlib import Path
+
 import pytest
 
 from support.command import shaderlayout
@@ -62,12 +64,35 @@ def test_the_svgs_labels_fit_and_stand_out(browser, project, scheme):
     assert [each for each in labels if not each["fits"] or each["contrast"] < READABLE] == []
 
 
+@pytest.mark.parametrize("scripted", [True, False])
 @pytest.mark.parametrize(
     ("words", "status"),
     [("show nested.comp lit.frag", 0), ("compare lit.frag", 1), ("link stage.vert stage.frag", 1)],
 )
-def test_a_phone_need_not_scroll_sideways(open_page, words, status):
-    page = open_page(*words.split(), status=status, width=360)
+def test_a_phone_need_not_scroll_sideways(open_page, words, status, scripted):
+    page = open_page(*words.split(), status=status, width=360, java_script_enabled=scripted)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    overflows = "maps => maps.filter((map) => map.scrollWidth > map.clientWidth).length"
-    assert page.locator(".map").evaluate_all(overflows) == 0
+    overflows = "all => all.filter((pane) => pane.scrollWidth > pane.clientWidth).length"
+    assert page.locator(".pane").evaluate_all(overflows) == 0
+
+
+def test_the_rows_of_maps_side_by_side_are_level(open_page):
+    page = open_page("compare", "lit.frag", status=1)
+    tops = "map => [...map.querySelectorAll('.at')].map((at) => at.getBoundingClientRect().top)"
+    sides = [tuple(each.evaluate(tops)[:12]) for each in page.locator(".map").all()]
+    assert (len(sides), len(set(sides))) == (4, 1)
+
+
+def test_the_index_tells_severities_apart_without_colour(open_page):
+    Path("broken.frag").write_text("uniform {")
+    page = open_page("show", "broken.frag", "lit.frag", status=2)
+    signs = "all => all.map((code) => [code.className, getComputedStyle(code, '::before').content])"
+    found = dict(page.locator(".index td span").evaluate_all(signs))
+    assert len(set(found.values())) == len(found) == 3
+
+
+def test_lighting_shows_in_forced_colours(open_page):
+    page = open_page("show", "material.frag", forced_colors="active")
+    page.hover(".map b:text-is('albedo')")
+    outlines = "all => all.map((each) => getComputedStyle(each).outlineStyle)"
+    assert page.locator(".lit").evaluate_all(outlines) == ["solid"] * 3

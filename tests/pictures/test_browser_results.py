@@ -89,6 +89,17 @@ def test_link_joins_locations_by_lines(open_page, width):
     assert "is a vec3, but" in page.inner_text(".why")
 
 
+def test_link_shows_a_long_name_whole_and_keeps_its_lines_level(open_page):
+    name = "position_in_the_space_of_the_camera"
+    for stage in map(Path, ("stage.vert", "stage.frag")):
+        stage.write_text(stage.read_text().replace("world_position", name))
+    page = open_page("link", "stage.vert", "stage.frag", status=1, width=400)
+    ends = [each[:2] for each in page.locator(".wiring path").evaluate_all(JOINED)]
+    assert ends == [[each, each] for each in (name, "normal", "uv", "material")]
+    is_whole = "it => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight"
+    assert page.locator(".wiring th span").first.evaluate(is_whole)
+
+
 def test_hostile_names_stay_text(open_page, hostile):
     path, names = hostile
     for words in (("compare", path), ("check", path, path)):

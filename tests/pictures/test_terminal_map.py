@@ -2,11 +2,15 @@ import os
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 
+from shaderlayout import parse
+from shaderlayout.pictures.styled import plain
+from shaderlayout.pictures.terminal_map import Screen, shader_map
 from support.command import shaderlayout
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -57,6 +61,18 @@ def test_colour_adds_nothing_but_colour(monkeypatch):
     assert shaderlayout("show", "lit.frag", "--map").out == plain
 
 
+@pytest.mark.parametrize("terminal", ["xterm", "xterm-256color"])
+def test_neighbours_differ_in_colour(terminal):
+    """In a process of its own, since Rich remembers a style's codes."""
+    members = "".join(f"float m{n};" for n in range(8))
+    Path("a.comp").write_text(f"#version 450\nuniform U {{ {members} }};")
+    settings = {**os.environ, "FORCE_COLOR": "1", "TERM": terminal, "COLORTERM": ""}
+    command = [sys.executable, "-m", "shaderlayout", "show", "a.comp", "--map"]
+    styles = re.findall(rb"\x1b\[([\d;]+)mm\d", subprocess.check_output(command, env=settings))
+    assert len(styles) == 8
+    assert all(first != second for first, second in pairwise(styles))
+
+
 def test_explain_gives_each_gap_its_rule():
     text = " ".join(shaderlayout("show", "material.frag", "--map", "--explain").out.split())
     assert "byte 4: padding before `albedo`: in std140 `vec3` is aligned to 16" in text
@@ -84,6 +100,13 @@ def test_rows_stay_straight_in_a_windows_code_page():
     command = [sys.executable, "-m", "shaderlayout", "show", "a.wgsl", "--map"]
     printed = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp437"})
     assert "[\\u540dé  vec4f".ljust(63) + "]" in printed.decode("cp437")
+
+
+@pytest.mark.parametrize("encoding", ["cp437", "cp1252"])
+def test_spelled_out_names_still_fit(encoding):
+    shader = parse(f"@group(0) @binding(0) var<uniform> {'名' * 12}: f32;", language="wgsl")
+    written = plain(shader_map(shader, Screen(40, encoding), explain=True)).encode(encoding)
+    assert max(map(len, written.splitlines())) <= 40
 
 
 def test_bit_fields_that_share_a_byte_are_both_named():

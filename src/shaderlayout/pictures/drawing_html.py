@@ -60,13 +60,13 @@ def _cell(run_without_place: tuple[Any, ...], size: int, is_first: bool, moved: 
     # The browser can break a name over lines, and an array's first element should have its name.
     if is_cut or not name.strip("[0]"):
         name = last_steps(run.path)
-    content = f"<b>{_breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
+    content = f"<b>{breakable(name)}</b>" + (detail and f"<i>{escaped(detail)}</i>")
     owners = run.owners[0] if len(run.owners) == 1 else f'"{" ".join(map(str, run.owners))}"'
     return f'<p class="{classes}" data-m={owners}>{content}'
 
 
 @lru_cache(maxsize=2048)
-def _breakable(name: str) -> str:
+def breakable(name: str) -> str:
     if len(name) <= _NEVER_BROKEN:
         return escaped(name)
     return "<wbr>".join(map(escaped, _WORD_START.split(name)))
@@ -89,7 +89,7 @@ def _row(entry: Entry, remarks: Sequence[str]) -> str:
     if isinstance(item, Padding):
         return f"{start} class=gap><td>{item.start}<td>{item.size}<td><td>padding<td>"
     classes = "struct" if colour is None else f"c{colour_index(colour)}"
-    name, type_name = _breakable(member_label(item)), _breakable(item.type_name)
+    name, type_name = breakable(member_label(item)), breakable(item.type_name)
     if remarks:
         classes += " moved"
         name += f"<em>{'<br>'.join(remarks)}</em>"

@@ -8,6 +8,7 @@ from shaderlayout.analysis.link.interfaces import Connection, connections
 from shaderlayout.analysis.link.pipeline import Pipeline
 from shaderlayout.analysis.link.stage import LinkedStage, neighbours
 from shaderlayout.diagnostics.wording import counted
+from shaderlayout.pictures.drawing_html import breakable
 from shaderlayout.pictures.markup import escaped, prose
 from shaderlayout.pictures.page import lines_html, page, verdict_html
 from shaderlayout.pictures.source_html import diagnostics_html
@@ -44,11 +45,11 @@ def _interface(writer: LinkedStage, reader: LinkedStage, found: Sequence[Connect
     )
     height = max(1, len(outputs), len(inputs))
     return (
-        '<section class="card linked wiring">'
+        f'<section class="card linked wiring" style=--rows:{height}>'
         f"{_heading(writer, 'outputs')}<span></span>{_heading(reader, 'inputs')}"
         f"{_table(outputs, found)}"
-        f'<svg aria-hidden=true viewBox="0 0 1 {height}" preserveAspectRatio=none '
-        f"style=--rows:{height}>{lines}</svg>{_table(inputs, found)}</section>"
+        f'<svg aria-hidden=true viewBox="0 0 1 {height}" preserveAspectRatio=none>'
+        f"{lines}</svg>{_table(inputs, found)}</section>"
     )
 
 
@@ -76,13 +77,14 @@ def _table(ends: Sequence[tuple[Slot, list[int]]], found: Sequence[Connection]) 
 
 
 def _row(slot: Slot, numbers: list[int], own: Sequence[Connection]) -> str:
-    status, name = _status(own), escaped(slot.name or "(unnamed)")
+    status, name = _status(own), slot.name or "(unnamed)"
     rate = "per patch" if slot.patch else slot.per_primitive and "per primitive"
     facts = (slot_type(slot), slot.semantic, rate, slot.interpolation, slot.sampling)
     about = escaped(", ".join(str(fact) for fact in facts if fact))
     return (
         f'<tr tabindex=0 class={status} data-m="{" ".join(map(str, numbers))}" '
-        f'data-about="{name}"><td>{slot_location(slot)}<th><span>{name}</span><small>{about}</small>'
+        f'data-about="{escaped(name)}"><td>{slot_location(slot)}'
+        f"<th><span>{breakable(name)}</span><small>{about}</small>"
         f"<td class=sign>{_SIGNS[status]}<td>{prose('; '.join(map(_account, own)))}"
     )
 

@@ -14,6 +14,7 @@ from shaderlayout.pictures.table import title_line
 from shaderlayout.shader.shader import Shader
 
 _WIDEST_BYTE = 6
+_NARROWEST = 20  # A row takes this much whatever the screen.
 _PADDING, _OVERLAP, _QUIET = "yellow", "bold white on red", "dim"
 
 
@@ -21,36 +22,41 @@ class Screen(NamedTuple):
     width: int
     encoding: str
 
+    def spelled(self, text: str) -> str:
+        """What the code page lacks is spelled out before it is measured."""
+        return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
+
+    def wrapped(self, line: Line, indent: str = "", hanging: str | None = None) -> list[Line]:
+        parts = [Text(self.spelled(text), style) for text, style in line]
+        return wrapped(parts, max(self.width, _NARROWEST), indent, hanging)
+
 
 def shader_map(shader: Shader, screen: Screen, explain: bool) -> list[Line]:
-    lines = wrapped(title_line(shader), screen.width)
+    lines = screen.wrapped(title_line(shader))
     for figure in shader_figures(shader):
         lines += [[], *_figure(figure, screen, explain)]
     return lines
 
 
 def _figure(figure: Figure, screen: Screen, explain: bool) -> list[Line]:
-    room = screen.width
-    lines = wrapped(figure.heading, room)
+    lines = screen.wrapped(figure.heading)
     notes: list[tuple[int, str]] = []
     if (drawing := figure.drawing) and drawing.rows:
-        drawing.rows = [[_encodable(cell, screen.encoding) for cell in row] for row in drawing.rows]
+        drawing.rows = [[_spelled(cell, screen) for cell in row] for row in drawing.rows]
         gutter = len(str(drawing.rows[-1][0].start)) + 2
-        scale = max(1, min(_WIDEST_BYTE, (room - gutter - 1) // ROW))
+        scale = max(1, min(_WIDEST_BYTE, (screen.width - gutter - 1) // ROW))
         lines += _grid(drawing, gutter, scale)
         notes += drawing.cut_names(lambda cell: cell.columns * scale - 2)
         notes += drawing.explanations() if explain else []
     if figure.summary:
-        lines += wrapped([Text(figure.summary, _QUIET)], room, "  ")
+        lines += screen.wrapped([Text(figure.summary, _QUIET)], "  ")
     for byte, note in notes:
-        lines += wrapped([Text(f"byte {byte}: ", _QUIET), Text(note)], room, "  ", "    ")
+        lines += screen.wrapped([Text(f"byte {byte}: ", _QUIET), Text(note)], "  ", "    ")
     return lines
 
 
-def _encodable(cell: Cell, encoding: str) -> Cell:
-    """What the code page lacks is spelled out before it is measured, so that rows stay straight."""
-    texts = (cell.run.path, cell.run.detail)
-    path, detail = (text.encode(encoding, "backslashreplace").decode(encoding) for text in texts)
+def _spelled(cell: Cell, screen: Screen) -> Cell:
+    path, detail = screen.spelled(cell.run.path), screen.spelled(cell.run.detail)
     return cell._replace(run=cell.run._replace(path=path, detail=detail))
 
 
@@ -78,7 +84,7 @@ def _cell(cell: Cell, room: int) -> Line:
         closing = "]" if cell.end == run.end else ">"
         style = _OVERLAP
         if run.colour is not None:
-            style = f"#000000 on {COLOURS[colour_index(run.colour)].light}"
+            style = f"#000000 on color({COLOURS[colour_index(run.colour)].terminal})"
     if room == 1:
         return [Text("#", style)]
     spare = room - 2 - width(name + detail)
