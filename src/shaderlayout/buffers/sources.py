@@ -5,8 +5,8 @@ from __future__ import annotations
 import dataclasses
 import sys
 from collections.abc import Container, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
+from functools import lru_cache, reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -89,7 +89,8 @@ def _holds_masked_array(value: Any, depth: int) -> bool:
         lists = {each for each in types if issubclass(each, Sequence)}
         if not lists:
             break
-        level = list(chain.from_iterable(item for item in level if type(item) in lists))
+        outer = level if lists == types else [item for item in level if type(item) in lists]
+        level = reduce(iadd, outer, [])
     return False
 
 
