@@ -63,7 +63,7 @@ def _read(variants: list[Options], data: bytes) -> None:
         shader = read_data("input", data, variants[len(data) // 4 % len(variants)])
         if _size(shader) > _LARGEST_WRITTEN:
             return
-        json.dumps(shader_json(shader, explain=True), allow_nan=False)
+        json.dumps(json.loads(shader_json(shader, explain=True)), allow_nan=False)
         for block in shader.blocks.values():
             table.block_table(block, True)
         list(table.interface_sections(shader))

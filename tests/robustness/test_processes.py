@@ -34,7 +34,7 @@ def use(data, language):
     shader = shaderlayout.parse(data, language=language, path="a.comp")
     block = shader.block()
     assert block.unpack(bytes(block.size))["last"] == 0
-    return json.dumps(shader_json(shader, explain=True)), block.layout
+    return json.loads(shader_json(shader, explain=True)), block.layout
 
 
 def test_many_threads_give_the_same_answers_and_the_same_types(tmp_path):

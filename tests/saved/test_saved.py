@@ -202,7 +202,7 @@ def test_a_wrong_value_under_a_right_checksum_never_crashes(data):
     holder[key] = data.draw(st.sampled_from(wrong))
     document["checksum"] = checksum(document)
     try:
-        shader_json(parse(json.dumps(document)), explain=True)
+        json.loads(shader_json(parse(json.dumps(document)), explain=True))
     except Error as error:
         assert error.diagnostic.message
 

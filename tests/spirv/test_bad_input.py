@@ -54,7 +54,7 @@ def test_a_corrupt_word_is_read_or_refused_but_never_a_crash(sample):
             near = (words[at] + rng.choice((-1, 1, -65536, 65536))) % 2**32
             mutant[at] = rng.choice((0, 2**32 - 1, rng.randrange(90), rng.choice(words), near))
         try:
-            json.dumps(shader_json(shaderlayout.parse(to_bytes(mutant)), explain=True))
+            json.loads(shader_json(shaderlayout.parse(to_bytes(mutant)), explain=True))
         except shaderlayout.Error:
             refused += 1
     assert 500 < refused < 2400

@@ -18,7 +18,7 @@ from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.pictures.styled import Line, Text
 from shaderlayout.shader.shader import Shader
-from shaderlayout.writers.show_json import SCHEMA_VERSION, failure_json, json_text, shader_json
+from shaderlayout.writers.show_json import SCHEMA_VERSION, failure_json, shader_json
 
 if TYPE_CHECKING:
     from shaderlayout.analysis.lint.settings import Settings
@@ -124,10 +124,7 @@ def _lint_settings() -> Settings:
 def _print_json(results: Iterable[_Forms | Failure]) -> Iterator[_Forms | Failure]:
     separator = f'{{"schema": {SCHEMA_VERSION}, "files": [\n'
     for result in results:
-        if isinstance(result, Failure):
-            entry = json_text(failure_json(result.path, [result.diagnostic]))
-        else:
-            entry = result.json
+        entry = failure_json(*result) if isinstance(result, Failure) else result.json
         sys.stdout.write(separator + entry)
         separator = ",\n"
         yield result
@@ -172,7 +169,7 @@ def _forms(shader: Shader, wanted: _Wanted) -> _Forms:
 
         lines = shader_map(shader, wanted.map, wanted.explain)
     return _Forms(
-        json_text(shader_json(shader, wanted.explain)) if wanted.json else "",
+        shader_json(shader, wanted.explain) if wanted.json else "",
         lines,
         _section(shader, wanted.html) if wanted.html else None,
         _panel(shader, wanted) if wanted.svg else None,

@@ -1,10 +1,15 @@
-"""A shader as the JSON of `show --json`. `show.schema.json` describes it."""
+"""A shader as the JSON text of `show --json`. `show.schema.json` describes it.
+
+Members, bindings and slots are most of it. They are written directly, which takes half as long as
+making dictionaries for `json` to encode. Every string from the input goes through `_quoted`.
+"""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable
 from itertools import repeat
+from json.encoder import encode_basestring_ascii as _quoted
 from typing import TYPE_CHECKING, Any
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -13,17 +18,12 @@ from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.entry_point import EntryPoint, Slot
+from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.specialization import Constant
 from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, Type, peel_arrays
-from shaderlayout.types.layouts import (
-    ArrayLayout,
-    Layout,
-    MatrixLayout,
-    Member,
-    StructLayout,
-    array_levels,
-)
+from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, Member, StructLayout
 
 if TYPE_CHECKING:
     from shaderlayout.shader.outline import Node
@@ -32,7 +32,7 @@ Json = dict[str, Any]
 
 SCHEMA_VERSION = 1
 
-json_text = json.JSONEncoder(check_circular=False).encode
+_TRUTHS = {True: "true", False: "false", None: "null"}
 
 
 def diagnostic_json(diagnostic: Diagnostic) -> Json:
@@ -49,45 +49,39 @@ def diagnostic_json(diagnostic: Diagnostic) -> Json:
     }
 
 
-def failure_json(path: str, diagnostics: Iterable[Diagnostic]) -> Json:
-    return {
-        "path": path,
-        "language": None,
-        "api": None,
-        "diagnostics": [diagnostic_json(diagnostic) for diagnostic in diagnostics],
-        "blocks": [],
-        "resources": [],
-        "constants": [],
-        "entry_points": [],
-    }
+def failure_json(path: str, diagnostic: Diagnostic) -> str:
+    entry = {"path": path, "language": None, "api": None}
+    lists = dict.fromkeys(("blocks", "resources", "constants", "entry_points"), ())
+    return json.dumps({**entry, "diagnostics": [diagnostic_json(diagnostic)], **lists})
 
 
-def shader_json(shader: Shader, explain: bool = False) -> Json:
-    return failure_json(shader.path, shader.diagnostics) | {
-        "language": shader.language,
-        "api": shader.api,
-        "blocks": [
-            block_json(block, explain) | _vulkan(block, shader.api)
-            for block in shader.blocks.values()
-        ],
-        "resources": [
-            {"name": each.name, "kind": each.kind, "type": each.type_name, **_binding(each)}
-            for each in shader.resources
-        ],
-        "constants": [
-            {key: _finite(value) for key, value in vars(each).items() if key != "span"}
-            for each in shader.constants
-        ],
-        "entry_points": [_entry_point(entry) for entry in shader.entry_points],
-    }
+def shader_json(shader: Shader, explain: bool = False) -> str:
+    diagnostics = [json.dumps(diagnostic_json(each)) for each in shader.diagnostics]
+    blocks = [_block(block, shader.api, explain) for block in shader.blocks.values()]
+    return (
+        f'{{"path": {_quoted(shader.path)}, "language": {_quoted(shader.language)}, '
+        f'"api": {_quoted(shader.api)}, "diagnostics": {_list(diagnostics)}, '
+        f'"blocks": {_list(blocks)}, "resources": {_list(map(_resource, shader.resources))}, '
+        f'"constants": {_list(map(_constant, shader.constants))}, '
+        f'"entry_points": {_list(map(_entry_point, shader.entry_points))}}}'
+    )
 
 
-def _vulkan(block: Block, api: str) -> Json:
-    if api != "vulkan" or block.known_layout is None:
-        return {}
-    found = needs(block)
-    features, extensions = list(found.features), list(found.extensions)
-    return {"vulkan": {"valid": found.valid, "features": features, "extensions": extensions}}
+def _list(items: Iterable[str]) -> str:
+    return f"[{', '.join(items)}]"
+
+
+def _text(text: str | None) -> str:
+    return "null" if text is None else _quoted(text)
+
+
+def _number(number: int | None) -> int | str:
+    return "null" if number is None else number
+
+
+def _constant(constant: Constant) -> str:
+    fields = vars(constant).items()
+    return json.dumps({key: _finite(value) for key, value in fields if key != "span"})
 
 
 def _finite(value: object) -> object:
@@ -95,35 +89,50 @@ def _finite(value: object) -> object:
     return None if isinstance(value, float) and value - value != 0 else value
 
 
-def _binding(bound: Bound) -> Json:
-    return {
-        "set": bound.set,
-        "binding": bound.binding,
-        "register": bound.register,
-        "count": bound.count,
-        "access": bound.access,
-    }
+def _binding(bound: Bound) -> str:
+    return (
+        f'"set": {_number(bound.set)}, "binding": {_number(bound.binding)}, '
+        f'"register": {_text(bound.register)}, "count": {_number(bound.count)}, '
+        f'"access": {_quoted(bound.access)}'
+    )
 
 
-def block_json(block: Block, explain: bool = False) -> Json:
-    result = {
-        "name": block.name,
-        "instance": block.instance,
-        "kind": block.kind,
-        "rules": block.rules,
-        **_binding(block),
-    }
-    if block.known_layout is None:
-        return result | _unplaced(block.name, block.declared, block.declaration)
+def _resource(resource: Resource) -> str:
+    return (
+        f'{{"name": {_quoted(resource.name)}, "kind": {_quoted(resource.kind)}, '
+        f'"type": {_quoted(resource.type_name)}, {_binding(resource)}}}'
+    )
+
+
+def _block(block: Block, api: str, explain: bool) -> str:
+    layout, declaration = block.known_layout, block.declaration
+    keys = (
+        f'"name": {_quoted(block.name)}, "instance": {_text(block.instance)}, '
+        f'"kind": {_quoted(block.kind)}, "rules": {_text(block.rules)}, {_binding(block)}'
+    )
+    if layout is None:
+        return f"{{{keys}, {_unplaced(block.declared, declaration)}}}"
     if block.kind == "push_constant":
-        result["range"] = block.range._asdict()
+        keys += f', "range": {json.dumps(block.range._asdict())}'
     if block.language == "spirv":
-        result["fits"] = list(fitting(block.layout))
+        keys += f', "fits": {_list(map(_quoted, fitting(layout)))}'
     if block.language == "wgsl":
-        result["min_binding_size"] = block.min_binding_size
-    layout, declaration = block.layout, block.declaration
-    result.update(type=declaration.type_name, offset=0, size=block.size, align=layout.align)
-    return _with_parts(result, layout, declaration, _outline(block) if explain else None)
+        keys += f', "min_binding_size": {block.min_binding_size}'
+    return (
+        f'{{{keys}, "type": {_quoted(declaration.type_name)}, '
+        f'"offset": 0, "size": {block.size}, "align": {layout.align}'
+        f"{_parts(layout, declaration, _outline(block) if explain else None)}"
+        f"{_vulkan(block) if api == 'vulkan' else ''}}}"
+    )
+
+
+def _vulkan(block: Block) -> str:
+    found = needs(block)
+    return (
+        f', "vulkan": {{"valid": {_TRUTHS[found.valid]}, '
+        f'"features": {_list(map(_quoted, found.features))}, '
+        f'"extensions": {_list(map(_quoted, found.extensions))}}}'
+    )
 
 
 def _outline(block: Block) -> Node:
@@ -133,35 +142,35 @@ def _outline(block: Block) -> Node:
     return outline(block)
 
 
-def _member(member: Member, declaration: Declaration, explained: Node | None) -> Json:
-    result: Json = {
-        "name": member.name,
-        "type": declaration.type_name,
-        "offset": member.offset,
-        "size": member.size,
-        "align": member.align,
-    }
-    if member.bits:
-        result["bits"] = member.bits._asdict()
-    return _with_parts(result, member.layout, declaration, explained)
+def _member(member: Member, declaration: Declaration, explained: Node | None) -> str:
+    bits = f', "bits": {json.dumps(member.bits._asdict())}' if member.bits else ""
+    return (
+        f'{{"name": {_quoted(member.name)}, "type": {_quoted(declaration.type_name)}, '
+        f'"offset": {member.offset}, "size": {member.size}, "align": {member.align}'
+        f"{bits}{_parts(member.layout, declaration, explained)}}}"
+    )
 
 
-def _with_parts(
-    result: Json, element: Layout, declaration: Declaration, explained: Node | None
-) -> Json:
-    if isinstance(element, ArrayLayout):
-        levels, element = array_levels(element)
-        result["array"] = [{"length": level.length, "stride": level.stride} for level in levels]
-    if isinstance(element, MatrixLayout):
-        result["matrix"] = {"stride": element.stride, "major": element.major}
+def _parts(element: Layout, declaration: Declaration, explained: Node | None) -> str:
+    """The keys that only some types have, each after a comma."""
+    keys = ""
+    if type(element) is ArrayLayout:
+        levels = []
+        while isinstance(element, ArrayLayout):
+            levels.append(f'{{"length": {_number(element.length)}, "stride": {element.stride}}}')
+            element = element.element
+        keys = f', "array": {_list(levels)}'
+    if type(element) is MatrixLayout:
+        keys += f', "matrix": {{"stride": {element.stride}, "major": "{element.major}"}}'
     if explained:
-        result["reasons"] = [explained.reason, *explained.inner_reasons]
-    if isinstance(element, StructLayout):
+        keys += f', "reasons": {json.dumps([explained.reason, *explained.inner_reasons])}'
+    if type(element) is StructLayout:
         children = explained.children if explained else repeat(None)
-        result["members"] = list(map(_member, element.members, declaration.members, children))
+        members = map(_member, element.members, declaration.members, children)
+        keys += f', "members": {_list(members)}'
         if explained:
-            result["padding"] = _padding(explained)
-    return result
+            keys += f', "padding": {json.dumps(_padding(explained))}'
+    return keys
 
 
 def _padding(node: Node) -> list[Json]:
@@ -171,46 +180,48 @@ def _padding(node: Node) -> list[Json]:
     ]
 
 
-def _unplaced(name: str, type: Type, declaration: Declaration) -> Json:
-    """A member whose place only the driver knows: every number is null."""
+def _unplaced(type: Type, declaration: Declaration) -> str:
+    """The keys of what only the driver places: every number is null."""
     element, lengths = peel_arrays(type)
-    result: Json = {"name": name, "type": declaration.type_name}
-    result |= dict.fromkeys(("offset", "size", "align"))
+    keys = f'"type": {_quoted(declaration.type_name)}, "offset": null, "size": null, "align": null'
     if lengths:
-        result["array"] = [{"length": length, "stride": None} for length in lengths]
+        levels = [{"length": length, "stride": None} for length in lengths]
+        keys += f', "array": {json.dumps(levels)}'
     if isinstance(element, Struct):
-        pairs = zip(element.fields, declaration.members, strict=True)
-        result["members"] = [_unplaced(field.name, field.type, each) for field, each in pairs]
-    return result
+        members = [
+            f'{{"name": {_quoted(field.name)}, {_unplaced(field.type, each)}}}'
+            for field, each in zip(element.fields, declaration.members, strict=True)
+        ]
+        keys += f', "members": {_list(members)}'
+    return keys
 
 
-def _entry_point(entry: EntryPoint) -> Json:
-    return {
-        "name": entry.name,
-        "stage": entry.stage,
-        "inputs": [slot_json(slot) for slot in entry.inputs],
-        "outputs": [slot_json(slot) for slot in entry.outputs],
-        "workgroup_size": entry.workgroup_size and list(entry.workgroup_size),
-        "tessellation": entry.tessellation and dict(vars(entry.tessellation)),
-    }
+def _entry_point(entry: EntryPoint) -> str:
+    return (
+        f'{{"name": {_quoted(entry.name)}, "stage": {_quoted(entry.stage)}, '
+        f'"inputs": {_list(map(_slot, entry.inputs))}, '
+        f'"outputs": {_list(map(_slot, entry.outputs))}, '
+        f'"workgroup_size": {_numbers(entry.workgroup_size)}, '
+        f'"tessellation": {_record(entry.tessellation)}}}'
+    )
 
 
-def slot_json(slot: Slot) -> Json:
-    return {
-        "name": slot.name,
-        "location": slot.location,
-        "component": slot.component,
-        "scalar": slot.scalar,
-        "width": slot.width,
-        "builtin": slot.builtin,
-        "patch": slot.patch,
-        "per_vertex": slot.per_vertex,
-        "per_primitive": slot.per_primitive,
-        "used": slot.used,
-        "index": slot.index,
-        "interpolation": slot.interpolation,
-        "sampling": slot.sampling,
-        "semantic": slot.semantic,
-        "register": slot.register and list(slot.register),
-        "xfb": slot.xfb and dict(vars(slot.xfb)),
-    }
+def _slot(slot: Slot) -> str:
+    return (
+        f'{{"name": {_quoted(slot.name)}, "location": {_number(slot.location)}, '
+        f'"component": {slot.component}, "scalar": {_quoted(slot.scalar)}, "width": {slot.width}, '
+        f'"builtin": {_text(slot.builtin)}, "patch": {_TRUTHS[slot.patch]}, '
+        f'"per_vertex": {_TRUTHS[slot.per_vertex]}, '
+        f'"per_primitive": {_TRUTHS[slot.per_primitive]}, "used": {_TRUTHS[slot.used]}, '
+        f'"index": {slot.index}, "interpolation": {_text(slot.interpolation)}, '
+        f'"sampling": {_text(slot.sampling)}, "semantic": {_text(slot.semantic)}, '
+        f'"register": {_numbers(slot.register)}, "xfb": {_record(slot.xfb)}}}'
+    )
+
+
+def _numbers(numbers: tuple[int, ...] | None) -> str:
+    return "null" if numbers is None else _list(map(str, numbers))
+
+
+def _record(record: object) -> str:
+    return "null" if record is None else json.dumps(vars(record))
