@@ -19,7 +19,7 @@ def require_whole_file(target: str, taker: str) -> None:
 
 def split_target(target: str) -> tuple[str, str | None]:
     """`FILE:NAME` as its two parts. The name may hold `::`, and the file a drive letter."""
-    if os.path.exists(target):
+    if ":" not in target or os.path.exists(target):
         return target, None
     cuts = [index for index, char in enumerate(target) if char == ":"]
     existing = [cut for cut in cuts if target[:cut] == STDIN or os.path.isfile(target[:cut])]

@@ -10,7 +10,8 @@ from __future__ import annotations
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count, repeat
 from typing import Generic, NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import limits
@@ -26,9 +27,6 @@ from shaderlayout.spirv.grammar import (
 
 Decorations = Mapping[int, int]
 """Each decoration's number, if it has one. For `UserSemantic`, the position of its string."""
-
-Target = int | tuple[int, int]
-"""An id, or a struct's id and a member's index."""
 
 
 _T = TypeVar("_T")
@@ -154,15 +152,18 @@ class Module:
         self.modes: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self.definitions: dict[int, int] = {}
         self.defined_by: defaultdict[int, list[int]] = defaultdict(list)
-        self._names: dict[Target, int] = {}
-        self._decorations: defaultdict[Target, dict[int, int]] = defaultdict(dict)
+        self._names: dict[int, int] = {}  # Positions, since most are of locals and never read.
+        self._decorations: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self._member_names: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        self._member_decorations: defaultdict[int, dict[int, dict[int, int]]] = defaultdict(dict)
         self._has_memory_model = False
         self.code_start = self._index()
         self._check_whole()
 
     def _index(self) -> int:
         words, names, decorations = self.words, self._names, self._decorations
-        definitions, defined_by = self.definitions, self.defined_by
+        member_names, member_decorations = self._member_names, self._member_decorations
+        definitions, defined_by, data = self.definitions, self.defined_by, self._bytes
         position, total, bound, roles = HEADER_WORDS, len(words), words[3], _roles.known
         while position < total:
             try:
@@ -182,19 +183,21 @@ class Module:
                 definitions[id] = position
                 defined_by[opcode].append(id)
             elif role == _NAMES_MEMBER:
-                names[words[position + 1], words[position + 2]] = position
-            elif role in (_DECORATES_MEMBER, _DECORATES):
-                target: Target = words[position + 1]
-                at = position + 2
-                if role == _DECORATES_MEMBER:
-                    target, at = (words[position + 1], words[at]), at + 1
-                decoration = words[at]
-                if decoration in _WITH_NUMBER and at + 1 < end:
-                    decorations[target][decoration] = words[at + 1]
+                name = data[4 * position + 12 : 4 * end].decode("utf-8", "replace")
+                member_names[words[position + 1]][words[position + 2]] = name.partition("\0")[0]
+            elif role == _DECORATES_MEMBER or role == _DECORATES:
+                if role == _DECORATES:
+                    own, at = decorations[words[position + 1]], position + 3
+                else:
+                    members = member_decorations[words[position + 1]]
+                    own, at = members.setdefault(words[position + 2], {}), position + 4
+                decoration = words[at - 1]
+                if decoration in _WITH_NUMBER:
+                    if at == end:
+                        raise corrupt(position, "a decoration lacks its value")
+                    own[decoration] = words[at]
                 elif decoration in _FLAGS or decoration == Decoration.UserSemantic:
-                    decorations[target][decoration] = at + 1
-                elif decoration in _WITH_NUMBER:
-                    raise corrupt(position, "a decoration lacks its value")
+                    own[decoration] = at
             elif role == _TOO_SHORT:
                 raise self.wrong_length(position)
             elif opcode == Op.Function:
@@ -222,12 +225,12 @@ class Module:
             )
         elif opcode in (Op.ExecutionMode, Op.ExecutionModeId):
             self.modes[first][rest[0]] = position
+        elif opcode == Op.GroupDecorate:
+            for id in rest:
+                self._decorations[id].update(self.decorations(first))
         else:
-            members = zip(rest[::2], rest[1::2], strict=False)
-            targets: Sequence[Target]
-            targets = rest if opcode == Op.GroupDecorate else list(members)
-            for target in targets:
-                self._decorations[target].update(self.decorations(first))
+            for id, index in zip(rest[::2], rest[1::2], strict=False):
+                self._member_decorations[id].setdefault(index, {}).update(self.decorations(first))
 
     def _check_whole(self) -> None:
         if not self._has_memory_model:
@@ -251,18 +254,26 @@ class Module:
         """One that is known to be short, such as a semantic."""
         return self._string_bytes(start, start + _SHORT_STRING_WORDS).decode(errors="replace")
 
-    def name(self, target: Target) -> str:
-        """The name of an id, or of a struct's member; empty if it was stripped."""
-        position = self._names.get(target)
+    def name(self, id: int) -> str:
+        """Empty if it was stripped."""
+        position = self._names.get(id)
         if position is None:
             return ""
-        start = position + (3 if type(target) is tuple else 2)
         end = position + (self.words[position] >> 16)
-        return self._bytes[4 * start : 4 * end].partition(b"\0")[0].decode("utf-8", "replace")
+        return self._bytes[4 * position + 8 : 4 * end].decode("utf-8", "replace").partition("\0")[0]
 
-    def decorations(self, target: Target) -> Decorations:
-        """Those of an id, or of a struct's member."""
-        return self._decorations.get(target, _NONE)
+    def decorations(self, id: int) -> Decorations:
+        return self._decorations.get(id, _NONE)
+
+    def members(self, struct: int) -> Iterator[tuple[int, str, Decorations]]:
+        """Each one's type, name and decorations."""
+        position = self.definitions[struct]
+        return zip(
+            self.words[position + 2 : position + (self.words[position] >> 16)],
+            map(self._member_names[struct].get, count(), repeat("")),
+            map(self._member_decorations[struct].get, count(), repeat(_NONE)),
+            strict=False,
+        )
 
     def instruction(self, position: int) -> tuple[int, Sequence[int]]:
         """The opcode and the operands."""

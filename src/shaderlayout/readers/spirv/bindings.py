@@ -98,7 +98,7 @@ def _pointer_targets(module: Module, made: set[int]) -> list[int]:
     }
     roots = made | set(pointers.values())
     for id in module.defined_by[Op.TypeStruct]:
-        roots.update(module.instruction(definitions[id])[1][1:])
+        roots.update(type for type, _, _ in module.members(id))
     for id in module.defined_by[Op.TypeArray] + module.defined_by[Op.TypeRuntimeArray]:
         roots.add(words[definitions[id] + 2])
     targets = {
@@ -145,7 +145,7 @@ class BlockReader:
             set=decorations.get(Decoration.DescriptorSet),
             binding=decorations.get(Decoration.Binding),
             dimensions=buffer.dimensions,
-            access=self._access(buffer, decorations, len(members)),
+            access=self._access(buffer, decorations),
             rules=rules.name if is_exact else None,
             declared=stated.type,
             declaration=declaration,
@@ -153,11 +153,10 @@ class BlockReader:
             known_layout=layout,
         )
 
-    def _access(self, buffer: Buffer, decorations: Decorations, member_count: int) -> Access:
+    def _access(self, buffer: Buffer, decorations: Decorations) -> Access:
         if buffer.kind not in ("storage", "buffer_reference"):
             return "read"
-        members = [self._module.decorations((buffer.struct, n)) for n in range(member_count)]
-        return _access(decorations, members)
+        return _access(decorations, [own for _, _, own in self._module.members(buffer.struct)])
 
 
 def _rules(stated: Stated, from_hlsl: bool, kind: BlockKind) -> tuple[Rules, bool]:

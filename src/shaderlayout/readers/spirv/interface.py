@@ -63,7 +63,7 @@ class Interfaces:
         members: list[Decorations] = []
         if isinstance(element, Struct):
             struct, _ = self._types.peel(variable.type, variable.position)
-            members = [module.decorations((struct, n)) for n in range(len(element.fields))]
+            members = [own for _, _, own in module.members(struct)]
             if Decoration.Block in module.decorations(struct):
                 name = element.name or name
         per_vertex = False

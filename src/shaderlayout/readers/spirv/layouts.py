@@ -31,14 +31,11 @@ class Layouts:
             return found
         module, known, members = self._module, self._known, []
         position = module.definitions[id]
-        _, operands = module.instruction(position)
-        for index, type in enumerate(operands[1:]):
-            target = id, index
-            name, decorations = module.name(target), module.decorations(target)
+        for type, name, decorations in module.members(id):
             stated = known.get(type) or self._member(type, position, decorations)
             offset = decorations.get(Decoration.Offset)
             if stated is None or (offset is None and not _is_opaque(stated)):
-                member = f"`{name}`" if name else f"member {index}"
+                member = f"`{name}`" if name else f"member {len(members)}"
                 raise InputError(
                     "missing-layout",
                     f"at word {position}: {member} of `{module.name(id) or 'a struct'}` is in a "

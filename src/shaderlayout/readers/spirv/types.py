@@ -83,8 +83,7 @@ class Types:
             return _vector(scalar_type(module, operands[1], position), operands[2])
         if opcode == Op.TypeStruct:
             fields = [
-                Field(module.name((id, index)), self.declared(member, position))
-                for index, member in enumerate(operands[1:])
+                Field(name, self.declared(type, position)) for type, name, _ in module.members(id)
             ]
             return Struct(module.name(id), fields)
         if opcode in _ARRAYS:
