@@ -79,8 +79,8 @@ def _own_fields(cls: type, kw_only: bool) -> dict[str, _Field]:
 
 
 def _initializer(cls: Any, frozen: bool) -> Callable[..., None]:
-    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY}
-    positional, named, body = ["self"], list[str](), ["_own = self.__dict__"] if frozen else []
+    scope: dict[str, Any] = {"_FROM_FACTORY": _FROM_FACTORY, "_ASSIGN": object.__setattr__}
+    positional, named, body = ["self"], list[str](), list[str]()
     for name, each in cls._record_fields.items():
         parameter = value = name
         if each.default is not _ABSENT:
@@ -89,7 +89,9 @@ def _initializer(cls: Any, frozen: bool) -> Callable[..., None]:
             scope[f"_{name}"], parameter = each.default_factory, f"{name}=_FROM_FACTORY"
             value = f"_{name}() if {name} is _FROM_FACTORY else {name}"
         (named if each.kw_only else positional).append(parameter)
-        body.append(f"_own[{name!r}] = {value}" if frozen else f"self.{name} = {value}")
+        body.append(f"{name!r}: {value}" if frozen else f"self.{name} = {value}")
+    if frozen:
+        body = [f"_ASSIGN(self, '__dict__', {{{', '.join(body)}}})"]
     if hasattr(cls, "__post_init__"):
         body.append("self.__post_init__()")
     parameters = ", ".join([*positional, "*", *named] if named else positional)

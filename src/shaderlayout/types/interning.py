@@ -56,9 +56,10 @@ def intern(cls: type[_T], *values: object) -> _T:
     if found is not None:
         return found
     made = object.__new__(cls)
-    attributes = made.__dict__
-    attributes.update(zip(cls.__match_args__, values))  # noqa: B905
-    attributes.update(made._derive())
+    # Attributes are quicker to read from a dictionary of its own than from the one that it offers.
+    attributes = dict(zip(cls.__match_args__, values))  # noqa: B905
+    object.__setattr__(made, "__dict__", attributes)
+    attributes |= made._derive()
     new = _Entry(made, _forget)
     new.key = key
     with _table_lock:
