@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.readers.spirv.types import Variable
@@ -56,12 +55,19 @@ def _shapes(length: int, opcode: int) -> tuple[int, int, int]:
     return (length, _ANY_WORD, 0) if is_odd else (length, start, last if last > start else 0)
 
 
-class _Function(NamedTuple):
-    """`calls` gives each callee's id, with the position of a call."""
+def _has_parts(module: Module, variable: Variable) -> bool:
+    """Only inputs and outputs are followed member by member, and a vector is used as one."""
+    position = module.definitions.get(variable.type) if variable.storage in _INTERFACES else None
+    return position is not None and module.words[position] & 0xFFFF != Op.TypeVector
 
-    touched: set[int]
-    chains: set[int]
-    calls: dict[int, int]
+
+class _Function:
+    """`ends` are the chains that lead to no longer one. `calls` has where each callee is called."""
+
+    def __init__(self) -> None:
+        self.touched: set[int] = set()
+        self.ends: set[int] = set()
+        self.calls: dict[int, int] = {}
 
 
 class Usage:
@@ -70,12 +76,9 @@ class Usage:
     def __init__(self, module: Module, variables: Mapping[int, Variable]) -> None:
         self._module = module
         self._roots = {id: id for id in variables}
-        # Only inputs and outputs are followed member by member.
-        self._wholes = {id for id, each in variables.items() if each.storage not in _INTERFACES}
+        self._wholes = {id for id, each in variables.items() if not _has_parts(module, each)}
         self._chains: dict[int, int] = {}
-        self._bases: set[int] = set()
         self._functions: dict[int, _Function] = {}
-        self._current: _Function | None = None
         self._steps = 0
         # Debug information names variables without touching them.
         self._computing_sets = {
@@ -85,47 +88,47 @@ class Usage:
         }
         self.made_pointers: set[int] = set()
         self._scan()
-        if self._current:
-            raise cut_short(len(module.words), "the file ends inside a function")
         for function in self._functions.values():
             for callee, position in function.calls.items():
                 self._check_defined(callee, position)
 
     def _scan(self) -> None:
-        words, roots, shapes, read = self._module.words, self._roots, _shapes.known, self._read
-        position, length = self._module.code_start, 0
+        words, roots, wholes, shapes = self._module.words, self._roots, self._wholes, _shapes.known
+        position, length, function = self._module.code_start, 0, None
         try:
             while True:  # Until a word is asked for that lies past the end.
                 try:
                     length, one, other = shapes[words[position]]
                 except KeyError:
                     length, one, other = _shapes.learn(words[position])
-                if one and (
-                    one < 0
-                    or words[position + one] in roots
-                    or (other and words[position + other] in roots)
-                ):
-                    read(position, length)
+                if not one:
+                    pass
+                elif one < 0 or (other and words[position + other] in roots):
+                    function = self._read(function, position, length)
+                elif (id := words[position + one]) in roots:
+                    if function and id in wholes and not other:
+                        function.touched.add(id)
+                    else:
+                        self._read(function, position, length)
                 position += length
         except IndexError:
             if position != len(words):
                 last = position if position < len(words) else position - length
                 raise self._module.wrong_length(last) from None
+        if function:
+            raise cut_short(len(words), "the file ends inside a function")
 
-    def _read(self, position: int, length: int) -> None:
-        words, roots, function = self._module.words, self._roots, self._current
+    def _read(self, function: _Function | None, position: int, length: int) -> _Function | None:
+        """Gives the function that the next instruction is in."""
+        words, roots = self._module.words, self._roots
         opcode = words[position] & 0xFFFF
-        if function and opcode == Op.Load and length > 3:
-            function.touched.add(words[position + 3])
-        elif function and opcode in _CHAINS and length > 3:
+        if function and opcode in _CHAINS and length > 3:
             result, base = words[position + 2], words[position + 3]
-            if base in self._wholes:
-                function.touched.add(base)
-            elif result not in roots:
+            if result not in roots:
                 roots[result] = roots[base]
                 self._chains[result] = position
-                self._bases.add(base)
-                function.chains.add(result)
+                function.ends.discard(base)
+                function.ends.add(result)
         elif function and opcode in POINTER_WORDS and length >= POINTER_WORDS[opcode][0]:
             start, stop = POINTER_WORDS[opcode]
             if opcode == Op.FunctionCall:
@@ -133,18 +136,21 @@ class Usage:
             elif opcode == Op.Bitcast or opcode == Op.ConvertUToPtr:
                 self.made_pointers.add(words[position + 1])
             elif opcode == Op.ExtInst and words[position + 3] not in self._computing_sets:
-                return
+                return function
             for id in words[position + start : position + (stop if stop < length else length)]:
                 if id in roots:
                     function.touched.add(id)
         elif not function and opcode == Op.Function and length > 4:
-            self._current = self._functions[words[position + 2]] = _Function(set(), set(), {})
+            function = self._functions[words[position + 2]] = _Function()
         elif function and opcode == Op.FunctionEnd and length:
-            self._current = None
+            # A chain that leads nowhere is a touch, since Vulkan counts it as a static use.
+            function.touched |= function.ends
+            return None
         elif function or not length:
             raise self._module.wrong_length(position)
         elif opcode != Op.ExtInst:
             raise corrupt(position, f"an instruction with opcode {opcode} is outside any function")
+        return function
 
     def _check_defined(self, function: int, user: int) -> None:
         if function not in self._functions:
@@ -153,21 +159,24 @@ class Usage:
     def touched(self, entry: int, user: int) -> dict[int, list[int]]:
         """For each variable that an entry point's function reaches, the pointers into it."""
         self._check_defined(entry, user)
+        reached, seen, pointers = [entry], {entry}, set[int]()
+        for id in reached:
+            function = self._functions[id]
+            self._steps += len(function.touched) + len(function.calls)
+            pointers |= function.touched
+            for callee in function.calls:
+                if callee not in seen:
+                    seen.add(callee)
+                    reached.append(callee)
+        limits.CALL_GRAPH.check(self._steps)
         found: defaultdict[int, list[int]] = defaultdict(list)
-        waiting, seen, roots = [entry], {entry}, self._roots
-        while waiting:
-            touched, chains, calls = self._functions[waiting.pop()]
-            self._steps += len(touched) + len(chains) + len(calls)
-            limits.CALL_GRAPH.check(self._steps)
-            # A chain that only leads to a longer one is no touch. One that leads nowhere is, since
-            # Vulkan counts it as a static use.
-            for pointer in touched | (chains - self._bases):
-                found[roots[pointer]].append(pointer)
-            waiting += calls.keys() - seen
-            seen.update(calls)
+        for pointer in pointers:
+            found[self._roots[pointer]].append(pointer)
         return found
 
     def path(self, pointer: int) -> Path:
+        if pointer not in self._chains:
+            return ()
         module = self._module
         words, indices = module.words, list[int]()
         for _ in range(limits.NESTING.most):
