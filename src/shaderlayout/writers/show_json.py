@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from itertools import repeat
+from functools import lru_cache
 from json.encoder import encode_basestring_ascii as _quoted
 from typing import TYPE_CHECKING, Any
 
@@ -142,7 +142,7 @@ def _outline(block: Block) -> Node:
     return outline(block)
 
 
-def _member(member: Member, declaration: Declaration, explained: Node | None) -> str:
+def _member(member: Member, declaration: Declaration, explained: Node | None = None) -> str:
     bits = f', "bits": {json.dumps(member.bits._asdict())}' if member.bits else ""
     return (
         f'{{"name": {_quoted(member.name)}, "type": {_quoted(declaration.type_name)}, '
@@ -164,13 +164,17 @@ def _parts(element: Layout, declaration: Declaration, explained: Node | None) ->
         keys += f', "matrix": {{"stride": {element.stride}, "major": "{element.major}"}}'
     if explained:
         keys += f', "reasons": {json.dumps([explained.reason, *explained.inner_reasons])}'
-    if type(element) is StructLayout:
-        children = explained.children if explained else repeat(None)
-        members = map(_member, element.members, declaration.members, children)
-        keys += f', "members": {_list(members)}'
-        if explained:
-            keys += f', "padding": {json.dumps(_padding(explained))}'
-    return keys
+    if type(element) is not StructLayout:
+        return keys
+    if not explained:
+        return f'{keys}, "members": {_members(element, declaration.members)}'
+    members = _list(map(_member, element.members, declaration.members, explained.children))
+    return f'{keys}, "members": {members}, "padding": {json.dumps(_padding(explained))}'
+
+
+@lru_cache(maxsize=32)  # The shaders of a project share structs.
+def _members(struct: StructLayout, declarations: tuple[Declaration, ...]) -> str:
+    return _list(map(_member, struct.members, declarations))
 
 
 def _padding(node: Node) -> list[Json]:
