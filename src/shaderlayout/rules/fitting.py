@@ -82,12 +82,12 @@ def _struct(
 ) -> _Measure:
     """`is_open`: it ends in a runtime array."""
     free, align = 0, rules.aggregate_align
-    for index, member in enumerate(members):
-        if (part := parts[index]) is None:
+    for member, part in zip(members, parts):  # noqa: B905
+        if part is None:
             return None
         size, own_align, member_align, vector = part
         offset = free if exact else max(free, member.offset)
-        offset = round_up(offset, member_align)
+        offset += -offset % member_align
         if vector and crosses_row(vector, offset, rules):
             offset = round_up(offset, rules.row_size or 1)
         if offset != member.offset:

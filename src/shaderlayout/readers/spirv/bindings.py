@@ -186,6 +186,7 @@ def read_resources(
 ) -> Iterator[tuple[int, Resource]]:
     """Each with its variable's id."""
     module = types.module
+    described: dict[int, Description] = {}
     for variable in variables:
         if variable.storage not in _RESOURCE_CLASSES:
             continue
@@ -194,8 +195,10 @@ def read_resources(
             continue
         element, levels = types.peel(variable.type, variable.position)
         position = module.definitions[element]
-        if module.words[position] & 0xFFFF in OPAQUE_TYPES:
-            kind, type_name = describe_opaque(module, position)
+        if element in described:
+            kind, type_name = described[element]
+        elif module.words[position] & 0xFFFF in OPAQUE_TYPES:
+            kind, type_name = described[element] = describe_opaque(module, position)
         elif variable.storage == StorageClass.AtomicCounter:
             kind, type_name = Description("counter", "atomic_uint")
         else:
