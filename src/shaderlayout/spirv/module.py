@@ -185,7 +185,7 @@ class Module:
             elif role == _NAMES_MEMBER:
                 name = data[4 * position + 12 : 4 * end].decode("utf-8", "replace")
                 member_names[words[position + 1]][words[position + 2]] = name.partition("\0")[0]
-            elif role == _DECORATES_MEMBER or role == _DECORATES:
+            elif role in (_DECORATES_MEMBER, _DECORATES):
                 if role == _DECORATES:
                     own, at = decorations[words[position + 1]], position + 3
                 else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.readers.spirv.stated import (
     Stated,
+    StatedMember,
     stated_array,
     stated_leaf,
     stated_matrix,
@@ -29,8 +30,9 @@ class Layouts:
     def struct(self, id: int) -> Stated:
         if found := self._known.get(id):
             return found
-        module, known, members = self._module, self._known, []
+        module, known = self._module, self._known
         position = module.definitions[id]
+        members: list[StatedMember] = []
         for type, name, decorations in module.members(id):
             stated = known.get(type) or self._member(type, position, decorations)
             offset = decorations.get(Decoration.Offset)
