@@ -92,6 +92,12 @@ def test_findings_can_be_silenced_or_made_strict():
         ("light.hpp:Ligth", None, "unknown-type", "did you mean `Light`"),
         ("other.hpp", "struct Other { int a; };", "unknown-type", "`Other`"),
         ("absent.h:S", None, "file-unreadable", "absent.h"),
+        (
+            "open.hpp:S",
+            "namespace n {\nstruct S { float a; };",
+            "host-compile-error",
+            "end of the file",
+        ),
         ("bad.hpp:S", "\nstruct S { vec3 a; };", "host-compile-error", "bad.hpp:2"),
         (
             "v.hpp:S",

@@ -10,6 +10,7 @@ import pytest
 
 from shaderlayout.diagnostics import limits
 from support.command import shaderlayout
+from support.glsl_reading import refusal
 from support.glslang import compile_glsl
 from support.tools import ROOT, need_module, need_tool
 
@@ -73,6 +74,15 @@ REFUSED = {
     "vast.comp": ("buffer B { vec4 a[2000000000][2000000000]; };", "limit-layout-size"),
     "directives.comp": ("#\n" * 600_000, "limit-directives"),
     "tokens.wgsl": (";" * 6_000_000, "limit-tokens"),
+    "comments.comp": ("/**/" * 1_100_000, "limit-comments"),
+    "comments.wgsl": ("/*" * 1_100_000, "limit-comments"),
+    "splices.hlsl": ("//" + "\\\n" * 10_000_000, "limit-comments"),
+    "number.comp": ("1" * 20_000_000, "syntax-error"),
+    "lines.wgsl": ("\n" * 30_000_000 + "x", "syntax-error"),
+    "names.comp": ("float " + "a," * 300_000, "limit-declarations"),
+    "names.hlsl": ("enum E { " + numbered("a@,", 210_000), "limit-declarations"),
+    "uses.comp": (f"#define A {'; ' * 7}\n" + "A " * 500_000, "limit-macro-expansion"),
+    "values.json": ('{"a": [' + "[]," * 20_000_000, "limit-tokens"),
     "noise.comp": (NOISE, "syntax"),
     "noise.hlsl": (NOISE.replace(b"\0", b"a"), "syntax"),
     "noise.wgsl": (NOISE.replace(b"\0", b"a"), "syntax"),
@@ -100,6 +110,33 @@ def test_refused(tmp_path, name):
     done = show_in_one_gibibyte(tmp_path / name)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith(f"error[{code}") and len(done.stderr) < 1000
+
+
+@pytest.mark.parametrize("name", ["a.comp", "a.wgsl"])
+def test_millions_of_comment_lines_are_read(tmp_path, name):
+    block = (
+        "buffer B { float a; };"
+        if name == "a.comp"
+        else "@group(0) @binding(0) var<storage> B: f32;"
+    )
+    (tmp_path / name).write_text("//\n" * 2_000_000 + block)
+    done = show_in_one_gibibyte(tmp_path / name)
+    assert done.returncode == 0 and "f" in done.stdout and "B" in done.stdout, done.stderr
+
+
+def test_includes_share_the_limit_on_size():
+    text = numbered('#include "@.h"\n', 9)
+    found = refusal(text, includes=lambda name: f"//{' ' * (8 << 20)}")
+    assert (found.code, found.span.line) == ("limit-file-size", 9)
+
+
+@pytest.mark.parametrize(
+    "text", ["a = " + "[" * 100_000, "a = " + "1" * 100_000, "#" * 2_000_000], ids=len
+)
+def test_a_configuration_is_limited_too(tmp_path, text):
+    (tmp_path / "a.toml").write_text(text)
+    done = shaderlayout("lint", "--config", tmp_path / "a.toml")
+    assert done.status == 2 and re.match(r"error\[(\w+-configuration|limit-file-size)", done.err)
 
 
 def test_a_file_that_never_ends():

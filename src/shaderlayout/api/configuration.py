@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.codes import known_codes
 from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
@@ -127,6 +128,7 @@ def _table(path: str) -> Any:
     is_shared = os.path.basename(path) == "pyproject.toml"
     if is_shared and "shaderlayout" not in text:
         return None
+    limits.CONFIGURATION_SIZE.check(len(text), Span(path))
     if sys.version_info >= (3, 11):
         import tomllib
     else:
@@ -138,6 +140,9 @@ def _table(path: str) -> Any:
         span = Span(path, *map(int, place.groups())) if place else Span(path)
         message = str(error).replace(place[0] if place else "", "")
         raise InputError("syntax-configuration", message, span) from None
+    except (ValueError, RecursionError):
+        message = "a number is too long, or the nesting too deep"
+        raise InputError("syntax-configuration", message, Span(path)) from None
     tools = document.get("tool")
     ours = tools.get("shaderlayout") if isinstance(tools, dict) else None
     return ours if is_shared or ours is not None else document

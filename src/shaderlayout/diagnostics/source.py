@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
+from bisect import bisect_left
 from functools import cached_property
+from itertools import accumulate
+
+_PAGE = 512  # Characters. An index of every line could be forty times the size of its text.
 
 
 class Source:
@@ -15,24 +17,31 @@ class Source:
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
+    def _ends_before(self) -> list[int]:
+        """How many lines end before each page, and then how many end in all."""
+        pages = range(0, len(self.text), _PAGE)
+        return [0, *accumulate(self.text.count("\n", at, at + _PAGE) for at in pages)]
 
     def line_at(self, offset: int) -> int:
         """The number, from 1, of the line that holds a character."""
-        return bisect_right(self._line_starts, offset)
+        page = min(offset, len(self.text)) // _PAGE
+        return self._ends_before[page] + self.text.count("\n", page * _PAGE, offset) + 1
 
     def line_start(self, line: int) -> int:
-        return self._line_starts[line - 1]
+        page = max(bisect_left(self._ends_before, line - 1) - 1, 0)
+        text = self.text[page * _PAGE : (page + 1) * _PAGE]
+        rest = text.split("\n", line - 1 - self._ends_before[page])[-1]
+        return page * _PAGE + len(text) - len(rest)
 
     def column_at(self, offset: int) -> int:
-        return offset - self._line_starts[self.line_at(offset) - 1] + 1
+        start = self.text.rfind("\n", max(offset - _PAGE, 0), offset) + 1
+        return offset - (start or self.line_start(self.line_at(offset))) + 1
 
     def line_text(self, line: int) -> str:
         """One line without its ending; empty if the file has no such line."""
-        if not 1 <= line <= len(self._line_starts):
+        if not 1 <= line <= self._ends_before[-1] + 1:
             return ""
-        start = self._line_starts[line - 1]
+        start = self.line_start(line)
         end = self.text.find("\n", start)
         return self.text[start : end if end >= 0 else None]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.diagnostics.wording import listed
@@ -33,7 +34,7 @@ _SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 _VERSION = re.compile(r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d")
 _LOOKED_AT = 1 << 19  # Characters. The search is slower than reading the shader is.
-_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+_COMMENT = r"//.*(?:\n\s*//.*){0,1000}|/\*(?s:.*?)(?:\*/|\Z)"
 # For each language: what only it has, then what it merely suggests, since headers that are
 # shared between languages define one's type names as the other's.
 _SIGNS = {
@@ -58,7 +59,7 @@ _SIGNS = {
 
 def without_comments(text: str) -> str:
     """For a look at a text before its language, or its version, is known."""
-    return re.sub(_COMMENT, " ", text)
+    return re.sub(_COMMENT, " ", text, count=limits.COMMENTS.most)
 
 
 def _suffixes(path: str) -> list[str]:

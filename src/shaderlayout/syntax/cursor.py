@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.syntax.lexer import is_name
@@ -17,6 +18,7 @@ class Cursor:
         self.tokens = tokens
         self.texts = tokens.texts
         self.position = position
+        self._declarations = 0
 
     def peek(self, ahead: int = 0) -> str:
         try:
@@ -43,6 +45,12 @@ class Cursor:
         if not is_name(self.texts[self.position]):
             raise self.expected(what)
         return self.advance()
+
+    def count_declaration(self) -> None:
+        """Each costs hundreds of times what a token does, so they have a limit of their own."""
+        self._declarations += 1
+        if self._declarations > limits.DECLARATIONS.most:
+            raise limits.DECLARATIONS.error(self.span())
 
     def skip_brackets(self) -> range:
         """From an opening bracket to just after its partner. Returns the positions between.
@@ -86,4 +94,10 @@ class Cursor:
 
     def expected(self, what: str) -> InputError:
         found = f"`{self.peek()[:60]}`" if self.peek() else "the end of the text"
-        return self.error("syntax-error", f"expected {what}, found {found}")
+        message, brace = f"expected {what}, found {found}", self.tokens.unclosed_brace
+        if brace is None or brace >= self.position or self.span(brace).path == self.span().path:
+            return self.error("syntax-error", message)
+        note = f"so the next file goes wrong at {self.span()}: {message}"
+        return InputError(
+            "syntax-unclosed", "this `{` is never closed", self.span(brace), notes=(note,)
+        )

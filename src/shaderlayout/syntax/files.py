@@ -82,6 +82,7 @@ class IncludeFinder:
         self._folders = folders
         self._includes = includes
         self._headers = headers
+        self._given: dict[str, LexedFile] = {}
 
     def find(
         self, name: str, includers: Sequence[str], lexicon: Lexicon, *, quoted: bool
@@ -90,8 +91,10 @@ class IncludeFinder:
         name = name.replace("\\", "/")
         beside = [os.path.dirname(path) for path in includers]
         for key in dict.fromkeys((posixpath.normpath(posixpath.join(beside[0], name)), name)):
-            if (text := self._supplied(key)) is not None:
-                return Found(_lexed(Source(key, text), lexicon), key, on_disk=False)
+            if key not in self._given and (text := self._supplied(key)) is not None:
+                self._given[key] = _lexed(Source(key, text), lexicon)
+            if key in self._given:
+                return Found(self._given[key], key, on_disk=False)
         folders = [*beside, *self._folders] if quoted else [*self._folders, *beside]
         for exact, resolve in ((True, os.path.join), (False, _join_ignoring_case)):
             for folder in dict.fromkeys(folders):

@@ -20,15 +20,19 @@ from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
 
+OPENING = frozenset(("if", "ifdef", "ifndef"))
+
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
-_SECOND_BYTE = re.compile(r"(?<=[^\x00-\x7f])\\(?=\n)")
+_SECOND_BYTE = re.compile(r"\\(?<=[^\x00-\x7f]\\)(?=\n)")
 _STRING = r'"(?:[^"\\\n]+|\\(?s:.))*"?'  # One that is never closed ends with its line.
 _SPLICE = r"\\[ \t]*\n"
 
+# `re` keeps a record of each round of a group, so a count, or `BACKSLASHES`, bounds every group.
+NUMBER = r"0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d[\w.]*(?:(?<=[eE])[-+][\w.]*){0,100}"
+
 C_TOKEN = re.compile(
     r"\s*(?:[^\W\d]\w*|[(),;{}\[\]]"
-    r"|0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d(?:[eE][-+]|[\w.])*"
-    rf"|{_STRING}|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|::|##|\.\.\.|[-+*/%&|^<>=!]=|\S)"
+    rf"|{NUMBER}|{_STRING}|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|::|##|\.\.\.|[-+*/%&|^<>=!]=|\S)"
 )
 
 
@@ -39,13 +43,20 @@ class Lexicon(NamedTuple):
     token: re.Pattern[str]
 
 
+def comment_lines(one: str) -> str:
+    """A pattern for many line comments in a row. Its group is what follows the first."""
+    return rf"{one}((?:\n\s*{one}){{0,1000}})"
+
+
 def c_lexicon(line_comment_continues: str | None) -> Lexicon:
     """C's tokens and comments. The argument matches what carries `//` on to the next line."""
     line_comment = "//.*"
     if line_comment_continues is not None:
         line_comment = rf"//(?:.*{line_comment_continues}\n)*.*"
     spliced = rf'{_SPLICE}(?:[^\s/"\\]+|{_SPLICE})*'
-    skipped = re.compile(rf"{line_comment}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|{spliced}")
+    skipped = re.compile(
+        rf"{comment_lines(line_comment)}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|{spliced}"
+    )
 
     def blank(source: Source) -> str:
         def replacement(found: re.Match[str]) -> str:
@@ -57,9 +68,13 @@ def c_lexicon(line_comment_continues: str | None) -> Lexicon:
             if text[1] == "*" and not (len(text) >= 4 and text.endswith("*/")):
                 span = TextSpan(source, found.start(), found.start() + 2)
                 raise InputError("syntax-unclosed", "this comment never ends", span)
+            if more := found[1]:  # The first line's end may be a directive's. No other counts.
+                return "\n".ljust(len(more)).rjust(len(text))
             return " " * len(text)
 
-        return skipped.sub(replacement, source.text)
+        blanked, count = skipped.subn(replacement, source.text, limits.COMMENTS.most + 1)
+        limits.COMMENTS.check(count, Span(source.path))
+        return blanked
 
     return Lexicon(blank, C_TOKEN)
 
@@ -100,6 +115,10 @@ class Run:
     def texts(self) -> list[str]:
         return self._cut[0]
 
+    @property
+    def directive(self) -> str | None:
+        return "".join(self.texts[1:2]) if self.is_directive else None
+
     def origins(self, base: int) -> list[int]:
         """Where each token's search began, for a file whose first character is number `base`."""
         found = list(accumulate(self._cut[1], initial=base + self.start))
@@ -113,10 +132,11 @@ class LexedFile:
     def __init__(self, source: Source, lexicon: Lexicon) -> None:
         self.source = source
         self._token = lexicon.token
-        self.doubtful_backslashes: list[int] = []
-        if "\ufffd" in source.text:
+        limits.BACKSLASHES.check(source.text.count("\\"), Span(source.path))
+        self.doubtful_backslash: int | None = None
+        if "\ufffd" in source.text and (first := _SECOND_BYTE.search(source.text)):
             # Not UTF-8. In Shift-JIS a character's second byte can be that of a backslash.
-            self.doubtful_backslashes = [at.start() for at in _SECOND_BYTE.finditer(source.text)]
+            self.doubtful_backslash = first.start()
             source = Source(source.path, _SECOND_BYTE.sub("\ufffd", source.text))
         self._blanked = lexicon.blank(source)
 
@@ -124,9 +144,22 @@ class LexedFile:
     def runs(self) -> list[Run]:
         return [run for run in self._split() if run.text]
 
+    @cached_property
+    def guard(self) -> str | None:
+        """The macro that makes the file empty, if one `#ifndef` is around all of it."""
+        if not self.runs or self.runs[0].directive != "ifndef":
+            return None
+        depth = 0
+        for run in self.runs:
+            name = run.directive or ""
+            depth += (name in OPENING) - (name == "endif")
+            if not depth or (depth == 1 and name in ("elif", "else")):
+                break
+        return "".join(self.runs[0].texts[2:3]) if run is self.runs[-1] and not depth else None
+
     def _split(self) -> Iterator[Run]:
         text, position = self._blanked, 0
-        if len(text) > limits.DIRECTIVES.most:
+        if text.count("#") > limits.DIRECTIVES.most:
             count = _DIRECTIVE.subn("", text, limits.DIRECTIVES.most + 1)[1]
             limits.DIRECTIVES.check(count, Span(self.source.path))
         for found in _DIRECTIVE.finditer("\n" + text):

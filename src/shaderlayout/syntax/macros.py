@@ -20,6 +20,7 @@ Feed = Callable[[bool], Token | None]
 """Gives the file's next token. It goes past a directive only if the argument is true."""
 
 _VARIADIC = "__VA_ARGS__"
+_COMPUTED = ("__LINE__", "__COUNTER__")
 _NOTHING: Token = ("", 0)
 
 
@@ -68,8 +69,18 @@ class Expander:
         self._depth = 0
         self._counter = count()
         self._read_up_to = 0  # `__LINE__` in a call is the line on which the call ends.
+        self._made = 0
         self.budget = limits.MACRO_TOKENS.most
         self.expands_before_pasting = False  # As FXC does, and C does not.
+
+    def plain_body(self, name: str, origin: int) -> tuple[str, ...] | None:
+        """What a macro becomes, if like most it takes no arguments and uses no other."""
+        _, body, parameters, _ = self._macros[name]
+        is_plain = parameters is None and "##" not in body and name not in _COMPUTED
+        if not is_plain or not self._macros.keys().isdisjoint(body):
+            return None
+        self._charge(len(body) + 1, origin)
+        return body
 
     def expand(
         self, tokens: list[Token], feed: Feed | None = None, *, in_condition: bool = False
@@ -126,6 +137,9 @@ class Expander:
         self.budget -= tokens
         if self.budget < 0:
             raise limits.MACRO_TOKENS.error(self._map.span(origin))
+        self._made += tokens
+        if self._made > limits.ALL_MACRO_TOKENS.most:
+            raise limits.ALL_MACRO_TOKENS.error(self._map.span(origin))
 
     def _arguments(self, macro: Macro, origin: int, take: Feed) -> list[list[Token]]:
         wanted = len(macro.parameters or ())

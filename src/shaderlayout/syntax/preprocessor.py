@@ -15,14 +15,14 @@ from shaderlayout.diagnostics.source import Source, Span, TextSpan
 from shaderlayout.records import field, record
 from shaderlayout.syntax.conditions import condition_value
 from shaderlayout.syntax.files import Found, IncludeFinder
-from shaderlayout.syntax.lexer import LexedFile, Lexicon, Run, is_name
+from shaderlayout.syntax.lexer import OPENING, LexedFile, Lexicon, Run, is_name
 from shaderlayout.syntax.macros import Expander, Macro, Token, parse_definition, spelled
 from shaderlayout.syntax.tokens import SourceMap, Tokens
 
 _WITH_PARAMETERS = re.compile(r"\s*#\s*define\s+\w+\(")
 _HEADER_NAME = re.compile(r'\s*(?:"([^"]*)"|<([^>]*)>)')
 _HAS_INCLUDE = re.compile(rf"\b__has_include\s*\({_HEADER_NAME.pattern}\s*\)")
-_CONDITIONALS = frozenset(("if", "ifdef", "ifndef", "elif", "else", "endif"))
+_CONDITIONALS = OPENING | {"elif", "else", "endif"}
 _EXPANSION_PER_TOKEN = 8  # The budget grows with the input, so that size alone never exhausts it.
 
 
@@ -76,7 +76,8 @@ class Preprocessor:
         self._expander = Expander(self.macros, self._map, lexicon.token)
         self._stack: list[_Inclusion] = []
         self._once: set[object] = set()
-        self._inclusions = self._directives = self._tokens_read = 0
+        self._entered: set[str] = set()
+        self._inclusions = self._directives = self._tokens_read = self._characters = 0
         self._texts: list[str] = []
         self._origins = array("q")
         self._run_texts: list[str] = []
@@ -102,6 +103,7 @@ class Preprocessor:
             self._enter(LexedFile(Source("<preamble>", preamble), self._lexicon), None)
         while self._next_run():
             self._expand_run()
+        limits.TOKENS.check(len(self._texts))
         tokens = Tokens(self._texts, self._origins, self._map, source.path)
         tokens.check_nesting()
         return tokens
@@ -157,15 +159,22 @@ class Preprocessor:
                     continue
                 self._copy_up_to(index)
                 self._position += 1
-                for text, origin in self._expander.expand(
-                    [(texts[index], origins[index])], self._feed
-                ):
-                    self._texts.append(str(text))
-                    self._origins.append(origin)
+                self._expand_use(texts[index], origins[index])
                 if self._run_origins is not origins:
                     break
             else:
                 self._copy_up_to(len(texts))
+
+    def _expand_use(self, name: str, origin: int) -> None:
+        if (body := self._expander.plain_body(name, origin)) is not None:
+            self._texts += body
+            self._origins.fromlist([origin] * len(body))
+        else:
+            for text, at in self._expander.expand([(name, origin)], self._feed):
+                self._texts.append(str(text))
+                self._origins.append(at)
+        if len(self._texts) > limits.TOKENS.most:
+            raise limits.TOKENS.error(self._map.span(origin))
 
     def _copy_up_to(self, end: int) -> None:
         self._texts += self._run_texts[self._position : end]
@@ -181,7 +190,7 @@ class Preprocessor:
     # Directives
 
     def _obey(self, run: Run, inclusion: _Inclusion) -> None:
-        name, words = "".join(run.texts[1:2]), run.texts[2:]
+        name, words = run.directive or "", run.texts[2:]
         origin = inclusion.base + run.start
         self._directives += 1
         try:
@@ -221,7 +230,7 @@ class Preprocessor:
 
     def _conditional(self, name: str, run: Run, inclusion: _Inclusion) -> None:
         open_ones = inclusion.conditionals
-        if name.startswith("if"):
+        if name in OPENING:
             outer_active = inclusion.active
             holds = outer_active and self._holds(name, run, inclusion)
             open_ones.append(
@@ -292,7 +301,8 @@ class Preprocessor:
             self.includes[path] = None
         self._inclusions += 1
         limits.INCLUDES.check(self._inclusions, span)
-        if found.key not in self._once:
+        is_guarded = path in self._entered and found.file.guard in self.macros
+        if found.key not in self._once and not is_guarded:
             limits.INCLUDE_DEPTH.check(len(self._stack), span)
             limits.SELF_INCLUSION.check(sum(each.key == found.key for each in self._stack), span)
             self._enter(found.file, found.key)
@@ -308,13 +318,18 @@ class Preprocessor:
 
     def _enter(self, file: LexedFile, key: object) -> None:
         self._stack.append(_Inclusion(file, key, self._map.add(file), iter(file.runs)))
-        for offset in file.doubtful_backslashes:
+        if file.source.path in self._entered:
+            return
+        self._entered.add(file.source.path)
+        self._characters += len(file.source.text)
+        limits.TEXT_SIZE.check(self._characters)
+        if (offset := file.doubtful_backslash) is not None:
             self.warnings.append(
                 warning(
                     "ambiguous-continuation",
                     "this line ends in half of a Shift-JIS character, or in a backslash",
                     TextSpan(file.source, offset, offset + 1),
-                    notes=("it is read as a character, but a compiler may skip the next line",),
+                    notes=("each is read as a character, but a compiler may skip the next line",),
                     help="save the file as UTF-8",
                 )
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, compress, count, repeat
 from typing import NamedTuple
 
@@ -75,6 +76,19 @@ class Tokens:
             depths = accumulate(map(_STEPS.get, self.texts, repeat(0)))
             if (at := next(compress(count(), map(most.__lt__, depths)), None)) is not None:
                 raise limits.BRACKETS.error(self.span(at))
+
+    @cached_property
+    def unclosed_brace(self) -> int | None:
+        """The position of the last `{` that no `}` closes."""
+        if self.texts.count("{") <= self.texts.count("}"):
+            return None
+        opened: list[int] = []
+        for at in compress(count(), map(("{", "}").__contains__, self.texts)):
+            if self.texts[at] == "{":
+                opened.append(at)
+            else:
+                del opened[-1:]
+        return opened[-1]
 
     def error(self, code: str, message: str, at: int, help: str | None = None) -> InputError:
         return InputError(code, message, self.span(at), notes=self.macro_notes(at), help=help)

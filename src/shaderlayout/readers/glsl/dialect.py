@@ -54,11 +54,15 @@ def find_dialect(source: Source, options: Options) -> Dialect:
             hint = "write it like `450` or `310es`"
             raise UsageError("invalid-argument", f"`{forced}` is not a GLSL version", help=hint)
     else:
-        found = _VERSION.match(source.text) or _VERSION.search(without_comments(source.text))
+        found = _VERSION.match(source.text) or _later_version(source.text)
     if found:
         dialect.version, dialect.profile, dialect.version_stated = int(found[1]), found[2], True
     dialect.continues_comments = dialect.at_least(420, 300) or bool(_420_PACK.search(source.text))
     return dialect
+
+
+def _later_version(text: str) -> re.Match[str] | None:
+    return _VERSION.search(without_comments(text)) if "version" in text else None
 
 
 def _compiler(options: Options) -> Compiler:

@@ -64,11 +64,13 @@ class DeclarationParser(Cursor):
         qualifiers = self.parse_qualifiers()
         at, name, after = self.position, self.peek(), self.peek(1)
         if qualifiers and self.accept(";"):
+            self.count_declaration()
             self.globals.append(Defaults(qualifiers, start))
         elif qualifiers and name != "struct" and after == "{":
             self._block(qualifiers)
         elif qualifiers and is_name(name) and after in (";", ","):
             while True:
+                self.count_declaration()
                 self.globals.append(Requalified(self.expect_name(), at, qualifiers))
                 if not self.accept(","):
                     break
@@ -161,6 +163,7 @@ class DeclarationParser(Cursor):
 
     def _members(self) -> list[Variable]:
         """members: '{' (qualifiers type declarators)* '}'"""
+        self.count_declaration()
         opening = self.position
         self.expect("{")
         members: list[Variable] = []
@@ -179,6 +182,7 @@ class DeclarationParser(Cursor):
         """declarators: name dimensions ('=' initializer)? (',' declarators | ';')"""
         variables = []
         while True:
+            self.count_declaration()
             at = self.position
             name = self.expect_name()
             dimensions = self.parse_dimensions() + type.dimensions
@@ -199,6 +203,7 @@ class DeclarationParser(Cursor):
         self.globals.append(BlockDef(name, at, qualifiers, members, instance, dimensions))
 
     def _function(self, result: TypeSpec) -> None:
+        self.count_declaration()
         at = self.position
         name = self.advance()
         parameters = self.skip_brackets()

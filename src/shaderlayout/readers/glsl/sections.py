@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.diagnostics.wording import listed
@@ -23,7 +24,7 @@ _STAGES: dict[str, Stage | None] = {
 
 def one_stage(source: Source, stage: Stage | None) -> tuple[Source, Stage | None]:
     """The other stages' lines are made empty. What comes before the first heading is shared."""
-    parts = _HEADING.split(f"\n{source.text}\n")
+    parts = _HEADING.split(f"\n{source.text}\n", limits.DIRECTIVES.most)
     names = [first or second for first, second in zip(parts[1::3], parts[2::3], strict=True)]
     present = list(dict.fromkeys(found for name in names if (found := _STAGES.get(name))))
     if not present or not _STAGES.keys() >= set(names):

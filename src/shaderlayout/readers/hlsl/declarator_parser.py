@@ -136,6 +136,7 @@ class DeclaratorParser(ConstantParser):
             while not self.accept(")"):
                 if found:
                     self.expect(",")
+                self.count_declaration()
                 attributes, modifiers, type = self.parse_head({})
                 at = self.position
                 name = self.advance() if is_name(self.peek()) else ""

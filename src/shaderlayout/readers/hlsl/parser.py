@@ -58,6 +58,7 @@ class Parser(RecordParser):
 
     def _parse_declaration(self, record: Record | None, buffer: Record | None) -> None:
         """One declaration: in the struct `record`, in the cbuffer `buffer`, or in neither."""
+        self.count_declaration()
         attributes = self.parse_attributes()
         text = self.texts[self.position]
         if text == ";":
@@ -121,6 +122,7 @@ class Parser(RecordParser):
             self.scope.declare(name, self.parse_dimensions(type), at)
             if not self.accept(","):
                 break
+            self.count_declaration()
         self.expect(";")
 
     def _parse_using(self) -> None:
@@ -184,6 +186,7 @@ class Parser(RecordParser):
                     self._parse_variable(variable, record, buffer)
                 if not self.accept(","):
                     break
+                self.count_declaration()
             self.expect(";")
 
     def _unexpected_call(self, at: int) -> InputError:

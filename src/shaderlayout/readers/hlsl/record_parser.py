@@ -105,6 +105,7 @@ class RecordParser(TemplateParser):
         before = None
         if self.accept("{"):
             while not self.accept("}"):
+                self.count_declaration()
                 at, name = self.position, self.expect_name("an enumerator")
                 initializer = self.skip_initializer("}").start if self.accept("=") else None
                 before = Constant(underlying, scope, at, initializer, before)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.readers.options import Options
@@ -42,6 +43,7 @@ def read_subject(source: Source) -> Shader | Type | Layout:
 
 def _document(source: Source) -> dict[str, Any]:
     start = Span(source.path, 1, 1)
+    limits.SAVED_VALUES.check(sum(map(source.text.count, ",[{")), start)
     try:
         document = json.loads(source.text)
     except json.JSONDecodeError as error:

@@ -9,16 +9,17 @@ from __future__ import annotations
 
 import re
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.diagnostics.source import Source, TextSpan
-from shaderlayout.syntax.lexer import Lexicon
+from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.syntax.lexer import NUMBER, Lexicon, comment_lines
 
 _TOKEN = re.compile(
     r"\s*(?:[^\s\x00-@\[-^`{-\x7f][^\s\x00-/:-@\[-^`{-\x7f]*|[(),;{}\[\]@>]"
-    r"|0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d(?:[eE][-+]|[\w.])*"
+    rf"|{NUMBER}"
     r'|"[^"\n]*"|->|<<=?|\+\+|--|&&|\|\||::|[-+*/%&|^<=!]=|\S)'
 )
-_COMMENT = re.compile("//[^\n\v\f\x85\u2028\u2029]*|/\\*")
+_COMMENT = re.compile(comment_lines("//[^\n\v\f\x85\u2028\u2029]*") + r"|/\*")
 _COMMENT_BRACKET = re.compile(r"/\*|\*/")
 _DIRECTION_MARKS = "\u200e\u200f"  # Spaces to WGSL, but not to Python.
 
@@ -26,7 +27,10 @@ _DIRECTION_MARKS = "\u200e\u200f"  # Spaces to WGSL, but not to Python.
 def _blank(source: Source) -> str:
     text, position = source.text, 0
     parts: list[str] = []
+    limits.COMMENTS.check(text.count("/*"), Span(source.path))
     while found := _COMMENT.search(text, position):
+        if len(parts) == 2 * limits.COMMENTS.most:
+            raise limits.COMMENTS.error(Span(source.path))
         start = found.start()
         end = _block_comment_end(source, start) if found[0] == "/*" else found.end()
         parts += text[position:start], " " * (end - start)

@@ -66,6 +66,7 @@ class _Parser(WgslExpressionParser):
         self.module = Module(tokens)
 
     def parse_declaration(self) -> None:
+        self.count_declaration()
         attributes = self._parse_attributes()
         keyword = self.peek()
         if keyword == "var":
@@ -167,6 +168,7 @@ class _Parser(WgslExpressionParser):
         """items: (attributes name ':' type (',' | before the closer))*"""
         items: dict[str, Item] = {}
         while not self.accept(closer):
+            self.count_declaration()
             attributes = self._parse_attributes()
             self._check(attributes, allowed, what)
             at, name = self.position, self.expect_name(f"{what}'s name")
