@@ -100,6 +100,14 @@ def test_link_shows_a_long_name_whole_and_keeps_its_lines_level(open_page):
     assert page.locator(".wiring th span").first.evaluate(is_whole)
 
 
+def test_link_keeps_its_columns_when_a_stage_has_no_inputs(open_page):
+    Path("stage.frag").write_text("#version 450\nvoid main() {}")
+    page = open_page("link", "stage.vert", "stage.frag")
+    lefts = "all => all.map((each) => each.getBoundingClientRect().left)"
+    headings = page.locator(".wiring h3").evaluate_all(lefts)
+    assert page.locator(".wiring > :is(.side, .facts)").evaluate_all(lefts) == headings
+
+
 def test_hostile_names_stay_text(open_page, hostile):
     path, names = hostile
     for words in (("compare", path), ("check", path, path)):
