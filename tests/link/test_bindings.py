@@ -1,10 +1,15 @@
 """Descriptors and push constants across stages."""
 
+import re
+from unittest.mock import Mock
+
 import pytest
 
 import shaderlayout
+from shaderlayout.analysis.link import bindings
 from shaderlayout.analysis.link.images import image_shape
 from support.pipelines import findings, glsl, only_finding
+from support.slang import compile_slang
 from support.spirv import compile_all
 
 ERROR, WARNING = "error", "warning"
@@ -20,6 +25,8 @@ def with_block(stage, members, qualifiers="layout(binding = 1) uniform", **optio
     ("first", "second", "expected"),
     [
         ("mat4 a; vec3 b; bool c;", "mat4 x; vec3 y; uint z;", []),
+        ("bool a; bvec2 b[2];", "int a; ivec2 b[2];", []),
+        ("uint a;", "int a;", MISMATCH),
         ("Pair p; vec4 c;", "vec2 a; vec2 b; vec4 c;", []),
         ("mat4 a;", "vec4 columns[4];", []),
         ("mat2x4 a;", "vec4 first; vec4 second;", []),
@@ -81,6 +88,29 @@ def test_a_block_agrees_across_languages(tmp_path):
     assert [each.names for each in pipeline.bindings] == [("Frame", "m"), ("items", "things")]
     (note,) = shaderlayout.link(*paths, defines={"MAJOR": "row_major"}).diagnostics
     assert (note.severity, note.code) == ("note", "matrix-order")
+
+
+def test_a_compiled_hlsl_matrix_is_described_as_it_was_written(tmp_path):
+    text = """
+        [[vk::binding(0)]] cbuffer Frame { %s float3x3 turn; };
+        [shader("vertex")] float4 place() : SV_Position { return turn[0].xyzz; }
+        [shader("pixel")] float4 shade() : SV_Target { return turn[0].xyzz; }
+    """
+    binary = compile_slang(tmp_path, "a.slang", text % "row_major")
+    source = shaderlayout.parse(text % "column_major", language="hlsl", flags="-spirv")
+    message = only_finding((binary, "place"), (source, "shade")).message
+    assert re.findall(r"\((\S+) float3x3", message) == ["row-major", "column-major"]
+
+
+@pytest.mark.parametrize("qualifiers", ["layout(binding = 1)", "layout(push_constant)"])
+def test_stages_that_declare_the_same_are_compared_as_one(qualifiers, monkeypatch):
+    usual, odd = (
+        with_block("comp", each, f"{qualifiers} uniform") for each in ("int a;", "float a;")
+    )
+    compare = Mock(wraps=bindings.compare_views)
+    monkeypatch.setattr(bindings, "compare_views", compare)
+    assert findings(*[usual] * 200, odd) == MISMATCH
+    assert compare.call_count <= 200
 
 
 def with_resource(stage, type, suffix="", main="it;"):

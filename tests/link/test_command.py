@@ -42,6 +42,14 @@ def test_glsl_that_meets_by_name_is_for_opengl(tmp_path):
     assert [(each["api"], each["ok"]) for each in results] == [("opengl", False), ("vulkan", True)]
 
 
+def test_a_constant_need_be_in_one_stage_only(tmp_path):
+    text = "#version 460\nlayout(constant_id = 0) const int N = 1; void main() {}"
+    (tmp_path / "a.vert").write_text(text)
+    values = ("--constant", "N=2", "--constant", "M=2")
+    (found,) = shaderlayout("link", "a.vert", "a.wgsl:lit", "--json", *values).json["diagnostics"]
+    assert (found["code"], "`M`" in found["message"]) == ("unknown-constant", True)
+
+
 def test_a_failure_to_link_is_a_finding():
     outcome = shaderlayout("link", "a.wgsl:vertex", "a.wgsl:textured")
     assert outcome.status == 1

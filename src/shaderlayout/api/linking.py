@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.analysis.link.pipeline import Pipeline, link_stages
 from shaderlayout.analysis.link.stage import LinkedStage
+from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error, NotFoundError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.readers.detection import is_spirv, source_language
@@ -19,6 +20,7 @@ from shaderlayout.readers.reading import read_data
 from shaderlayout.readers.targets import split_target
 from shaderlayout.shader.entry_point import STAGE_NAMES
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.specialization import unknown_values
 from shaderlayout.syntax.files import Headers, decode, read_bytes
 
 if TYPE_CHECKING:
@@ -82,8 +84,19 @@ def link_requests(requests: Sequence[Request], options: Options) -> Pipeline:
         with suppress(Error):
             stages = _stages(requests, files, replace(options, opengl=True))
     pipeline = link_stages(stages)
-    warnings = {str(each): each for stage in stages for each in stage.shader.diagnostics}
-    return replace(pipeline, diagnostics=(*warnings.values(), *pipeline.diagnostics))
+    warnings = _reading_warnings(stages, options)
+    return replace(pipeline, diagnostics=(*warnings, *pipeline.diagnostics))
+
+
+def _reading_warnings(stages: Sequence[LinkedStage], options: Options) -> list[Diagnostic]:
+    """Each once. A constant's value is of use if any one stage has that constant."""
+    shaders = {id(each.shader): each.shader for each in stages}.values()
+    warnings = {str(each): each for shader in shaders for each in shader.diagnostics}
+    constants = [each for shader in shaders for each in shader.constants]
+    return [
+        *(each for each in warnings.values() if each.code != "unknown-constant"),
+        *unknown_values(options.constants, constants, stages[0].shader.path),
+    ]
 
 
 def _look_like_opengl(stages: Sequence[LinkedStage]) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from shaderlayout.analysis.link.blocks import View, compare_views
@@ -146,12 +145,23 @@ def _conflicts(uses: list[_Use], api: Api) -> Iterator[Diagnostic]:
     by_stage: defaultdict[int, list[_Use]] = defaultdict(list)
     for use in uses:
         by_stage[id(use.stage)].append(use)
-    reported: set[tuple[str, int]] = set()
-    for earlier, later in combinations(by_stage.values(), 2):
-        for finding in _between_stages(earlier, later, place, api):
-            if (finding.code, id(later)) not in reported:
-                reported.add((finding.code, id(later)))
-                yield finding
+    distinct: dict[object, list[_Use]] = {}
+    for later in by_stage.values():
+        own = tuple(_declaration(use.stage, use.bound) for use in later)
+        by_code: dict[str, Diagnostic] = {}
+        for key, earlier in distinct.items():
+            for finding in _between_stages(earlier, later, place, api) if key != own else ():
+                by_code.setdefault(finding.code, finding)
+        yield from by_code.values()
+        distinct.setdefault(own, later)
+
+
+def _declaration(stage: LinkedStage, bound: Block | Resource) -> object:
+    """Equal where stages declare the same, as hundreds of ray tracing stages may."""
+    if isinstance(bound, Resource):
+        return bound.kind, bound.count, bound.type_name
+    language = stage.shader.language, stage.shader.compiled_from
+    return bound.kind, bound.count, bound.known_layout or bound.declared, bound.major, language
 
 
 def _between_stages(
@@ -197,12 +207,13 @@ def merge_push_constants(
     stages: Sequence[LinkedStage],
 ) -> tuple[list[PushConstantRange], list[Diagnostic]]:
     views = [View(stage, block) for stage in stages for block in _blocks(stage, "push_constant")]
-    findings = [
-        finding
-        for first, second in combinations(views, 2)
-        if first.stage is not second.stage
-        for finding in compare_views(first, second, "the push constants", whole=False)
-    ]
+    findings: list[Diagnostic] = []
+    distinct: dict[object, View] = {}
+    for later in views:
+        for earlier in distinct.values():
+            if earlier.stage is not later.stage:
+                findings += compare_views(earlier, later, "the push constants", whole=False)
+        distinct.setdefault(_declaration(later.stage, later.block), later)
     extents: dict[Stage, tuple[int, int]] = {}
     for view in views:
         start, size = view.block.range

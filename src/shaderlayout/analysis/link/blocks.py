@@ -17,6 +17,7 @@ from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
+from shaderlayout.shader.vulkan import scalars_in
 from shaderlayout.spirv.lowering import lower
 from shaderlayout.types.layouts import (
     ArrayLayout,
@@ -68,7 +69,10 @@ class View:
 
     def describe(self, run: _Run) -> str:
         path, layout, _, _ = self.leaves[run]
-        type = spell(layout.bare, self.block.language)
+        language = self.block.language
+        if isinstance(layout, MatrixLayout) and self.stage.shader.compiled_from == "hlsl":
+            layout, language = lower(layout, True), "hlsl"  # As its author wrote it.
+        type = spell(layout.bare, language)
         arrays = run.levels
         if isinstance(layout, MatrixLayout):
             type = f"{layout.major}-major {type}"
@@ -112,9 +116,9 @@ def _reach(level: _Level) -> float:
 
 def compare_views(first: View, second: View, what: str, whole: bool) -> list[Diagnostic]:
     """`what` names the buffer. With `whole`, as in OpenGL, each must declare all of it."""
-    split = set() if whole else {*_split_matrices(first, second), *_split_matrices(second, first)}
-    only_first = [run for run in first.runs if run not in second.leaves and run not in split]
-    only_second = [run for run in second.runs if run not in first.leaves and run not in split]
+    alike = set() if whole else {*_respelled(first, second), *_respelled(second, first)}
+    only_first = [run for run in first.runs if run not in second.leaves and run not in alike]
+    only_second = [run for run in second.runs if run not in first.leaves and run not in alike]
 
     def finding(
         severity: Severity, code: str, ours: _Run | None, theirs: _Run | None
@@ -152,18 +156,23 @@ def compare_views(first: View, second: View, what: str, whole: bool) -> list[Dia
     return found
 
 
-def _split_matrices(view: View, other: View) -> Iterator[_Run]:
-    """The matrices that the other block has as loose vectors, and those vectors.
+def _respelled(view: View, other: View) -> Iterator[_Run]:
+    """The runs that the other block has in another compiler's words, and those of its runs."""
+    for run, leaf in view.leaves.items():
+        if run not in other.leaves:
+            twins = _other_spelling(run, leaf.layout)
+            if twins and all(twin in other.leaves for twin in twins):
+                yield from (run, *twins)
 
-    naga writes a uniform buffer's `matCx2` so, as std140 has no stride for it.
-    """
-    for run, (_, matrix, _, _) in view.leaves.items():
-        if isinstance(matrix, MatrixLayout) and run not in other.leaves:
-            starts = (run.offset + index * matrix.stride for index in range(matrix.vector_count))
-            vectors = [run._replace(offset=start, levels=run.levels[:-1]) for start in starts]
-            is_by_vectors = run.levels[-1:] == ((matrix.vector_count, matrix.stride),)
-            if is_by_vectors and all(vector in other.leaves for vector in vectors):
-                yield from (run, *vectors)
+
+def _other_spelling(run: _Run, layout: Layout) -> list[_Run]:
+    """Slang makes a `bool` signed, and naga splits a uniform `matCx2` into its vectors."""
+    if any(scalar.kind == "bool" for scalar in scalars_in(layout)):
+        return [run._replace(item=run.item.replace("u32", "i32"))]
+    if isinstance(layout, MatrixLayout) and (layout.vector_count, layout.stride) in run.levels[-1:]:
+        starts = (run.offset + index * layout.stride for index in range(layout.vector_count))
+        return [run._replace(offset=start, levels=run.levels[:-1]) for start in starts]
+    return []
 
 
 def _namesakes(first: View, second: View) -> tuple[_Run, _Run] | None:

@@ -276,7 +276,7 @@ class _Interface:
         hint = None
         covering = self._by_component.get((slot.location, slot.component))
         if covering and self._api != "direct3d":
-            hint = f"{_name(covering)} covers that place, but starts at {_place(covering)}"
+            hint = f"{_name(covering)} covers it, but starts at component {covering.component}"
         if slot.name and (namesake := self._by_name.get(slot.name)):
             hint = f"the output {_name(namesake)} has {self._identity(namesake) or 'no location'}"
         elif slot.location is None:
