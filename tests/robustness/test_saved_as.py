@@ -42,6 +42,8 @@ FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "no-final-newline": lambda text: text.rstrip().encode(),
+    "end-of-file-mark": lambda text: text.encode() + b"\x1a",
+    "terminated": lambda text: text.encode() + b"\0",
 }
 each_form = pytest.mark.parametrize("form", FORMS)
 
@@ -93,9 +95,10 @@ def test_configuration(tmp_path, form):
     assert outcome.status != 2
 
 
+@pytest.mark.parametrize("note", ["機能", "機能 "])
 @pytest.mark.parametrize("name", ["a.vert", "a.hlsl"])
-def test_a_shift_jis_comment_whose_last_byte_is_that_of_a_backslash(tmp_path, name):
-    found = shown(tmp_path / name, SOURCES[name].replace("NOTE", "機能").encode("shift_jis"))
+def test_a_shift_jis_comment_whose_last_byte_is_that_of_a_backslash(tmp_path, name, note):
+    found = shown(tmp_path / name, SOURCES[name].replace("NOTE", note).encode("shift_jis"))
     assert found["blocks"] == clean(tmp_path, name)["blocks"]
     assert set(codes(found)) == {"ambiguous-continuation"}
 

@@ -14,7 +14,8 @@ class Source:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff").rstrip("\0\x1a")  # Some tools end a file with these.
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def _ends_before(self) -> list[int]:

@@ -61,11 +61,10 @@ def is_saved(source: Source) -> bool:
 
 def source_of(path: str, data: bytes | str, options: Options) -> Source:
     source = Source(path, data if isinstance(data, str) else decode(data))
-    if "\0" in source.text.rstrip("\0") or options.language == "spirv":
+    if "\0" in source.text or options.language == "spirv":
         raise InputError(
             "syntax-binary", "this is neither text nor a SPIR-V module", Span(path, 1, 1)
         )
-    source.text = source.text.rstrip("\0\x1a")
     return source
 
 

@@ -23,7 +23,7 @@ from shaderlayout.diagnostics.source import Source, Span, TextSpan
 OPENING = frozenset(("if", "ifdef", "ifndef"))
 
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
-_SECOND_BYTE = re.compile(r"\\(?<=[^\x00-\x7f]\\)(?=\n)")
+_SECOND_BYTE = re.compile(r"\\(?<=[^\x00-\x7f]\\)(?=[ \t]*\n)")
 _STRING = r'"(?:[^"\\\n]+|\\(?s:.))*"?'  # One that is never closed ends with its line.
 _SPLICE = r"\\[ \t]*\n"
 
