@@ -20,7 +20,7 @@ from support.devices import opengl_context
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
 from support.slang import compile_slang
-from translate.vulkan import STORAGE, UNIFORM, run_spirv
+from support.vulkan import STORAGE, UNIFORM, run_spirv
 
 each_compiler = pytest.mark.parametrize("compiler", ["slang", "dxc"])
 

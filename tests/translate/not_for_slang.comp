@@ -18,7 +18,7 @@ void main() {
     lanes[i].x = atomicMin(lanes[i].y, -7) / 2;
     if (i > 0u) return;
 
-    // It ignores `column_major` on an array, and misplaces a cell with two run-time indices.
+    // It misplaces a cell with two run-time indices.
     copies = rows;
     v = vec2[](rows[k & 1u][k % 4u], TURN * SPAN);
     mat4 local = square;

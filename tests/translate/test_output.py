@@ -106,7 +106,7 @@ def test_the_text_does_not_grow_with_an_array():
             layout(binding = 1) buffer B {{ S copy[{count}]; bool same; }};
             void main() {{ same = copy == given; copy = given; }}""").count("\n")
 
-    assert length(4000) == length(2)
+    assert length(4000) <= length(2) + 1  # A longer name may wrap a line.
 
 
 def test_an_index_behind_a_guard_stays_behind_it():

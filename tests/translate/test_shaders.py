@@ -8,8 +8,8 @@ import pytest
 
 import shaderlayout
 from support.tools import ROOT
+from support.vulkan import STORAGE, run_spirv
 from translate.both_ways import assert_same_buffers, each_compiler, hlsl_to_spirv
-from translate.vulkan import STORAGE, run_spirv
 
 SHADERS = [
     *sorted((Path(__file__).parent / "shaders").glob("*.comp")),

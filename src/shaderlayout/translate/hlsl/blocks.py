@@ -14,9 +14,10 @@ from shaderlayout.types.layouts import Layout, StructLayout, runtime_array
 from shaderlayout.types.spelling import subscripts
 from shaderlayout.writers.hlsl.accessors import Accessors
 from shaderlayout.writers.hlsl.module import Module, braced
-from shaderlayout.writers.hlsl.padding import Padding, word_struct
+from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.types import Types
 from shaderlayout.writers.hlsl.variants import Origin, suffixes
+from shaderlayout.writers.hlsl.words import word_struct
 
 _BUFFER = "RWByteAddressBuffer"
 

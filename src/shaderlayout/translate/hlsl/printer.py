@@ -64,10 +64,10 @@ class _Printer:
         definitions = self._module.definitions
         paragraphs = [
             "\n".join(map(comment, self._heading())),
-            *(text for text in definitions if text.endswith(";")),
+            *(text for text in definitions if not text.endswith("}")),
             *_grouped(resources),
             *offsets,
-            *(text for text in definitions if not text.endswith(";")),
+            *(text for text in definitions if text.endswith("}")),
             "\n".join(variables),
             *functions,
             main,

@@ -10,6 +10,7 @@ from shaderlayout.types.layouts import ArrayLayout, StructLayout, runtime_array
 from shaderlayout.writers.generate.inputs import Input, Use, stems
 from shaderlayout.writers.generate.members import data_members
 from shaderlayout.writers.generate.names import upper_snake
+from shaderlayout.writers.generate.record_names import block_names
 
 
 def constant_groups(
@@ -18,12 +19,15 @@ def constant_groups(
     """How the names of a group begin, and how each ends, with its value."""
     files = Counter(name for name, _ in {(upper_snake(use.name), use.stem) for use in uses})
     names = Counter((upper_snake(use.name), use.stem) for use in uses)
+    wanted = []
     for use in uses:
         name = use.name
         if names[upper_snake(name), use.stem] > 1 and use.block.instance:
             name = use.block.instance
         is_shared = files[upper_snake(use.name)] > 1
-        yield f"{use.stem}_{name}" if is_shared else name, list(_block_constants(use.block))
+        wanted.append(f"{use.stem}_{name}" if is_shared else name)
+    for use, name in zip(uses, block_names(uses, wanted), strict=True):
+        yield name, list(_block_constants(use.block))
     groups = {
         (stem if len(each.workgroups) == 1 else f"{stem}_{entry}", size): None
         for each, stem in zip(inputs, stems(inputs), strict=True)

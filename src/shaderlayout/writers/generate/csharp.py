@@ -93,6 +93,7 @@ class _Writer:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._names: dict[Shape, str] = {}
+        self._declared: dict[tuple[str, int, int], str] = {}
         self.sections: list[list[str]] = []
 
     def struct(self, record: Record) -> None:
@@ -120,8 +121,11 @@ class _Writer:
             return shape.mapped or _SCALARS[str(shape.type)]
         if shape not in self._names:
             wanted, members = self._array(shape) if isinstance(shape, Run) else self._numeric(shape)
-            name = self._names[shape] = self._document.scope.claim(wanted)
-            self.sections.append(_struct(name, shape.size, shape.align, members(name)))
+            key = wanted, shape.size, shape.align  # A matrix is an array of its vectors here.
+            if key not in self._declared:
+                name = self._declared[key] = self._document.scope.claim(wanted)
+                self.sections.append(_struct(name, shape.size, shape.align, members(name)))
+            self._names[shape] = self._declared[key]
         return self._names[shape]
 
     def _numeric(self, leaf: Leaf) -> tuple[str, _Members]:

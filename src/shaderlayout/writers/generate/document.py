@@ -14,7 +14,7 @@ from shaderlayout.writers.generate.inputs import Input, Use, distinct_uses, no_s
 from shaderlayout.writers.generate.members import Unspellable
 from shaderlayout.writers.generate.names import Naming, Scope, upper_snake
 from shaderlayout.writers.generate.planner import Planner, RecordPool
-from shaderlayout.writers.generate.record_names import label, struct_names
+from shaderlayout.writers.generate.record_names import helper_names, struct_names
 from shaderlayout.writers.generate.shapes import Record, Shape, leaves_in, records_in
 
 
@@ -114,7 +114,7 @@ class Document:
         uses = {record: self._first_use[record] for record in self.records}
         wanted = struct_names(uses, {buffer.record for buffer in self.buffers})
         structs = {each: wanted[same] for each, same in self._same.items() if same in wanted}
-        wanted |= {each: label(each, structs) for each in self.records if each not in wanted}
+        wanted |= helper_names({each: uses[each] for each in uses if each not in wanted}, structs)
         for record, name in wanted.items():
             self._names[record] = self.scope.claim_type(self.prefix + name, record.names)
 

@@ -133,6 +133,8 @@ class _Writer:
         self._type_uses = Counter(buffer.record.name for buffer in buffers)
         wanted = block_names(uses, [self._block_name(buffer) for buffer in buffers])
         self._names = self._document.scope.claim_all(wanted)
+        variables = [_variable_name(each) or camel(each.use.name) for each in buffers]
+        self._instances = dict(zip(self._names, block_names(uses, variables), strict=True))
         self._pointers = {
             buffer.use.name: name
             for buffer, name in zip(buffers, self._names, strict=True)
@@ -225,22 +227,25 @@ class _Writer:
             access = {"read": "readonly ", "write": "writeonly "}.get(block.access, "")
             storage = f"{access * (block.kind != 'shader_record')}buffer"
         opening = f"layout({', '.join(qualifiers)}) {storage} {name} {{"
-        text = [opening, *indented(lines), f"}}{self._instance(buffer)};"]
+        text = [opening, *indented(lines), f"}}{self._instance(buffer, self._instances[name])};"]
         if block.kind in _ONE_FOR_A_STAGE and self._kinds[block.kind] > 1:
             return [f"#ifdef USE_{upper_snake(name)}", *text, "#endif"]
         return text
 
-    def _instance(self, buffer: Buffer) -> str:
+    def _instance(self, buffer: Buffer, wanted: str) -> str:
         """Members stay global where the input has them so, unless their names are taken."""
         block, scope = buffer.block, self._document.scope
         if block.kind == "buffer_reference":
             return ""
-        name = buffer.use.name if _is_variable(buffer) else block.instance
         members = [field.name for field in buffer.record.fields]
-        if not name and not block.dimensions and all(map(scope.is_free, members)):
+        if not (_variable_name(buffer) or block.dimensions) and all(map(scope.is_free, members)):
             scope.reserve(members)
             return ""
-        return f" {scope.claim(name or camel(buffer.use.name))}{subscripts(block.dimensions)}"
+        return f" {scope.claim(wanted)}{subscripts(block.dimensions)}"
+
+
+def _variable_name(buffer: Buffer) -> str | None:
+    return buffer.use.name if _is_variable(buffer) else buffer.block.instance
 
 
 def _is_variable(buffer: Buffer) -> bool:

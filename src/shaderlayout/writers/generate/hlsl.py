@@ -44,10 +44,11 @@ from shaderlayout.writers.generate.record_names import block_names
 from shaderlayout.writers.generate.shapes import components, leaves_in, records_in
 from shaderlayout.writers.hlsl.accessors import Accessors, ByteBuffer
 from shaderlayout.writers.hlsl.module import Module, braced
-from shaderlayout.writers.hlsl.padding import Padding, word_struct
+from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.paths import Path
 from shaderlayout.writers.hlsl.types import Types
 from shaderlayout.writers.hlsl.variants import Origin, plain_names, suffixes
+from shaderlayout.writers.hlsl.words import word_struct
 
 OPTIONS = ()
 

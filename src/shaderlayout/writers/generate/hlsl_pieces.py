@@ -1,13 +1,14 @@
 """Members that no cbuffer can declare, as pieces that it can, and the functions that join them.
 
-Numbers of one type are declared as vectors, one to a row: a std430 `float w[6]` is `float4 w` and
-`float2 w_last`. A struct is declared as its members, and an array of structs as an array of a
+Numbers of one type are declared as vectors, one to a row: a std430 `float w[6]` is `float4 w_rows`
+and `float2 w_last`. A struct is declared as its members, and an array of structs as an array of a
 struct of their pieces, if each element starts a row.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import NamedTuple
 
 from shaderlayout.rules.checked import structs_in
@@ -99,6 +100,9 @@ class Pieces:
             return self._rows(member, levels, element)
         if isinstance(layout, ArrayLayout) and layout.length == 1:
             return _Spread([self._member(Member(name, layout.element, offset), end)])
+        if (vectors := _as_vectors(member)) and self._trial.holds(vectors, end):
+            assert isinstance(element, MatrixLayout)
+            return _Numbers(element.component.scalar, [(self._add(vectors), vectors.layout, 0)])
         scalar = _only_scalar(layout)
         if scalar and (scalar.size >= 4 or layout.extent <= 4 * scalar.size):
             return self._numbers(member, scalar)
@@ -123,12 +127,15 @@ class Pieces:
         count, in_row = member.layout.extent // scalar.size, ROW // scalar.size
         head = min(count, -member.offset % ROW // scalar.size)
         rows, last = divmod(count - head, in_row)
+        if rows > 1 and not (head or last) and ROW % array_levels(member.layout)[1].extent:
+            # Alone, under the member's name, these rows would pass for its own vectors.
+            rows, last = rows - 1, in_row
         runs: list[tuple[str, Layout, int]] = []
         if head:
             runs.append(("_head", _vector(scalar, head), 0))
         if rows:
             row = _vector(scalar, in_row)
-            runs.append(("", ArrayLayout(row, rows, stride=ROW) if rows > 1 else row, head))
+            runs.append(("_rows", ArrayLayout(row, rows, stride=ROW) if rows > 1 else row, head))
         if last:
             runs.append(("_last", _vector(scalar, last), count - last))
         pieces = []
@@ -145,6 +152,18 @@ def _vector(scalar: Scalar, length: int) -> Layout:
 
 def _strides_rows(levels: Sequence[ArrayLayout]) -> bool:
     return all(level.length == 1 or level.stride % ROW == 0 for level in levels)
+
+
+def _as_vectors(member: Member) -> Member | None:
+    """One array of the vectors of a matrix, or of an array of matrices, if it has gaps to keep."""
+    levels, matrix = array_levels(member.layout)
+    if not isinstance(matrix, MatrixLayout) or member.layout.extent == member.layout.data_size:
+        return None
+    count = matrix.vector_count * prod(level.length or 0 for level in levels)
+    vector = _vector(matrix.component.scalar, matrix.vector_length)
+    vectors = ArrayLayout(vector, count, stride=matrix.stride, checked=False)
+    is_even = vectors.extent == member.layout.extent and matrix.vector_length > 1
+    return Member(member.name, vectors, member.offset) if is_even else None
 
 
 def _only_scalar(layout: Layout) -> Scalar | None:
@@ -281,8 +300,7 @@ class Joiner:
 
 def _selected(piece: str, layout: Layout, index: int) -> str:
     if isinstance(layout, ArrayLayout):
-        assert isinstance(layout.element, VectorLayout)
-        row, index = divmod(index, layout.element.length)
+        row, index = divmod(index, _numbers_in_stride(layout))
         piece += f"[{row}]"
     return piece if isinstance(layout, ScalarLayout) else f"{piece}.{'xyzw'[index]}"
 
@@ -290,6 +308,10 @@ def _selected(piece: str, layout: Layout, index: int) -> str:
 def _indexed(piece: str, layout: Layout, first: int) -> str:
     index = f"(i - {first})" if first else "i"
     if isinstance(layout, ArrayLayout):
-        assert isinstance(layout.element, VectorLayout)
-        return f"{piece}[{index} / {layout.element.length}][{index} % {layout.element.length}]"
+        step = _numbers_in_stride(layout)
+        return f"{piece}[{index} / {step}][{index} % {step}]"
     return f"{piece}[{index} % {layout.length}]" if isinstance(layout, VectorLayout) else piece
+
+
+def _numbers_in_stride(vectors: ArrayLayout) -> int:
+    return vectors.stride // component_of(vectors.element).size

@@ -48,11 +48,12 @@ def _traits(
 
 
 def block_names(uses: Sequence[Use], wanted: Sequence[str]) -> list[str]:
-    """Two blocks that want one name gain those of their files, or else their bindings."""
+    """Two blocks that want one name gain whatever tells them apart."""
     namesakes: dict[str, dict[int, list[str]]] = {}
     for index, (use, name) in enumerate(zip(uses, wanted, strict=True)):
-        binding = "" if use.block.binding is None else f"binding{use.block.binding}"
-        traits = [use.stem, identifier(use.block.kind), f"set{use.block.set or 0}", binding]
+        block = use.block
+        place = f"set{block.set or 0}", "" if block.binding is None else f"binding{block.binding}"
+        traits = [use.stem, block.kind, identifier(block.rules or "stated"), *place]
         namesakes.setdefault(name, {})[index] = traits
     found: dict[int, str] = {}
     for name, group in namesakes.items():
@@ -60,22 +61,34 @@ def block_names(uses: Sequence[Use], wanted: Sequence[str]) -> list[str]:
     return [found[index] for index in range(len(uses))]
 
 
+def helper_names(uses: Mapping[Record, Use], structs: Mapping[Record, str]) -> dict[Record, str]:
+    """Those of the padded and trimmed records, which say what each holds."""
+    namesakes: dict[str, list[Record]] = {}
+    for record in uses:
+        namesakes.setdefault(_label(record, structs), []).append(record)
+    wanted: dict[Record, str] = {}
+    for name, records in namesakes.items():
+        traits = {each: [f"align{each.align}", *rest] for each, rest in _traits(records, uses)}
+        wanted |= told_apart(name, traits)
+    return wanted
+
+
 def _spelled(type: Type) -> str:
     return pascal(spell(type, "glsl").removesuffix("_t"))
 
 
-def label(shape: Shape, structs: Mapping[Record, str]) -> str:
+def _label(shape: Shape, structs: Mapping[Record, str]) -> str:
     """`PaddedVec3`, `TrimmedFloatArray4`: a name that says what a shape holds."""
     if isinstance(shape, Leaf):
         return "Pointer" if isinstance(shape.type, Pointer) else _spelled(shape.type)
     if isinstance(shape, Run):
-        return f"{label(shape.element, structs)}Array{shape.length}"
+        return f"{_label(shape.element, structs)}Array{shape.length}"
     if shape.role == "struct":
         return pascal(structs[shape])
     first, last = shape.fields[0], shape.fields[-1]
     if shape.role == "padded":
         count = f"x{len(shape.fields)}" if first is not last else ""
         size = f"To{shape.size}" if shape.size != 16 else ""
-        return f"Padded{label(first.shape, structs)}{count}{size}"
+        return f"Padded{_label(first.shape, structs)}{count}{size}"
     assert isinstance(first.shape, Run)
-    return f"Trimmed{label(last.shape, structs)}Array{(first.shape.length or 0) + 1}"
+    return f"Trimmed{_label(last.shape, structs)}Array{(first.shape.length or 0) + 1}"

@@ -21,6 +21,7 @@ from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Document, Planners, lone_name
 from shaderlayout.writers.generate.inputs import Input, Output, Settings, distinct_uses, heading
 from shaderlayout.writers.generate.names import Naming, camel
+from shaderlayout.writers.generate.record_names import block_names
 from shaderlayout.writers.generate.shapes import Record, Run, Shape, components, leaves_in
 from shaderlayout.writers.generate.text import comment_lines, commented, file_text, shader_note
 
@@ -68,13 +69,17 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     buffers = [buffer for buffer in buffers if buffer.record.fields]
     document = Document(buffers, _STORAGE.naming, declared=lambda buffer: [_stored(buffer)])
     bound = [buffer for buffer in buffers if buffer.block.kind != "buffer_reference"]
-    places, warnings = assign_bindings([buffer.use for buffer in bound])
+    uses = [buffer.use for buffer in bound]
+    places, warnings = assign_bindings(uses)
     variables = []
-    for buffer, (group, binding) in zip(bound, places, strict=True):
+    names = block_names(uses, [use.block.instance or use.name for use in uses])
+    for buffer, name, (group, binding) in zip(bound, names, places, strict=True):
         changes = list(_changes(buffer))
         warnings += changes
         variables += [line for each in changes for line in comment_lines(f"{each.message}.")]
-        variables.append(f"@group({group}) @binding({binding}) {_variable(document, buffer)};")
+        variables.append(
+            f"@group({group}) @binding({binding}) {_variable(document, buffer, name)};"
+        )
     leaves = leaves_in([*document.records, *(buffer.record for buffer in buffers)])
     has_halves = any(components(leaf.type)[0] is F16 for leaf in leaves)
     sections = [
@@ -110,10 +115,9 @@ def _changes(buffer: Buffer) -> Iterator[Diagnostic]:
         yield warning("kind-changed", message, block.span)
 
 
-def _variable(document: Document, buffer: Buffer) -> str:
+def _variable(document: Document, buffer: Buffer, name: str) -> str:
     block = buffer.block
     space = "storage, read" if block.access == "read" else "storage, read_write"
-    name = block.instance or buffer.use.name
     if not document.scope.is_free(name):
         lower = camel(name)
         name = lower if document.scope.is_free(lower) else f"{lower}_buffer"

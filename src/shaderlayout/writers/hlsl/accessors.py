@@ -167,7 +167,7 @@ class Accessors:
         if isinstance(layout, ArrayLayout):
             element = layout.element
             tight = element.extent
-            if isinstance(element, ArrayLayout):
+            if isinstance(element, ArrayLayout) and element.length != 1:
                 tight = (element.length or 0) * element.stride
             is_padded = layout.length != 1 and layout.stride != tight
             return self._arrangement(element) + f"_stride{layout.stride}" * is_padded

@@ -3,7 +3,7 @@
 A cbuffer is rows of 16 bytes. A struct, an array or a matrix starts a row, and so does each of an
 array's elements, but nothing is padded at its end and a vector moves only if it would cross a row.
 So a member can be pushed later with padding, and never earlier. A layout that needs a member
-earlier, as std430 often does, is refused here; `word_struct` holds any layout.
+earlier, as std430 often does, is refused here.
 """
 
 from __future__ import annotations
@@ -26,7 +26,9 @@ from shaderlayout.types.layouts import (
 )
 from shaderlayout.types.numbers import round_up
 from shaderlayout.types.spelling import subscripts
-from shaderlayout.writers.hlsl.module import Module, braced, for_each
+from shaderlayout.writers.code import indented
+from shaderlayout.writers.hlsl.fillers import BitFillers, fillers
+from shaderlayout.writers.hlsl.module import braced, for_each
 from shaderlayout.writers.hlsl.names import Names
 from shaderlayout.writers.hlsl.types import Types, no_spelling
 from shaderlayout.writers.hlsl.variants import ROW, Suffixes, wide_stride
@@ -118,7 +120,22 @@ class Padding:
             raise _refusal(path, f"has a stride of {layout.stride}, not {stride}")
         size = stride * (layout.length - 1) + element.size
         lengths = (layout.length, *element.lengths)
-        return Form(element.element, lengths, size, starts_row=True, padded=element.padded)
+        is_matrix = isinstance(layout.element, MatrixLayout)
+        name = self._ordered_typedef(element.element) if is_matrix else element.element
+        return Form(name, lengths, size, starts_row=True, padded=element.padded)
+
+    def _ordered_typedef(self, matrix: str) -> str:
+        """Slang needs the order in a typedef, glslang ignores it there, and DXC warns of two."""
+        order, type = matrix.split()
+
+        def write(name: str) -> str:
+            return (
+                "#ifdef __SLANG__  // It ignores the order that is written before an array.\n"
+                f"typedef {matrix} {name};\n#else\ntypedef {type} {name};\n#endif"
+            )
+
+        name = self._module.define(matrix, f"{type}_{order.removesuffix('_major')}s", write)
+        return f"{order} {name}"
 
     def _struct(self, layout: StructLayout, path: str, stride: int) -> Form:
         if runtime_array(layout):
@@ -129,7 +146,7 @@ class Padding:
         placed = sorted(own, key=lambda pair: pair[1].offset)
         lines, size = self._padded_members(placed, names, path)
         if stride > round_up(size, ROW):
-            lines += _filler(size, stride, names)
+            lines += fillers(size, stride, names)
             size = stride
         if len(lines) == len(own) and placed == own and all(self._is_plain(m) for _, m in own):
             return Form(self.types.name(layout.bare), (), size, starts_row=True)
@@ -180,14 +197,14 @@ class Padding:
     def _padded_members(
         self, members: Sequence[tuple[str, Member]], names: Names, path: str
     ) -> tuple[list[str], int]:
-        lines, end, bits = [], 0, _Bits(names)
+        lines, end, bits = [], 0, BitFillers(names)
         for name, member, form, free in self._place(members, path):
             # Whether a matrix of one row or column starts a row depends on DXC's flags.
             layout = member.layout
             is_thin = isinstance(layout, MatrixLayout) and 1 in (layout.rows, layout.columns)
             is_moved = is_thin or _next_offset(free, layout, form) != member.offset
-            filler = _filler(free, member.offset, names) if is_moved else []
-            lines += [*filler, *bits.before(member, form, is_apart=bool(filler))]
+            filler = fillers(free, member.offset, names) if is_moved else []
+            lines += [*filler, *bits.before(member, form.element, is_apart=bool(filler))]
             lines.append(f"{form.declare(name)}{f' : {member.bits.width}' if member.bits else ''};")
             end = member.offset + form.size
         return lines, end
@@ -217,10 +234,10 @@ class Padding:
                 body = for_each(length, f"result[i] = {element};")
             else:
                 assert isinstance(layout, StructLayout)
-                body = [
-                    f"result.{own} = {convert(member.layout, f'value.{own}')};"
-                    for own, member in types.members(layout)
-                ]
+                body = []
+                for own, member in types.members(layout):
+                    value = convert(member.layout, f"value.{own}")
+                    body += _assignment(f"result.{own}", value, None if to_plain else member.layout)
             if to_plain:
                 heading = f"{types.name(plain)} {name}({form.declare('value')})"
                 first = f"{types.declare(plain, 'result')};"
@@ -243,27 +260,15 @@ class Padding:
         return self._module.define(form, wanted, lambda name: f"typedef {form.declare(name)};")
 
 
-class _Bits:
-    """Where the next bit-field of a struct would start, so that padding can move it on."""
-
-    def __init__(self, names: Names) -> None:
-        self._names = names
-        self._next: tuple[int, int, Form] | None = None
-
-    def before(self, member: Member, form: Form, is_apart: bool) -> list[str]:
-        """`is_apart` says that something else has just been declared, which ends a unit."""
-        previous, gaps = None if is_apart else self._next, []
-        self._next = member.bits and (member.offset, sum(member.bits), form)
-        if member.bits is None:
-            return []
-        unit, free, held = previous or (member.offset, 0, form)
-        if unit != member.offset:
-            if free + member.bits.width <= 8 * held.size:
-                gaps.append((held, 8 * held.size - free))
-            free = 0
-        gaps.append((form, member.bits.offset - free))
-        claim = self._names.claim
-        return [f"{own.declare(claim('_pad_bits'))} : {width};" for own, width in gaps if width]
+def _assignment(target: str, value: str, padded: Layout | None) -> list[str]:
+    """An array of matrices in a `padded` struct has a type of its own, so each is copied."""
+    levels, element = array_levels(padded) if padded else ((), None)
+    lengths = [level.length for level in levels] if isinstance(element, MatrixLayout) else []
+    indices = "".join(f"[i{depth}]" for depth in range(len(lengths)))
+    lines = [f"{target}{indices} = {value}{indices};"]
+    for depth, length in reversed(list(enumerate(lengths))):
+        lines = [f"for (uint i{depth} = 0; i{depth} < {length}; i{depth}++)", *indented(lines)]
+    return ["{", *indented(lines), "}"] if lengths else lines  # Before 2021, `i0` would outlast it.
 
 
 def _order(layout: Layout, types: Types) -> str:
@@ -271,21 +276,6 @@ def _order(layout: Layout, types: Types) -> str:
     _, element = array_levels(layout)
     is_across = isinstance(element, MatrixLayout) and element.major != types.matrix_index
     return "_transposed" * is_across
-
-
-def word_struct(module: Module, wanted: str, size: int) -> str:
-    """A struct of `size` bytes that loads as a ByteAddressBuffer does, to hold any layout."""
-    lines = [
-        f"uint4 rows[{max(1, round_up(size, ROW) // ROW)}];",
-        "",
-        "uint Load(uint at) { return rows[at / 16][at / 4 % 4]; }",
-        "uint2 Load2(uint at) { return uint2(Load(at), Load(at + 4)); }",
-        "uint3 Load3(uint at) { return uint3(Load2(at), Load(at + 8)); }",
-        "uint4 Load4(uint at) { return uint4(Load2(at), Load2(at + 8)); }",
-    ]
-    return module.define(
-        ("words", wanted, size), wanted, lambda name: braced(f"struct {name}", lines, ";")
-    )
 
 
 def _takes_packoffset(member: Member) -> bool:
@@ -299,21 +289,6 @@ def _next_offset(free: int, layout: Layout, form: Form) -> int:
     component = layout.component if isinstance(layout, VectorLayout) else layout
     offset = round_up(free, ROW if form.starts_row else component.extent)
     return round_up(offset, ROW) if offset % ROW + min(form.size, ROW) > ROW else offset
-
-
-def _filler(start: int, end: int, names: Names) -> list[str]:
-    """Members that fill these bytes exactly. None of them crosses a row."""
-    lines = []
-    while start < end:
-        room = min(end - start, ROW - start % ROW)
-        rows = (end - start) // ROW if room == ROW else 0
-        if start % 4 or room < 4:
-            type, size = "uint16_t", 2
-        else:
-            type, size = f"uint{room // 4 if room >= 8 else ''}", max(room // 4 * 4, ROW * rows)
-        lines.append(f"{type} {names.claim(f'_pad{start}')}{f'[{rows}]' if rows > 1 else ''};")
-        start += size
-    return lines
 
 
 def _refusal(path: str, problem: str) -> LayoutError:
