@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 import shaderlayout
+from support.command import shaderlayout as command
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
 from support.pipelines import findings, findings_of, glsl, only_finding
@@ -102,6 +103,14 @@ def test_stripped_matrices_get_one_finding_each(tmp_path):
         )
         run_tool("spirv-opt", "--strip-debug", stages[-1], "-o", stages[-1])
     assert findings(*stages) == [(ERROR, "interface-mismatch")] * 2
+
+
+def test_saved_layouts_keep_the_declared_types(tmp_path):
+    (tmp_path / "a.vert").write_text(f"#version 460\n{located('out', 'mat2 m')} void main() {{}}")
+    assert command("save", tmp_path / "a.vert", "-o", tmp_path / "a.json").status == 0
+    assert findings(tmp_path / "a.json", glsl("frag", located("in", "mat2 m"))) == []
+    array = glsl("frag", located("in", "vec2 m[2]"))
+    assert findings(tmp_path / "a.json", array) == [(ERROR, "interface-mismatch")]
 
 
 SHAPES = """

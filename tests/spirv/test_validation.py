@@ -11,7 +11,16 @@ from shaderlayout.types import F16, F32, F64, I32, U8, Array, Matrix, Struct, Ve
 from shaderlayout.types.interning import changed
 from support.command import shaderlayout as command
 from support.random_types import GLSL_HEADER, glsl_block, random_struct
-from support.spirv import FORM_FLAGS, compile_all, complaint, instructions, to_bytes, to_words
+from support.spirv import (
+    FORM_FLAGS,
+    assemble,
+    compile_all,
+    complaint,
+    instructions,
+    module_text,
+    to_bytes,
+    to_words,
+)
 
 KINDS = ("binding = 0) uniform", "binding = 0) buffer", "push_constant) uniform")
 SEEDS = 54
@@ -79,6 +88,25 @@ def test_the_verdict_is_spirv_vals(tmp_path):
                 assert bool(ours) == bool(theirs), (seed, form, ours, theirs)
                 tally.update([(form, bool(ours)), *(each.code for each in ours)])
     assert len(tally) == 2 * len(FORM_FLAGS) + 6, tally
+
+
+@pytest.mark.parametrize(("major", "is_valid"), [("ColMajor", False), ("RowMajor", True)])
+def test_a_matrix_ends_where_spirv_val_ends_it(tmp_path, major, is_valid):
+    members = ("0 Offset 0", f"0 {major}", "0 MatrixStride 16", "1 Offset 44")
+    annotations = "OpDecorate %S Block\nOpDecorate %v DescriptorSet 0\nOpDecorate %v Binding 0\n"
+    annotations += "".join(f"OpMemberDecorate %S {each}\n" for each in members)
+    types = """
+        %float = OpTypeFloat 32
+        %vec3 = OpTypeVector %float 3
+        %mat3 = OpTypeMatrix %vec3 3
+        %S = OpTypeStruct %mat3 %float
+        %pointer = OpTypePointer Uniform %S
+        %v = OpVariable %pointer Uniform
+    """
+    path = assemble(tmp_path, module_text(annotations, types), version="spv1.0")
+    block = shaderlayout.load(path).block()
+    for form, flags in FORM_FLAGS.items():
+        assert (not shaderlayout.validate(block, form)) == (not complaint(path, *flags)) == is_valid
 
 
 def glsl(text, **options):
