@@ -103,7 +103,7 @@ def test_a_matrix_ends_where_spirv_val_ends_it(tmp_path, major, is_valid):
         %pointer = OpTypePointer Uniform %S
         %v = OpVariable %pointer Uniform
     """
-    path = assemble(tmp_path, module_text(annotations, types), version="spv1.0")
+    path = assemble(tmp_path, module_text(annotations, types, "Vertex"), version="spv1.0")
     block = shaderlayout.load(path).block()
     for form, flags in FORM_FLAGS.items():
         assert (not shaderlayout.validate(block, form)) == (not complaint(path, *flags)) == is_valid
