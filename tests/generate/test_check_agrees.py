@@ -1,22 +1,26 @@
 """`check` finds nothing against what `generate` wrote."""
 
 import random
+import re
 
 import pytest
 
-from generate.cases import EVERY_SCALAR, WORDS, random_blocks
-from shaderlayout import check, generate
+from generate.cases import EVERY_SCALAR, ROUNDS, WORDS, cells, random_blocks
+from generate.hlsl_code import SCALARS
+from shaderlayout import RULE_SETS, Error, check, generate, load
 from shaderlayout.api.configuration import Pair
 from shaderlayout.api.pairs import check_pairs
 from shaderlayout.readers.options import make_options
 from shaderlayout.types import F16
+from support.command import shaderlayout
 from support.reading import hlsl, wgsl
 from support.tools import need_tool
 
 
-def complaints(blocks, path):
+def complaints(blocks, path, *flags):
     pairs = [
-        Pair(shader=block, host=f"{path}:{block.name}", options=make_options()) for block in blocks
+        Pair(shader=block, host=f"{path}:{block.name}", options=make_options(), second_flags=flags)
+        for block in blocks
     ]
     found = []
     for block, result in zip(blocks, check_pairs(pairs), strict=True):
@@ -62,10 +66,85 @@ def test_an_array_of_structs_whose_last_row_holds_the_next_member(tmp_path):
 
 
 def test_cbuffers(tmp_path):
-    blocks = random_blocks(WORDS, rounds=8, kind="uniform")
-    blocks = [each for each in blocks if each.rules in ("std140", "d3d-cbuffer")]
-    (tmp_path / "made.hlsl").write_text(generate(blocks, "hlsl"))
-    assert not complaints(blocks, tmp_path / "made.hlsl")
+    """A block that is held as words, or as bytes, is said to be. All others match."""
+    blocks = random_blocks(SCALARS, small_bools=False, rounds=2 * ROUNDS, kind="uniform")
+    text, path = generate(blocks, "hlsl"), tmp_path / "made.hlsl"
+    path.write_text(text)
+    declared = [each for each in blocks if f"cbuffer {each.name} " in text]
+    assert {each.rules for each in declared} == set(RULE_SETS)
+    assert not complaints(declared, path, "-enable-16bit-types", "-T", "cs_6_2")
+    raw = [each for each in blocks if each not in declared]
+    said = complaints(raw, path, "-enable-16bit-types", "-T", "cs_6_2")
+    assert re.findall(r"error\[(.*?)\]", said) == ["no-declared-layout"] * len(raw)
+    assert "holds words" in said
+    assert "is a raw buffer" in said
+
+
+@pytest.mark.parametrize("kind", [None, "uniform"])
+def test_spirv(tmp_path, kind):
+    """Vulkan forbids some layouts of the other APIs, and those are refused."""
+    written = set()
+    for block in random_blocks(small_bools=False, kind=kind):
+        try:
+            (tmp_path / "made.spv").write_bytes(generate(block, "spirv"))
+        except Error as error:
+            assert error.code == "inexpressible-layout"
+            assert not block.rules.startswith(("std", "wgsl"))
+        else:
+            written.add(block.rules)
+            assert not complaints([block], tmp_path / "made.spv")
+            assert cells(load(tmp_path / "made.spv").block().layout) == cells(block.layout)
+    assert written == set(RULE_SETS)
+
+
+MIXED = """#version 460
+struct Pair { float a; int b; };
+layout(binding = 0) uniform Frame { float time; };
+layout(binding = 1) buffer Items { uint count; };
+layout(binding = 2) buffer Buffer { uint other; };
+layout(push_constant) uniform Push { Pair pairs[3]; };
+"""
+
+
+def test_a_buffer_with_no_layout_is_said_to_have_none(tmp_path):
+    source, made = tmp_path / "a.comp", tmp_path / "a.hlsl"
+    source.write_text(MIXED)
+    made.write_text(generate(load(source), "hlsl"))
+    assert shaderlayout("check", f"{source}:Frame", made).status == 0
+    for name in ("Items", "Push"):
+        outcome = shaderlayout("check", f"{source}:{name}", made)
+        assert outcome.status == 2
+        assert f"error[no-declared-layout]: `{name}`" in outcome.err
+    assert shaderlayout("show", made).out.count("declares no layout") == 3
+    # A keyword is renamed, which must not leave it to be checked against the only cbuffer.
+    made.write_text(generate([load(source).block(name) for name in ("Frame", "Buffer")], "hlsl"))
+    assert "[no-declared-layout]: `Buffer_`" in shaderlayout("check", f"{source}:Buffer", made).err
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "language"),
+    [("csharp", "a.cs", "C#"), ("typescript", "a.ts", "TypeScript"), ("metal", "a.metal", "Metal")],
+)
+def test_a_language_that_is_not_read_is_named(tmp_path, target, name, language):
+    (source := tmp_path / "a.comp").write_text(MIXED)
+    (tmp_path / name).write_text(generate(load(source), target))
+    outcome = shaderlayout("check", f"{source}:Frame", tmp_path / name)
+    assert outcome.status == 2
+    assert f"this is {language}, which is not read" in outcome.err
+
+
+def test_a_compute_shader_may_end_in_cs(tmp_path):
+    (tmp_path / "a.cs").write_text("cbuffer Frame { float time; }; // public struct")
+    assert load(tmp_path / "a.cs").block().name == "Frame"
+
+
+def test_bit_fields_in_cbuffers(tmp_path):
+    for seed in range(1, 100, 2):
+        block = hlsl(crowded_cbuffer(seed)).block()
+        (tmp_path / "made.hlsl").write_text(generate(block, "hlsl"))
+        assert not complaints([block], tmp_path / "made.hlsl"), crowded_cbuffer(seed)
+    block = hlsl("struct T { uint a : 3; uint : 0; int b : 4; }; ConstantBuffer<T> t;").block()
+    assert check(block, hlsl(generate(block, "hlsl")).block()).ok
 
 
 SPREAD = {

@@ -9,7 +9,7 @@ import pytest
 
 import shaderlayout
 from generate import compilers
-from generate.cases import glsl
+from generate.cases import glsl, random_blocks
 from shaderlayout import generate
 from support.reading import hlsl
 from support.tools import run_tool
@@ -69,6 +69,7 @@ def test_c_and_cpp(tmp_path, compiler, target, size, bees):
     assert compilers.run_built(tmp_path) == EXPECTED
 
 
+CRATES = os.environ.get("SHADERLAYOUT_TEST_CRATES", "/usr/share/cargo/registry")
 RUST = """fn main() {
     let bees = [Bee::new([0.0; 3], [0.0; 2]), Bee::new([0.0, 0.0, 2.0], [0.0, 3.0])];
     let mut buffer = vec![0xee; Swarm::size_for(2) + 8];
@@ -85,22 +86,44 @@ RUST = """fn main() {
 
 
 def test_rust(tmp_path):
-    compilers.compile_rust(tmp_path, generate([SWARM, TAGS], "rust"), RUST)
+    compilers.compile_rust(tmp_path, generate([SWARM, TAGS], "rust"), RUST, "-Dunsafe_code")
     assert compilers.run_built(tmp_path) == EXPECTED
 
 
 def test_rust_with_bytemuck(tmp_path):
-    sources = glob.glob("/usr/share/cargo/registry/bytemuck-1*/src/lib.rs")
+    sources = glob.glob(f"{CRATES}/bytemuck-1*/src/lib.rs")
     if not sources:
         pytest.skip("needs Debian's librust-bytemuck-dev")
     library = ("--crate-type=rlib", "--crate-name=bytemuck", "--edition=2018", "--cap-lints=allow")
     run_tool("rustc", *library, sources[0], cwd=tmp_path)
     text = generate([SWARM, TAGS], "rust", bytemuck=True, types={"vec3": "crate::V"})
-    link = ("--extern", "bytemuck=libbytemuck.rlib")
+    link = ("--extern", "bytemuck=libbytemuck.rlib", "-Dunsafe_code")
     compilers.compile_rust(tmp_path, text, f"type V = [f32; 3];{RUST}", *link)
     assert compilers.run_built(tmp_path) == EXPECTED
     not_pod = "#[derive(Clone, Copy, Debug)] pub struct V(pub [char; 3]); fn main() {}"
     assert "Pod" in compilers.compile_rust(tmp_path, text, not_pod, *link, check=False).stderr
+
+
+def test_derives_need_no_unsafe_code():
+    text = generate([SWARM, TAGS], "rust", bytemuck="derive")
+    assert text.count("bytemuck::Pod, bytemuck::Zeroable)]") == text.count("pub struct ")
+    assert "unsafe" not in text
+
+
+def test_rust_with_derives(tmp_path):
+    if not glob.glob(f"{CRATES}/bytemuck*derive-1*"):
+        pytest.skip("needs bytemuck-derive")  # Debian 13 has it.
+    (tmp_path / "Cargo.toml").write_text("""
+        package = { name = "built", version = "0.1.0", edition = "2021" }
+        bin = [{ name = "built", path = "use.rs" }]
+        dependencies.bytemuck = { version = "1", features = ["derive", "min_const_generics"] }""")
+    (tmp_path / "generated.rs").write_text(generate([SWARM, TAGS], "rust", bytemuck="derive"))
+    (tmp_path / "random.rs").write_text(generate(random_blocks(), "rust", bytemuck="derive"))
+    start = "#![forbid(unsafe_code)] #![deny(warnings)] #![allow(dead_code)]"
+    (tmp_path / "use.rs").write_text(f"{start} mod random; mod generated; use generated::*; {RUST}")
+    source = ('source.crates-io.replace-with="local"', f'source.local.directory="{CRATES}"')
+    flags = (f"--config={each}" for each in source)
+    assert run_tool("cargo", "run", "--offline", *flags, cwd=tmp_path).stdout == EXPECTED
 
 
 def test_csharp(tmp_path):

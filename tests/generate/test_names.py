@@ -6,7 +6,7 @@ import pytest
 
 import shaderlayout
 from generate import compilers
-from generate.cases import glsl, make_block
+from generate.cases import WORDS, glsl, make_block, random_blocks
 from shaderlayout import generate
 from shaderlayout.types import F32, Array, Struct
 from shaderlayout.writers.generate.targets import TARGETS
@@ -150,6 +150,38 @@ def test_namesakes_that_differ_are_named_after_their_files():
     text = generate([stage("lit.vert", "vec4 c;"), stage("lit.frag", "vec4 c;", 3)], "c")
     assert struct_names(text) == ["Light", "Scene"]
     assert "#define LIT_FRAG_SCENE_BINDING 3" in text
+
+
+@pytest.mark.parametrize("target", ["c", "csharp", "typescript", "glsl", "hlsl", "wgsl", "metal"])
+def test_no_variant_is_told_apart_by_a_number(target):
+    blocks = [each for each in random_blocks(WORDS, small_bools=False) if "1.8" not in each.rules]
+    blocks += [each.with_rules(rules) for each in blocks[:12] for rules in ("std140", "scalar")]
+    files = [stage("sun.frag", "vec4 c; mat2 m;"), stage("sky.frag", "vec2 d; mat2 m;", 1)]
+    assert not re.findall(r"\w+[A-Za-z0-9]_\d\b", generate([*blocks, *files], target))
+
+
+def test_hlsl_names_each_variant_and_its_functions():
+    source = """#version 460
+        layout(local_size_x = 1) in;
+        struct L { mat2 m; float f; };
+        layout(binding = 0) uniform U { L a; layout(row_major) L b; };
+        layout(binding = 1) buffer S { L c; layout(row_major) L d; };
+        layout(binding = 2, std140) buffer T { L e; };
+        void main() { c = a; d = b; e = c; }"""
+    generated = generate(shaderlayout.parse(source, language="glsl"), "hlsl")
+    for text in (generated, shaderlayout.translate_text(source, "hlsl", path="a.comp")):
+        assert set(re.findall(r"(?m)^struct (\w+)", text)) == {
+            "L",
+            "L_padded",
+            "L_padded_row_major",
+        }
+        assert set(re.findall(r"\b(?:unpad|store)_L\w*", text)) == {
+            *("unpad_L", "unpad_L_row_major"),
+            *("store_L_std430", "store_L_std430_row_major", "store_L_std140"),
+        }
+    text = generate([stage("sun.frag", "vec4 c;"), stage("sky.frag", "vec2 d;", 1)], "hlsl")
+    names = re.findall(r"(?m)^(?:struct|cbuffer) (\w+)", text)
+    assert names == ["Light_sun", "Light_sky", "Scene_sun", "Scene_sky"]
 
 
 def test_a_variable_gives_its_name_to_a_c_type(tmp_path):

@@ -25,7 +25,7 @@ def generate(
     types: Mapping[str, str] | None = None,
     includes: Iterable[str] = (),
     glm: bool = False,
-    bytemuck: bool = False,
+    bytemuck: bool | Literal["derive"] = False,
 ) -> str: ...
 def generate(
     source: _Source,
@@ -35,7 +35,7 @@ def generate(
     types: Mapping[str, str] | None = None,
     includes: Iterable[str] = (),
     glm: bool = False,
-    bytemuck: bool = False,
+    bytemuck: bool | Literal["derive"] = False,
 ) -> str | bytes:
     """One file that declares the blocks of a shader, or of several, in another language.
 
@@ -45,7 +45,7 @@ def generate(
     types       your own types, such as `{"vec3": "glam::Vec3"}`.
     includes    the headers that declare them, for C and C++.
     glm         use GLM's vectors and matrices in C++.
-    bytemuck    implement `Pod` and `Zeroable` in Rust.
+    bytemuck    implement `Pod` and `Zeroable` in Rust. With `"derive"`, derive them.
 
     Raises an `Error` for a member that the language cannot hold, and issues a `ShaderWarning`
     for a block that must be bound in another way.
@@ -54,6 +54,8 @@ def generate(
     inputs = [_input(each) for each in (source if is_many else [source])]  # type: ignore[union-attr]
     if not inputs:
         raise UsageError("invalid-argument", "`generate` needs at least one shader or block")
+    if isinstance(bytemuck, str) and bytemuck != "derive":
+        raise UsageError("invalid-argument", f'`bytemuck` is a bool or "derive", not {bytemuck!r}')
     headers = [includes] if isinstance(includes, str) else list(includes)
     settings = Settings(
         namespace=namespace, types=types or {}, includes=headers, glm=glm, bytemuck=bytemuck

@@ -24,6 +24,7 @@ from shaderlayout.readers.reading import read_file
 from shaderlayout.readers.targets import split_target
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import describe
+from shaderlayout.shader.raw import no_layout, raw_buffers
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers
 from shaderlayout.types.layouts import Layout, StructLayout
@@ -118,15 +119,28 @@ class _Batch:
         if found := _host_file(pair):
             return self._host_type(found[0], _type_names(pair, shader))
         if isinstance(pair.host, str | os.PathLike) and not split_target(os.fspath(pair.host))[1]:
-            for name in _type_names(pair, shader):
-                with contextlib.suppress(NotFoundError):
-                    return self._second_shader(f"{os.fspath(pair.host)}:{name}", pair)
+            return self._namesake(os.fspath(pair.host), pair, shader)
         if isinstance(pair.host, str | os.PathLike | Shader | Block | Layout):
             return self._second_shader(pair.host, pair)
         from shaderlayout.hosts.python_types import python_type
 
         host = python_type(pair.host)
         return _host_side(host, host.declaration.type_name, None)
+
+    def _namesake(self, path: str, pair: Pair, shader: Side) -> Side:
+        """What a second shader has under the first side's name, or else its only block."""
+        for name in _type_names(pair, shader):
+            try:
+                return self._second_shader(f"{path}:{name}", pair)
+            except NotFoundError as error:
+                if error.code == "no-declared-layout":
+                    raise
+        only = self._second_shader(path, pair)
+        kinds = [side.block and side.block.kind for side in (shader, only)]
+        raw = raw_buffers(self._shaders[path][-1][1].resources)
+        if raw and kinds == ["storage", "uniform"]:  # It is one of these, under another name.
+            raise no_layout(raw[0])
+        return only
 
     def _second_shader(self, target: object, pair: Pair) -> Side:
         """`--rules` is for the first shader, and for the second only if that has no layout."""

@@ -61,6 +61,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--include", action="append", default=[], metavar="HEADER", help="for c and cpp")
     add("--glm", action="store_true", help="for cpp: use GLM's vectors and matrices")
     add("--bytemuck", action="store_true", help="for rust: implement Pod and Zeroable")
+    add(
+        "--bytemuck-derive",
+        action="store_const",
+        const="derive",
+        dest="bytemuck",
+        help="for rust: derive them, with no unsafe code",
+    )
     add_reading_arguments(parser)
 
 

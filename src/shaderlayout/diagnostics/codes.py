@@ -29,8 +29,8 @@ _CODES = """
     loose-uniform matrix-order member-order missing-binding missing-compiler missing-control-points
     missing-extension missing-layout missing-location missing-member missing-output
     missing-partition missing-patch-kind missing-rules missing-semantic missing-stage missing-value
-    missing-winding nan-value narrower-input needs-feature no-debug-information no-dtype
-    no-matching-overload no-pairs no-repr-c no-runtime-array no-shaders not-an-integer
+    missing-winding nan-value narrower-input needs-feature no-debug-information no-declared-layout
+    no-dtype no-matching-overload no-pairs no-repr-c no-runtime-array no-shaders not-an-integer
     not-assignable not-constant not-host-shareable offset-in-padding offset-misaligned offset-order
     offset-overlap offset-straddles output-is-input override-length partial-block partial-element
     partial-locations patch-mismatch per-primitive-mismatch range-only read-only-buffer

@@ -12,6 +12,8 @@ from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.entry_point import EntryPoint, Slot, Tessellation
 from shaderlayout.shader.outline import Node, Padding, outline
+from shaderlayout.shader.raw import DECLARES_NO_LAYOUT, holds_words
+from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vulkan import needs
 from shaderlayout.types.declared import Struct, peel_arrays
@@ -78,7 +80,8 @@ def block_table(block: Block, explain: bool = False) -> list[Line]:
     rows = [_headings("offset", "size", "align", "member", "type", "")]
     for item in root.contents() if is_plain_struct else [root]:
         rows += _rows(item, "", explain)
-    return [*columns(rows, right=(0, 1, 2)), [Text(f"  {totals(block)}", _QUIET)]]
+    facts = [totals(block), *[f"raw words: it {DECLARES_NO_LAYOUT}"] * holds_words(block)]
+    return [*columns(rows, right=(0, 1, 2)), *([Text(f"  {fact}", _QUIET)] for fact in facts)]
 
 
 def _headings(*names: str) -> Line:
@@ -159,6 +162,11 @@ def _unplaced_table(block: Block) -> list[Line]:
     return [*columns(rows, right=(0,)), [Text(f"  {why_unplaced(block)}", _PADDING)]]
 
 
+def _resource_words(resource: Resource) -> list[str]:
+    words = [resource.kind.replace("_", " "), *binding_words(resource)]
+    return [*words, DECLARES_NO_LAYOUT] if resource.kind == "raw_buffer" else words
+
+
 def interface_sections(shader: Shader) -> Iterator[list[Line]]:
     """The tables of all that is not a block."""
     if shader.resources:
@@ -166,9 +174,7 @@ def interface_sections(shader: Shader) -> Iterator[list[Line]]:
             [
                 Text(resource.name + subscripts(resource.dimensions), _NAME),
                 Text(resource.type_name, _TYPE),
-                Text(
-                    ", ".join([resource.kind.replace("_", " "), *binding_words(resource)]), _QUIET
-                ),
+                Text(", ".join(_resource_words(resource)), _QUIET),
             ]
             for resource in shader.resources
         ]

@@ -11,6 +11,7 @@ from shaderlayout.diagnostics.source import Source, Span
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.flags.splitting import means_hlsl
 from shaderlayout.readers.options import Options
+from shaderlayout.readers.other_languages import WHAT_IS_READ, refuse_other_language
 from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
 
 _LANGUAGE_SUFFIXES = {
@@ -102,6 +103,7 @@ def source_language(source: Source, options: Options) -> str:
     if _VERSION.match(start := source.text[:_LOOKED_AT]):
         return "glsl"
     code = without_comments(start)
+    refuse_other_language(source.path, next(iter(_suffixes(source.path)), ""), code)
     found: list[str] = []
     for strength in (0, 1):
         found = found or [
@@ -115,5 +117,6 @@ def source_language(source: Source, options: Options) -> str:
         "unknown-language",
         f"this could be {listed(found, 'or')}" if found else "cannot tell this file's language",
         Span(source.path, 1, 1),
+        notes=() if found else (WHAT_IS_READ,),
         help="say which with `--language glsl`, `hlsl` or `wgsl`",
     )

@@ -14,6 +14,7 @@ from shaderlayout.records import field, record
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.entry_point import STAGE_NAMES, EntryPoint
+from shaderlayout.shader.raw import no_layout, raw_buffers
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.types.pictured import Pictured
@@ -110,6 +111,9 @@ class Shader(Pictured):
 
     def block(self, name: str | None = None) -> Block:
         """The block of that name, or the only one."""
+        raw = [each for each in raw_buffers(self.resources) if name in (None, each.name)]
+        if raw and (name or not self.blocks):
+            raise no_layout(raw[0])
         if name is not None:
             try:
                 return self.blocks[name]

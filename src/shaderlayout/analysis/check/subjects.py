@@ -13,6 +13,7 @@ from shaderlayout.rules.checked import lay_out
 from shaderlayout.rules.rule_sets import WGSL, Rules
 from shaderlayout.shader.block import Block, Derivation
 from shaderlayout.shader.outline import Node, outline, struct_nodes
+from shaderlayout.shader.raw import holds_words, no_layout, raw_buffers
 from shaderlayout.shader.shader import Shader
 from shaderlayout.types.declared import peel_arrays
 from shaderlayout.types.layouts import StructLayout
@@ -21,6 +22,8 @@ _USUAL_APIS = {"wgsl": "webgpu"}
 
 
 def block_side(block: Block, shader: Shader | None = None) -> Side:
+    if holds_words(block):
+        raise no_layout(block)
     return Side(
         name=block.name or _key(block, shader),
         path=shader.path if shader else block.span.path if block.span else None,
@@ -77,6 +80,8 @@ def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) ->
             Span(shader.path),
             help=f"name one use of it: {listed((path for path, _ in uses.values()), 'or')}",
         )
+    if raw := [each for each in raw_buffers(shader.resources) if each.name == name]:
+        raise no_layout(raw[0])
     if name in shader.structs:
         return _unused_struct(shader, name, rules)
     hint = choices_hint(name, {**dict.fromkeys(shader.blocks), **structs})

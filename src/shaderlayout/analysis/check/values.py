@@ -112,6 +112,8 @@ def _between_repeats(wanted: Repeat, held: Repeat, room: int) -> Difference | No
         if wanted.count and held.count and held.numbers < wanted.numbers:
             return _wrong_amount(wanted, held)
         if wanted.item != "element" or wanted.count:
+            if wanted.numbers == held.numbers:
+                return _by_coverage(wanted, held, 0) or wrong_stride(wanted, held.stride)
             return _by_coverage(wanted, held, 0) or _wrong_amount(wanted, held)
     return wrong_stride(wanted, held.stride)
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError
@@ -25,7 +25,7 @@ class Settings:
     types: Mapping[str, str] = field(default_factory=dict)
     includes: Sequence[str] = ()
     glm: bool = False
-    bytemuck: bool = False
+    bytemuck: bool | Literal["derive"] = False
 
 
 class Output(NamedTuple):

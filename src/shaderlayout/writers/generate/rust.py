@@ -37,11 +37,12 @@ _BUILTINS = """
 _NAMING = Naming(_KEYWORDS, _BUILTINS)
 _CAMEL_CASE = re.compile(r"[A-Z][A-Za-z0-9]*")
 _ARGUMENTS_FOR_CLIPPY = 7
+_ALLOW_UNSAFE = "#[allow(unsafe_code)]"
 
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
     document = plan(inputs, host_dialect("Rust", _NAMING, settings))
-    writer = _Writer(document, settings.bytemuck)
+    writer = _Writer(document, settings)
     mapped = document.mapped_sizes()
     sections = [
         [f"// {heading(inputs)}"],
@@ -71,10 +72,12 @@ def _asserted(conditions: Sequence[str]) -> list[str]:
 
 
 def _pod(name: str) -> list[str]:
-    """Not `derive`, which needs a second crate and, for long arrays, another feature."""
+    """The default, since Debian 12's bytemuck has no derives."""
     return [
         "// SAFETY: every field is `Pod`, and the fields fill the struct.",
+        _ALLOW_UNSAFE,
         f"unsafe impl bytemuck::Zeroable for {name} {{}}",
+        _ALLOW_UNSAFE,
         f"unsafe impl bytemuck::Pod for {name} {{}}",
     ]
 
@@ -93,9 +96,10 @@ def _listed(opening: str, items: Sequence[str], closing: str, margin: str = "") 
 
 
 class _Writer:
-    def __init__(self, document: Document, bytemuck: bool) -> None:
+    def __init__(self, document: Document, settings: Settings) -> None:
         self._document = document
-        self._bytemuck = bytemuck
+        self._bytemuck = bool(settings.bytemuck)
+        self._derives = settings.bytemuck == "derive"
 
     def struct(self, record: Record) -> list[list[str]]:
         name = self._document.name(record)
@@ -109,7 +113,7 @@ class _Writer:
         definition = [
             *comment_lines(record_note(record), "///"),
             f"#[repr(C, packed({record.align}))]" if record.packed else "#[repr(C)]",
-            "#[derive(Clone, Copy, Debug)]",
+            f"#[derive(Clone, Copy, Debug{', bytemuck::Pod, bytemuck::Zeroable' * self._derives})]",
             *([] if _CAMEL_CASE.fullmatch(name) else ["#[allow(non_camel_case_types)]"]),
             *snake,
             f"pub struct {name} {{",
@@ -125,7 +129,7 @@ class _Writer:
             definition,
             [*snake, f"impl {name} {{", *indented(methods), "}"],
             _asserted(conditions),
-            _pod(name) if self._bytemuck else [],
+            _pod(name) if self._bytemuck and not self._derives else [],
         ]
 
     def _type(self, shape: Shape) -> str:
@@ -208,6 +212,7 @@ class _Writer:
         if not self._bytemuck:
             copies = [
                 "// SAFETY: the sizes are those asserted, and all padding is in fields.",
+                _ALLOW_UNSAFE,
                 "unsafe {",
                 "    head.as_mut_ptr().copy_from((self as *const Self).cast(), head.len());",
                 "    rest.as_mut_ptr().copy_from(elements.as_ptr().cast(), rest.len());",
