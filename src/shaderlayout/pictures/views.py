@@ -100,8 +100,13 @@ def _drawn(key: Alike[Block]) -> _Drawn:
         rules = find_rules(rules_of_api(offer, block) if offer == "direct3d" else offer)
         if rules.name != block.rules:
             lines.append("\t".join((offer, *painter.under(rules))))
-    packed = zlib.compress("\n".join(lines).encode(), 3)
-    return _Drawn(declared, b64encode(packed).decode(), list(painter.by_layout))
+    return _Drawn(declared, _packed("\n".join(lines)), list(painter.by_layout))
+
+
+def _packed(text: str) -> str:
+    """zlib's default state is so large that the system takes it back after every block."""
+    deflate = zlib.compressobj(level=3, wbits=14, memLevel=5)
+    return b64encode(deflate.compress(text.encode()) + deflate.flush()).decode()
 
 
 class _Painting(NamedTuple):

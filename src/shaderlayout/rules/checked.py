@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.rules.engine import arrange, crosses_row
 from shaderlayout.rules.rule_sets import Rules, find_rules
-from shaderlayout.types.declared import Major, Type, majorness
+from shaderlayout.types.declared import Major, Struct, Type, majorness, peel_arrays
 from shaderlayout.types.gaps import overlaps
 from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels
 
@@ -26,10 +27,21 @@ def lay_out(type: Type, rules: str | Rules, major: Major = "column") -> Layout:
     """
     rules = find_rules(rules)
     layout = arrange(type, rules, majorness(major))
-    for struct in structs_in(layout):
+    for struct in structs_in(layout) if _overrules(type) else ():
         for fault in member_faults(struct, rules):
             raise LayoutError(fault.code, fault.message)
     return layout
+
+
+@lru_cache(maxsize=256)
+def _overrules(type: Type) -> bool:
+    """Whether any part of it takes a choice from the engine, whose own choices are sound."""
+    struct, _ = peel_arrays(type)
+    return isinstance(struct, Struct) and (
+        struct.packed
+        or any(field.offset is not None or field.size is not None for field in struct.fields)
+        or any(_overrules(field.type) for field in struct.fields if field.type.depth)
+    )
 
 
 def structs_in(layout: Layout) -> list[StructLayout]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from shaderlayout.diagnostics.errors import Error, LayoutError
 from shaderlayout.diagnostics.source import Span
-from shaderlayout.records import record, replace
+from shaderlayout.records import cached_property, record, replace
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.declaration import Declaration
@@ -65,7 +65,7 @@ class Block(Bound, Packable, Pictured):
             )
         return self.known_layout
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The bytes to allocate. With a runtime array, those before its first element."""
         layout = self.layout

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.outline import Node, outline
 
 
-def distinct_nodes(block: Block) -> Iterator[Node]:
+@lru_cache(maxsize=1)  # One check after another asks.
+def distinct_nodes(block: Block) -> Sequence[Node]:
     """The block and its members at every depth. A struct's members come once for each layout."""
-    seen = set()
+    found, seen = [], set()
     waiting = [outline(block)]
     while waiting:
         node = waiting.pop()
-        yield node
+        found.append(node)
         if node.element not in seen:
             seen.add(node.element)
             waiting += reversed(node.children)
+    return found
 
 
 def qualified_name(node: Node) -> str:
