@@ -17,18 +17,25 @@ from shaderlayout.shader.block import Block
 _STYLE_SHEETS = ("page.css", "map.css", "wiring.css")
 
 
-def page(title: str, content: str, controls: str = "") -> str:
-    """The page's policy lets no script run but its own, and lets nothing be fetched."""
+def page(title: str, content: str) -> str:
+    return content.join(frame(title))
+
+
+def frame(title: str, controls: str = "") -> tuple[str, str]:
+    """What comes before a page's content, and after it.
+
+    The page's policy lets no script run but its own, and lets nothing be fetched.
+    """
     script = asset("page.js")
-    return filled(
-        asset("page.html"),
-        title=escaped(title),
-        style="".join(map(asset, _STYLE_SHEETS)) + _numbered_classes(),
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        controls=controls,
-        content=content,
-    )
+    fields = {
+        "title": escaped(title),
+        "style": "".join(map(asset, _STYLE_SHEETS)) + _numbered_classes(),
+        "script": script,
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+        "controls": controls,
+    }
+    head, tail = asset("page.html").split("{{content}}")
+    return filled(head, **fields), filled(tail, **fields)
 
 
 def _numbered_classes() -> str:

@@ -13,7 +13,7 @@ from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.markup import asset, escaped, filled
-from shaderlayout.pictures.page import anchor_of, block_link, lines_html, page
+from shaderlayout.pictures.page import anchor_of, block_link, frame, lines_html
 from shaderlayout.pictures.source_html import diagnostics_html
 from shaderlayout.pictures.table import binding_words, interface_sections
 from shaderlayout.pictures.views import (
@@ -49,17 +49,20 @@ class Section(NamedTuple):
     index_rows: list[str]
 
 
-def show_page(all_sections: Iterable[Section]) -> str:
+def show_page(all_sections: Iterable[Section]) -> bytes:
+    """Encoded file by file: as one string, a project's page would be copied over and over."""
     sections = list({section.path: section for section in all_sections}.values())
-    drawn_at: dict[object, tuple[str, str]] = {}
-    content = "".join(_file(section, drawn_at) for section in sections)
     options = "".join(f"<option>{name}</option>" for name in RULES_ON_OFFER)
     controls = filled(asset("rules.html"), options=options)
     if len(sections) == 1:
-        return page(os.path.basename(sections[0].path), content, controls)
-    rows = "\n".join(row for section in sections for row in section.index_rows)
-    index = filled(asset("index.html"), rows=rows)
-    return page(counted(len(sections), "shader"), index + content, controls)
+        head, tail = frame(os.path.basename(sections[0].path), controls)
+    else:
+        head, tail = frame(counted(len(sections), "shader"), controls)
+        rows = "\n".join(row for section in sections for row in section.index_rows)
+        head += filled(asset("index.html"), rows=rows)
+    drawn_at: dict[object, tuple[str, str]] = {}
+    files = (_file(section, drawn_at).encode() for section in sections)
+    return b"".join([head.encode(), *files, tail.encode()])
 
 
 def _file(section: Section, drawn_at: dict[object, tuple[str, str]]) -> str:
