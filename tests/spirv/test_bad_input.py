@@ -127,10 +127,12 @@ def test_a_length_costs_nothing_unless_it_is_in_locations(tmp_path):
     assert refusal(module(tmp_path, annotations, types, "Output")).code == "limit-locations"
 
 
-def test_a_length_cannot_multiply_a_long_name(tmp_path):
-    types = "%length = OpConstant %uint 60000\n%type = OpTypeArray %t0 %length"
-    data = module(tmp_path, f'OpName %variable "{"x" * 60_000}"', types, "Output")
-    assert "characters in the name" in refusal(data).message
+@pytest.mark.parametrize("named", ["OpName %variable", "OpName %type", "OpMemberName %type 0"])
+def test_no_use_can_multiply_a_long_name(tmp_path, named):
+    annotations = f'{named} "{"x" * 60_000}"\nOpMemberDecorate %type 0 Offset 0'
+    found = refusal(module(tmp_path, annotations, "%type = OpTypeStruct %t0", "Uniform"))
+    assert found.code == "limit-name"
+    assert found.message.startswith("at word ")
 
 
 def test_a_kernel_is_not_a_shader(tmp_path):

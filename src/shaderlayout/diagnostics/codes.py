@@ -24,7 +24,7 @@ _CODES = """
     invalid-statement invalid-type invalid-type-map invalid-vertex-format kind-changed
     layout-mismatch length-mismatch limit-call-graph limit-comments limit-constant-size
     limit-declarations limit-directives limit-file-size limit-include-depth limit-includes
-    limit-layout-size limit-locations limit-macro-expansion limit-members limit-nesting
+    limit-layout-size limit-locations limit-macro-expansion limit-members limit-name limit-nesting
     limit-resources limit-spirv-ids limit-templates limit-tokens location-overlap looks-like-opengl
     loose-uniform matrix-order member-order missing-binding missing-compiler missing-control-points
     missing-extension missing-layout missing-location missing-member missing-output

@@ -47,5 +47,5 @@ SHADER_MEMBERS = Limit("limit-members", 250_000, "members in all blocks of one s
 SPIRV_IDS = Limit("limit-spirv-ids", 1 << 26, "ids in one SPIR-V module")
 CALL_GRAPH = Limit("limit-call-graph", 1_000_000, "calls and accesses under all entry points")
 MODULE_LOCATIONS = Limit("limit-locations", 131_072, "locations in all entry points of a module")
-SLOT_NAME = Limit("limit-locations", 2_048, "characters in the name of an input or an output")
+NAME = Limit("limit-name", 2_048, "characters in one name")
 LOCATIONS = Limit("limit-locations", 65_536, "locations in one stage's inputs or outputs")

@@ -65,7 +65,7 @@ def pieces(type: Type, name: str, taken: int = 0) -> list[Piece]:
 
 
 def _pieces(type: Type, name: str, whole: Type | None = None) -> Iterator[Piece]:
-    limits.SLOT_NAME.check(len(name))  # Each element of an array has its own copy.
+    limits.NAME.check(len(name))  # Each element of an array has its own copy.
     match type:
         case Scalar():
             yield Piece(name, type, 1, None, whole)

@@ -183,8 +183,8 @@ class Module:
                 definitions[id] = position
                 defined_by[opcode].append(id)
             elif role == _NAMES_MEMBER:
-                name = data[4 * position + 12 : 4 * end].decode("utf-8", "replace")
-                member_names[words[position + 1]][words[position + 2]] = name.partition("\0")[0]
+                name = _name(data[4 * position + 12 : 4 * end], position)
+                member_names[words[position + 1]][words[position + 2]] = name
             elif role in (_DECORATES_MEMBER, _DECORATES):
                 if role == _DECORATES:
                     own, at = decorations[words[position + 1]], position + 3
@@ -260,7 +260,7 @@ class Module:
         if position is None:
             return ""
         end = position + (self.words[position] >> 16)
-        return self._bytes[4 * position + 8 : 4 * end].decode("utf-8", "replace").partition("\0")[0]
+        return _name(self._bytes[4 * position + 8 : 4 * end], position)
 
     def decorations(self, id: int) -> Decorations:
         return self._decorations.get(id, _NONE)
@@ -293,6 +293,18 @@ class Module:
         return position
 
 
+def _name(padded: bytes, position: int) -> str:
+    """Each use of an id repeats its name, so a long one could multiply a module's size."""
+    name = padded.decode("utf-8", "replace").partition("\0")[0]
+    if len(name) > limits.NAME.most:
+        raise _over(limits.NAME, position)
+    return name
+
+
+def _over(limit: limits.Limit, position: int) -> InputError:
+    return InputError(limit.code, f"at word {position}: {limit.error().diagnostic.message}")
+
+
 def _words(data: bytes) -> tuple[array[int], bytes]:
     """The words, and the bytes in the order that strings have: the lowest of each word first."""
     little = data[:4] == MAGIC.to_bytes(4, "little")
@@ -316,8 +328,7 @@ def _words(data: bytes) -> tuple[array[int], bytes]:
             f"1.0 to 1.{_NEWEST_MINOR_VERSION} can be read",
         )
     if words[3] > limits.SPIRV_IDS.most:
-        error = limits.SPIRV_IDS.error()
-        raise InputError(error.code, f"at word 3: {error.diagnostic.message}")
+        raise _over(limits.SPIRV_IDS, 3)
     return words, data
 
 
