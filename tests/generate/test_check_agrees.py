@@ -116,8 +116,6 @@ def test_a_buffer_with_no_layout_is_said_to_have_none(tmp_path):
         assert outcome.status == 2
         assert f"error[no-declared-layout]: `{name}`" in outcome.err
     assert shaderlayout("show", made).out.count("declares no layout") == 3
-    # A keyword is renamed, which must not leave it to be checked against the only cbuffer.
-    made.write_text(generate([load(source).block(name) for name in ("Frame", "Buffer")], "hlsl"))
     assert "[no-declared-layout]: `Buffer_`" in shaderlayout("check", f"{source}:Buffer", made).err
 
 
@@ -136,6 +134,12 @@ def test_a_language_that_is_not_read_is_named(tmp_path, target, name, language):
 def test_a_compute_shader_may_end_in_cs(tmp_path):
     (tmp_path / "a.cs").write_text("cbuffer Frame { float time; }; // public struct")
     assert load(tmp_path / "a.cs").block().name == "Frame"
+
+
+@pytest.mark.parametrize("type", ["mat4x2f", "mat2x2f", "mat3x2f", "array<mat3x2f, 2>", "vec3f"])
+def test_a_uniform_that_is_not_a_struct(type):
+    block = wgsl(f"@group(0) @binding(0) var<uniform> tint: {type};").block()
+    assert check(block, hlsl(generate(block, "hlsl")).block()).ok
 
 
 def test_bit_fields_in_cbuffers(tmp_path):

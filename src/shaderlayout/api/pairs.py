@@ -135,12 +135,15 @@ class _Batch:
             except NotFoundError as error:
                 if error.code == "no-declared-layout":
                     raise
-        only = self._second_shader(path, pair)
-        kinds = [side.block and side.block.kind for side in (shader, only)]
-        raw = raw_buffers(self._shaders[path][-1][1].resources)
-        if raw and kinds == ["storage", "uniform"]:  # It is one of these, under another name.
-            raise no_layout(raw[0])
-        return only
+        if (
+            (block := shader.block)
+            and block.kind == "storage"
+            and (read := self._shaders.get(path))
+        ):
+            for raw in raw_buffers(read[-1][1].resources):  # It may have had to change its name.
+                if (raw.set or 0, raw.binding) == (block.set or 0, block.binding):
+                    raise no_layout(raw)
+        return self._second_shader(path, pair)
 
     def _second_shader(self, target: object, pair: Pair) -> Side:
         """`--rules` is for the first shader, and for the second only if that has no layout."""

@@ -71,6 +71,8 @@ def _evenly_spaced(shape: Shape) -> Shape:
     """`{ x, y, z }` or `{ x_axis, y_axis, z_axis }` as the array that it is."""
     if not isinstance(shape, Record) or len(shape.data) < 2 or shape.data[0].offset:
         return shape
+    if shape.data[-1].name.endswith("_last"):  # These are pieces, which may cut its items anywhere.
+        return shape
     steps = {second.offset - first.offset for first, second in pairwise(shape.data)}
     layouts = {part.node.member.layout for part in shape.data}
     if len(steps) == 1 and len(layouts) == 1:
