@@ -64,6 +64,7 @@ def _glsl_source(path: str, data: bytes | str, options: Options) -> Source:
 
 def _read(source: Source, options: Options) -> tuple[Program, tuple[str, ...]]:
     scopes = Scopes(Unit(source, options, Headers()), options.constants)
+    limits.TRANSLATED_TOKENS.check(len(scopes.unit.tokens.texts))
     shader = with_options(read_unit(scopes, options), options)
     program = check_program(scopes, shader)
     # Loose uniforms get a cbuffer here, and a file that does not tell its stage is a compute one.

@@ -86,12 +86,14 @@ class _Tables:
             case frozenset():
                 return sorted(value)
             case tuple() | list() if not hasattr(value, "_fields"):
-                return [self.store(item) for item in value]
+                return list(map(self.store, value))
         return self._record(value, NOT_SAVED if isinstance(value, Shader) else ())
 
     def _record(self, value: Any, without: tuple[str, ...] = ()) -> dict[str, Any]:
         names = [name for name in field_types(value.__class__) if name not in without]
-        return {name: self.store(getattr(value, name)) for name in names}
+        # No comprehension, whose frames would leave too few for a type that is nested to the limit.
+        stored = map(self.store, [getattr(value, name) for name in names])
+        return dict(zip(names, stored, strict=True))
 
     def _position(self, value: Interned | Declaration) -> int:
         if id(value) not in self._positions:

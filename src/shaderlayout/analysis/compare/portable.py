@@ -6,6 +6,7 @@ with padding. The engine judges every candidate, so nothing here needs to know a
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
@@ -73,7 +74,7 @@ class _Rewriter:
         self._language = language
         self._reorder, self._pad, self._widen = reorder, pad, widen
         self._structs: dict[tuple[Struct, Major], Struct] = {}
-        self._names: set[str] = set()
+        self._named: dict[str, Struct] = {}
         self.changes: dict[str, None] = {}
 
     def agree(self, type: Type, major: Major, is_last: bool = False) -> bool:
@@ -132,31 +133,36 @@ class _Rewriter:
         if self._pad:
             fields = self._padded(struct.name, fields, major, is_whole)
         # One struct under two matrix orders can come out as two.
-        same = next((s for s in self._structs.values() if s is Struct(struct.name, fields)), None)
-        name = struct.name
-        while same is None and name in self._names:
+        name, made = struct.name, Struct(struct.name, fields)
+        while self._named.setdefault(name, made) is not made:
             name += "_"
-        self._names.add(name)
-        self._structs[struct, major] = Struct(name, fields)
+            made = Struct(name, fields)
+        self._structs[struct, major] = made
         return self._structs[struct, major]
 
     def _padded(self, name: str, fields: list[Field], major: Major, is_whole: bool) -> list[Field]:
         taken = {field.name for field in fields}
         names = (each for number in count() if (each := f"pad{number}") not in taken)
         done: list[Field] = []
+        # Only these decide where the next one goes: the last that is settled, and those after it.
+        recent: list[Field] = []
 
         def pad_until(settled: Callable[[], bool]) -> None:
             for _ in range(_MOST_PADDING):
                 if settled():
                     return
-                end = min(each[-1] for each in self._ends(done, major)) if done else 0
+                end = min(each[-1] for each in self._ends(recent, major)) if recent else 0
                 done.append(Field(next(names), U8 if end % 2 else U16 if end % 4 else U32))
+                recent.append(done[-1])
                 self.changes[f"`{name}` has explicit padding"] = None
             raise _NoSuchDeclaration
 
         for field in fields:
-            pad_until(lambda: self._same_start([*done, field], major))  # noqa: B023
+            pad_until(lambda: self._same_start([*recent, field], major))  # noqa: B023
             done.append(field)
+            recent.append(field)
+            if field.bits is None:
+                recent[:] = [changed(field, offset=self._ends(recent, major)[0][0])]
         if not is_whole and not ends_in_runtime_array(Struct(name, done)):
             pad_until(lambda: self.agree(Array(Struct(name, done), 2), major))
         return done
@@ -179,16 +185,18 @@ def _largest_first(fields: list[Field], major: Major) -> list[Field]:
         return layout.align, layout.size
 
     is_open = bool(fields) and ends_in_runtime_array(fields[-1].type)
-    waiting = sorted(fields[: len(fields) - is_open], key=lambda field: -measure(field)[0])
-    ordered = []
-    while waiting:
-        ordered.append(waiting.pop(0))
-        align, size = measure(ordered[-1])
-        spare = -size % align
-        if filler := next((f for f in waiting if spare and measure(f) == (spare, spare)), None):
-            waiting.remove(filler)
-            ordered.append(filler)
-    return ordered + fields[len(ordered) :]
+    measures = {field: measure(field) for field in fields[: len(fields) - is_open]}
+    fillers: defaultdict[tuple[int, int], deque[Field]] = defaultdict(deque)
+    for field, measured in measures.items():
+        fillers[measured].append(field)
+    ordered: dict[Field, None] = {}
+    for field in sorted(measures, key=lambda field: -measures[field][0]):
+        if field not in ordered:
+            ordered[field] = None
+            align, size = measures[field]
+            if fitting := fillers[-size % align, -size % align]:
+                ordered[fitting.popleft()] = None
+    return [*ordered, *fields[len(ordered) :]]
 
 
 def _without_bool(type: Type) -> Type:

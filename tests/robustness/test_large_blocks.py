@@ -1,0 +1,50 @@
+"""Blocks that are wide or deep, but within the limits, are answered by every command."""
+
+import pytest
+
+from shaderlayout.analysis.compare import portable
+from support.command import shaderlayout
+
+DEPTH = 98
+LEVELS = range(1, DEPTH + 1)
+C_STRUCTS = "struct S0 { float a; };" + "".join(f"struct S{n} {{ S{n - 1} a; }};" for n in LEVELS)
+DEEP = {
+    "a.comp": f"{C_STRUCTS} layout(binding = 0) buffer B {{ S{DEPTH} s; }};",
+    "a.hlsl": f"{C_STRUCTS} cbuffer B {{ S{DEPTH} s; }};",
+    "a.wgsl": "struct S0 { a: f32 }"
+    + "".join(f"struct S{n} {{ a: S{n - 1} }}" for n in LEVELS)
+    + f"@group(0) @binding(0) var<storage> B: S{DEPTH};",
+}
+
+
+@pytest.mark.parametrize("name", DEEP)
+def test_structs_nested_to_the_limit(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text(DEEP[name])
+    (tmp_path / "dump").write_bytes(bytes(16))
+    for line in (
+        "save @ -o a.json",
+        "show @ a.json --json --explain",
+        "show @ --html -",
+        "check @ a.json",
+        "lint @",
+        "decode @ dump",
+        "decode @ dump --json",
+        *(f"generate @ --to {to}" for to in "c python hlsl wgsl spirv-text".split()),
+    ):
+        outcome = shaderlayout(*line.replace("@", name).split())
+        assert outcome.status == 0, (line, outcome.err)
+
+
+def test_compare_pads_without_going_over_all_earlier_members(tmp_path, monkeypatch):
+    place, placed = portable.place_members, []
+
+    def counting(struct, *rules):
+        placed.append(len(struct.fields))
+        return place(struct, *rules)
+
+    monkeypatch.setattr(portable, "place_members", counting)
+    members = "".join(f"float a{n}; vec3 b{n};" for n in range(60))
+    (tmp_path / "a.comp").write_text(f"buffer B {{ {members} }};")
+    assert "pad0" in shaderlayout("compare", tmp_path / "a.comp").out
+    assert 0 < max(placed) < 70
