@@ -98,6 +98,25 @@ def test_a_closed_pipe_is_quiet(files, words):
     assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 141)
 
 
+def test_a_closed_pipe_is_no_finding_in_colour(tmp_path):
+    (tmp_path / "a.comp").write_text(source("glsl", 2))
+    reading, writing = os.pipe()
+    os.close(reading)
+    coloured = {**os.environ, "FORCE_COLOR": "1", "NO_COLOR": ""}
+    process = start("compare", tmp_path / "a.comp", stdout=writing, env=coloured)
+    os.close(writing)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 141)
+
+
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_stream_may_be_closed_from_the_start(tmp_path, closed):
+    process = start(
+        "show", "-", "missing.comp", stdin=subprocess.DEVNULL, preexec_fn=lambda: os.close(closed)
+    )
+    message = process.communicate(timeout=60)[1]
+    assert process.returncode == 2 and b"AttributeError" not in message
+
+
 @pytest.mark.parametrize("words", ["show", "show --json", "save"])
 def test_a_full_disk_is_reported(tmp_path, words):
     (tmp_path / "a.comp").write_text(source("glsl", 2))

@@ -95,6 +95,12 @@ def test_configuration(tmp_path, form):
     assert outcome.status != 2
 
 
+def test_a_host_header_in_utf_16_is_said_to_be(tmp_path):
+    (tmp_path / "a.vert").write_text(GLSL)
+    (tmp_path / "a.h").write_text("struct B { float a; };", "utf-16")
+    assert "is UTF-16" in shaderlayout("check", tmp_path / "a.vert", tmp_path / "a.h:B").err
+
+
 @pytest.mark.parametrize("note", ["機能", "機能 "])
 @pytest.mark.parametrize("name", ["a.vert", "a.hlsl"])
 def test_a_shift_jis_comment_whose_last_byte_is_that_of_a_backslash(tmp_path, name, note):

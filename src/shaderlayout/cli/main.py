@@ -11,7 +11,14 @@ from importlib import import_module
 from typing import NoReturn
 
 from shaderlayout import __version__
-from shaderlayout.cli.terminal import BAD_INPUT, OK, report, terminal_width, tolerate_any_text
+from shaderlayout.cli.terminal import (
+    BAD_INPUT,
+    OK,
+    replace_closed_streams,
+    report,
+    terminal_width,
+    tolerate_any_text,
+)
 from shaderlayout.diagnostics.errors import Error, UsageError
 from shaderlayout.diagnostics.wording import choices_hint, listed
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
@@ -45,6 +52,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Reading makes many small objects and f
 
 
 def run() -> NoReturn:
+    replace_closed_streams()
     tolerate_any_text()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:

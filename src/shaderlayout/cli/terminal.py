@@ -17,6 +17,13 @@ OK, FINDING, BAD_INPUT = 0, 1, 2
 _USUAL_WIDTH = 80
 
 
+def replace_closed_streams() -> None:
+    """A service or a build may start us without one, which Python gives as `None`."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
 def tolerate_any_text() -> None:
     """A name that the console's code page lacks is escaped, not a crash."""
     for stream in (sys.stdout, sys.stderr):
@@ -52,7 +59,10 @@ def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     for line in lines:
         segments += [Segment(printable(text), Style.parse(style)) for text, style in line]
         segments.append(Segment.line())
-    Console(file=stream, force_terminal=True).print(Segments(segments), crop=False)
+    try:
+        Console(file=stream, force_terminal=True).print(Segments(segments), crop=False)
+    except SystemExit:  # So rich answers a closed pipe, with the status that means a finding.
+        raise BrokenPipeError from None
 
 
 def report(diagnostics: Iterable[Diagnostic]) -> None:

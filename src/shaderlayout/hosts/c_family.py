@@ -7,6 +7,7 @@ that this fails on, are looked up in a compilation that keeps every type.
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import os
 import re
@@ -16,6 +17,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.source import Span
 from shaderlayout.hosts import compile_commands, compilers
 from shaderlayout.hosts.compilers import CompileError, Toolchain
 from shaderlayout.hosts.host_type import Answers, HostType, Sources, shown_path
@@ -44,7 +46,11 @@ _HINT = "give the flags that it needs after `--`, or name the build with `--comp
 
 
 def read_c_family(path: str, names: Sequence[str], toolchain: Toolchain) -> Answers:
-    text = decode(read_bytes(path))
+    data = read_bytes(path)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        message = "the file is UTF-16, which gcc and clang cannot read"
+        raise CompileError("host-compile-error", message, Span(path), help="save it as UTF-8")
+    text = decode(data)
     database = toolchain.compile_commands
     if database is None and not toolchain.flags:
         database = compile_commands.nearest_database(path)
