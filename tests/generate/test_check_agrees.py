@@ -142,6 +142,12 @@ def test_a_uniform_that_is_not_a_struct(type):
     assert check(block, hlsl(generate(block, "hlsl")).block()).ok
 
 
+def test_members_that_begin_with_their_blocks_name_are_paired_by_the_rest():
+    block = hlsl("cbuffer B { float near; float far; };").block()
+    assert check(block, hlsl("cbuffer B { float B_near; float B_far; };").block()).ok
+    assert not check(block, hlsl("cbuffer B { float B_far; float B_near; };").block()).ok
+
+
 def test_bit_fields_in_cbuffers(tmp_path):
     for seed in range(1, 100, 2):
         block = hlsl(crowded_cbuffer(seed)).block()

@@ -68,6 +68,8 @@ def test_slang_packs_each_cbuffer_as_the_input(tmp_path):
     text, blocks = cbuffers()
     types = direct3d_types(tmp_path, kernel(text))
     for block in blocks:
+        if re.search(r"float16_t\dx", generate(block, "hlsl")):
+            continue  # We follow DXC, which gives a 16-bit matrix more room than Slang does.
         assert_same_numbers(reflected_cells(types[block.name]["elementType"]), block)
 
 
@@ -137,6 +139,14 @@ def test_each_variant_in_use_is_written_once_before_its_use():
     ]
     for name in structs:
         assert re.search(rf"\b{name}\b", text).start() == text.index(f"struct {name}\n") + 7
+
+
+def test_a_member_in_the_last_row_of_a_struct_of_doubles(tmp_path):
+    shader = hlsl("struct S { double a; float b; }; cbuffer C { S s[2]; uint x; };")
+    text = f"{generate(shader, 'hlsl')}\nRWByteAddressBuffer result;"
+    assert "packoffset" not in text  # DXC would take it for an overlap.
+    listing = dxil_listing(tmp_path, kernel(text, "result.Store(0, x);"), *WIDE)
+    assert dict(buffer_offsets(listing)["C"])["x"] == 28
 
 
 def test_samplers_take_no_place_and_a_struct_needs_no_name(tmp_path):

@@ -27,7 +27,7 @@ _SHORT_BUFFER: tuple[Severity, str] = (
 
 
 def check_sides(shader: Side, host: Side, ignore: frozenset[str] = frozenset()) -> CheckResult:
-    wanted, held = _whole(shader), _whole(host)
+    wanted, held = _whole(shader), _unprefixed(_whole(host), shader, host)
     drafts = _check(shader, host, wanted, held)
     if drafts.errors and (from_range := _from_its_range(shader, wanted)):
         shifted = _check(shader, host, from_range, held)
@@ -48,6 +48,19 @@ def _is_heard(diagnostic: Diagnostic, ignore: frozenset[str]) -> bool:
 
 def _whole(side: Side) -> Part:
     return Part(side.name, 0, shape_of(side.root, side.enums), side.root, side.size)
+
+
+def _unprefixed(whole: Part, shader: Side, host: Side) -> Part:
+    """The members of a cbuffer are globals, so they may all begin with their block's name."""
+    record = whole.shape
+    if host.language != "hlsl" or not isinstance(record, Record):
+        return whole
+    prefix = f"{(shader.block and shader.block.instance) or host.name}_"
+    is_own = any(child.member.name.startswith(prefix) for child in shader.root.children)
+    if is_own or not all(part.name.startswith(prefix) for part in record.data):
+        return whole
+    parts = tuple(replace(part, name=part.name.removeprefix(prefix)) for part in record.parts)
+    return replace(whole, shape=replace(record, parts=parts))
 
 
 def _from_its_range(shader: Side, wanted: Part) -> Part | None:

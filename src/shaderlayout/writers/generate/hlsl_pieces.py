@@ -127,7 +127,8 @@ class Pieces:
         count, in_row = member.layout.extent // scalar.size, ROW // scalar.size
         head = min(count, -member.offset % ROW // scalar.size)
         rows, last = divmod(count - head, in_row)
-        if rows > 1 and not (head or last) and ROW % array_levels(member.layout)[1].extent:
+        levels, element = array_levels(member.layout)
+        if rows > 1 and not (head or last) and (ROW % element.extent or len(levels) > 1):
             # Alone, under the member's name, these rows would pass for its own vectors.
             rows, last = rows - 1, in_row
         runs: list[tuple[str, Layout, int]] = []

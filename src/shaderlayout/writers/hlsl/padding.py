@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.rules.checked import structs_in
 from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
@@ -59,7 +60,9 @@ class Padding:
     def cbuffer_members(self, members: Sequence[tuple[str, Member]]) -> list[str]:
         """The lines of a cbuffer. Its members are globals, so the caller gives their names."""
         placed = sorted(members, key=lambda pair: pair[1].offset)
-        if not all(_takes_packoffset(member) for _, member in placed):
+        in_order = [member for _, member in placed]
+        is_crowded = any(map(_seems_to_overlap, in_order, in_order[1:]))
+        if is_crowded or not all(map(_takes_packoffset, in_order)):
             return self._padded_members(placed, self._module.names, "")[0]
         lines = []
         for name, member, form, _ in self._place(placed, ""):
@@ -282,6 +285,15 @@ def _takes_packoffset(member: Member) -> bool:
     """`packoffset` counts in words, and DXC takes a word for each component, even of 16 bits."""
     length = member.layout.length if isinstance(member.layout, VectorLayout) else 1
     return member.offset % 4 == 0 and member.offset % ROW + 4 * length <= ROW
+
+
+def _seems_to_overlap(member: Member, following: Member) -> bool:
+    """To check a `packoffset`, and only then, DXC pads the end of a struct of 64-bit numbers."""
+    if following.offset >= round_up(member.offset + member.layout.extent, ROW):
+        return False
+    held = (each.layout for struct in structs_in(member.layout) for each in struct.members)
+    numbers = (component_of(array_levels(each)[1]) for each in held)
+    return any(each.size == 8 for each in numbers if not isinstance(each, StructLayout))
 
 
 def _next_offset(free: int, layout: Layout, form: Form) -> int:
