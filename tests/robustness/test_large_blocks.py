@@ -3,6 +3,7 @@
 import pytest
 
 from shaderlayout.analysis.compare import portable
+from shaderlayout.shader.outline import Node
 from support.command import shaderlayout
 
 DEPTH = 98
@@ -48,3 +49,13 @@ def test_compare_pads_without_going_over_all_earlier_members(tmp_path, monkeypat
     (tmp_path / "a.comp").write_text(f"buffer B {{ {members} }};")
     assert "pad0" in shaderlayout("compare", tmp_path / "a.comp").out
     assert 0 < max(placed) < 70
+
+
+def test_check_goes_through_a_struct_once_for_all_its_findings(tmp_path, monkeypatch):
+    contents, asked = Node.contents, []
+    monkeypatch.setattr(Node, "contents", lambda node: asked.append(node) or contents(node))
+    for type in ("float", "int"):
+        members = "".join(f"{type} a{n};" for n in range(50))
+        (tmp_path / f"{type}.comp").write_text(f"buffer B {{ {members} }};")
+    outcome = shaderlayout("check", tmp_path / "float.comp", tmp_path / "int.comp")
+    assert outcome.out.count("error[") >= 50 and len(asked) < 10

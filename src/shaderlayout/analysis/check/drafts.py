@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from shaderlayout.analysis.check import dialects
 from shaderlayout.analysis.check.result import Edit, Finding, Row, Side, Site
@@ -58,6 +60,7 @@ class Drafts:
     def __init__(self, shader: Side, host: Side) -> None:
         self._shader, self._host = shader, host
         self._drafts: dict[tuple[str, str], Draft] = {}
+        self._contents = cache(_Contents)  # One struct can have thousands of findings.
         self.there, self.here = "on the host", "in the shader"
         if host.is_shader:
             self.there, self.here = "in the second shader", "in the first"
@@ -98,8 +101,8 @@ class Drafts:
         return [self._finding(draft) for draft in self._drafts.values()]
 
     def _finding(self, draft: Draft) -> Finding:
-        shader = _site(draft.wanted, draft.holders[0], draft.held)
-        host = _site(draft.held, draft.holders[1], draft.wanted)
+        shader = _site(draft.wanted, draft.holders[0], draft.held, self._contents)
+        host = _site(draft.held, draft.holders[1], draft.wanted, self._contents)
         notes = list(draft.notes)
         if draft.consequences:
             shown = list(draft.consequences.values())[:_CONSEQUENCES_SHOWN]
@@ -160,32 +163,38 @@ def _line(span: Span) -> tuple[str, int | None]:
     return os.path.abspath(span.path), span.line
 
 
-def _site(node: Node | None, holder: Node, facing: Node | None) -> Site:
+def _site(
+    node: Node | None, holder: Node, facing: Node | None, contents: Callable[[Node], _Contents]
+) -> Site:
     if node is None:
         near = facing.member.offset if facing else 0
-        return Site(None, None, holder.declaration.span, _rows(holder, None, near))
+        return Site(None, None, holder.declaration.span, contents(holder).rows(None, near))
     size = max(node.member.data_end - node.member.offset, node.element.extent)
-    rows = _rows(node.parent, node, 0) if node.parent else (_row(node, 0, "fault"),)
+    rows = contents(node.parent).rows(node, 0) if node.parent else (_row(node, 0, "fault"),)
     return Site(node.path, ByteRange(node.start, size), node.declaration.span, rows)
 
 
-def _rows(holder: Node, fault: Node | None, near: int) -> tuple[Row, ...]:
-    """The member with its neighbours; without one, the members around the offset `near`."""
-    items = holder.contents()
-    members = [index for index, item in enumerate(items) if isinstance(item, Node)]
-    if not members:
-        return ()
-    if fault is not None:
-        centre = members.index(items.index(fault))
-        first, last = centre - _NEIGHBOURS, centre + _NEIGHBOURS
-    else:
-        last = sum(items[index].start - holder.start < near for index in members)
-        first = last - 1
-    end = members[last] + 1 if last < len(members) else len(items)
-    return tuple(
-        _row(item, holder.start, "fault" if item is fault else "member")
-        for item in items[members[max(0, first)] : end]
-    )
+class _Contents:
+    def __init__(self, holder: Node) -> None:
+        self._start, self._items = holder.start, holder.contents()
+        self._members = [at for at, item in enumerate(self._items) if isinstance(item, Node)]
+        self._ranks = {self._items[at]: rank for rank, at in enumerate(self._members)}
+
+    def rows(self, fault: Node | None, near: int) -> tuple[Row, ...]:
+        """The member with its neighbours; without one, the members around the offset `near`."""
+        items, members = self._items, self._members
+        if not members:
+            return ()
+        if fault is not None:
+            first, last = self._ranks[fault] - _NEIGHBOURS, self._ranks[fault] + _NEIGHBOURS
+        else:
+            last = bisect_left(members, self._start + near, key=lambda at: items[at].start)
+            first = last - 1
+        end = members[last] + 1 if last < len(members) else len(items)
+        return tuple(
+            _row(item, self._start, "fault" if item is fault else "member")
+            for item in items[members[max(0, first)] : end]
+        )
 
 
 def _row(item: Node | Padding, base: int, role: str) -> Row:
