@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class Plan:
         self._language = language
         self._spare = list(spare)
         self._own = set(held.parts)
+        self._has_bit_fields = has_bit_fields(held)
         self._names = {part.name for part in held.parts}
         self._previous: Placed | None = None
         self._anchor: Part | None = None  # The last of the host's own members so far.
@@ -80,7 +82,7 @@ class Plan:
 
     def _edit(self, action: Action, part: Part, text: str = "") -> None:
         is_stated = action in ("offset", "itemsize", "replace")
-        if not part.name or has_bit_fields(self._held) or (self.states_offsets and not is_stated):
+        if not part.name or self._has_bit_fields or (self.states_offsets and not is_stated):
             raise NoEdit
         self._is_edited = True
         self._edits.append(Edit(action, part.name, part.node.declaration.span, text))
@@ -94,7 +96,7 @@ class Plan:
         glm = self._language == "cpp" and dialects.glm_matrix(part.node.type_name, part.name, form)
         return glm or dialects.declaration(self._language, part.name, form), placed
 
-    @property
+    @cached_property
     def _most_align(self) -> int:
         is_packed = any(part.align < part.node.member.layout.align for part in self._held.parts)
         return self._held.align if is_packed else 1 << 30
