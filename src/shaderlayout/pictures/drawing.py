@@ -101,17 +101,20 @@ class Drawing:
             self._add(run)
 
     def _add(self, run: Run) -> None:
-        start = run.start
-        while start < run.end:
-            end = min(run.end, start - start % ROW + ROW)
-            if end - start == ROW and end < run.end:
-                stop = run.end
-                if self.mark is not None and start <= self.mark < run.end:
+        start, last = run.start, run.end
+        while start < last:
+            column = start % ROW
+            end = start - column + ROW
+            if end >= last:
+                end = last
+            elif not column:
+                stop = last
+                if self.mark is not None and start <= self.mark < last:
                     stop = self.mark
                 rows = (stop - start) // ROW
                 if rows >= (2 if run.kind == "folded" else _ROWS_WORTH_FOLDING):
                     end = start + rows * ROW
-            if start % ROW:
+            if column:
                 self.rows[-1].append(Cell(run, start, end))
             else:
                 self.rows.append([Cell(run, start, end)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
@@ -11,34 +12,38 @@ from shaderlayout.pictures.markup import escaped, prose
 _LINES_TO_A_BRACE = 3
 _LONGEST_LINE = 200
 
+_Place = tuple[int | None, int]  # An entry's number, or `None` for the heading, and its character.
+
 
 def source_html(heading: Span | None, members: Iterable[tuple[int, Span | None]]) -> str:
     """`members` are entries' numbers with their places. A binary has no lines to show."""
-    files: dict[Source, _Excerpt] = {}
+    files: dict[Source, list[_Place]] = {}
     for number, span in ((None, heading), *members):
         if isinstance(span, TextSpan):
-            if span.source not in files:
-                files[span.source] = _Excerpt(span.source)
-            files[span.source].add(span, number)
-    lines = "".join(line for excerpt in files.values() for line in excerpt.html())
+            files.setdefault(span.source, []).append((number, span.start))
+    lines = "".join([_excerpt(source, tuple(places)) for source, places in files.items()])
     return lines and f'<div class="source pane">{lines}</div>'
 
 
+@lru_cache(maxsize=16)  # A shared header's lines are the same in each file that includes it.
+def _excerpt(source: Source, places: tuple[_Place, ...]) -> str:
+    return "".join(_Excerpt(source, places).html())
+
+
 class _Excerpt:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, places: Iterable[_Place]) -> None:
         self._source = source
         self._owners: dict[int, list[int]] = {}
-        self._columns: dict[int, int] = {}
+        self._starts: dict[int, int] = {}
         self._heading = 0
-
-    def add(self, span: TextSpan, number: int | None) -> None:
-        line = span.physical_line
-        if line not in self._owners:
-            self._owners[line], self._columns[line] = [], span.column
-        if number is None:
-            self._heading = line
-        else:
-            self._owners[line].append(number)
+        for number, start in places:
+            line = source.line_at(start)
+            if line not in self._owners:
+                self._owners[line], self._starts[line] = [], start
+            if number is None:
+                self._heading = line
+            else:
+                self._owners[line].append(number)
 
     def html(self) -> Iterator[str]:
         yield f"<cite>{escaped(self._source.path)}</cite>"
@@ -77,7 +82,8 @@ class _Excerpt:
     def _line(self, line: int) -> str:
         text = self._source.line_text(line)
         if len(text) > _LONGEST_LINE:
-            start = max(0, self._columns.get(line, 0) - _LONGEST_LINE // 4)
+            column = self._source.column_at(self._starts[line]) if line in self._starts else 0
+            start = max(0, column - _LONGEST_LINE // 4)
             end = start + _LONGEST_LINE
             text = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
         owners = " ".join(map(str, self._owners.get(line, ())))
