@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.wording import counted, printable
@@ -85,6 +86,25 @@ def last_steps(path: str) -> str:
     return " + ".join(each.rpartition(".")[2] or each for each in path.split(" + "))
 
 
+def _cut(runs: list[Run], mark: int | None) -> list[tuple[Run, int, int]]:
+    """The fields of each `Cell`. A project's page has too many to make objects of."""
+    cuts = []
+    for run in runs:
+        start, last = run.start, run.end
+        while start < last:
+            end = start - start % ROW + ROW
+            if end >= last:
+                end = last
+            elif end - start == ROW:
+                stop = mark if mark is not None and start <= mark < last else last
+                rows = (stop - start) // ROW
+                if rows >= (2 if run.kind == "folded" else _ROWS_WORTH_FOLDING):
+                    end = start + rows * ROW
+            cuts.append((run, start, end))
+            start = end
+    return cuts
+
+
 class Drawing:
     """A block, or any layout, folded to a size that can be looked at.
 
@@ -96,29 +116,17 @@ class Drawing:
         self.mark = mark
         self.entries: list[Entry] = entries.rows
         self.runs = runs_of(entries.root, mark)
-        self.rows: list[list[Cell]] = []
-        for run in self.runs:
-            self._add(run)
+        self.cuts = _cut(self.runs, mark)
 
-    def _add(self, run: Run) -> None:
-        start, last = run.start, run.end
-        while start < last:
-            column = start % ROW
-            end = start - column + ROW
-            if end >= last:
-                end = last
-            elif not column:
-                stop = last
-                if self.mark is not None and start <= self.mark < last:
-                    stop = self.mark
-                rows = (stop - start) // ROW
-                if rows >= (2 if run.kind == "folded" else _ROWS_WORTH_FOLDING):
-                    end = start + rows * ROW
-            if column:
-                self.rows[-1].append(Cell(run, start, end))
+    @cached_property
+    def rows(self) -> list[list[Cell]]:
+        rows: list[list[Cell]] = []
+        for cell in starmap(Cell, self.cuts):
+            if cell.start % ROW:
+                rows[-1].append(cell)
             else:
-                self.rows.append([Cell(run, start, end)])
-            start = end
+                rows.append([cell])
+        return rows
 
     @cached_property
     def members(self) -> dict[int, Node]:

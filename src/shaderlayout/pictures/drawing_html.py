@@ -33,15 +33,17 @@ def map_html(drawing: Drawing, marks: Marks | None = None) -> str:
     """The table says all that the map does, so a screen reader is spared the map."""
     parts = ['<div class="map pane" aria-hidden=true tabindex=-1>', _RULER]
     mark = drawing.mark
-    for row in drawing.rows:
-        parts.append(f"<p class=at>{row[0].start}")
-        for run, start, end in row:
-            is_moved = marks is not None and marks.include(run)
-            parts.append(_cell(run[2:], end - start, start == run.start, is_moved))
-            if mark is not None and start <= mark < end:
-                place = f'data-byte={mark} style="--byte:{mark - start}"'
-                parts.append(f"<mark class=first-wrong {place}></mark>")
-    return "".join(parts) + "</div>" if drawing.rows else ""
+    if marks and not marks.owners:
+        marks = None
+    for run, start, end in drawing.cuts:
+        if not start % ROW:
+            parts.append(f"<p class=at>{start}")
+        is_moved = marks is not None and marks.include(run)
+        parts.append(_cell(run[2:], end - start, start == run.start, is_moved))
+        if mark is not None and start <= mark < end:
+            place = f'data-byte={mark} style="--byte:{mark - start}"'
+            parts.append(f"<mark class=first-wrong {place}></mark>")
+    return "".join(parts) + "</div>" if drawing.cuts else ""
 
 
 @lru_cache(maxsize=2048)

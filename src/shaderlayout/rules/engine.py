@@ -11,6 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import LayoutError
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.types.declared import (
@@ -161,8 +162,8 @@ def _struct(struct: Struct, rules: Rules, major: Major) -> StructLayout:
         size = max(size, member.offset + member.size)
     if rules.pad_structs and not ends_in_runtime_array(struct):
         size = round_up(size, align)
-    members = [placement.member for placement in placements]
-    layout = StructLayout(struct.name, members, size=size, align=align, checked=False)
+    limits.LAYOUT_SIZE.check(size)
+    layout = intern(StructLayout, struct.name, tuple([each[0] for each in placements]), size, align)
     _placed.setdefault(layout, {})[struct, rules, major] = placements
     return layout
 
