@@ -69,7 +69,6 @@ def test_c_and_cpp(tmp_path, compiler, target, size, bees):
     assert compilers.run_built(tmp_path) == EXPECTED
 
 
-CRATES = os.environ.get("SHADERLAYOUT_TEST_CRATES", "/usr/share/cargo/registry")
 RUST = """fn main() {
     let bees = [Bee::new([0.0; 3], [0.0; 2]), Bee::new([0.0, 0.0, 2.0], [0.0, 3.0])];
     let mut buffer = vec![0xee; Swarm::size_for(2) + 8];
@@ -90,14 +89,20 @@ def test_rust(tmp_path):
     assert compilers.run_built(tmp_path) == EXPECTED
 
 
-def test_rust_with_bytemuck(tmp_path):
-    sources = glob.glob(f"{CRATES}/bytemuck-1*/src/lib.rs")
+def build_bytemuck(folder, *features):
+    """Returns the flags that link it."""
+    sources = glob.glob("/usr/share/cargo/registry/bytemuck-1*/src/lib.rs")
     if not sources:
         pytest.skip("needs Debian's librust-bytemuck-dev")
     library = ("--crate-type=rlib", "--crate-name=bytemuck", "--edition=2018", "--cap-lints=allow")
-    run_tool("rustc", *library, sources[0], cwd=tmp_path)
+    chosen = (f'--cfg=feature="{feature}"' for feature in features)
+    run_tool("rustc", *library, *chosen, sources[0], cwd=folder)
+    return "--extern", "bytemuck=libbytemuck.rlib"
+
+
+def test_rust_with_bytemuck(tmp_path):
     text = generate([SWARM, TAGS], "rust", bytemuck=True, types={"vec3": "crate::V"})
-    link = ("--extern", "bytemuck=libbytemuck.rlib", "-Dunsafe_code")
+    link = (*build_bytemuck(tmp_path), "-Dunsafe_code")
     compilers.compile_rust(tmp_path, text, f"type V = [f32; 3];{RUST}", *link)
     assert compilers.run_built(tmp_path) == EXPECTED
     not_pod = "#[derive(Clone, Copy, Debug)] pub struct V(pub [char; 3]); fn main() {}"
@@ -110,20 +115,32 @@ def test_derives_need_no_unsafe_code():
     assert "unsafe" not in text
 
 
-def test_rust_with_derives(tmp_path):
-    if not glob.glob(f"{CRATES}/bytemuck*derive-1*"):
-        pytest.skip("needs bytemuck-derive")  # Debian 13 has it.
-    (tmp_path / "Cargo.toml").write_text("""
-        package = { name = "built", version = "0.1.0", edition = "2021" }
-        bin = [{ name = "built", path = "use.rs" }]
-        dependencies.bytemuck = { version = "1", features = ["derive", "min_const_generics"] }""")
-    (tmp_path / "generated.rs").write_text(generate([SWARM, TAGS], "rust", bytemuck="derive"))
-    (tmp_path / "random.rs").write_text(generate(random_blocks(), "rust", bytemuck="derive"))
-    start = "#![forbid(unsafe_code)] #![deny(warnings)] #![allow(dead_code)]"
-    (tmp_path / "use.rs").write_text(f"{start} mod random; mod generated; use generated::*; {RUST}")
-    source = ('source.crates-io.replace-with="local"', f'source.local.directory="{CRATES}"')
-    flags = (f"--config={each}" for each in source)
-    assert run_tool("cargo", "run", "--offline", *flags, cwd=tmp_path).stdout == EXPECTED
+def without_derives(text):
+    """Debian 12 has no derives. In their place go the traits, and what `Pod`'s demands: C's
+    layout, no generics, fields that are `Pod`, and no padding."""
+    derives = ", bytemuck::Pod, bytemuck::Zeroable"
+    head = rf"#\[repr\(C\b.*\n#\[derive\(Clone, Copy, Debug{derives}\)\]\n(?:#.*\n)*"
+    structs = re.findall(rf"{head}pub struct (\w+) \{{\n((?: .*\n)*)\}}", text)
+    assert len(structs) == text.count("pub struct ") > 0
+    lines = ["const fn pod_size<T: bytemuck::Pod>() -> usize { core::mem::size_of::<T>() }"]
+    for name, body in structs:
+        fields = [re.search(r"\w: ([^,]+),", line)[1] for line in body.splitlines()]
+        sizes = " + ".join(f"pod_size::<{type}>()" for type in fields)
+        lines += [
+            f"unsafe impl bytemuck::Zeroable for {name} {{}}",
+            f"unsafe impl bytemuck::Pod for {name} {{}}",
+            f"const _: () = assert!(pod_size::<{name}>() == {sizes or 0});",
+        ]
+    return text.replace(derives, "") + "\n".join(lines)
+
+
+def test_rust_meets_the_conditions_of_the_derives(tmp_path):
+    link = build_bytemuck(tmp_path, "min_const_generics")
+    text = generate([SWARM, TAGS], "rust", bytemuck="derive")
+    compilers.compile_rust(tmp_path, without_derives(text), RUST, *link)
+    assert compilers.run_built(tmp_path) == EXPECTED
+    text = generate(random_blocks(), "rust", bytemuck="derive")
+    compilers.compile_rust(tmp_path, without_derives(text), "fn main() {}", *link)
 
 
 def test_csharp(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-OPTIONAL = ("dxc", "nvcc", "a GPU", "bytemuck-derive")
+OPTIONAL = ("dxc", "nvcc", "a GPU")
 
 
 def need_tool(name):
