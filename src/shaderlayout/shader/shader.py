@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Literal
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic
@@ -82,6 +82,9 @@ class Blocks(Mapping[str, Block]):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_key)
+
+    def values(self) -> ValuesView[Block]:
+        return self._by_key.values()
 
     def __len__(self) -> int:
         return len(self._by_key)

@@ -151,7 +151,7 @@ class EntryPoints:
 
 def _check_overlaps(slots: list[Slot]) -> None:
     """A valid module may use a location once for each vertex and once for the patch."""
-    if len(slots) > 1:
+    if len({slot.location for slot in slots}) < len(slots):
         check_overlaps([slot for slot in slots if slot.patch])
         check_overlaps([slot for slot in slots if not slot.patch])
 
