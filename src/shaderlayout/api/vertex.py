@@ -18,6 +18,7 @@ from shaderlayout.buffers.plan import Plan
 from shaderlayout.buffers.vertex_formats import FORMATS, VertexFormat, natural_format
 from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError, require_loaded
 from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.records import replace
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.shader import Shader
 from shaderlayout.types.declared import Scalar
@@ -185,6 +186,7 @@ def _inputs(entry: EntryPoint) -> dict[str, _Input]:
     for slot in entry.inputs:
         if slot.builtin:
             continue
+        slot = replace(slot, span=slot.span or entry.span)  # Those of a binary have none.
         if slot.component:
             message = (
                 f"`{slot.name}` starts inside its location, and an attribute fills a whole one"

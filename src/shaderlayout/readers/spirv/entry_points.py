@@ -77,7 +77,7 @@ class EntryPoints:
         self._blocks = blocks
         self._resources = resources
         self._span = span
-        self._interfaces = Interfaces(types, span)
+        self._interfaces = Interfaces(types)
         composites = module.defined_by[Op.ConstantComposite]
         self._size_constants = [
             id

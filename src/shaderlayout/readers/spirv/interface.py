@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import Error
-from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.spirv.types import Types, Variable, at_word
 from shaderlayout.readers.spirv.usage import Path
 from shaderlayout.shader import locations
@@ -22,6 +22,7 @@ from shaderlayout.types.declared import Array, Matrix, Scalar, Struct, Type, Vec
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts
 
+_LOCATIONS_REMEMBERED = 4
 _PER_PATCH_BUILT_INS = ("TessLevelOuter", "TessLevelInner")
 # DXC states semantics only under `-fspv-reflect`, but it always names the variables after them.
 _NAMED_AFTER_SEMANTIC = re.compile(r"(?:in|out)\.var\.(\w+)")
@@ -42,11 +43,23 @@ class _Part(NamedTuple):
     paths: set[Path]
 
 
+class _Placed(NamedTuple):
+    """All that a part's slots follow from, with nothing of its module."""
+
+    name: str
+    type: Type
+    decorations: tuple[tuple[int, int], ...]
+    paths: frozenset[Path]
+    semantic: str | None
+    variable: str
+    location: int | None
+    per_vertex: bool
+
+
 class Interfaces:
-    def __init__(self, types: Types, span: Span) -> None:
+    def __init__(self, types: Types) -> None:
         self._types = types
         self._module = types.module
-        self._span = span
         self._part_count = 0
 
     def slots(self, variable: Variable, stage: Stage, paths: set[Path]) -> list[Slot]:
@@ -88,52 +101,62 @@ class Interfaces:
 
     def _part_slots(
         self, part: _Part, variable: str, location: int | None, per_vertex: bool
-    ) -> list[Slot]:
+    ) -> tuple[Slot, ...]:
         name, type, decorations, paths = part
-        if Decoration.PerViewNV in decorations and isinstance(type, Array):
-            type, paths = type.element, {path[1:] for path in paths}
-        builtin = None
-        if (number := decorations.get(Decoration.BuiltIn)) is not None:
-            builtin, location = BUILT_INS.get(number, f"BuiltIn{number}"), None
-            pieces, used = locations.pieces(peel_arrays(type)[0], name)[:1], [bool(paths)]
-        else:
-            pieces, used = locations.pieces(type, name), _used(type, paths)
-        captures = _captures(type, decorations)
-        semantic = self._semantic(variable, decorations)
-        return [
-            Slot(
-                name=name if builtin else piece.name,
-                variable=variable,
-                scalar=piece.scalar.name,
-                width=piece.width,
-                matrix=piece.matrix,
-                whole=None if builtin else piece.whole,
-                location=None if location is None else location + step,
-                component=decorations.get(Decoration.Component, 0),
-                builtin=builtin,
-                patch=Decoration.Patch in decorations or builtin in _PER_PATCH_BUILT_INS,
-                per_vertex=per_vertex,
-                per_primitive=Decoration.PerPrimitiveEXT in decorations and not builtin,
-                used=used[step],
-                index=decorations.get(Decoration.Index, 0),
-                interpolation=_interpolation(decorations),
-                sampling=_sampling(decorations),
-                semantic=semantic and f"{semantic[0]}{semantic[1] + step}",
-                xfb=next(captures, None) if captures else None,
-                span=self._span,
-            )
-            for step, piece in enumerate(pieces)
-        ]
+        position = decorations.get(Decoration.UserSemantic)
+        semantic = None if position is None else self._module.string(position)
+        stated = tuple(decorations.items()), frozenset(paths), semantic
+        placed = _Placed(name, type, *stated, variable, location, per_vertex)
+        is_small = locations.location_count(type) <= _LOCATIONS_REMEMBERED
+        return _remembered(placed) if is_small else _flattened(placed)
 
-    def _semantic(self, variable: str, decorations: Decorations) -> tuple[str, int] | None:
-        """Its name and its number."""
-        if Decoration.UserSemantic in decorations:
-            text = self._module.string(decorations[Decoration.UserSemantic])
-        elif named := _NAMED_AFTER_SEMANTIC.fullmatch(variable):
-            text = named[1]
-        else:
-            return None
-        return split_semantic(text.upper())
+
+def _flattened(placed: _Placed) -> tuple[Slot, ...]:
+    """They have no span, which could only name the file, so modules can share them."""
+    name, type, stated, paths, stated_semantic, variable, location, per_vertex = placed
+    decorations = dict(stated)
+    if Decoration.PerViewNV in decorations and isinstance(type, Array):
+        type, paths = type.element, frozenset(path[1:] for path in paths)
+    builtin = None
+    if (number := decorations.get(Decoration.BuiltIn)) is not None:
+        builtin, location = BUILT_INS.get(number, f"BuiltIn{number}"), None
+        pieces, used = locations.pieces(peel_arrays(type)[0], name)[:1], [bool(paths)]
+    else:
+        pieces, used = locations.pieces(type, name), _used(type, paths)
+    captures = _captures(type, decorations)
+    semantic = _semantic(variable, stated_semantic)
+    return tuple(
+        Slot(
+            name=name if builtin else piece.name,
+            variable=variable,
+            scalar=piece.scalar.name,
+            width=piece.width,
+            matrix=piece.matrix,
+            whole=None if builtin else piece.whole,
+            location=None if location is None else location + step,
+            component=decorations.get(Decoration.Component, 0),
+            builtin=builtin,
+            patch=Decoration.Patch in decorations or builtin in _PER_PATCH_BUILT_INS,
+            per_vertex=per_vertex,
+            per_primitive=Decoration.PerPrimitiveEXT in decorations and not builtin,
+            used=used[step],
+            index=decorations.get(Decoration.Index, 0),
+            interpolation=_interpolation(decorations),
+            sampling=_sampling(decorations),
+            semantic=semantic and f"{semantic[0]}{semantic[1] + step}",
+            xfb=next(captures, None) if captures else None,
+        )
+        for step, piece in enumerate(pieces)
+    )
+
+
+_remembered = lru_cache(maxsize=256)(_flattened)  # The stages of a project have much in common.
+
+
+def _semantic(variable: str, text: str | None) -> tuple[str, int] | None:
+    if text is None and (named := _NAMED_AFTER_SEMANTIC.fullmatch(variable)):
+        text = named[1]
+    return None if text is None else split_semantic(text.upper())
 
 
 def _part_count(type: Type) -> int:
@@ -180,7 +203,7 @@ def _members(block: _Part, members: list[Decorations]) -> Iterator[_Part]:
 class _Branches:
     """Paths by their first index."""
 
-    def __init__(self, paths: set[Path]) -> None:
+    def __init__(self, paths: Set[Path]) -> None:
         self._rests: defaultdict[int | None, set[Path]] = defaultdict(set)
         for path in paths:
             self._rests[path[0] if path else None].add(path[1:])
@@ -189,7 +212,7 @@ class _Branches:
         return self._rests[index] | self._rests[None]
 
 
-def _used(type: Type, paths: set[Path]) -> list[bool]:
+def _used(type: Type, paths: Set[Path]) -> list[bool]:
     """For each location of a type, whether one of the paths leads into it."""
     count = locations.location_count(type)
     if count < 2 or not paths or () in paths or isinstance(type, Scalar | Vector):
