@@ -46,6 +46,7 @@ def places(shader):
         "--sub 600 --sub 50 1",
         "--sub 50 1 --sub frag 20 --stb vert 90",
         "--shift-cbuffer-bindings 0 1 70 0 --scb 30",
+        "--sub 10 0 20 0 --sub 30 0 40 1",
         "--rsb 3 --sub 50 3 70 0",
         "--rsb vert 2 --resource-set-binding frag 4",
         "--rsb 3 --rsb 4",
@@ -60,6 +61,11 @@ def test_shifts_give_the_bindings_that_glslang_gives(tmp_path, flags):
         if (set, binding) != places(ours)[name]:
             said = f"`{name}` binding {binding} in glslang 12"
             assert name in MOVED_SINCE_12 and any(said in d.message for d in ours.diagnostics)
+
+
+def test_glslang_12_shifts_a_counter_with_the_uniform_blocks():
+    with pytest.warns(shaderlayout.ShaderWarning, match="binding 20 in glslang 12, and 0 in 16"):
+        glsl_reading.read("layout(binding = 0) uniform atomic_uint n;", flags="-G --sub 20")
 
 
 def test_the_flags_of_glslang_16_leave_no_doubt():
@@ -120,6 +126,7 @@ def test_glslc_renames_no_entry_point_in_glsl():
         ("", "-use-dx-layout", "unknown-flag"),
         ("", "-E -DA", "invalid-argument"),
         ("", "--sub 1 2 3", "invalid-argument"),
+        ("", "-fubo-binding-base 020", "invalid-argument"),
         ("", "--sub frag", "invalid-argument"),
         ("", "--sub frag 1", "invalid-argument"),
     ],

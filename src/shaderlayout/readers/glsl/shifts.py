@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from shaderlayout.diagnostics.errors import UsageError
@@ -19,11 +20,14 @@ _SHIFTED_AS: dict[str | None, str] = {
     "sampler": "sampler",
     "combined_sampler": "combined_sampler",
     "acceleration_structure": "as",
+    "counter": "counter",
     **dict.fromkeys(("texture", "uniform_texel_buffer", "input_attachment"), "texture"),
     **dict.fromkeys(("storage_image", "storage_texel_buffer"), "image"),
 }
 # glslang 12 has no flags for these, and moves them with others.
-_FORMERLY = {"combined_sampler": "texture", "as": "ubo"}
+_FORMERLY = {"combined_sampler": "texture", "as": "ubo", "counter": "ubo"}
+
+_NUMBER = re.compile("0|[1-9][0-9]{0,8}")  # `020` is octal to glslc, and decimal to glslang.
 
 
 class Shifts:
@@ -43,8 +47,8 @@ class Shifts:
             elif len(numbers) % 2:
                 message = f"`{flag.name}` takes one shift, or pairs of a shift and a set"
                 raise UsageError("invalid-argument", message)
-            for shift, set in zip(numbers[::2], numbers[1::2], strict=False):
-                self._shifts[what, set] = shift
+            for set, shift in dict(zip(numbers[1::2], numbers[::2], strict=False)).items():
+                self._shifts.setdefault((what, set), shift)  # For a set, the first flag wins.
         self.default_set = sets[0] if len(sets) == 1 else None  # glslang heeds none of several.
 
     def of(self, name: str, set: int) -> tuple[int, int]:
@@ -69,8 +73,8 @@ def _for_stage(options: Options, stage: Stage | None) -> Iterator[tuple[Flag, li
         numbers = flag.values[bool(only) :]
         if not numbers and flag.name == glslang.DEFAULT_SET:
             raise unsupported_flag(f"`{flag.name}` with registers", glslang.COMPILES_HLSL)
-        if not numbers or not all(each.isdecimal() and len(each) < 10 for each in numbers):
-            message = f"`{flag.name}` takes a stage or none, and then whole numbers"
+        if not numbers or not all(map(_NUMBER.fullmatch, numbers)):
+            message = f"`{flag.name}` takes a stage or none, then numbers with no leading zero"
             raise UsageError("invalid-argument", message)
         if only and stage is None:
             message = (
