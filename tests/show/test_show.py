@@ -46,11 +46,12 @@ def test_json_follows_its_schema(tmp_path, flags):
     block["properties"] |= member["properties"]
     binary = compile_glsl(tmp_path, "all.tesc", EVERYTHING)
     (tmp_path / "broken.vert").write_text("uniform B { vce3 a; };")
+    (tmp_path / "note.wgsl").write_text("override n: u32; @compute @workgroup_size(n) fn f() {}")
     examples = [path for path in (ROOT / "examples").rglob("*") if is_shader_name(path.name)]
     report = shaderlayout("show", "--json", *flags, tmp_path, binary, *examples).json
     jsonschema.validate(report, SCHEMA)
     jsonschema.validate(report, schema)
-    assert len(report["files"]) == 4 + len(examples)
+    assert len(report["files"]) == 5 + len(examples)
 
 
 def test_a_failing_file_does_not_stop_the_others(tmp_path):
