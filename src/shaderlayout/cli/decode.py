@@ -39,7 +39,7 @@ EXAMPLES = """\
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "target", metavar="FILE[:BLOCK]", help="`:BLOCK` is optional if there is one"
+        "target", metavar="FILE[:BLOCK]", help="a shader, and which block if it has several"
     )
     parser.add_argument("dump", metavar="DUMP", help="the buffer's bytes, or - for stdin")
     forms = parser.add_mutually_exclusive_group()

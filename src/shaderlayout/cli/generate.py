@@ -44,9 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE[:BLOCK]", help="a shader, a folder, or - for stdin")
     add("--to", required=True, metavar="LANGUAGE", help=f"one of: {', '.join(TARGETS)}")
-    add(
-        "-o", "--output", metavar="OUT", help="the file to write; left alone if it would not change"
-    )
+    add("-o", "--output", metavar="OUT", help="default: stdout; an unchanged file keeps its time")
     add("--check", action="store_true", help="write nothing, and fail if OUT is not up to date")
     add("--depfile", metavar="FILE", help="list what OUT depends on, for Make, Ninja or CMake")
     add = parser.add_argument_group("host languages").add_argument
@@ -58,7 +56,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="TYPE=YOURS",
         help="your own type for a scalar, a vector or a matrix",
     )
-    add("--include", action="append", default=[], metavar="HEADER", help="for c and cpp")
+    add(
+        "--include",
+        action="append",
+        default=[],
+        metavar="HEADER",
+        help="for c and cpp: a header that declares your types",
+    )
     add("--glm", action="store_true", help="for cpp: use GLM's vectors and matrices")
     add("--bytemuck", action="store_true", help="for rust: implement Pod and Zeroable")
     add(

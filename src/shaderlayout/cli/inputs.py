@@ -37,7 +37,11 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, rules: bool = True
         names = ", ".join(RULE_SETS)
         group.add_argument("--rules", metavar="NAME", help=f"lay blocks out under one of: {names}")
     group.add_argument("--opengl", action="store_true", help="read GLSL for OpenGL, not Vulkan")
-    group.add_argument("--compiler", choices=COMPILERS, help="dxc-1.8: as before December 2025")
+    group.add_argument(
+        "--compiler",
+        choices=COMPILERS,
+        help="read HLSL as this does; dxc-1.8 has the scalar layout of before December 2025",
+    )
     group.add_argument(
         "--constant",
         action="append",
