@@ -74,6 +74,20 @@ def test_links(page):
     assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
+def test_the_manual_names_all_that_is_promised():
+    manual = "".join(page.read_text() for page in PAGES)
+    in_code = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", manual))))
+    record = (ROOT / "tests/surface/promised.txt").read_text()
+    patterns = (
+        r"(\w+)=",  # Keyword arguments.
+        r"^(?:attribute|json): [\w.]*\.(\w+)",
+        r"^flag: .* (--[\w-]+)",
+        r"^name: \w+ ([\w-]+)",
+    )
+    promised = {name for each in patterns for name in re.findall(each, record, re.MULTILINE)}
+    assert promised - in_code == set()
+
+
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
