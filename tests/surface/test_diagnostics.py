@@ -11,6 +11,7 @@ import pytest
 from shaderlayout import Error
 from shaderlayout.cli.main import COMMANDS
 from shaderlayout.diagnostics.codes import CODES
+from shaderlayout.diagnostics.wording import indefinite
 from support.command import shaderlayout
 from support.tools import ROOT, need_tool
 
@@ -109,3 +110,11 @@ def test_the_example_gives_its_code(entry, tmp_path, monkeypatch):
     else:
         found = from_python(call)
     assert (entry.severity, entry.code) in found
+
+
+@pytest.mark.parametrize(
+    ("type", "said"),
+    [("int[3]", "an"), ("f32", "an"), ("RWBuffer", "an"), ("uint", "a"), ("float", "a")],
+)
+def test_a_type_takes_the_article_that_it_is_said_with(type, said):
+    assert indefinite(type) == f"{said} `{type}`"

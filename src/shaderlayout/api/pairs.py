@@ -16,6 +16,7 @@ from shaderlayout.api.pair_options import first_options, second_options
 from shaderlayout.cores import usable_cores
 from shaderlayout.diagnostics.errors import Error, NotFoundError, UsageError
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.hosts.compilers import Toolchain
 from shaderlayout.hosts.host_type import Answers, HostType
 from shaderlayout.hosts.reading import host_kind, read_host
@@ -95,7 +96,7 @@ class _Batch:
         if isinstance(target, Layout):
             return _layout_side(target)
         if not isinstance(target, str | os.PathLike):
-            message = f"a `{type(target).__name__}` is not a shader, a block or `FILE:NAME`"
+            message = f"{indefinite(type(target).__name__)} is not a shader, a block or `FILE:NAME`"
             raise UsageError("invalid-argument", message, help="the shader comes first")
         path, name = split_target(os.fspath(target))
         kind = host_kind(path)  # A header can be shared between C++ and a shading language.

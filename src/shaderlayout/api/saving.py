@@ -6,6 +6,7 @@ import os
 
 from shaderlayout.diagnostics.errors import Error, InputError, UsageError
 from shaderlayout.diagnostics.source import Source, Span
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.readers.saved.reader import read_subject
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import decode, read_bytes
@@ -18,7 +19,8 @@ from shaderlayout.writers.saved import saved_text
 def save(subject: Shader | Type | Layout, path: str | os.PathLike[str]) -> None:
     """Write a shader's model for `load`, or a type for `load_type`, whole or not at all."""
     if not isinstance(subject, Shader | Type | Layout):
-        message = f"only a shader, a type or a layout can be saved, not a {type(subject).__name__}"
+        given = indefinite(type(subject).__name__)
+        message = f"only a shader, a type or a layout can be saved, not {given}"
         raise UsageError("invalid-argument", message, help="for a block, save its `layout`")
     write_whole(os.fspath(path), saved_text(subject).encode())
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from shaderlayout.buffers.plan import Plan
 from shaderlayout.buffers.vertex_formats import FORMATS, VertexFormat, natural_format
 from shaderlayout.diagnostics.errors import LayoutError, NotFoundError, UsageError, require_loaded
-from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.diagnostics.wording import article, choices_hint
 from shaderlayout.records import replace
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.shader import Shader
@@ -152,7 +152,8 @@ def vertex_buffer(
     require_loaded(source, (Shader, EntryPoint), "`vertex_buffer` takes a shader or an entry point")
     entry = source.entry_point(stage="vertex") if isinstance(source, Shader) else source
     if entry.stage != "vertex":
-        message = f"`{entry.name}` is a {entry.stage} entry point, and takes no vertex buffer"
+        kind = f"{article(entry.stage)} {entry.stage} entry point"
+        message = f"`{entry.name}` is {kind}, and takes no vertex buffer"
         raise UsageError("invalid-argument", message, entry.span)
     known, formats = _inputs(entry), formats or {}
     names = list(known if inputs is None else [inputs] if isinstance(inputs, str) else inputs)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shaderlayout.diagnostics.wording import article
 from shaderlayout.types.layouts import Bits, PointerLayout, ScalarLayout
 
 Numbers = NDArray[Any]
@@ -89,7 +90,7 @@ class BitField(Integer):
 
     def __init__(self, unit: Integer, bits: Bits) -> None:
         size, is_bool = unit.stored.itemsize, isinstance(unit, Bool)
-        self.name = f"a {bits.width}-bit field"
+        self.name = f"{article(str(bits.width))} {bits.width}-bit field"
         self.stored, self.dtype = np.dtype(f"<u{size}"), unit.dtype
         self.least, self.most = _integer_range(unit.least < 0, 1 if is_bool else bits.width)
         own_bits = (1 << bits.width) - 1 << bits.offset

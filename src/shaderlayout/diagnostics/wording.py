@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 _NAMES_LISTED = 12
+# A vowel, or a letter that is said by its name: `int`, `f32`, `RWBuffer`, but `uint` and `uniform`.
+_VOWEL_SOUND = r"(?i:[aeio]|un(?!i)|up)|[fhlmnrsxFHLMNRSX](?![a-z])|8|1[18]\b"
 
 
 def printable(text: str) -> str:
@@ -17,6 +20,15 @@ def printable(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """`1 byte`, `4 bytes`."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def article(word: str) -> str:
+    return "an" if re.match(_VOWEL_SOUND, word) else "a"
+
+
+def indefinite(name: object) -> str:
+    """a `vec3`, an `int[3]`."""
+    return f"{article(str(name))} `{name}`"
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:

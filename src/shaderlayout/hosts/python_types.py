@@ -14,6 +14,7 @@ from typing import Any, cast
 
 from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.hosts.host_type import Answers, HostType, shown_path, unknown_type
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.syntax.files import decode, read_bytes
@@ -182,7 +183,7 @@ class _Reader:
             return _array(ScalarLayout(Scalar(f"f{4 * dtype.itemsize}")), [2])
         if dtype.kind in "VS":
             return _array(ScalarLayout(U8), [dtype.itemsize])
-        raise _unsupported(f"the dtype holds a `{dtype}`")
+        raise _unsupported(f"the dtype holds {indefinite(dtype)}")
 
     def of_ctypes(self, cls: Any) -> tuple[Layout, Declaration]:
         size, name = ctypes.sizeof(cls), cls.__name__

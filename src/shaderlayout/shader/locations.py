@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import LayoutError
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.records import replace
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import C
@@ -90,7 +91,8 @@ def _pieces(type: Type, name: str, whole: Type | None = None) -> Iterator[Piece]
                 yield from _pieces(field.type, join(name, field.name))
         case _:
             raise LayoutError(
-                "invalid-interface", f"`{name}` is a `{type}`, which cannot pass between stages"
+                "invalid-interface",
+                f"`{name}` is {indefinite(type)}, which cannot pass between stages",
             )
 
 

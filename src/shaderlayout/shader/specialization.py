@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.errors import LayoutError, UsageError
 from shaderlayout.diagnostics.source import Span
-from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.diagnostics.wording import choices_hint, indefinite
 from shaderlayout.records import field, record
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.types.declared import Scalar
@@ -44,7 +44,9 @@ def given_value(
     bits = 1 if scalar.kind == "bool" else 8 * scalar.size
     least = -(1 << bits - 1) if scalar.kind == "int" else 0
     if not least <= value < least + (1 << bits) or value != int(value):
-        raise UsageError("invalid-constant", f"`{name or id}` is a {scalar}, and {value} is not")
+        raise UsageError(
+            "invalid-constant", f"`{name or id}` is {indefinite(scalar)}, and {value} is not"
+        )
     return bool(value) if scalar.kind == "bool" else int(value)
 
 

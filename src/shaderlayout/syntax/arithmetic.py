@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.types.declared import Scalar
 from shaderlayout.types.numbers import Number, truncated_quotient
 
@@ -97,7 +98,9 @@ def apply_binary(symbol: str, left: Number, right: Number, scalar: Scalar) -> Nu
             return int(_BITWISE[symbol](left, right))
         if symbol in ("<<", ">>"):
             if not 0 <= right < 8 * scalar.size:
-                raise not_constant(f"a shift of a {scalar} by {right} has no defined result")
+                raise not_constant(
+                    f"a shift of {indefinite(scalar)} by {right} has no defined result"
+                )
             return left << right if symbol == "<<" else left >> right
     raise not_constant(f"`{symbol}` cannot be applied to this")
 

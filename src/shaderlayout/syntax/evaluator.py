@@ -12,6 +12,7 @@ from typing import Any
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import Error, InputError
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.syntax import values
 from shaderlayout.syntax.arithmetic import (
     COMPARISONS,
@@ -88,7 +89,7 @@ class Evaluator:
     def integer(self, node: Expression, what: str) -> Value:
         value = self.evaluate(node)
         if not isinstance(value.type, Scalar) or not value.type.is_integer:
-            message = f"{what} must be an integer, not a {value.type}"
+            message = f"{what} must be an integer, not {indefinite(value.type)}"
             raise InputError("not-constant", message, self.tokens.span(node.at))
         return value
 
@@ -188,7 +189,7 @@ class Evaluator:
         rows = list(zip(*left.data, strict=True)) if isinstance(left.type, Matrix) else [left.data]
         columns = right.data if isinstance(right.type, Matrix) else [right.data]
         if len(rows[0]) != len(columns[0]):
-            raise not_constant(f"a `{left.type}` cannot multiply a `{right.type}`")
+            raise not_constant(f"{indefinite(left.type)} cannot multiply {indefinite(right.type)}")
         type: Type = Vector(scalar, len(rows) * len(columns))
         if isinstance(left.type, Matrix) and isinstance(right.type, Matrix):
             type = Matrix(scalar, rows=len(rows), columns=len(columns))
@@ -255,7 +256,9 @@ class Evaluator:
         if isinstance(type, Array | Struct):
             parts = values.part_types(type)
             if len(parts) != len(arguments):
-                raise not_constant(f"a `{type}` has {len(parts)} parts, not {len(arguments)}")
+                raise not_constant(
+                    f"{indefinite(type)} has {len(parts)} parts, not {len(arguments)}"
+                )
             data = tuple(self.converted(*pair).data for pair in zip(arguments, parts, strict=True))
             return derived(type, data, arguments)
         first = arguments[0]
@@ -272,7 +275,7 @@ class Evaluator:
         if value.type is type:
             return value._replace(abstract=False)
         if values.number_count(type) != values.number_count(value.type):
-            raise not_constant(f"a `{value.type}` cannot become a `{type}`")
+            raise not_constant(f"{indefinite(value.type)} cannot become {indefinite(type)}")
         return derived(type, self.filled(type, numbers(value.data)), (value,))
 
     def from_braces(self, node: Braces, type: Type) -> Value:
@@ -282,7 +285,7 @@ class Evaluator:
             type = Array(type.element, len(node.items) if type.length is None else type.length)
         parts = values.part_types(type)
         if not parts or len(parts) != len(node.items):
-            raise not_constant(f"a `{type}` has {len(parts)} parts, not {len(node.items)}")
+            raise not_constant(f"{indefinite(type)} has {len(parts)} parts, not {len(node.items)}")
         items = [self.evaluate(*pair) for pair in zip(node.items, parts, strict=True)]
         type = Array(items[0].type, len(items)) if isinstance(type, Array) else type
         return derived(type, tuple(item.data for item in items), items)

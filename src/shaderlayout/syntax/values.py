@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.syntax.arithmetic import convert, not_constant
 from shaderlayout.types.declared import F64, Array, Matrix, Scalar, Struct, Type, Vector
 from shaderlayout.types.numbers import Number
@@ -30,7 +31,7 @@ def scalar_of(type: Type) -> Scalar:
         return type
     if isinstance(type, Vector | Matrix):
         return type.scalar
-    raise not_constant(f"a number is needed, not a `{type}`")
+    raise not_constant(f"a number is needed, not {indefinite(type)}")
 
 
 def with_scalar(type: Type, scalar: Scalar) -> Type:
@@ -59,7 +60,7 @@ def part_types(type: Type) -> list[Type]:
             return [type.element] * (type.length or 0)
         case Struct():
             return [field.type for field in type.fields]
-    raise not_constant(f"a `{type}` has no parts")
+    raise not_constant(f"{indefinite(type)} has no parts")
 
 
 def number_count(type: Type) -> int:
@@ -97,7 +98,7 @@ def _filled(type: Type, supply: Iterator[Number], rounds_floats: bool) -> Any:
 def element(value: Value, index: int) -> Value:
     types = part_types(value.type)
     if not 0 <= index < len(types):
-        raise not_constant(f"index {index} is outside a `{value.type}`")
+        raise not_constant(f"index {index} is outside {indefinite(value.type)}")
     return value._replace(type=types[index], data=value.data[index])
 
 
@@ -115,7 +116,7 @@ def member(value: Value, name: str) -> Value:
                 if len(picked) == 1:
                     return value._replace(type=scalar, data=picked[0])
                 return value._replace(type=Vector(scalar, len(picked)), data=picked)
-    raise not_constant(f"a `{value.type}` has no member `{name}`")
+    raise not_constant(f"{indefinite(value.type)} has no member `{name}`")
 
 
 def derived(type: Type, data: Any, operands: Sequence[Value], abstract: bool = False) -> Value:

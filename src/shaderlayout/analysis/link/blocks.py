@@ -15,6 +15,7 @@ from typing import NamedTuple
 from shaderlayout.analysis.link.stage import LinkedStage
 from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import article
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.vulkan import scalars_in
@@ -80,7 +81,7 @@ class View:
         lengths = subscripts(tuple(length for length, _ in arrays))
         strides = " and ".join(str(stride) for _, stride in run.levels)
         facts = f"{type}{lengths} at byte {run.offset}" + (f", stride {strides}" if strides else "")
-        return f"`{path}` ({facts})" if path else f"a {facts}"
+        return f"`{path}` ({facts})" if path else f"{article(facts)} {facts}"
 
 
 def _leaves(

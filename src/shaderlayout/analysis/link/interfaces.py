@@ -21,7 +21,7 @@ from shaderlayout.analysis.link.wholes import (
     wholes,
 )
 from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity, warning
-from shaderlayout.diagnostics.wording import did_you_mean
+from shaderlayout.diagnostics.wording import did_you_mean, indefinite
 from shaderlayout.shader.entry_point import Slot
 from shaderlayout.shader.locations import components
 from shaderlayout.shader.shader import Api
@@ -342,4 +342,5 @@ def _type(slot: Slot, stage: LinkedStage) -> str:
     is_part = bool(lengths) or isinstance(element, Matrix)
     if isinstance(element, Matrix) and stage.shader.language == "hlsl":
         element = Matrix(element.scalar, rows=element.columns, columns=element.rows)
-    return f"{'part of ' * is_part}a `{spell(array_of(element, lengths), stage.shader.language)}`"
+    type = spell(array_of(element, lengths), stage.shader.language)
+    return "part of " * is_part + indefinite(type)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.lint.walking import distinct_nodes, qualified_name
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.records import replace
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
@@ -81,7 +82,7 @@ def bools(block: Block, shader: Shader, settings: Settings) -> Iterator[Diagnost
             yield Diagnostic(
                 "error",
                 "bool-in-buffer",
-                f"`{qualified_name(node)}` is a `{node.declaration.type_name}` in a buffer",
+                f"`{qualified_name(node)}` is {indefinite(node.declaration.type_name)} in a buffer",
                 node.declaration.span,
                 ("a `bool` is 4 bytes here, 1 in C++, Rust and Metal, and not allowed in WGSL",),
                 f"declare it `{integer}`, and test it with `!= 0`",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.readers.glsl.declarations import BlockDef, Qualifiers, Variable
 from shaderlayout.readers.glsl.qualifiers import PACKINGS, check_buffer_qualifiers, major_of
 from shaderlayout.readers.glsl.resolver import Resolver
@@ -96,5 +97,5 @@ def _with_handles(resolver: Resolver, type: Type, member: Variable) -> Type:
     is_texture = "sampler" in type.name or "image" in type.name
     if is_texture and not _BINDLESS.isdisjoint(resolver.unit.dialect.extensions):
         return U64
-    message = f"`{member.name}` holds a `{type.name}`, which has no layout in a buffer"
+    message = f"`{member.name}` holds {indefinite(type.name)}, which has no layout in a buffer"
     raise resolver.unit.error("resource-in-buffer", message, member.at)

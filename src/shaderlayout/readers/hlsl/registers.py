@@ -6,7 +6,7 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
 
-from shaderlayout.diagnostics.wording import listed
+from shaderlayout.diagnostics.wording import indefinite, listed
 from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable, registers_of
 from shaderlayout.readers.hlsl.model import Variable
 from shaderlayout.readers.hlsl.report import Report
@@ -98,7 +98,8 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
             report.warn("compiler-bug", message, own.at, help="declare it outside the buffer")
         if own is None:
             if registers and not each.is_part:
-                message = f"`{each.name}` needs a `{each.letter}` register, so DXC refuses this one"
+                letter = indefinite(each.letter)
+                message = f"`{each.name}` needs {letter} register, so DXC refuses this one"
                 report.warn("invalid-register", message, registers[0].at)
         elif own.number is None:
             each.set = own.space

@@ -9,6 +9,7 @@ from math import prod
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.readers.hlsl.builtin_types import PATCHES, STREAMS
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
@@ -155,7 +156,9 @@ class Varyings:
                         yield from visit(member, member.type, inner, semantic, modifiers)
                 return
             if not isinstance(element, Numeric):
-                message = f"`{path}` is a `{element.name}`, which cannot pass between stages"
+                message = (
+                    f"`{path}` is {indefinite(element.name)}, which cannot pass between stages"
+                )
                 raise self._report.error("invalid-interface", message, variable.at)
             if semantic is None and "vk::builtin" not in variable.attributes:
                 message = f"`{path}` passes between stages, so it needs a semantic"

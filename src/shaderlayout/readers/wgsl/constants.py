@@ -7,7 +7,7 @@ from functools import partial
 from itertools import repeat
 
 from shaderlayout.diagnostics.errors import Error, InputError
-from shaderlayout.diagnostics.wording import did_you_mean
+from shaderlayout.diagnostics.wording import did_you_mean, indefinite
 from shaderlayout.readers.wgsl.arithmetic import Arithmetic, cast, with_component
 from shaderlayout.readers.wgsl.expressions import Templated, WgslExpressionParser, head
 from shaderlayout.readers.wgsl.functions import PLAIN_FUNCTIONS, SPECIAL_FUNCTIONS, Builtin, bitcast
@@ -162,7 +162,7 @@ class Constants(Arithmetic):
                 value, is_known = self._apart(evaluate, types_only=True)
         if definition.is_override:
             if not isinstance(value.type, Scalar):
-                message = f"the override `{name}` must be a scalar, not a `{value.type}`"
+                message = f"the override `{name}` must be a scalar, not {indefinite(value.type)}"
                 raise self._module.error("invalid-type", message, at)
             try:
                 value = self.concrete(value)._replace(specialized=True)
@@ -215,7 +215,7 @@ class Constants(Arithmetic):
 
     def construct(self, type: Type, arguments: Sequence[Value]) -> Value:
         if ends_in_runtime_array(type):
-            raise not_constant(f"a `{type}` has no fixed size")
+            raise not_constant(f"{indefinite(type)} has no fixed size")
         if not arguments or isinstance(type, Array | Struct):
             return super().construct(type, arguments)
         scalar, first = scalar_of(type), arguments[0]
@@ -227,7 +227,9 @@ class Constants(Arithmetic):
         if len(given) == 1 and isinstance(type, Vector):
             return derived(type, self.filled(type, repeat(given[0])), arguments)
         if len(given) != number_count(type):
-            raise not_constant(f"a `{type}` has {number_count(type)} numbers, not {len(given)}")
+            raise not_constant(
+                f"{indefinite(type)} has {number_count(type)} numbers, not {len(given)}"
+            )
         return derived(type, self.filled(type, iter(given)), arguments)
 
 

@@ -7,6 +7,7 @@ import struct
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.readers.wgsl.arithmetic import Arithmetic, fitted
 from shaderlayout.syntax.arithmetic import not_constant
 from shaderlayout.syntax.functions import FUNCTIONS, Function
@@ -243,7 +244,7 @@ def bitcast(type: Type, arithmetic: Arithmetic, arguments: Sequence[Value]) -> V
     letter, count = _LETTERS[scalar_of(value.type).name], getattr(type, "length", 1)
     data = b"".join(struct.pack(f"<{letter}", number) for number in numbers(value.data))
     if len(data) != count * scalar.size or isinstance(type, Matrix):
-        raise not_constant(f"a `{value.type}` and a `{type}` differ in size")
+        raise not_constant(f"{indefinite(value.type)} and {indefinite(type)} differ in size")
     lanes = struct.unpack(f"<{count}{_LETTERS[scalar.name]}", data)
     return derived(type, filled(type, (fitted(x, scalar) for x in lanes)), arguments)
 

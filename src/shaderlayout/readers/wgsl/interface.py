@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shaderlayout.diagnostics.wording import choices_hint, did_you_mean
+from shaderlayout.diagnostics.wording import choices_hint, did_you_mean, indefinite
 from shaderlayout.readers.wgsl.expressions import Templated, head
 from shaderlayout.readers.wgsl.module import Attribute, Function, Item, StructDefinition, Variable
 from shaderlayout.readers.wgsl.predeclared import BUILTINS
@@ -126,7 +126,8 @@ class Interface:
         if builtin and isinstance(type, Matrix):
             type = Vector(type.scalar, type.rows)
         if not isinstance(type, Scalar | Vector) or (not builtin and scalar_of(type) is BOOL):
-            message = f"`{name}` is a `{type}`, but only numbers and their vectors have a location"
+            rule = "only numbers and their vectors have a location"
+            message = f"`{name}` is {indefinite(type)}, but {rule}"
             raise self._module.error("invalid-interface", message, item.at)
         for step, piece in enumerate(locations.pieces(type, name)):
             yield Slot(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.diagnostics.wording import choices_hint, indefinite
 from shaderlayout.readers.wgsl.module import Module, Variable
 from shaderlayout.readers.wgsl.predeclared import RESOURCES
 from shaderlayout.readers.wgsl.resolver import Resolved, Resolver
@@ -46,7 +46,7 @@ def bind(variable: Variable, resolver: Resolver) -> Block | Resource | None:
     if (space is None) != (kind not in (None, "raw_buffer")):
         problem = "needs an address space" if space is None else "takes no address space"
         fix = "write `var<uniform>`, `var<storage>` or `var<private>`" if space is None else None
-        message = f"`{variable.name}`, a `{resolved.name}`, {problem}"
+        message = f"`{variable.name}`, {indefinite(resolved.name)}, {problem}"
         raise module.error("invalid-address-space", message, variable.at, fix)
     group, binding = _binding(variable, space, resolver)
     span = module.tokens.span(variable.at)
@@ -89,7 +89,7 @@ def _address_space(variable: Variable, module: Module) -> tuple[str | None, Acce
         raise module.error("invalid-address-space", message, variable.template[0].at, hint)
     if modes and (space != "storage" or modes not in (["read"], ["read_write"], ["atomic"])):
         allowed = "is `read` or `read_write`" if space == "storage" else "cannot be written"
-        message = f"the access mode of a `{space}` variable {allowed}"
+        message = f"the access mode of {indefinite(space)} variable {allowed}"
         raise module.error("invalid-access", message, variable.template[-1].at)
     return space, _ACCESS[modes[0]] if modes else "read"
 
@@ -128,7 +128,7 @@ def _check_contents(
         message = f"a `bool` is not host-shareable, so {inside} cannot hold one"
         raise module.error("not-host-shareable", message, traits["bool"], "use a `u32`")
     if "opaque" in traits:
-        message = f"{inside} cannot hold a `{module.tokens.texts[traits['opaque']]}`"
+        message = f"{inside} cannot hold {indefinite(module.tokens.texts[traits['opaque']])}"
         raise module.error("not-host-shareable", message, traits["opaque"])
     fix = "declare it `var<storage, read_write>`"
     if "atomic" in traits and space != "storage":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlayout.diagnostics.errors import Error
+from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.readers.glsl import declarations
 from shaderlayout.readers.glsl.parser import DeclarationParser
 from shaderlayout.syntax.lexer import is_name
@@ -75,7 +76,7 @@ class Functions:
         if "inout" in words or {"in", "out"} <= words:
             storage = "inout"
         if type is VOID or (storage != "in" and not is_copyable(type)):
-            message = f"an `{storage}` parameter cannot be {quoted(type)}"
+            message = f"{indefinite(storage)} parameter cannot be {quoted(type)}"
             raise self._scopes.mismatch(message, written.at)
         return Variable(
             written.name, type, storage, written.at, "const" in words, "precise" in words

@@ -7,6 +7,7 @@ import re
 from shaderlayout.diagnostics.diagnostic import warning
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import article
 from shaderlayout.readers.glsl import declarations
 from shaderlayout.readers.glsl.declarations import BlockDef, StructDef
 from shaderlayout.readers.glsl.parser import QUALIFIERS
@@ -100,7 +101,8 @@ class _ProgramChecker:
             )
         stage = next((entry.stage for entry in self._shader.entry_points), "compute")
         if stage != "compute":
-            message = f"this is a {stage} shader, and only compute shaders can be translated"
+            kind = f"{article(stage)} {stage} shader"
+            message = f"this is {kind}, and only compute shaders can be translated"
             raise unit.error("unsupported-stage", message, mains[0].at)
         if mode := unit.modes.get("local_size_variable"):
             raise self._scopes.unsupported("a variable workgroup size", mode.at)
