@@ -127,7 +127,7 @@ class _Painter:
     def __init__(self, block: Block) -> None:
         self._block = block
         self._drawing = Drawing(outline(block)) if block.known_layout else None
-        self._by_rules: dict[object, _Painting] = {}
+        self._by_rules: dict[Rules, _Painting] = {}
         self.by_layout: dict[object, _Painting] = {}
 
     def declared(self) -> View:
@@ -137,11 +137,11 @@ class _Painter:
         painting = self._paint(block, self._drawing, None)
         if block.derivation and block.derivation.type is block.declared:  # No compiler's oddity.
             rules = block.derivation.rules
-            self._by_rules[_nameless(rules)] = self.by_layout[_layout_key(block, rules)] = painting
+            self._by_rules[rules.twin] = self.by_layout[_layout_key(block, rules)] = painting
         return _view(rules_words(block), painting._replace(change=""))
 
     def under(self, rules: Rules) -> View:
-        key = _nameless(rules)
+        key = rules.twin
         if key not in self._by_rules:
             try:
                 self._by_rules[key] = self._painting(self._block.with_rules(rules), rules)
@@ -174,10 +174,6 @@ class _Painter:
         changes = [f"{counted(moved, 'member')} moved"] if moved else []
         changes += [f"the size was {self._block.size}"] if size != self._block.size else []
         return f" <em>{', '.join(changes)}</em>" if changes else " <span>nothing moved</span>"
-
-
-def _nameless(rules: Rules) -> object:
-    return tuple([value for name, value in vars(rules).items() if name != "name"])
 
 
 def _layout_key(block: Block, rules: Rules) -> object:

@@ -69,7 +69,7 @@ _placed: WeakKeyDictionary[Layout, dict[_Key, list[Placement]]] = WeakKeyDiction
 
 def arrange(type: Type, rules: Rules, major: Major = "column") -> Layout:
     """The layout of `type`. `major` holds for every matrix whose field does not choose its own."""
-    key = (type, rules, major)
+    key = (type, rules.twin, major)
     layout = _memo.get(key)
     if layout is None:
         layout = _memo[key] = _compute(type, rules, major)
@@ -164,14 +164,14 @@ def _struct(struct: Struct, rules: Rules, major: Major) -> StructLayout:
         size = round_up(size, align)
     limits.LAYOUT_SIZE.check(size)
     layout = intern(StructLayout, struct.name, tuple([each[0] for each in placements]), size, align)
-    _placed.setdefault(layout, {})[struct, rules, major] = placements
+    _placed.setdefault(layout, {})[struct, rules.twin, major] = placements
     return layout
 
 
 def placements_in(struct: Struct, rules: Rules, major: Major) -> list[Placement]:
     """What `place_members` gave when the struct was laid out."""
     layout = arrange(struct, rules, major)
-    return _placed[layout][struct, rules, major]
+    return _placed[layout][struct, rules.twin, major]
 
 
 def place_members(struct: Struct, rules: Rules, major: Major) -> list[Placement]:

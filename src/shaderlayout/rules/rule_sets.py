@@ -7,7 +7,7 @@ from typing import Any
 
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import choices_hint
-from shaderlayout.records import KW_ONLY, record, replace
+from shaderlayout.records import KW_ONLY, cached_property, record, replace
 from shaderlayout.types.declared import Scalar, Vector
 from shaderlayout.types.numbers import alignment
 
@@ -51,6 +51,12 @@ class Rules:
         if self.row_size is not None:
             alignment(self.row_size)
 
+    @cached_property
+    def twin(self) -> Rules:
+        """The first built-in set that differs only in name, as WGSL's does from std430."""
+        alike = (each for each in RULE_SETS.values() if _nameless(each) == _nameless(self))
+        return next(alike, self)
+
     def __repr__(self) -> str:
         return f"<Rules {self.name}>"
 
@@ -58,6 +64,10 @@ class Rules:
         if RULE_SETS.get(self.name) is self:
             return find_rules, (self.name,)
         return super().__reduce_ex__(protocol)
+
+
+def _nameless(rules: Rules) -> list[object]:
+    return [getattr(rules, name) for name in Rules.__annotations__ if name not in ("name", "_")]
 
 
 def _shape(type: Scalar | Vector, bool_size: int = 4) -> tuple[int, int]:
