@@ -37,7 +37,7 @@ def moves(before: Drawing, after: Drawing, wording: str = "was {}") -> Marks:
         facts = [f"at {old.start}"] if old.start != new.start else []
         if old.member.bits and old.member.bits != new.member.bits:
             facts.append(f"at bit {old.member.bits.offset}")
-        if (was := _spacing(old)) != _spacing(new):
+        if old.member.layout is not new.member.layout and (was := _spacing(old)) != _spacing(new):
             facts.append(f"{' and '.join(map(str, was))} apart")
             spread.add(new)
         elif new.parent in spread:

@@ -54,10 +54,7 @@ def runs_of(root: Entry, reveal: int | None = None) -> list[Run]:
     walk = _Walk(reveal)
     is_wrapper = root.contents and not node.levels
     walk.layout(root, node, node.member.layout, 0, "" if is_wrapper else member_label(node))
-    runs = walk.runs
-    if any(first.end > second.start for first, second in pairwise(runs)):
-        runs = _without_overlap(runs)
-    return _without_holes(runs, node.member.size)
+    return _tiled(walk.runs, node.member.size)
 
 
 class _Walk:
@@ -188,7 +185,7 @@ def _joined(runs: list[Run]) -> Run:
     return Run(0, 0, "overlap", owners, None, path, "overlap")
 
 
-def _without_holes(runs: list[Run], size: int) -> list[Run]:
+def _tiled(runs: list[Run], size: int) -> list[Run]:
     """A byte that nothing claims is padding of what comes before it, as after a matrix's column."""
     found: list[Run] = []
     end = 0
@@ -196,6 +193,8 @@ def _without_holes(runs: list[Run], size: int) -> list[Run]:
     for run in runs:
         if run.start > end:
             found.append(Run(end, run.start, "padding", owners))
+        elif run.start < end:
+            return _tiled(_without_overlap(runs), size)
         found.append(run)
         end, owners = run.end, run.owners
     if size > end:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from shaderlayout.records import cached_property
@@ -92,7 +93,7 @@ class Node:
         for offset, size, before in gaps(self.element, self._struct_size):
             following = None if before is None else self.children[before]
             found.append(Padding(self, self.start + offset, size, following))
-        return sorted(found, key=lambda item: (item.start, isinstance(item, Padding)))
+        return sorted(found, key=attrgetter("start"))
 
     def padding(self) -> list[Padding]:
         return [item for item in self.contents() if isinstance(item, Padding)]
