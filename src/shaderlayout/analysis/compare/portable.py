@@ -75,6 +75,7 @@ class _Rewriter:
         self._reorder, self._pad, self._widen = reorder, pad, widen
         self._structs: dict[tuple[Struct, Major], Struct] = {}
         self._named: dict[str, Struct] = {}
+        self._unnamed = count(1)
         self.changes: dict[str, None] = {}
 
     def agree(self, type: Type, major: Major, is_last: bool = False) -> bool:
@@ -117,6 +118,7 @@ class _Rewriter:
     def _struct(self, struct: Struct, major: Major, is_whole: bool) -> Struct:
         if (struct, major) in self._structs:
             return self._structs[struct, major]
+        own = struct.name or ("Block" if is_whole else f"Struct{next(self._unnamed)}")
         fields: list[Field] = []
         for field in struct.fields:
             plain = Field(field.name, field.type, major=field.major, bits=field.bits)
@@ -124,16 +126,16 @@ class _Rewriter:
                 self.changes["no member asks for an offset, a size or an alignment"] = None
             is_last = is_whole and field is struct.fields[-1] and not self._reorder
             is_last &= not isinstance(field.type, Struct)
-            type = self.rewrite(field.type, field.major or major, field.name, is_last)
             name = field.name or ("base" if field.base else f"_{len(fields)}")
+            type = self.rewrite(field.type, field.major or major, name, is_last)
             fields.append(changed(plain, type=type, name=name))
         if self._reorder and fields != (ordered := _largest_first(fields, major)):
             fields = ordered
-            self.changes[f"the members of `{struct.name}` are in a new order"] = None
+            self.changes[f"the members of `{own}` are in a new order"] = None
         if self._pad:
-            fields = self._padded(struct.name, fields, major, is_whole)
+            fields = self._padded(own, fields, major, is_whole)
         # One struct under two matrix orders can come out as two.
-        name, made = struct.name, Struct(struct.name, fields)
+        name, made = own, Struct(own, fields)
         while self._named.setdefault(name, made) is not made:
             name += "_"
             made = Struct(name, fields)
