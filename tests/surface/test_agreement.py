@@ -81,3 +81,12 @@ def test_assert_matches_adds_its_arguments_to_the_configuration_as_the_command_d
     library.assert_matches("n.comp", "m.comp", config="shaderlayout.toml", flags="-DM=3")
     with pytest.raises(AssertionError):
         library.assert_matches(flags="-DM=4")
+
+
+def test_show_takes_a_block_as_the_other_commands_do(folder):
+    text = "uniform U { int u; } u; buffer B { int b; }; uniform sampler2D s; void main() {}"
+    (folder / "two.frag").write_text(f"#version 450\n{text}")
+    one, whole = shaderlayout("show", "two.frag:u", "two.frag", "--json").json["files"]
+    assert one == whole | {"blocks": whole["blocks"][:1], "resources": [], "entry_points": []}
+    missing = shaderlayout("show", "two.frag:C")
+    assert missing.status == 2 and missing.err == shaderlayout("compare", "two.frag:C").err

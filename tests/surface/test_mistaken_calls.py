@@ -22,7 +22,7 @@ def test_text_where_a_path_is_due_leads_to_parse():
 
 def test_a_block_where_a_file_is_due_is_named(tmp_path):
     (tmp_path / "a.comp").write_text(TEXT)
-    outcome = run("show", tmp_path / "a.comp:B")
+    outcome = run("save", tmp_path / "a.comp:B")
     assert outcome.status == 2 and "takes no `:B`" in outcome.err
 
 

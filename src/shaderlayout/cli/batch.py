@@ -18,6 +18,7 @@ from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers
 
 _T = TypeVar("_T")
+_Read = Callable[[str, Options, Headers], Shader]
 
 _FILES_FOR_EACH_PROCESS = 48  # Fewer would not repay the start of a process.
 _FILES_FOR_PROGRESS = 500
@@ -32,13 +33,14 @@ class Failure(NamedTuple):
 
 
 class _Job(Generic[_T]):
-    def __init__(self, options: Options, work: Callable[[Shader], _T]) -> None:
+    def __init__(self, options: Options, work: Callable[[Shader], _T], read: _Read) -> None:
         self._options = options
         self._work = work
+        self._read = read
 
     def __call__(self, path: str) -> _T | Failure:
         try:
-            return self._work(read_input(path, self._options, _headers))
+            return self._work(self._read(path, self._options, _headers))
         except Error as error:
             return Failure(path, error.at(Span(path)).diagnostic)
         except Exception as error:  # A fault of ours in one file must not lose the others.
@@ -47,12 +49,12 @@ class _Job(Generic[_T]):
 
 
 def for_each_shader(
-    paths: Sequence[str], options: Options, work: Callable[[Shader], _T]
+    paths: Sequence[str], options: Options, work: Callable[[Shader], _T], read: _Read = read_input
 ) -> Iterator[_T | Failure]:
     """`work` and its results cross between processes, so they must pickle, and be small."""
     global _headers
     _headers = Headers()
-    results = _results(paths, _Job(options, work))
+    results = _results(paths, _Job(options, work, read))
     if len(paths) >= _FILES_FOR_PROGRESS and sys.stderr.isatty() and not sys.stdout.isatty():
         from rich.console import Console
         from rich.progress import Progress

@@ -16,8 +16,9 @@ from shaderlayout.readers.reading import read_data
 from shaderlayout.readers.targets import STDIN as STDIN
 from shaderlayout.readers.targets import require_whole_file
 from shaderlayout.readers.targets import split_target as split_target
+from shaderlayout.records import replace
 from shaderlayout.rules.rule_sets import RULE_SETS
-from shaderlayout.shader.shader import LANGUAGES, Shader
+from shaderlayout.shader.shader import LANGUAGES, Blocks, Shader
 from shaderlayout.syntax.files import Headers, read_bytes
 from shaderlayout.types.numbers import Number
 
@@ -79,6 +80,16 @@ def _constant(assignment: str) -> tuple[str, Number]:
 
 def read_input(path: str, options: Options, headers: Headers | None = None) -> Shader:
     return read_data(*input_data(path), options, headers)
+
+
+def read_target(target: str, options: Options, headers: Headers | None = None) -> Shader:
+    """For `FILE:BLOCK`, a shader that holds only that block."""
+    path, name = split_target(target)
+    shader = read_input(path, options, headers)
+    if name is None:
+        return shader
+    blocks = Blocks([shader.block(name)])
+    return replace(shader, blocks=blocks, resources=(), entry_points=(), constants=())
 
 
 def input_data(path: str) -> tuple[str, bytes]:

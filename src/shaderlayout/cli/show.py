@@ -10,7 +10,12 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.cli.batch import Failure, for_each_shader
-from shaderlayout.cli.inputs import add_reading_arguments, expand_folders, reading_options
+from shaderlayout.cli.inputs import (
+    add_reading_arguments,
+    expand_folders,
+    read_target,
+    reading_options,
+)
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.picture_flags import PicturePath
 from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report, terminal_width
@@ -29,7 +34,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\
   shaderlayout show lit.frag --explain
   shaderlayout show shaders/ -Iinclude -DMAX_LIGHTS=8 --json
-  shaderlayout show lit.frag --map --rules scalar
+  shaderlayout show lit.frag:Scene --map --rules scalar
   shaderlayout show shaders/ --html layouts.html
   shaderlayout show blur.hlsl -T cs_6_2 -spirv -fvk-use-dx-layout
   cat lit.frag | shaderlayout show - --stage fragment
@@ -58,7 +63,7 @@ class _Forms(NamedTuple):
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a shader, a folder, or - for stdin"
+        "files", nargs="+", metavar="FILE[:BLOCK]", help="a shader, a folder, or - for stdin"
     )
     parser.add_argument("--json", action="store_true", help="print JSON, diagnostics included")
     parser.add_argument("--explain", action="store_true", help="say which rule made each gap")
@@ -77,7 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Each file's text is printed as it comes, so memory does not grow with the batch."""
     paths, options = list(expand_folders(arguments.files)), reading_options(arguments)
     wanted = _wanted(arguments, len(paths))
-    results = for_each_shader(paths, options, partial(_forms, wanted=wanted))
+    results = for_each_shader(paths, options, partial(_forms, wanted=wanted), read_target)
     pictures: list[_Forms | Failure] = []
     failures = 0
     for result in (_print_json if arguments.json else _print_lines)(results):
