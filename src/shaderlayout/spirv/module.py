@@ -85,7 +85,7 @@ STATEMENTS = {
 _LEAST_WORDS = STATEMENTS | {opcode: least for opcode, (_, least) in DEFINITIONS.items()}
 
 # What the index does with an instruction. A positive role is the word of the id that it defines.
-_OTHER, _NAMES, _NAMES_MEMBER, _DECORATES, _DECORATES_MEMBER, _TOO_SHORT = range(0, -6, -1)
+_NAMES, _NAMES_MEMBER, _DECORATES, _DECORATES_MEMBER, _TOO_SHORT, _OTHER = range(0, -6, -1)
 _ROLES = {
     Op.Name: _NAMES,
     Op.MemberName: _NAMES_MEMBER,
@@ -185,7 +185,7 @@ class Module:
             elif role == _NAMES_MEMBER:
                 name = _name(data[4 * position + 12 : 4 * end], position)
                 member_names[words[position + 1]][words[position + 2]] = name
-            elif role in (_DECORATES_MEMBER, _DECORATES):
+            elif role >= _DECORATES_MEMBER:  # Or `_DECORATES`.
                 if role == _DECORATES:
                     own, at = decorations[words[position + 1]], position + 3
                 else:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from json.encoder import encode_basestring_ascii as _quoted
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,7 @@ from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.specialization import Constant
-from shaderlayout.shader.vulkan import needs
+from shaderlayout.shader.vulkan import Needs, needs
 from shaderlayout.types.declared import Struct, Type, peel_arrays
 from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, Member, StructLayout
 
@@ -122,12 +122,12 @@ def _block(block: Block, api: str, explain: bool) -> str:
         f'{{{keys}, "type": {_quoted(declaration.type_name)}, '
         f'"offset": 0, "size": {block.size}, "align": {layout.align}'
         f"{_parts(layout, declaration, _outline(block) if explain else None)}"
-        f"{_vulkan(block) if api == 'vulkan' else ''}}}"
+        f"{_vulkan(needs(block)) if api == 'vulkan' else ''}}}"
     )
 
 
-def _vulkan(block: Block) -> str:
-    found = needs(block)
+@cache  # There are few combinations of features.
+def _vulkan(found: Needs) -> str:
     return (
         f', "vulkan": {{"valid": {_TRUTHS[found.valid]}, '
         f'"features": {_list(map(_quoted, found.features))}, '
@@ -210,6 +210,7 @@ def _entry_point(entry: EntryPoint) -> str:
     )
 
 
+@lru_cache(maxsize=256)
 def _slot(slot: Slot) -> str:
     return (
         f'{{"name": {_quoted(slot.name)}, "location": {_number(slot.location)}, '
