@@ -14,11 +14,15 @@ from pathlib import Path
 
 def main() -> int:
     files = sorted(Path(__file__).parent.glob("bench_*.py"))
+    names = [file.stem.removeprefix("bench_") for file in files]
+    if unknown := [name for name in sys.argv[1:] if name not in names]:
+        print(f"there is no benchmark `{unknown[0]}`: choose from {names}", file=sys.stderr)
+        return 2
     # An installed wheel has its bytecode, and a checkout may not.
     compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
     missed = 0
     print("| work | ours | peer | ratio | target |\n| --- | --- | --- | --- | --- |")
-    for name in sys.argv[1:] or [file.stem.removeprefix("bench_") for file in files]:
+    for name in sys.argv[1:] or names:
         with tempfile.TemporaryDirectory() as folder:
             for result in importlib.import_module(f"bench_{name}").measure(Path(folder)):
                 work, ours, peer_name, peer, most, unit = result
