@@ -1,6 +1,6 @@
 import pytest
 
-from shaderlayout import Error, Rules, lay_out
+from shaderlayout import RULE_SETS, Error, Rules, lay_out
 from shaderlayout.types import BOOL, F32, I32, U32, U64, Array, Matrix, Scalar, Struct, Vector
 
 
@@ -71,3 +71,8 @@ def test_a_users_impossible_rules_are_refused(measure):
 def test_an_unknown_name_gets_the_nearest():
     with pytest.raises(Error, match="std430"):
         lay_out(F32, "std43O")
+
+
+def test_a_built_in_rule_set_cannot_be_replaced():
+    with pytest.raises(TypeError):
+        RULE_SETS["std140"] = RULE_SETS["std430"]

@@ -26,7 +26,9 @@ API_PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
 RECORD = Path(__file__).with_name("promised.txt").read_text().splitlines()
 EXPORTS = {name: getattr(module, name) for module in (library, types) for name in module.__all__}
 
-NOT_MADE_BY_USERS = "Block Diagnostic EntryPoint Error Shader ShaderWarning VertexBuffer View"
+NOT_MADE_BY_USERS = (
+    "Block Diagnostic EntryPoint Error Layout Shader ShaderWarning Type VertexBuffer View"
+)
 FOR_OUR_READERS = ("boundary", "checked", "note")  # Arguments that the manual leaves out.
 
 TERRAIN = " ".join(f"terrain/terrain.{stage}" for stage in ("vert", "tesc", "tese", "frag"))

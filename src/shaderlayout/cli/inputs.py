@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import UsageError
@@ -28,21 +28,24 @@ The flags of glslang, glslc and DXC may be pasted from a build: -D, -U, -I,
 and the rest. Those that cannot change a layout are passed over."""
 
 
-def add_reading_arguments(parser: argparse.ArgumentParser, *, rules: bool = True) -> None:
+def add_reading_arguments(
+    parser: argparse.ArgumentParser, *, rules: bool = True, languages: Sequence[str] = LANGUAGES
+) -> None:
     """Without `rules`, the command gives `--rules` a meaning of its own, under another `dest`."""
     group = parser.add_argument_group("reading shaders", _COMPILER_FLAGS)
-    group.add_argument("--language", choices=LANGUAGES, help="where the name and text do not say")
+    group.add_argument("--language", choices=languages, help="where the name and text do not say")
     group.add_argument("--stage", help="such as vertex, fragment or compute")
     group.add_argument("--entry", metavar="NAME", help="the entry point")
     if rules:
         names = ", ".join(RULE_SETS)
         group.add_argument("--rules", metavar="NAME", help=f"lay blocks out under one of: {names}")
     group.add_argument("--opengl", action="store_true", help="read GLSL for OpenGL, not Vulkan")
-    group.add_argument(
-        "--compiler",
-        choices=COMPILERS,
-        help="read HLSL as this does; dxc-1.8 has the scalar layout of before December 2025",
-    )
+    if "hlsl" in languages:
+        group.add_argument(
+            "--compiler",
+            choices=COMPILERS,
+            help="read HLSL as this does; dxc-1.8 has the scalar layout of before December 2025",
+        )
     group.add_argument(
         "--constant",
         action="append",
@@ -58,7 +61,7 @@ def reading_options(arguments: argparse.Namespace) -> Options:
         stage=arguments.stage,
         entry=arguments.entry,
         rules=getattr(arguments, "rules", None),
-        compiler=arguments.compiler,
+        compiler=getattr(arguments, "compiler", None),
         opengl=arguments.opengl,
         number_outputs=getattr(arguments, "number_outputs", False),
         constants=dict(map(_constant, arguments.constant)),

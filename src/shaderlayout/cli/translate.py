@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a GLSL compute shader, or - for stdin")
     parser.add_argument("--to", required=True, choices=TARGETS, help="the language to write")
     parser.add_argument("-o", "--output", metavar="OUT", help="the file to write, else stdout")
-    add_reading_arguments(parser)
+    add_reading_arguments(parser, languages=["glsl"])
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from shaderlayout.diagnostics.errors import UsageError
@@ -121,13 +122,12 @@ WGSL = Rules("wgsl", _aligned_vectors)
 METAL = Rules("metal", _metal_vectors, mixed_bit_fields=True)
 C = Rules("c", _c_arrays, mixed_bit_fields=True)
 
-RULE_SETS = {
-    rules.name: rules
-    for rules in (
-        *(STD140, STD430, STD140_RELAXED, STD430_RELAXED, SCALAR, SCALAR_DXC, SCALAR_DXC_1_8),
-        *(D3D_CBUFFER, D3D_STRUCTURED, WGSL, METAL, C),
-    )
-}
+_BUILT_IN = (
+    *(STD140, STD430, STD140_RELAXED, STD430_RELAXED, SCALAR, SCALAR_DXC, SCALAR_DXC_1_8),
+    *(D3D_CBUFFER, D3D_STRUCTURED, WGSL, METAL, C),
+)
+# Read-only, since a saved layout holds no more of these than their names.
+RULE_SETS: Mapping[str, Rules] = MappingProxyType({rules.name: rules for rules in _BUILT_IN})
 
 
 def find_rules(rules: str | Rules) -> Rules:
