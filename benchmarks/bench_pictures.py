@@ -18,7 +18,9 @@ struct Light {{ position: vec3f, radius: f32, color: vec3f }}
 def measure(folder: Path) -> Iterator[Result]:
     show = [*SHADERLAYOUT, "show", *write_corpus(folder, 300)]
     ours, peer = best_times(
-        command(*show, "--html", "page.html", cwd=folder), command(*show, "--json", cwd=folder)
+        command(*show, "--html", "page.html", cwd=folder),
+        command(*show, "--json", cwd=folder),
+        repeats=20,
     )
     yield Result("`show --html`, 300 GLSL shaders", ours, "`show --json`", peer, 3)
     size = (folder / "page.html").stat().st_size / 1e6
