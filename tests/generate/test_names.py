@@ -7,6 +7,7 @@ import pytest
 import shaderlayout
 from generate import compilers
 from generate.cases import WORDS, glsl, make_block, random_blocks
+from generate.hlsl_code import kernel
 from shaderlayout import generate
 from shaderlayout.types import F32, Array, Struct
 from shaderlayout.writers.generate.targets import TARGETS
@@ -14,6 +15,7 @@ from support.devices import need_current_naga, webgpu_device
 from support.dxc import compile_hlsl
 from support.glslang import compile_glsl
 from support.reading import hlsl, wgsl
+from support.slang import direct3d_types
 
 TEXT_TARGETS = [each for each in TARGETS if not each.startswith("spirv")]
 
@@ -27,7 +29,9 @@ AWKWARD = [
     Item Length Equals ToString Constants Strided PaddedFloat Float3 FloatArray2 core Some min
     gl_Position GL_ES value values head last first index i i0 each count elements size rest write
     size_for SizeFor items items_in bytes address result element byteOffset byteLength allocate at
-    _pad0 _pad4 __proto__ __LINE__ _Bool _ a__b B_SIZE VULKAN sizeof T Result Option""".split(),
+    _pad0 _pad4 __proto__ __LINE__ _Bool _ a__b B_SIZE VULKAN sizeof T Result Option This center
+    payload vertices indices internal override TriangleHitGroup RAY_FLAG binding std140 set
+    pervertexNV""".split(),
     *("type.Globals", "$Globals", "a b", "a_b", "9lives", "größe", "角度", "", "x\ny", '"; */ \\'),
 ]
 
@@ -62,8 +66,7 @@ def compile_any(folder, target, text):
     elif target == "glsl":
         compile_glsl(folder, "a.comp", f"#version 460\n{text}\nvoid main() {{}}")
     elif target == "hlsl":
-        kernel = f"{text}\n[numthreads(1, 1, 1)] void entry() {{}}"
-        compile_hlsl(folder, "a.hlsl", kernel, "-T", "cs_6_0", "-E", "entry", "-WX")
+        compile_hlsl(folder, "a.hlsl", kernel(text), "-T", "cs_6_0", "-WX")
     elif target == "wgsl":
         webgpu_device().create_shader_module(code=text)
     else:
@@ -75,6 +78,32 @@ def test_awkward_names_compile(tmp_path, target):
     if target == "wgsl":
         need_current_naga()
     compile_any(tmp_path, target, generate(awkward_blocks(), target))
+
+
+def test_awkward_names_compile_with_slang(tmp_path):
+    direct3d_types(tmp_path, kernel(generate(awkward_blocks(), "hlsl")))
+
+
+def test_a_word_that_can_name_no_type_still_names_a_member():
+    shader = glsl("float center; float offset;")
+    for target in ("hlsl", "glsl"):
+        assert re.findall(r"float (\w+)", generate(shader, target)) == ["center", "offset"]
+
+
+def test_arrays_of_structs_with_like_names_keep_their_types_in_csharp(tmp_path):
+    shader = glsl(
+        "hit a[4]; Hit b[4];", "std430", structs="struct hit { float t; }; struct Hit { int id; };"
+    )
+    code = """class Program { static void Main() {
+        var block = new N.B(); block.a[1].t = 0.5f; block.b[1].id = 2; } }"""
+    compilers.compile_csharp(tmp_path, generate(shader, "csharp", namespace="N"), code)
+
+
+def test_an_array_of_blocks_and_its_struct_have_names_of_their_own_in_hlsl():
+    source = "#version 460\nlayout(binding = 0) uniform Camera { mat4 view; } cameras[2];"
+    text = generate(shaderlayout.parse(source, language="glsl"), "hlsl")
+    assert "ConstantBuffer<CameraBlock_padded> Camera[2]" in text
+    assert "CameraBlock load_Camera(uint element)" in text
 
 
 @pytest.mark.parametrize("target", TEXT_TARGETS)

@@ -93,7 +93,7 @@ class _Writer:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._names: dict[Shape, str] = {}
-        self._declared: dict[tuple[str, int, int], str] = {}
+        self._declared: dict[tuple[object, ...], str] = {}
         self.sections: list[list[str]] = []
 
     def struct(self, record: Record) -> None:
@@ -121,7 +121,8 @@ class _Writer:
             return shape.mapped or _SCALARS[str(shape.type)]
         if shape not in self._names:
             wanted, members = self._array(shape) if isinstance(shape, Run) else self._numeric(shape)
-            key = wanted, shape.size, shape.align  # A matrix is an array of its vectors here.
+            # By their text, since a matrix is an array of its vectors here.
+            key = wanted, shape.size, shape.align, *members(wanted)
             if key not in self._declared:
                 name = self._declared[key] = self._document.scope.claim(wanted)
                 self.sections.append(_struct(name, shape.size, shape.align, members(name)))

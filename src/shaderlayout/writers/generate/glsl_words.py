@@ -7,13 +7,14 @@ from shaderlayout.writers.generate.names import Naming
 _KEYWORDS = """
     VULKAN accelerationStructureEXT active asm atomic_uint attribute bool break buffer
     callableDataEXT callableDataInEXT case cast centroid class coherent common const continue
-    default devicecoherent discard do double else enum extern external false filter fixed flat float
-    for goto half highp hitAttributeEXT if in inline inout input int interface invariant layout long
-    lowp mediump namespace noinline nonprivate nonuniformEXT noperspective out output packed
-    partition patch perprimitiveEXT pervertexEXT precise precision public queuefamilycoherent
-    rayPayloadEXT rayPayloadInEXT rayQueryEXT readonly resource restrict return sample sampler
-    samplerShadow shadercallcoherent shared short sizeof smooth static struct subgroupcoherent
-    subroutine superp switch taskPayloadSharedEXT template this true typedef uint uniform union
+    default devicecoherent discard do double else enum extern external false fcoopmatNV filter fixed
+    flat float for goto half highp hitAttributeEXT icoopmatNV if ignoreIntersectionEXT in inline
+    inout input int interface invariant layout long lowp mediump namespace noinline nonprivate
+    nonuniformEXT noperspective out output packed partition patch perprimitiveEXT pervertexEXT
+    pervertexNV precise precision public queuefamilycoherent rayPayloadEXT rayPayloadInEXT
+    rayQueryEXT readonly resource restrict return sample sampler samplerShadow shadercallcoherent
+    shared short sizeof smooth static struct subgroupcoherent subroutine superp switch
+    taskPayloadSharedEXT template terminateRayEXT this true typedef ucoopmatNV uint uniform union
     unsigned using varying void volatile while workgroupcoherent writeonly
 """
 _TYPES = (
@@ -22,7 +23,12 @@ _TYPES = (
     r"|(?:[iu](?:64)?|f16)?(?:(?:sampler|texture|image)(?:[123]D|Cube|Buffer|External)\w*"
     r"|subpassInput(?:MS)?)(?<!_)"
 )
-NAMING = Naming(_KEYWORDS, "main", pattern=_TYPES, prefixes=("gl_", "GL_"))
+# glslang refuses a type's name inside `layout()`.
+_QUALIFIERS = """
+    binding buffer_reference buffer_reference_align offset push_constant row_major scalar set
+    shaderRecordEXT std140 std430
+"""
+NAMING = Naming(_KEYWORDS, "main", pattern=_TYPES, prefixes=("gl_", "GL_"), qualifiers=_QUALIFIERS)
 
 _ARITHMETIC = "GL_EXT_shader_explicit_arithmetic_types"
 EXTENSIONS = {

@@ -24,6 +24,7 @@ from shaderlayout.types.declared import (
     Major,
     Scalar,
 )
+from shaderlayout.types.interning import changed
 from shaderlayout.types.layouts import ArrayLayout, Layout, Member, StructLayout, array_levels
 from shaderlayout.types.spelling import subscripts
 from shaderlayout.writers.generate.dialect import Dialect
@@ -75,7 +76,7 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     buffers = [next(planners.buffers(use, [_BYTES], use.name)) for use in distinct_uses(inputs)]
     buffers = [buffer for buffer in buffers if buffer.record.fields]
     module = Module()
-    module.names.reserve(_PARAMETERS)
+    module.names.reserve(("main", *_PARAMETERS))
     uses = [buffer.use for buffer in buffers]
     wanted = block_names(uses, [use.name for use in uses])
     names = module.names.claim_all(wanted, ("value", *_LOCALS))
@@ -124,7 +125,8 @@ class _Plan(NamedTuple):
         if not isinstance(layout, StructLayout):
             name += "Block"
         elif not self.pieces.are_split:
-            return layout
+            is_taken = self.is_struct and layout.name == name  # By the variable.
+            return changed(layout, name=f"{name}Block") if is_taken else layout
         else:
             name = f"{layout.name or name}_pieces"
         return StructLayout(name, self.pieces.declared, checked=False)

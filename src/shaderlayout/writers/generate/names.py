@@ -19,8 +19,8 @@ _UNSAFE_IN_COMMENTS = re.compile(r"[^A-Za-z0-9 _.,:;()\[\]<>=+$#`'-]")
 class Naming:
     """`keywords` and whatever matches `pattern` are never free; `builtins` are, as members.
 
-    A name that begins with one of `prefixes` is reserved however it ends. With `no_namesakes`, a
-    struct may not have the name of one of its members.
+    A name that begins with one of `prefixes` is reserved however it ends. `qualifiers` can name
+    anything but a type. With `no_namesakes`, a struct may not have the name of one of its members.
     """
 
     def __init__(
@@ -30,8 +30,10 @@ class Naming:
         *,
         pattern: str = "",
         prefixes: tuple[str, ...] = (),
+        qualifiers: str = "",
         no_namesakes: bool = False,
     ) -> None:
+        self.qualifiers = frozenset(qualifiers.split())
         self.no_namesakes = no_namesakes
         self._keywords = frozenset(keywords.split())
         self._builtins = frozenset(builtins.split())
@@ -69,6 +71,7 @@ class Scope(UniqueNames):
         self._naming = naming
 
     def claim_type(self, wanted: str, members: Container[str]) -> str:
+        wanted += "_" * (wanted in self._naming.qualifiers)
         return self.claim(wanted, members if self._naming.no_namesakes else ())
 
 

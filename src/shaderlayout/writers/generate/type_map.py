@@ -10,11 +10,10 @@ from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.types.declared import Matrix, Scalar, Type, Vector
 from shaderlayout.types.layouts import Layout, MatrixLayout
-from shaderlayout.types.spelling import GLSL_SCALARS, spell
+from shaderlayout.types.spelling import GLSL_SCALARS, WGSL_SUFFIXES, spell
 
 _BY_ROWS = "row_major "
 _TYPE_NAME = re.compile(r"(?:::)?[A-Za-z_](?:[\w:.<>, \[\]]|; ?(?=\d+\]))*", re.ASCII)
-_WGSL_SUFFIXES = {"f32": "f", "f16": "h", "i32": "i", "u32": "u"}
 
 
 class TypeMap:
@@ -91,6 +90,6 @@ def _types_by_spelling() -> dict[str, Type]:
             found |= {spell(type, language): type for language in ("glsl", "hlsl", "wgsl")}
             if isinstance(type, Matrix):
                 found[f"{GLSL_SCALARS[scalar.name][1]}mat{type.columns}x{type.rows}"] = type
-            if type is not scalar and scalar.name in _WGSL_SUFFIXES:
-                found[str(type).partition("<")[0] + _WGSL_SUFFIXES[scalar.name]] = type
+            if type is not scalar and scalar in WGSL_SUFFIXES:
+                found[str(type).partition("<")[0] + WGSL_SUFFIXES[scalar]] = type
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 
 from shaderlayout.writers.code import INDENT, indented
-from shaderlayout.writers.hlsl.names import Names
+from shaderlayout.writers.hlsl.names import MODIFIERS, Names
 
 # The parameters and variables of generated functions. A struct of such a name would be hidden.
 _LOCALS = frozenset(("address", "bytes", "i", "left", "result", "right", "value"))
@@ -25,7 +25,7 @@ class Module:
         Whatever `write` defines on its way comes earlier in the file.
         """
         if key not in self._defined:
-            name = self.names.claim(wanted, _LOCALS)
+            name = self.names.claim(f"{wanted}_" if wanted in MODIFIERS else wanted, _LOCALS)
             self.definitions.append(write(name))
             self._defined[key] = name
         return self._defined[key]

@@ -14,8 +14,8 @@ _KEYWORDS = """
     HullShader InputPatch LineStream NULL OutputPatch PixelShader PointStream RasterizerState
     RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView ResourceDescriptorHeap
     SamplerComparisonState SamplerDescriptorHeap SamplerState StructuredBuffer SubpassInput
-    SubpassInputMS Technique TextureBuffer TriangleStream UAV_MEMORY VertexShader alignas alignof
-    asm asm_fragment auto break case catch cbuffer centroid char class column_major compile
+    SubpassInputMS Technique TextureBuffer This TriangleStream UAV_MEMORY VertexShader alignas
+    alignof asm asm_fragment auto break case catch cbuffer centroid char class column_major compile
     compile_fragment const const_cast constexpr continue decltype default delete discard do
     dynamic_cast else enum explicit export ext_type extern false for friend fxgroup globallycoherent
     goto groupshared if in inline inout int8_t4_packed interface line lineadj linear long matrix
@@ -36,8 +36,21 @@ _INTRINSICS = """
     reflect refract reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt std
     step tan tanh transpose trunc vk
 """
-KEYWORDS = frozenset(_KEYWORDS.split())
-INTRINSICS = frozenset(_INTRINSICS.split())
+_PREDECLARED = """
+    BARRIER_SEMANTIC_FLAG BuiltInTriangleIntersectionAttributes GlobalRootSignature
+    LocalRootSignature MEMORY_TYPE_FLAG NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY
+    ProceduralPrimitiveHitGroup RAY_FLAG RaytracingPipelineConfig RaytracingPipelineConfig1
+    RaytracingShaderConfig SpirvOpaqueType SpirvType StateObjectConfig SubobjectToExportsAssociation
+    TriangleHitGroup WaveMatrixAccumulator WaveMatrixLeft WaveMatrixLeftColAcc WaveMatrixRight
+    WaveMatrixRightRowAcc
+"""
+_MODIFIERS = """
+    center defer dyn each expand indices internal no_diff override payload primitives vertices
+"""
+_RESERVED = frozenset(_KEYWORDS.split())
+_GLOBALS = frozenset((_INTRINSICS + _PREDECLARED).split())
+# A variable may have one of these names. In a type's place, DXC or Slang reads it as a keyword.
+MODIFIERS = frozenset(_MODIFIERS.split())
 
 _FAMILIES = re.compile(
     r"(?:bool|int|uint|dword|half|float|double|min1[026](?:float|u?int)|(?:float|u?int)\d+_t)"
@@ -48,7 +61,8 @@ _FAMILIES = re.compile(
     r"|Interlocked(?:Add|And|CompareExchange|CompareStore|Exchange|Max|Min|Or|Xor)"
     r"|_(?:Align(?:as|of)|Atomic|Complex|Decimal(?:32|64|128)|Generic|Imaginary|Nonnull|Noreturn"
     r"|Null(?:able|_unspecified)|Pragma|Static_assert|Thread_local)"
-    r"|(?:RAY_FLAG|COMMITTED|CANDIDATE|HIT_KIND|SAMPLER_FEEDBACK)_[A-Z_]*[A-Z]"
+    r"|(?:RAY_FLAG|RAYTRACING_PIPELINE_FLAG|COMMITTED|CANDIDATE|HIT_KIND|SAMPLER_FEEDBACK)"
+    r"_[A-Z_]*[A-Z]"
     r"|(?:RW)?(?:Thread|Group|Dispatch|Empty)?Node(?:In|Out)put(?:Records?|Array)?"
 )
 _LINE_SPLICE = re.compile(r"(?:\\|\?\?/| )+$")
@@ -58,7 +72,7 @@ _ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
 @lru_cache(maxsize=4096)
 def is_keyword(name: str) -> bool:
     """Whether no declaration may have this name, not even a struct's member."""
-    return name in KEYWORDS or _FAMILIES.fullmatch(name) is not None
+    return name in _RESERVED or _FAMILIES.fullmatch(name) is not None
 
 
 def _safe(wanted: str, is_member: bool) -> str:
@@ -67,13 +81,13 @@ def _safe(wanted: str, is_member: bool) -> str:
         name = f"_{name}"
     elif name.startswith("__"):  # The compilers' own keywords and macros begin so.
         name = f"x{name}"
-    if is_keyword(name) or (name in INTRINSICS and not is_member):
+    if is_keyword(name) or (name in _GLOBALS and not is_member):
         name += "_"
     return name
 
 
 class Names(UniqueNames):
-    """Among a struct's `members`, the names of intrinsics are free."""
+    """Among a struct's `members`, the names of intrinsics and predeclared types are free."""
 
     def __init__(self, *, members: bool = False) -> None:
         super().__init__(lambda wanted: _safe(wanted, members))
