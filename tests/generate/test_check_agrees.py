@@ -217,3 +217,31 @@ def test_crowded_cbuffers(tmp_path, target):
         block = hlsl(crowded_cbuffer(seed)).block()
         (tmp_path / FILES[target]).write_text(generate(block, target))
         assert not complaints([block], tmp_path / FILES[target]), crowded_cbuffer(seed)
+
+
+def test_bit_fields_of_a_struct_that_is_in_pieces():
+    shader = hlsl(
+        "struct T { uint a : 3; uint b : 4; }; cbuffer B { float first; T tag; };",
+        flags="-spirv -fvk-use-scalar-layout",
+    )
+    block, text = shader.block(), generate(shader, "hlsl")
+    made = hlsl(text).block()
+    assert check(block, made).ok
+    assert check(made, block).ok
+    assert not check(block, hlsl(text.replace("tag_a : 3", "tag_a : 2")).block()).ok
+
+
+RENAMED = {
+    "hlsl": "float loose; cbuffer Buffer : register(b1) { float2 uv; }; cbuffer C { int n; };",
+    "wgsl": """@group(0) @binding(0) var<uniform> tint: vec4f;
+        @group(1) @binding(0) var<uniform> view: mat4x4f;""",
+}
+
+
+@pytest.mark.parametrize("target", ["glsl", "hlsl", "wgsl"])
+@pytest.mark.parametrize("language", RENAMED)
+def test_a_block_that_was_renamed_is_found_by_its_letters_or_binding(tmp_path, language, target):
+    (source := tmp_path / f"source.{language}").write_text(RENAMED[language])
+    (made := tmp_path / f"made.{target}").write_text(generate(load(source), target))
+    for name in load(source).blocks:
+        assert check(f"{source}:{name}", made).ok

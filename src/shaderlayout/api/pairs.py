@@ -10,7 +10,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from shaderlayout.analysis.check.result import CheckResult, Side
-from shaderlayout.analysis.check.subjects import block_side, shader_side
+from shaderlayout.analysis.check.subjects import block_side, counterpart, shader_side
 from shaderlayout.api.configuration import Pair
 from shaderlayout.api.pair_options import first_options, second_options
 from shaderlayout.cores import usable_cores
@@ -25,7 +25,6 @@ from shaderlayout.readers.reading import read_file
 from shaderlayout.readers.targets import split_target
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import describe
-from shaderlayout.shader.raw import no_layout, raw_buffers
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.files import Headers
 from shaderlayout.types.layouts import Layout, StructLayout
@@ -99,6 +98,9 @@ class _Batch:
             message = f"{indefinite(type(target).__name__)} is not a shader, a block or `FILE:NAME`"
             raise UsageError("invalid-argument", message, help="the shader comes first")
         path, name = split_target(os.fspath(target))
+        return shader_side(self._loaded(path, options), name, options.rules)
+
+    def _loaded(self, path: str, options: Options) -> Shader:
         kind = host_kind(path)  # A header can be shared between C++ and a shading language.
         if kind and (kind != "c" or not (options.language or options.flags or _is_shared(path))):
             message = "this is not a shader"
@@ -114,7 +116,7 @@ class _Batch:
                     error.diagnostic = replace(error.diagnostic, notes=notes)
                 raise
             known.append((options, shader))
-        return shader_side(shader, name, options.rules)
+        return shader
 
     def host(self, pair: Pair, shader: Side) -> Side:
         if found := _host_file(pair):
@@ -129,22 +131,18 @@ class _Batch:
         return _host_side(host, host.declaration.type_name, None)
 
     def _namesake(self, path: str, pair: Pair, shader: Side) -> Side:
-        """What a second shader has under the first side's name, or else its only block."""
+        """What a second shader has under the first side's name, in its place, or alone."""
         for name in _type_names(pair, shader):
             try:
                 return self._second_shader(f"{path}:{name}", pair)
             except NotFoundError as error:
                 if error.code == "no-declared-layout":
                     raise
-        if (
-            (block := shader.block)
-            and block.kind == "storage"
-            and (read := self._shaders.get(path))
-        ):
-            for raw in raw_buffers(read[-1][1].resources):  # It may have had to change its name.
-                if (raw.set or 0, raw.binding) == (block.set or 0, block.binding):
-                    raise no_layout(raw)
-        return self._second_shader(path, pair)
+        key = None
+        with contextlib.suppress(Error):  # It is raised again below.
+            if shader.block:
+                key = counterpart(shader.block, self._loaded(path, second_options(pair)))
+        return self._second_shader(f"{path}:{key}" if key else path, pair)
 
     def _second_shader(self, target: object, pair: Pair) -> Side:
         """`--rules` is for the first shader, and for the second only if that has no layout."""

@@ -198,9 +198,16 @@ def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
         return _in_whole_units_throughout(wanted), held
     if has_bit_fields(wanted) and not has_bit_fields(held):
         return in_whole_units(wanted, alone_too=True), held
-    if has_bit_fields(held) and not has_bit_fields(wanted):
+    if has_bit_fields(held) and not has_bit_fields(wanted) and not _spells_out_bits(held, wanted):
         return wanted, in_whole_units(held, alone_too=False)
     return wanted, held
+
+
+def _spells_out_bits(held: Record, wanted: Record) -> bool:
+    """Whether its own bit-fields lie where `wanted` has a struct of them."""
+    starts = [part.offset for part in held.parts if part.node.member.bits]
+    structs = (part for part in wanted.parts if _holds_bit_fields(part.shape))
+    return any(part.offset <= start < part.end for part in structs for start in starts)
 
 
 def _in_whole_units_throughout(record: Record) -> Record:

@@ -14,6 +14,7 @@ from shaderlayout.rules.rule_sets import WGSL, Rules
 from shaderlayout.shader.block import Block, Derivation
 from shaderlayout.shader.outline import Node, outline, struct_nodes
 from shaderlayout.shader.raw import holds_words, no_layout, raw_buffers
+from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Shader
 from shaderlayout.types.declared import peel_arrays
 from shaderlayout.types.layouts import StructLayout
@@ -87,6 +88,31 @@ def shader_side(shader: Shader, name: str | None, rules: Rules | None = None) ->
     hint = choices_hint(name, {**dict.fromkeys(shader.blocks), **structs})
     message, notes = f"there is no block or struct `{name}`", shader.blocks.naming_notes()
     raise NotFoundError("unknown-block", message, Span(shader.path), notes=notes, help=hint)
+
+
+def counterpart(block: Block, shader: Shader) -> str | None:
+    """The name of the one buffer that stands for `block` under another name, if there is one.
+
+    It differs only in case and signs, as `globals` from `$Globals`, or else has the same binding.
+    """
+    buffers: dict[str, Block | Resource] = {**shader.blocks}
+    buffers |= {each.name: each for each in raw_buffers(shader.resources)}
+    letters = _letters(block.name)
+    alike = [key for key, each in buffers.items() if letters and _letters(each.name) == letters]
+    bound = [key for key, each in buffers.items() if _is_bound_as(each, block)]
+    return next((keys[0] for keys in (alike, bound) if len(keys) == 1), None)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).lower()
+
+
+def _is_bound_as(other: Block | Resource, block: Block) -> bool:
+    """In Direct3D, `b0`, `t0` and `u0` are three places."""
+    kind = other.kind if isinstance(other, Block) else "storage"
+    if block.binding is None or (block.register and other.register not in (None, block.register)):
+        return False
+    return (kind, other.set or 0, other.binding) == (block.kind, block.set or 0, block.binding)
 
 
 def _struct_side(node: Node, name: str, block: Block, shader: Shader) -> Side:
