@@ -68,6 +68,16 @@ def test_an_input_is_never_overwritten(project):
     assert (project / HEADER).read_text() == before
 
 
+def test_a_folder_may_hold_its_own_output(project):
+    words = (".", "--to", "wgsl", "-o", "out.wgsl", "--depfile", "out.d")
+    assert generate(*words).status == 0
+    written = [(project / name).read_text() for name in ("out.wgsl", "out.d")]
+    assert generate(*words).status == generate(*words, "--check").status == 0
+    assert [(project / name).read_text() for name in ("out.wgsl", "out.d")] == written
+    (project / "out.wgsl").write_text("struct Mine { f: f32 }")
+    assert "output-is-input" in generate(*words).err
+
+
 def test_check(project):
     words = ("lit.frag", "--to", "python", "-o", "out.py")
     assert generate(*words, "--check").status == 1

@@ -20,9 +20,9 @@ from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import UsageError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.shader.shader import Shader
-from shaderlayout.writers.files import holds
+from shaderlayout.writers.files import begins_with, holds
 from shaderlayout.writers.generate.depfile import depfile
-from shaderlayout.writers.generate.inputs import Input, Settings
+from shaderlayout.writers.generate.inputs import HEADING_START, Input, Settings
 from shaderlayout.writers.generate.targets import TARGETS, check_settings, write
 
 EXAMPLES = """\
@@ -123,7 +123,7 @@ def _read_all(arguments: argparse.Namespace) -> list[_Read] | None:
     targets = [
         (path, name)
         for named, name in map(split_target, arguments.files)
-        for path in ([named] if name else expand_folders([named]))
+        for path in ([named] if name else _shaders_in(named, arguments.output))
     ]
     paths = list(dict.fromkeys(path for path, _ in targets))
     results = dict(
@@ -140,6 +140,15 @@ def _read_all(arguments: argparse.Namespace) -> list[_Read] | None:
         read[path]._replace(input=read[path].input.only(name)) if name else read[path]
         for path, name in targets
     ]
+
+
+def _shaders_in(named: str, output: str | None) -> list[str]:
+    """A folder may hold what the last run wrote, which is no input."""
+    paths = list(expand_folders([named]))
+    if not (output and os.path.isfile(output) and os.path.isdir(named)):
+        return paths
+    others = [path for path in paths if os.path.realpath(path) != os.path.realpath(output)]
+    return others if others and begins_with(output, f"// {HEADING_START}".encode()) else paths
 
 
 def _read(shader: Shader) -> _Read:

@@ -18,6 +18,13 @@ def holds(path: str, data: bytes) -> bool:
         return file.read() == data
 
 
+def begins_with(path: str, data: bytes) -> bool:
+    """A file that cannot be read does not."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return file.read(len(data)) == data
+    return False
+
+
 def write_whole(path: str, data: bytes) -> None:
     """A file that would not change keeps its time, so that builds do not run again."""
     try:
