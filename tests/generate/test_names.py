@@ -132,6 +132,12 @@ def test_a_name_that_can_stay_does():
     assert re.findall(r"float (\w+);", generate(block, "c")) == ["a_b_2", "a_b", "member2"]
 
 
+def test_c_keeps_two_underscores_inside_a_name(tmp_path):
+    shader = hlsl("cbuffer Per__View { float fog__near; float pad__; float __attribute__; };")
+    code = 'static_assert(offsetof(Per__View, fog__near) + offsetof(Per__View, pad__) == 4, "");'
+    compilers.compile_c(tmp_path, "gcc", "c", generate(shader, "c"), code, "-fsyntax-only")
+
+
 def struct_names(text):
     return re.findall(r"(?m)^(?:typedef )?struct (\w+)", text)
 

@@ -32,7 +32,7 @@ STDINT = (
     r"|(?:U?INT(?:_LEAST|_FAST)?(?:8|16|32|64|MAX|PTR)|SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC)"
     r"_(?:MAX|MIN|WIDTH)"
 )
-NAMING = Naming(KEYWORDS, BUILTINS, pattern=STDINT)
+NAMING = Naming(KEYWORDS, BUILTINS, pattern=STDINT, any_underscores=True)
 _HEADER = re.compile(r'<[\w./+ -]+>|"[\w./+ -]+"|([\w./+ -]+)')
 
 # The name of a leaf's type, and the array lengths that go after the member's name.

@@ -105,14 +105,14 @@ class Document:
         self._same = {each: firsts.setdefault(spelling(each), each) for each in self._first_use}
         self.records = list(firsts.values())
         self.member_names = {name for record in self.records for name in record.names}
-        self._name_records()
+        self._name_records(naming)
 
     def name(self, record: Record) -> str:
         return self._names[self._same[record]]
 
-    def _name_records(self) -> None:
+    def _name_records(self, naming: Naming) -> None:
         uses = {record: self._first_use[record] for record in self.records}
-        wanted = struct_names(uses, {buffer.record for buffer in self.buffers})
+        wanted = struct_names(uses, {buffer.record for buffer in self.buffers}, naming)
         structs = {each: wanted[same] for each, same in self._same.items() if same in wanted}
         wanted |= helper_names({each: uses[each] for each in uses if each not in wanted}, structs)
         for record, name in wanted.items():

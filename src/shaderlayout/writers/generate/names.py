@@ -9,6 +9,7 @@ from functools import lru_cache
 from shaderlayout.writers.code import UniqueNames
 
 _PLAIN = re.compile(r"_?[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*_?|_[0-9]+")
+_ANY_UNDERSCORES = re.compile(r"_?[A-Za-z][A-Za-z0-9_]*")
 _ODD = re.compile(r"[^A-Za-z0-9]+")
 _WORD_START = re.compile(
     r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
@@ -21,6 +22,7 @@ class Naming:
 
     A name that begins with one of `prefixes` is reserved however it ends. `qualifiers` can name
     anything but a type. With `no_namesakes`, a struct may not have the name of one of its members.
+    With `any_underscores`, a name may hold `__`, except at its start.
     """
 
     def __init__(
@@ -32,7 +34,9 @@ class Naming:
         prefixes: tuple[str, ...] = (),
         qualifiers: str = "",
         no_namesakes: bool = False,
+        any_underscores: bool = False,
     ) -> None:
+        self._kept = _ANY_UNDERSCORES if any_underscores else _PLAIN
         self.qualifiers = frozenset(qualifiers.split())
         self.no_namesakes = no_namesakes
         self._keywords = frozenset(keywords.split())
@@ -41,9 +45,13 @@ class Naming:
         self._prefixes = prefixes
         self._members: dict[str, str] = {}
 
+    def spelled(self, wanted: str) -> str:
+        """An identifier, though perhaps a reserved one."""
+        return wanted if self._kept.fullmatch(wanted) else identifier(wanted)
+
     def member(self, wanted: str) -> str:
         if (name := self._members.get(wanted)) is None:
-            name = identifier(wanted)
+            name = self.spelled(wanted)
             if name.startswith(self._prefixes):
                 name = f"_{name}"
             if name in self._keywords or (self._pattern and self._pattern.fullmatch(name)):

@@ -7,12 +7,14 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from shaderlayout.types.declared import Pointer, Type
 from shaderlayout.types.spelling import spell
 from shaderlayout.writers.generate.inputs import Use
-from shaderlayout.writers.generate.names import identifier, pascal
+from shaderlayout.writers.generate.names import Naming, identifier, pascal
 from shaderlayout.writers.generate.shapes import Leaf, Record, Run, Shape, records_in
 from shaderlayout.writers.variants import layout_traits, told_apart
 
 
-def struct_names(uses: Mapping[Record, Use], blocks: Container[Record]) -> dict[Record, str]:
+def struct_names(
+    uses: Mapping[Record, Use], blocks: Container[Record], naming: Naming
+) -> dict[Record, str]:
     """The names that the structs want, in the order in which they may have them.
 
     `uses` has the first use of each. A block keeps its name even if a struct in another has it.
@@ -20,7 +22,7 @@ def struct_names(uses: Mapping[Record, Use], blocks: Container[Record]) -> dict[
     namesakes: dict[str, list[Record]] = {}
     for record in uses:
         if record.role == "struct":
-            namesakes.setdefault(identifier(record.name or "Unnamed"), []).append(record)
+            namesakes.setdefault(naming.spelled(record.name or "Unnamed"), []).append(record)
     wanted: dict[Record, str] = {}
     for name, records in namesakes.items():
         if len(records) == 1:
