@@ -221,13 +221,16 @@ def test_crowded_cbuffers(tmp_path, target):
 
 def test_bit_fields_of_a_struct_that_is_in_pieces():
     shader = hlsl(
-        "struct T { uint a : 3; uint b : 4; }; cbuffer B { float first; T tag; };",
+        "struct T { uint a : 3; uint b : 4; }; cbuffer B { float first; T tag; uint last; };",
         flags="-spirv -fvk-use-scalar-layout",
     )
     block, text = shader.block(), generate(shader, "hlsl")
     made = hlsl(text).block()
     assert check(block, made).ok
     assert check(made, block).ok
+    halves = text.replace("uint last;", "uint low : 30; uint high : 2;")
+    assert halves != text
+    assert check(block, hlsl(halves).block()).ok
     assert not check(block, hlsl(text.replace("tag_a : 3", "tag_a : 2")).block()).ok
 
 

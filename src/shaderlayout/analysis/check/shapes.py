@@ -6,6 +6,7 @@ side by side. Nothing is ever unrolled: a long array costs what a short one does
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -198,16 +199,10 @@ def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
         return _in_whole_units_throughout(wanted), held
     if has_bit_fields(wanted) and not has_bit_fields(held):
         return in_whole_units(wanted, alone_too=True), held
-    if has_bit_fields(held) and not has_bit_fields(wanted) and not _spells_out_bits(held, wanted):
-        return wanted, in_whole_units(held, alone_too=False)
+    if has_bit_fields(held) and not has_bit_fields(wanted):
+        structs = [part for part in wanted.parts if _holds_bit_fields(part.shape)]
+        return wanted, in_whole_units(held, alone_too=False, spelled_out=structs)
     return wanted, held
-
-
-def _spells_out_bits(held: Record, wanted: Record) -> bool:
-    """Whether its own bit-fields lie where `wanted` has a struct of them."""
-    starts = [part.offset for part in held.parts if part.node.member.bits]
-    structs = (part for part in wanted.parts if _holds_bit_fields(part.shape))
-    return any(part.offset <= start < part.end for part in structs for start in starts)
 
 
 def _in_whole_units_throughout(record: Record) -> Record:
@@ -220,16 +215,18 @@ def _in_whole_units_throughout(record: Record) -> Record:
     return in_whole_units(replace(record, parts=parts), alone_too=True)
 
 
-def in_whole_units(record: Record, alone_too: bool) -> Record:
+def in_whole_units(record: Record, alone_too: bool, spelled_out: Sequence[Part] = ()) -> Record:
     """The bit-fields of one unit as one nameless integer, for a side that has no bit-fields.
 
     One narrow field alone leaves the rest of its unit undefined, so it counts only if `alone_too`.
+    Those that lie in one of the other side's structs that are `spelled_out` stay as they are.
     """
     parts: list[Part] = []
     for is_bits, run in groupby(record.parts, lambda p: p.node.member.bits and (p.node.start,)):
         members = list(run)
         first, unit = members[0], members[0].node.member
-        if not is_bits or not unit.bits:
+        is_inner = any(each.offset <= first.offset < each.end for each in spelled_out)
+        if not is_bits or not unit.bits or is_inner:
             parts += members
         elif len(members) > 1 or alone_too or unit.bits.width == 8 * unit.layout.size:
             size = max(each.node.member.layout.size for each in members)
