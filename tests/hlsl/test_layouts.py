@@ -233,3 +233,26 @@ def test_the_manual_s_tables():
 
 def is_strided(member):
     return member.layout.size > 16 or hasattr(member.layout, "element")
+
+
+ROWS, COLUMNS = (f"\n#pragma pack_matrix({major}_major)\n" for major in ("row", "column"))
+
+
+@pytest.mark.parametrize(
+    "text, flags, stride",
+    [
+        (f"{ROWS} StructuredBuffer<float3x4> bones; {COLUMNS}", "", 48),
+        (f"{COLUMNS} RWStructuredBuffer<float3x4> bones;", "-Zpr", 64),
+        (f"{ROWS} StructuredBuffer<column_major float3x4> bones;", "", 64),
+        (f"typedef float3x4 Bone; {ROWS} StructuredBuffer<Bone> bones;", "", 48),
+        (f"typedef StructuredBuffer<float3x4> Bones; {ROWS} Bones bones;", "", 64),
+    ],
+)
+def test_the_pragma_reaches_a_structured_buffers_matrix(text, flags, stride):
+    assert hlsl(text, f"-spirv {flags}").block().layout.stride == stride
+
+
+def test_for_direct3d_the_pragma_misses_a_structured_buffers_matrix():
+    shader = hlsl(f"{ROWS} StructuredBuffer<float3x4> bones;")
+    assert shader.block().layout.element.major == "column"
+    assert [each.code for each in shader.diagnostics] == ["compiler-bug"]

@@ -19,6 +19,8 @@ from shaderlayout.readers.hlsl.model import (
     Reference,
     Unknown,
     Variable,
+    peel,
+    with_major,
 )
 from shaderlayout.readers.hlsl.preprocessing import MatrixPragmas
 from shaderlayout.readers.hlsl.scopes import Argument, Scope, Symbol, Template
@@ -149,17 +151,22 @@ class TypeParser(ExpressionParser):
             modifiers += self.parse_modifiers()
         if modifiers:
             type = self._modified(type, modifiers, start)
+        if obey_pragma and isinstance(type, Numeric) and isinstance(type.type, Matrix):
+            type = self._under_pragma(type, start, end)
+        return modifiers, type
+
+    def _under_pragma(self, type: HlslType, start: int, end: int) -> HlslType:
+        """A matrix written in these tokens, or an array of them, as `pack_matrix` orients it."""
+        element, _ = peel(type)
         if (
-            obey_pragma
-            and isinstance(type, Numeric)
-            and isinstance(type.type, Matrix)
-            and type.major is None
+            isinstance(element, Numeric)
+            and element.major is None
             and (major := self._pragmas.major_at(start))
             # DXC applies the pragma before it knows that a dependent type is a matrix.
             and self.template_names.isdisjoint(self.texts[start:end])
         ):
-            type = type._replace(major=major)
-        return modifiers, type
+            return with_major(type, major)
+        return type
 
     def _modified(self, type: HlslType, modifiers: tuple[str, ...], at: int) -> HlslType:
         if "unsigned" in modifiers and isinstance(type, Numeric):
@@ -304,6 +311,8 @@ class TypeParser(ExpressionParser):
         if keyword == "RayQuery":  # Its argument names built-in constants, and is of no use here.
             self._skip_arguments()
         arguments = self.parse_arguments() if self.peek() == "<" else []
+        if keyword.endswith("StructuredBuffer") and arguments and not isinstance(arguments[0], int):
+            arguments[0] = self._under_pragma(arguments[0], at, self.position)
         name = spelled_instance(keyword, arguments) if arguments else keyword
         if keyword != "vk::BufferPointer":
             return Object(name, keyword, tuple(arguments))
