@@ -75,9 +75,25 @@ def test_legacy_reservation_keeps_unused_registers_and_takes_a_tbuffer_for_a_cbu
     assert (found["used"], found["B"]) == ((0, 2), (0, 2))
 
 
-def test_a_register_for_one_profile():
-    text = "Texture2D t : register(vs, t1) : register(t2);"
-    assert [places(text, f"-T {p}_6_0")["t"] for p in ("vs", "ps")] == [(0, 1), (0, 2)]
+@pytest.mark.parametrize(
+    "registers, direct3d, vulkan",
+    [
+        ("register(ps, t2) : register(vs, t1)", 1, 2),
+        ("register(vs, t1) : register(ps, t2)", 2, 1),
+        ("register(vs, t1)", 1, 1),
+    ],
+)
+def test_a_registers_profile_is_ignored(registers, direct3d, vulkan):
+    text = f"Texture2D t : {registers};" + main("t[uint2(0, 0)]")
+    assert places(text, "-T ps_6_0")["t"] == (0, direct3d)
+    assert places(text, "-T ps_6_0 -spirv")["t"] == (0, vulkan)
+    assert warnings(text, "-T ps_6_0") == ["ignored-annotation"]
+
+
+def test_for_direct3d_a_resource_in_a_cbuffer_loses_its_register():
+    text = "cbuffer B { float b; Buffer<float> t : register(t4, space1); }" + main("b + t[0]")
+    assert (places(text)["t"], warnings(text)) == ((0, 0), ["compiler-bug"])
+    assert places(text, "-spirv")["t"] == (1, 4)
 
 
 def test_a_register_of_the_wrong_letter():

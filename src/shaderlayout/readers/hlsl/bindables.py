@@ -72,13 +72,8 @@ class Bindable:
 
 
 def registers_of(variable: Variable, target: Target) -> list[Register]:
-    """Those for this profile first, then those for any."""
-    own = [
-        register
-        for register in variable.registers
-        if register.profile and register.profile.lower().partition("_")[0] == target.profile
-    ]
-    return own + [register for register in variable.registers if register.profile is None]
+    """The one that counts comes first: for Vulkan the first written, for Direct3D the last."""
+    return list(variable.registers if target.spirv else reversed(variable.registers))
 
 
 class Bindables:

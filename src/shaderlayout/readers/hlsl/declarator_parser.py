@@ -88,10 +88,14 @@ class DeclaratorParser(ConstantParser):
         self.advance()
         self.expect("(")
         at = self.position
-        profile = letter = number = space = None
+        letter = number = space = None
         if self.peek(1) == "," and not _REGISTER.fullmatch(self.peek()):
             profile = self.expect_name("a register")
             self.advance()
+            if profile.lower().partition("_")[0] != self.target.profile:
+                message = f"DXC ignores the profile `{profile}`, and may use this in any stage"
+                hint = "write one `register`, and choose it with `#if`"
+                self.lowering.report.warn("ignored-annotation", message, at, help=hint)
         if not _SPACE.fullmatch(self.peek()):
             found = _REGISTER.fullmatch(self.peek())
             if found is None:
@@ -108,7 +112,7 @@ class DeclaratorParser(ConstantParser):
             self.advance()
             space = int(found[1])
         self.expect(")")
-        return Register(at, letter, number, space, profile)
+        return Register(at, letter, number, space)
 
     def _parse_packoffset(self) -> PackOffset:
         """packoffset: 'packoffset' '(' row ('.' component)? ')'"""

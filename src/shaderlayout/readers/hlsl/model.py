@@ -116,13 +116,12 @@ Attributes = dict[str, Attribute]
 
 
 class Register(NamedTuple):
-    """`register(profile, t3, space1)`. In `register(space1)` there is no letter and no number."""
+    """`register(t3, space1)`. In `register(space1)` there is no letter and no number."""
 
     at: int
     letter: str | None
     number: int | None
     space: int | None
-    profile: str | None
 
 
 class PackOffset(NamedTuple):

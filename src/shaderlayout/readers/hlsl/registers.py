@@ -93,10 +93,10 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
     for each in bindables:
         registers = registers_of(each.variable, target)
         own = next((r for r in registers if r.letter in (each.letter, None)), None)
-        if own and own.space and each.is_in_buffer:
-            message = f"DXC 1.8 puts `{each.name}` in space 0, because it is declared in a buffer"
+        if own and each.is_in_buffer:
+            message = f"DXC 1.8 ignores the register of `{each.name}`, which is inside a buffer"
             report.warn("compiler-bug", message, own.at, help="declare it outside the buffer")
-        if own is None:
+        elif own is None:
             if registers and not each.is_part:
                 letter = indefinite(each.letter)
                 message = f"`{each.name}` needs {letter} register, so DXC refuses this one"
