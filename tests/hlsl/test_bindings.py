@@ -155,3 +155,24 @@ def test_each_entry_point_has_what_its_code_reaches():
     """).entry_points
     assert (vertex.used_blocks, vertex.used_resources) == ({0}, set())
     assert (pixel.used_blocks, pixel.used_resources) == ({1}, {0})
+
+
+@pytest.mark.parametrize(
+    "declarations, call",
+    [
+        ("template<class T> struct W { T get() { return a; } };", "((W<float>)0).get()"),
+        ("template<class T> struct W { static T get() { return a; } };", "W<float>::get()"),
+        (
+            "template<class T> struct W { T x; T operator[](int i) { return a; } };",
+            "((W<float>)0)[0]",
+        ),
+        ("template<class T> T f() { return 0; } template<> int f<int>() { return a; }", "f<int>()"),
+        ("template<class T> T f(T x = (T)a) { return x; }", "f<float>()"),
+        ("float f(float x = a); float f(float x) { return x; }", "f()"),
+    ],
+)
+def test_a_buffer_is_used_through_templates_and_default_arguments(declarations, call):
+    buffers = "cbuffer U { float u; } cbuffer A { float a; } cbuffer B { float b; }"
+    unused = "template<class T> struct V { T get_u() { return u; } };"
+    found = places(buffers + declarations + unused + main(f"{call} + b"))
+    assert found == {"U": (None, None), "A": (0, 0), "B": (0, 1)}

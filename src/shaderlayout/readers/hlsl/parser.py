@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from shaderlayout.diagnostics.errors import InputError
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
@@ -72,7 +70,10 @@ class Parser(RecordParser):
         elif text == "using":
             self._parse_using()
         elif text == "template":
-            if not self.parse_type_template(self.parse_template_head()):
+            parameters, start = self.parse_template_head(), self.position
+            if self.parse_type_template(parameters):
+                self._note_functions(start)  # Its first use may be in a body, which is not parsed.
+            else:
                 self._skip_function_template()
         elif text in ("static_assert", "_Static_assert"):
             self.skip_until(";")
@@ -214,7 +215,10 @@ class Parser(RecordParser):
         parameters = self.skip_brackets()
         self.parse_modifiers()
         self.parse_annotations(result)
-        if not self.accept(";"):
+        if self.accept(";"):
+            if "=" in self.texts[parameters.start : parameters.stop]:  # A default argument.
+                self.code.setdefault(result.name, []).append(parameters)
+        else:
             if self.peek() != "{":
                 raise self.expected("a function's body or `;`")
             body = self.skip_brackets()
@@ -224,13 +228,38 @@ class Parser(RecordParser):
 
     def _skip_function_template(self) -> None:
         """Or an operator, or a variable template: anything that ends in a body or a `;`."""
-        head = self.skip_until("{", ";")
+        start = self.skip_until("{", ";").start
         if not self.accept(";"):
-            body = self.skip_brackets()
-            words = self.texts[head.start : head.stop]
-            called = {word for word, after in pairwise(words) if after == "("}
-            for name in {"operator"} if "operator" in words else called:
-                self.code.setdefault(name, []).append(body)
+            self.skip_brackets()
+        self._note_functions(start)
+
+    def _note_functions(self, start: int) -> None:
+        """Add to `code` the functions and methods in the tokens just passed over."""
+        end, self.position = self.position, start
+        names: set[str] = set()
+        while self.position < end:
+            text = self.peek()
+            if text == "(":
+                names.add(self._name_before_arguments(start))
+                self.skip_brackets()
+            elif text == ";" or (text == "{" and names):
+                self.skip_brackets() if text == "{" else self.advance()
+                for name in {"operator"} if "operator" in names else names:
+                    self.code.setdefault(name, []).append(range(start, self.position))
+                start, names = self.position, set()
+            elif self.advance() == "operator":
+                names.add("operator")
+        self.position = end
+
+    def _name_before_arguments(self, start: int) -> str:
+        """At the `(` of `f(` or of `f<float>(`."""
+        at, depth = self.position - 1, 0
+        while at > start and (depth or self.texts[at] in (">", ">>")):
+            depth += {">": 1, ">>": 2, "<": -1}.get(self.texts[at], 0)
+            at -= 1
+            if self.texts[at] == ")":
+                break
+        return self.texts[at]
 
     def _skip_static_member(self) -> None:
         """The definition, outside its struct, of a static member."""
