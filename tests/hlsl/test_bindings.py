@@ -176,3 +176,21 @@ def test_a_buffer_is_used_through_templates_and_default_arguments(declarations, 
     unused = "template<class T> struct V { T get_u() { return u; } };"
     found = places(buffers + declarations + unused + main(f"{call} + b"))
     assert found == {"U": (None, None), "A": (0, 0), "B": (0, 1)}
+
+
+@pytest.mark.parametrize(
+    "work, counters",
+    [
+        ("x.IncrementCounter()", {"a.counter": (0, 3)}),
+        ("x.IncrementCounter() + b.IncrementCounter()", dict.fromkeys(("a.counter", "b.counter"))),
+        ("x[0] + b.IncrementCounter()", {"b.counter": None}),  # DXC skips 3, and gives it 4.
+        ("x[0]", {}),
+    ],
+)
+def test_a_counter_follows_its_buffer_into_a_function(work, counters):
+    text = "RWStructuredBuffer<uint> a, b, c;"
+    text += f"uint f(RWStructuredBuffer<uint> x) {{ return {work}; }}"
+    found = places(text + main("f(a) + c[0]"), "-spirv")
+    assert {name: place for name, place in found.items() if "." in name} == {
+        name: place or (0, None) for name, place in counters.items()
+    }

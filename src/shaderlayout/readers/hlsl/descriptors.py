@@ -12,6 +12,7 @@ from shaderlayout.readers.hlsl.model import Object, Record, Register
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.registers import Numbers
 from shaderlayout.readers.hlsl.target import default_space, flag_number
+from shaderlayout.readers.hlsl.usage import named_whole
 from shaderlayout.readers.options import Options
 from shaderlayout.syntax.tokens import name_before_member
 
@@ -48,7 +49,8 @@ class Descriptors:
         """Returns them with the counters of structured buffers added."""
         groups = [list(group) for _, group in groupby(bindables, lambda each: each.variable)]
         groups = [group for group in groups if not group[0].role]
-        counters = {each: _counter_of(each) for each in self._counted(bindables)}
+        counted, passed_on = self._counted(bindables)
+        counters = {each: _counter_of(each) for each in counted}
         for group in groups:
             if stated := self._stated(group[0]):
                 # DXC does not keep other resources off the binding that a flag gives `$Globals`.
@@ -62,27 +64,30 @@ class Descriptors:
                 self._assign(group, self._set_of(first), self._automatic_shift(first))
             if first.keyword in _ALWAYS_COUNTED and first in counters:
                 self._assign([counters[first]], self._set_of(first), 0)
-        # The others are made where the code first needs them, so only a lone one is certain.
+        # The others are made where the code first counts or passes on a buffer, even if they are
+        # dropped later, so only a lone one is certain.
         late = [buffer for buffer, counter in counters.items() if counter.binding is None]
         for buffer in late:
             counters[buffer].set = self._set_of(buffer)
-            if len(late) == 1:
+            if len({*late, *passed_on}) == 1:
                 self._assign([counters[buffer]], self._set_of(buffer), 0)
         return [*bindables, *counters.values()]
 
-    def _counted(self, bindables: Sequence[Bindable]) -> list[Bindable]:
+    def _counted(self, bindables: Sequence[Bindable]) -> tuple[list[Bindable], set[Bindable]]:
+        """The buffers that may have a counter, and those that the code gives another name."""
         texts, named = self._parser.texts, set()
-        if any(each.keyword == "RWStructuredBuffer" for each in bindables):
+        if writable := [each for each in bindables if each.keyword == "RWStructuredBuffer"]:
             for method in filter(texts.__contains__, _COUNTER_METHODS):
                 named |= {
                     name_before_member(texts, at) for at, text in enumerate(texts) if text == method
                 }
-        return [
-            each
-            for each in bindables
-            if each.keyword in _ALWAYS_COUNTED
-            or (each.keyword == "RWStructuredBuffer" and each.variable.name in named)
-        ]
+        whole = named_whole([each.variable for each in writable], texts) if named else set()
+        passed_on = {each for each in writable if each.variable.name in whole}
+        counted = {each for each in writable if each.variable.name in named}
+        if named - {each.variable.name for each in counted - passed_on}:
+            counted |= passed_on  # A parameter or a local is counted, and may be any of them.
+        found = [each for each in bindables if each.keyword in _ALWAYS_COUNTED or each in counted]
+        return found, passed_on
 
     def _is_emitted(self, bindable: Bindable) -> bool:
         if isinstance(bindable.type, Record):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shaderlayout.readers.hlsl.model import Function
+from shaderlayout.readers.hlsl.model import Function, Variable
 from shaderlayout.readers.hlsl.parser import Parser
 
 
@@ -37,6 +37,16 @@ def members_named(parameter: str, body: list[str]) -> set[str] | None:
             return None
         found.update(body[at + 1 : at + 2])
     return found
+
+
+def named_whole(variables: Sequence[Variable], texts: Sequence[str]) -> set[str]:
+    """The names of those that stand anywhere without a subscript or a member, as arguments do."""
+    declared = {each.name: each.at for each in variables}
+    return {
+        text
+        for at, text in enumerate(texts)
+        if at > declared.get(text, at) and texts[at - 1] != "." and texts[at + 1] not in (".", "[")
+    }
 
 
 def _uses(texts: Sequence[str], name: str, most: int) -> list[int]:
