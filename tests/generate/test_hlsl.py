@@ -10,7 +10,7 @@ from generate.hlsl_code import SCALARS, VARIANTS, WIDE, copying, kernel
 from shaderlayout import generate
 from shaderlayout.types import F32, U16, Field, Matrix, Struct, StructLayout, Vector
 from shaderlayout.types.layouts import array_levels
-from support.dxc import buffer_offsets, compile_hlsl, dxil_listing
+from support.dxc import bound_registers, buffer_offsets, compile_hlsl, dxil_listing
 from support.reading import hlsl, wgsl
 from support.slang import direct3d_types
 
@@ -190,3 +190,53 @@ def test_sixteen_bit_vectors_and_thin_matrices_keep_their_places(tmp_path, order
     listing = dxil_listing(tmp_path, kernel(text, "result[0] = m2.m0;"), *WIDE, order)
     found = [at for name, at in buffer_offsets(listing)["C"] if not re.match("_pad|sizeof", name)]
     assert found == leaf_offsets(block.layout)
+
+
+CROWDED = """#version 460
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 0) uniform Lights { float x; } lights[4];
+layout(binding = 1) uniform Frame { float time; };
+layout(binding = 2) buffer Floats { float f; } floats[];
+layout(binding = 2) buffer Ints { int n; } ints[];
+layout(binding = 3) buffer Result { float sum; };
+"""
+USE_ALL = "store_Result_sum(Lights[1].x + time + load_Floats_f(1) + load_Ints_n(2));"
+
+
+def test_arrays_of_blocks_and_views_of_one_buffer_overlap_in_no_register(tmp_path):
+    frame = "#version 460\nlayout(binding = 1) uniform Frame { float time; };"
+    shaders = [shaderlayout.parse(each, language="glsl") for each in (frame, CROWDED)]
+    with pytest.warns(shaderlayout.ShaderWarning, match="binding-changed") as doubts:
+        text = kernel(generate(shaders, "hlsl"), USE_ALL)
+    assert len(doubts) == 2
+    assert bound_registers(dxil_listing(tmp_path, text, *WIDE)) == {
+        "Frame": ("b", 1, 0),
+        "Lights": ("b", 2, 0),
+        "Result": ("u", 3, 0),
+        "Floats": ("u", 4, 0),
+    }
+    binary = compile_hlsl(tmp_path, "a.hlsl", text, *WIDE, "-spirv")
+    assert sorted(each.binding for each in shaderlayout.load(binary).blocks.values()) == [
+        0,
+        1,
+        2,
+        3,
+    ]
+
+
+def test_blocks_of_two_inputs_may_have_one_register():
+    array = "#version 460\nlayout(binding = 0) buffer Many { float x; } many[4];"
+    others = [glsl("float y;", "std430"), glsl("int z;", "std430")]
+    text = generate([shaderlayout.parse(array, language="glsl"), *others], "hlsl")
+    assert re.findall(r"register\((\w+)\)", text) == ["u0"] * 3
+
+
+def test_a_cbuffer_that_becomes_bytes_takes_no_register_from_another():
+    shader = hlsl(
+        """struct P { half a; float b; }; cbuffer C : register(b0) { P p[3]; };
+        StructuredBuffer<float> s : register(t0);""",
+        flags="-spirv -fvk-use-scalar-layout -enable-16bit-types",
+    )
+    with pytest.warns(shaderlayout.ShaderWarning):
+        text = generate(shader, "hlsl")
+    assert re.findall(r"Buffer (\w+) : register\((\w+)\)", text) == [("C", "t1"), ("s", "t0")]

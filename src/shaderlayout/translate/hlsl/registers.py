@@ -7,28 +7,15 @@ first claim, and whatever is left without a register takes the lowest that is fr
 
 from __future__ import annotations
 
-from math import inf, prod
-from typing import NamedTuple
+from math import inf
 
-from shaderlayout.diagnostics.diagnostic import warning
 from shaderlayout.translate.tree.program import Bound, Program, unsupported
 from shaderlayout.translate.tree.symbols import Variable
 from shaderlayout.translate.tree.textures import texture_of
 from shaderlayout.types.declared import peel_arrays
+from shaderlayout.writers.hlsl.registers import Register, TakenRegisters, moved, register_count
 
 _TEXTURE_LETTERS = {"sampler": "ts", "texture": "t", "image": "u"}
-
-
-class Register(NamedTuple):
-    """`length` counts registers, and is infinite where the program chooses it."""
-
-    letter: str
-    number: int
-    space: int
-    length: float
-
-    def __str__(self) -> str:
-        return f"{self.letter}{self.number}" + (f", space{self.space}" if self.space else "")
 
 
 class Registers:
@@ -36,7 +23,7 @@ class Registers:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._taken: dict[tuple[str, int], list[Register]] = {}
+        self._taken = TakenRegisters()
         self.of: dict[Variable, list[Register]] = {bound.variable: [] for bound in program.bound}
         self.aliases: dict[Variable, Variable] = {}
         self._find_aliases()
@@ -68,25 +55,18 @@ class Registers:
             self.aliases[variable] = other
 
     def _take(self, bound: Bound, wanted: Register) -> bool:
-        taken = self._taken.setdefault((wanted.letter, wanted.space), [])
-        end = wanted.number + wanted.length
-        if any(one.number < end and wanted.number < one.number + one.length for one in taken):
-            return False
-        taken.append(wanted)
-        self.of[bound.variable].append(wanted)
-        return True
+        if is_free := self._taken.is_free(wanted):
+            self._taken.add(wanted)
+            self.of[bound.variable].append(wanted)
+        return is_free
 
     def _take_lowest(self, bound: Bound, wanted: Register) -> None:
-        taken = self._taken.get((wanted.letter, wanted.space), [])
         span = self._program.span(bound.variable.at)
-        for number in sorted({0, *(one.number + one.length for one in taken)} - {inf}):
-            if self._take(bound, given := wanted._replace(number=int(number))):
-                break
-        else:
+        if (given := self._taken.lowest_free(wanted)) is None:
             raise unsupported("a second array with no length in one set", span)
+        self._take(bound, given)
         if bound.binding is not None:
-            message = f"`{bound.variable.name}` is at `{given}`, since `{wanted}` is not free"
-            self._program.warnings.append(warning("binding-changed", message, span))
+            self._program.warnings.append(moved(bound.variable.name, wanted, given, span))
 
 
 def _priority(bound: Bound) -> tuple[bool, bool]:
@@ -94,7 +74,7 @@ def _priority(bound: Bound) -> tuple[bool, bool]:
 
 
 def _count(bound: Bound) -> float:
-    return prod(inf if one is None else one for one in peel_arrays(bound.variable.type)[1])
+    return register_count(peel_arrays(bound.variable.type)[1])
 
 
 def _letters(bound: Bound) -> str:

@@ -31,6 +31,7 @@ from shaderlayout.writers.generate.dialect import Dialect
 from shaderlayout.writers.generate.document import Buffer, Planners
 from shaderlayout.writers.generate.fields import described
 from shaderlayout.writers.generate.hlsl_pieces import Joiner, Pieces, Whole
+from shaderlayout.writers.generate.hlsl_registers import Seat, assign_registers
 from shaderlayout.writers.generate.inputs import (
     Input,
     Output,
@@ -47,6 +48,7 @@ from shaderlayout.writers.hlsl.accessors import Accessors, ByteBuffer
 from shaderlayout.writers.hlsl.module import Module, braced
 from shaderlayout.writers.hlsl.padding import Padding
 from shaderlayout.writers.hlsl.paths import Path
+from shaderlayout.writers.hlsl.registers import moved
 from shaderlayout.writers.hlsl.types import Types
 from shaderlayout.writers.hlsl.variants import Origin, plain_names, suffixes
 from shaderlayout.writers.hlsl.words import word_struct
@@ -63,6 +65,7 @@ _BYTES = Dialect(
     matrices=_SCALARS,
     strided=True,
 )
+_RAW_TYPES = {"t": "ByteAddressBuffer", "u": "RWByteAddressBuffer"}
 _LONGEST_VALUE = 65536  # The elements of an array that is loaded whole; FXC allows no more.
 _PARAMETERS = ("element", *(f"i{depth}" for depth in range(8)))  # They would hide a global.
 _LOCALS = ("i", "result")  # As these would, in the functions that join pieces.
@@ -85,11 +88,18 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     trials = {index: Padding(Types(Module(), index)) for index in indices}
     plans = [_plan(each, trials[matrix_index(each.block)]) for each in buffers]
     writers = _writers(module, plans)
+    seats = assign_registers(inputs, [use.block for use in uses], [plan.letter for plan in plans])
     sections: list[str] = []
-    for plan, name in zip(plans, names, strict=True):
-        buffer = plan.buffer
+    doubts = [plan.doubt for plan in plans if plan.doubt]
+    for plan, name, seat in zip(plans, names, seats, strict=True):
+        buffer, writer = plan.buffer, writers[matrix_index(plan.buffer.block)]
+        if seat.given != seat.wanted:
+            doubts.append(moved(name, seat.wanted, seat.given, buffer.block.span))
         try:
-            sections += writers[matrix_index(buffer.block)].block(plan, name)
+            if seat.view_of is None:
+                sections += writer.block(plan, name, seat)
+            else:
+                sections += writer.view(plan, name, names[seat.view_of])
         except LayoutError as error:
             message, help = error.diagnostic.message, error.diagnostic.help or _BYTES.way_out
             raise no_spelling(buffer.block, [], f"has no spelling: {message}", help) from None
@@ -100,7 +110,7 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     if any(scalar.size == 2 for scalar in _scalars_in(buffers)):
         notes.append("// Compile with -enable-16bit-types.")
     text = "\n\n".join(["\n".join(notes), *module.definitions, *sections])
-    return Output(f"{text}\n", [plan.doubt for plan in plans if plan.doubt])
+    return Output(f"{text}\n", doubts)
 
 
 class _Plan(NamedTuple):
@@ -110,6 +120,13 @@ class _Plan(NamedTuple):
     holder: Literal["cbuffer", "words", "bytes"]
     pieces: Pieces | None = None
     doubt: Diagnostic | None = None
+
+    @property
+    def letter(self) -> str:
+        block = self.buffer.block
+        if self.holder == "bytes":
+            return "u" if block.kind == "storage" and block.access != "read" else "t"
+        return "t" if block.register == "t" and self.pieces and not self.is_struct else "b"
 
     @property
     def is_struct(self) -> bool:
@@ -174,14 +191,6 @@ def _scalars_in(buffers: Sequence[Buffer]) -> set[Scalar]:
     return {components(leaf.type)[0] for leaf in leaves}
 
 
-def _register(block: Block, letter: str) -> str:
-    space = f"space{block.set}" if block.set else ""
-    parts = [
-        part for part in (block.binding is not None and f"{letter}{block.binding}", space) if part
-    ]
-    return f" : register({', '.join(parts)})" if parts else ""
-
-
 def _members(block: Block) -> list[tuple[str, Member]]:
     layout = block.layout
     if not isinstance(layout, StructLayout):
@@ -196,20 +205,27 @@ class _Writer:
         self._padding = padding
         self._accessors = accessors
 
-    def block(self, plan: _Plan, name: str) -> list[str]:
+    def block(self, plan: _Plan, name: str, seat: Seat) -> list[str]:
         block = plan.buffer.block
         if block.kind == "buffer_reference":
             path = Path(name, ("RWByteAddressBuffer bytes", "uint address"), ("address",))
             return ["\n".join(self._functions(block, ByteBuffer("bytes"), path, can_store=True))]
         if plan.holder == "words":
-            return self._words(block, name)
+            return self._words(seat, name)
         if plan.pieces is None:
-            return self._bytes(block, name, block.kind == "storage" and block.access != "read")
+            type = _RAW_TYPES[plan.letter]
+            return [_variable(type, name, seat), self._over(block, name, name, type)]
         if plan.is_struct:
-            return self._constant_buffer(block, name, plan.pieces, plan.declared)
-        return self._cbuffer(block, name, plan.pieces)
+            return self._constant_buffer(seat, name, plan.pieces, plan.declared)
+        return self._cbuffer(seat, name, plan.pieces)
 
-    def _cbuffer(self, block: Block, name: str, pieces: Pieces) -> list[str]:
+    def view(self, plan: _Plan, name: str, variable: str) -> list[str]:
+        """DXC refuses two buffers in one register, so the second is only functions."""
+        functions = self._over(plan.buffer.block, name, variable, _RAW_TYPES[plan.letter])
+        return [f"// {name} is another view of {variable}.\n{functions}"]
+
+    def _cbuffer(self, seat: Seat, name: str, pieces: Pieces) -> list[str]:
+        block = seat.block
         members, names = pieces.declared, self._module.names
         for member in members:  # Types take their names first.
             self._padding.form(member.layout)
@@ -217,16 +233,16 @@ class _Writer:
         if not isinstance(block.layout, StructLayout) or any(key in names for key in wanted):
             wanted = [f"{block.instance or name}_{key}" for key in wanted]
         own = names.claim_all(wanted, _LOCALS if pieces.are_split else ())
-        keyword, letter = ("tbuffer", "t") if block.register == "t" else ("cbuffer", "b")
+        keyword = "tbuffer" if seat.given.letter == "t" else "cbuffer"
         lines = self._padding.cbuffer_members(list(zip(own, members, strict=True)))
-        text = braced(f"{keyword} {name}{_register(block, letter)}", lines, ";")
+        text = braced(f"{keyword} {name}{seat.annotation}", lines, ";")
         return self._with_loads(text, block, pieces, Path(f"load_{name}"), own.__getitem__)
 
     def _constant_buffer(
-        self, block: Block, name: str, pieces: Pieces, struct: StructLayout
+        self, seat: Seat, name: str, pieces: Pieces, struct: StructLayout
     ) -> list[str]:
-        type = self._padding.form(struct).element
-        text = f"ConstantBuffer<{type}> {name}{_count(block)}{_register(block, 'b')};"
+        block = seat.block
+        text = _variable(f"ConstantBuffer<{self._padding.form(struct).element}>", name, seat)
         path, value = Path(f"load_{name}"), name
         if block.dimensions:
             path, value = path._replace(parameters=("uint element",)), f"{name}[element]"
@@ -264,24 +280,19 @@ class _Writer:
             name = self._module.names.claim(path.name)
             yield f"{path.heading(self._types.name(layout.bare), name)} {{ return {plain}; }}"
 
-    def _words(self, block: Block, name: str) -> list[str]:
-        type = word_struct(self._module, f"{name}Words", block.size)
+    def _words(self, seat: Seat, name: str) -> list[str]:
+        type = word_struct(self._module, f"{name}Words", seat.block.size)
         note = (
             "// A cbuffer cannot declare this layout, so it holds words, and functions read them."
         )
-        declaration = f"ConstantBuffer<{type}> {name}{_count(block)}{_register(block, 'b')};"
-        return [f"{note}\n{declaration}", self._over(block, name, type, can_store=False)]
+        declaration = _variable(f"ConstantBuffer<{type}>", name, seat)
+        return [f"{note}\n{declaration}", self._over(seat.block, name, name, type)]
 
-    def _bytes(self, block: Block, name: str, can_store: bool) -> list[str]:
-        type = "RWByteAddressBuffer" if can_store else "ByteAddressBuffer"
-        declaration = f"{type} {name}{_count(block)}{_register(block, 'u' if can_store else 't')};"
-        return [declaration, self._over(block, name, type, can_store)]
-
-    def _over(self, block: Block, name: str, type: str, can_store: bool) -> str:
-        buffer, path = ByteBuffer(name, type), Path(name)
+    def _over(self, block: Block, name: str, variable: str, type: str) -> str:
+        buffer, path = ByteBuffer(variable, type), Path(name)
         if block.dimensions:
-            buffer, path = ByteBuffer(f"{name}[element]", type), Path(name, ("uint element",))
-        return "\n".join(self._functions(block, buffer, path, can_store))
+            buffer, path = ByteBuffer(f"{variable}[element]", type), Path(name, ("uint element",))
+        return "\n".join(self._functions(block, buffer, path, can_store=type == _RAW_TYPES["u"]))
 
     def _functions(
         self, block: Block, buffer: ByteBuffer, root: Path, can_store: bool
@@ -326,9 +337,14 @@ class _Writer:
         return f"void {name}({', '.join(parameters)}) {{ {call}; }}"
 
 
-def _count(block: Block) -> str:
-    """An array of blocks has one dimension in HLSL."""
-    return subscripts((block.count,)) if block.dimensions else ""
+def _variable(type: str, name: str, seat: Seat) -> str:
+    """An array of blocks has one dimension in HLSL. In SPIR-V it has no need to move."""
+    block = seat.block
+    if not block.dimensions:
+        return f"{type} {name}{seat.annotation};"
+    binding = f"#ifdef __spirv__\n[[vk::binding({block.binding}, {block.set or 0})]]\n#endif\n"
+    declaration = f"{type} {name}{subscripts((block.count,))}{seat.annotation};"
+    return binding * (seat.given != seat.wanted) + declaration
 
 
 def _is_value(layout: Layout) -> bool:

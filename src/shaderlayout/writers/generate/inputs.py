@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -74,14 +74,19 @@ def stems(inputs: Sequence[Input]) -> list[str]:
     return [s if counts[s] == 1 else identifier(n) for s, n in zip(short, names, strict=True)]
 
 
+def use_key(block: Block) -> Hashable:
+    """Equal for the blocks that two inputs declare alike."""
+    place = block.set, block.binding, block.register, block.dimensions
+    return block.name, block.kind, block.layout, block.size, place
+
+
 def distinct_uses(inputs: Sequence[Input]) -> list[Use]:
     """A block that several inputs declare alike, as they do from a shared header, comes once."""
     found: dict[object, Use] = {}
     for each, stem in zip(inputs, stems(inputs), strict=True):
         repeats: Counter[object] = Counter()
         for block in each.blocks:
-            place = block.set, block.binding, block.register, block.dimensions
-            key = block.name, block.kind, block.layout, block.size, place
+            key = use_key(block)
             repeats[key] += 1
             name = block.name or block.instance or _stripped_name(block)
             first = found.setdefault((key, repeats[key]), Use(block, name, stem))
