@@ -86,6 +86,16 @@ def test_a_uniform_that_wgsl_forbids_becomes_storage():
 
 
 @pytest.mark.parametrize("target", ["glsl", "wgsl"])
+def test_a_shared_block_holds_its_binding_in_every_input(target):
+    frame = "cbuffer Frame : register(b0) { float time; };"
+    texts = {"a.hlsl": frame, "b.hlsl": f"{frame} StructuredBuffer<float> w : register(t0);"}
+    text, codes = warned([shaderlayout.parse(t, path=path) for path, t in texts.items()], target)
+    assert codes == ["binding-changed"]
+    blocks = shaderlayout.parse(text, language=target).blocks.values()
+    assert [each.binding for each in blocks] == [0, 1]
+
+
+@pytest.mark.parametrize("target", ["glsl", "wgsl"])
 def test_registers_of_two_letters_get_two_bindings(target):
     shader = hlsl("""cbuffer C : register(b0) { float a; };
         StructuredBuffer<float> t : register(t0); RWStructuredBuffer<float> u : register(u1);""")

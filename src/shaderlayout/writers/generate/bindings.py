@@ -7,23 +7,25 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
-from shaderlayout.writers.generate.inputs import Use
+from shaderlayout.writers.generate.inputs import Input, Use, bound_in_each
 
 
-def assign_bindings(uses: Sequence[Use]) -> tuple[list[tuple[int, int]], list[Diagnostic]]:
+def assign_bindings(
+    inputs: Sequence[Input], uses: Sequence[Use]
+) -> tuple[list[tuple[int, int]], list[Diagnostic]]:
     """A block keeps its binding. One with none, or whose register loses its letter, gets a new one.
 
     Two blocks that the input itself puts on one binding stay there: that is aliasing.
     """
-    letters: dict[tuple[str, int, int], str | None] = {}
-    kept: list[int | None] = []
-    for block, _, stem in uses:
-        binding = block.binding
-        if binding is not None:
-            first = letters.setdefault((stem, block.set or 0, binding), block.register)
-            binding = binding if first == block.register else None
-        kept.append(binding)
-    taken = {(set, binding) for _, set, binding in letters}
+    blocks = [use.block for use in uses]
+    kept = [block.binding for block in blocks]
+    for group in bound_in_each(inputs, blocks):
+        letters: dict[tuple[int, int | None], str | None] = {}
+        for at in sorted(at for at in group if kept[at] is not None):
+            block, letter = blocks[at], blocks[at].register
+            if letters.setdefault((block.set or 0, block.binding), letter) != letter:
+                kept[at] = None
+    taken = {(block.set or 0, block.binding) for block in blocks}
     numbers: dict[int, Iterator[int]] = defaultdict(count)
     places, warnings = [], []
     for (block, name, _), binding in zip(uses, kept, strict=True):

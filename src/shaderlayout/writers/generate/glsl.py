@@ -70,7 +70,7 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
         _plainest(planners.buffers(use, _preferred(use.block, packings), use.name)) for use in uses
     ]
     writer = _Writer([buffer for buffer in buffers if buffer.record.fields])
-    return writer.output(heading(inputs))
+    return writer.output(inputs)
 
 
 def _preferred(block: Block, packings: Sequence[Dialect]) -> list[Dialect]:
@@ -159,9 +159,9 @@ class _Writer:
             name = layout.name if is_own else f"{pascal(name)}Block"
         return name
 
-    def output(self, heading: str) -> Output:
+    def output(self, inputs: Sequence[Input]) -> Output:
         bound = [each for each in self._buffers if each.block.kind in ("uniform", "storage")]
-        places, warnings = assign_bindings([buffer.use for buffer in bound])
+        places, warnings = assign_bindings(inputs, [buffer.use for buffer in bound])
         place = iter(places)
         blocks = [
             self._block(
@@ -170,7 +170,7 @@ class _Writer:
             for buffer, name in zip(self._buffers, self._names, strict=True)
         ]
         sections = [
-            [f"// {heading}"],
+            [f"// {heading(inputs)}"],
             [f"#extension {name} : require" for name in sorted(set(self._extensions()))],
             [f"layout(buffer_reference) buffer {name};" for name in self._pointers.values()],
             *(self._struct(record) for record in self._document.records),

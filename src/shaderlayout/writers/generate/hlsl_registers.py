@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from shaderlayout.shader.block import Block
-from shaderlayout.writers.generate.inputs import Input, use_key
+from shaderlayout.writers.generate.inputs import Input, bound_in_each
 from shaderlayout.writers.hlsl.registers import Register, TakenRegisters, register_count
 
 
@@ -42,7 +41,7 @@ def assign_registers(
     views: dict[int, int] = {}
     kept: set[int] = set()
     displaced: set[int] = set()
-    for group in _bound_in_each(inputs, blocks):
+    for group in bound_in_each(inputs, blocks):
         taken = TakenRegisters()
         firsts: dict[Hashable, int] = {}
         for at in sorted(group, key=rank):
@@ -63,13 +62,3 @@ def assign_registers(
     for at in sorted(views):  # The block that it is a view of may be a view in another input.
         views[at] = views.get(views[at], views[at])
     return [Seat(block, wanted[at], given[at], views.get(at)) for at, block in enumerate(blocks)]
-
-
-def _bound_in_each(inputs: Sequence[Input], blocks: Sequence[Block]) -> Iterator[set[int]]:
-    """The positions of each input's blocks that have a binding, shared ones included."""
-    positions = defaultdict(list)
-    for at, block in enumerate(blocks):
-        if block.binding is not None:
-            positions[use_key(block)].append(at)
-    for each in inputs:
-        yield {at for block in each.blocks for at in positions[use_key(block)]}

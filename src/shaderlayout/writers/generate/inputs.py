@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -74,7 +74,7 @@ def stems(inputs: Sequence[Input]) -> list[str]:
     return [s if counts[s] == 1 else identifier(n) for s, n in zip(short, names, strict=True)]
 
 
-def use_key(block: Block) -> Hashable:
+def _use_key(block: Block) -> Hashable:
     """Equal for the blocks that two inputs declare alike."""
     place = block.set, block.binding, block.register, block.dimensions
     return block.name, block.kind, block.layout, block.size, place
@@ -86,7 +86,7 @@ def distinct_uses(inputs: Sequence[Input]) -> list[Use]:
     for each, stem in zip(inputs, stems(inputs), strict=True):
         repeats: Counter[object] = Counter()
         for block in each.blocks:
-            key = use_key(block)
+            key = _use_key(block)
             repeats[key] += 1
             name = block.name or block.instance or _stripped_name(block)
             first = found.setdefault((key, repeats[key]), Use(block, name, stem))
@@ -94,6 +94,16 @@ def distinct_uses(inputs: Sequence[Input]) -> list[Use]:
                 both = replace(first.block, access="read_write")
                 found[key, repeats[key]] = first._replace(block=both)
     return list(found.values())
+
+
+def bound_in_each(inputs: Sequence[Input], blocks: Sequence[Block]) -> Iterator[set[int]]:
+    """For each input, where in `blocks` its own and shared ones are, if they have a binding."""
+    positions = defaultdict(list)
+    for at, block in enumerate(blocks):
+        if block.binding is not None:
+            positions[_use_key(block)].append(at)
+    for each in inputs:
+        yield {at for block in each.blocks for at in positions[_use_key(block)]}
 
 
 def _stripped_name(block: Block) -> str:

@@ -70,7 +70,7 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
     document = Document(buffers, _STORAGE.naming, declared=lambda buffer: [_stored(buffer)])
     bound = [buffer for buffer in buffers if buffer.block.kind != "buffer_reference"]
     uses = [buffer.use for buffer in bound]
-    places, warnings = assign_bindings(uses)
+    places, warnings = assign_bindings(inputs, uses)
     variables = []
     names = block_names(uses, [use.block.instance or use.name for use in uses])
     for buffer, name, (group, binding) in zip(bound, names, places, strict=True):
