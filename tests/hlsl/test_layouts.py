@@ -256,3 +256,29 @@ def test_for_direct3d_the_pragma_misses_a_structured_buffers_matrix():
     shader = hlsl(f"{ROWS} StructuredBuffer<float3x4> bones;")
     assert shader.block().layout.element.major == "column"
     assert [each.code for each in shader.diagnostics] == ["compiler-bug"]
+
+
+@pytest.mark.parametrize(
+    "members, flags, places, stride",
+    [
+        ("uint a : 4; Flags b : 4;", "-spirv", [0], 8),
+        ("Flags a : 4; Flags b : 4;", "-spirv", [0], 4),
+        ("Kind a : 4; Mode b : 4;", "-spirv", [0], 8),
+        ("uint a : 20; Flags b : 10; Flags c : 10; Flags d : 20;", "-spirv", [0, 4], 12),
+        ("uint a : 4; uint32_t b : 4; float3 c;", "-spirv", [0, 4], 32),
+        ("uint a : 4; Flags b : 4;", "", [0], 4),
+        ("uint a : 4; min16uint b : 4;", "", [0, 4], 8),
+        ("min16uint a : 10; min16uint b : 6; min16uint c : 1;", "", [0, 4], 8),
+    ],
+)
+def test_bit_fields_of_types_that_only_seem_the_same(members, flags, places, stride):
+    types = "typedef uint Flags; enum Kind : uint { K }; enum Mode : uint { M };"
+    text = f"{types} struct S {{ {members} }}; StructuredBuffer<S> s;"
+    block = hlsl(text, flags).block()
+    assert (offsets(text, flags), block.layout.stride) == (places, stride)
+    assert warnings(text, flags) == ["compiler-bug"] * (flags == "-spirv" and stride > 4)
+    extra = {"c": (1, 1, 1)} if "float3" in members else {}
+    values = block.unpack(
+        block.pack([{each.name: 1 for each in block.members if each.bits} | extra] * 2)
+    )
+    assert all((values[member.name] == 1).all() for member in block.members)

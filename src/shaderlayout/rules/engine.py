@@ -260,7 +260,8 @@ def _place_bits(
     if offset is not None and not asks_for_place and next_bit + width <= 8 * (offset + unit.size):
         cause = Cause.SHARES_UNIT if next_bit > 8 * offset else Cause.FOLLOWS
         bits = (next_bit - 8 * offset, width)
-        return Placement(Member(field.name, unit, offset, bits=bits), free, cause)
+        return Placement(Member(field.name, unit, offset, size=field.size, bits=bits), free, cause)
     member, _, cause = _place(field, unit, free, rules, packed)
-    member = Member(field.name, unit, member.offset, align=member.align, bits=(0, width))
+    offset, align = member.offset, member.align
+    member = Member(field.name, unit, offset, size=field.size, align=align, bits=(0, width))
     return Placement(member, free, cause)

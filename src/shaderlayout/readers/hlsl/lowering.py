@@ -99,10 +99,10 @@ class Lowering:
     def struct(self, record: Record) -> Struct:
         if record not in self._structs:
             fields = []
-            after_break = self._after_zero_width(record)
+            breaks = self._unit_breaks(record)
             for member in self.members(record):
                 try:
-                    fields.append(self._field(member, member in after_break))
+                    fields.append(self._field(member, breaks.get(member)))
                 except Error as error:
                     raise error.at(self.report.span(member.at)) from None
             try:
@@ -111,14 +111,28 @@ class Lowering:
                 raise error.at(self.report.span(record.at)) from None
         return self._structs[record]
 
-    def _after_zero_width(self, record: Record) -> set[Variable]:
-        """The bit-fields that start a new unit. The SPIR-V back end takes no notice."""
-        if self.target.spirv or len(record.members) == len(self.members(record)):
-            return set()
-        pairs = pairwise(record.members)
-        return {member for before, member in pairs if before.bits == 0 and member.bits}
+    def _unit_breaks(self, record: Record) -> dict[Variable, str]:
+        """The bit-fields that start a new unit, and why. The SPIR-V back end takes no notice."""
+        breaks: dict[Variable, str] = {}
+        if self.target.spirv or not any(each.bits for each in record.members):
+            return breaks
+        taken = 0
+        for before, member in pairwise(record.members):
+            taken = (before.bits or 0) + (taken if before.bits and before not in breaks else 0)
+            if not member.bits or before.bits is None:
+                continue
+            is_narrow = self._is_narrow(member)
+            if before.bits == 0:
+                breaks[member] = "it follows a bit-field of width 0"
+            elif is_narrow != self._is_narrow(before) or (is_narrow and taken + member.bits > 16):
+                breaks[member] = "a minimum-precision unit takes 4 bytes, but holds 16 bits"
+        return breaks
 
-    def _field(self, member: Variable, starts_unit: bool) -> Field:
+    def _is_narrow(self, member: Variable) -> bool:
+        type = member.type
+        return isinstance(type, Numeric) and type.is_minimum and not self.target.native_16_bit
+
+    def _field(self, member: Variable, starts_unit: str | None) -> Field:
         type = self.declared(member.type)
         if isinstance(type, Array) and None in peel(member.type)[1]:
             hint = "give it a length; only a structured buffer can have any number of elements"
@@ -132,7 +146,7 @@ class Lowering:
             major=self.major(member.type),
             bits=member.bits,
             base=member.is_base,
-            note="it follows a bit-field of width 0" if starts_unit else None,
+            note=starts_unit,
         )
 
     def _offset(self, member: Variable) -> int | None:

@@ -131,7 +131,10 @@ class PackOffset(NamedTuple):
 
 @record(eq=False)
 class Variable:
-    """A global, a member or a parameter, with all that is written on it."""
+    """A global, a member or a parameter, with all that is written on it.
+
+    A bit-field's `spelling` is the words of its type, in which an alias differs from its meaning.
+    """
 
     name: str
     type: HlslType
@@ -142,6 +145,7 @@ class Variable:
     registers: tuple[Register, ...] = ()
     packoffset: PackOffset | None = None
     bits: int | None = None
+    spelling: tuple[str, ...] = ()
     is_base: bool = False
 
 

@@ -165,6 +165,7 @@ class Parser(RecordParser):
         """declarators: head (function | (declarator (',' declarator)*)? ';')"""
         start = self.position
         attributes, modifiers, type = self.parse_head(attributes)
+        end = self.position
         if self.texts[self.position] == ";":
             if record is not None and isinstance(type, Record) and not type.name:
                 self.add_member(record, Variable("", type, start, is_base=True))
@@ -185,6 +186,8 @@ class Parser(RecordParser):
                 else:
                     variable = Variable("", type, self.position, attributes, modifiers)
                     self._parse_variable(variable, record, buffer)
+                    if variable.bits:
+                        variable.spelling = tuple(self.texts[start:end])
                 if not self.accept(","):
                     break
                 self.count_declaration()

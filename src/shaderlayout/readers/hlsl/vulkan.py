@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
 from shaderlayout.readers.hlsl.model import HlslType, Numeric, Record, Variable, peel
-from shaderlayout.rules.engine import arrange
+from shaderlayout.rules.engine import arrange, place_members
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.types.declared import (
     BOOL,
@@ -55,7 +57,32 @@ class Vulkan(BackEnd):
         ]
         if any(member.bits for member in members):
             fields = _with_units_of_one_type(members, fields)
+            fields[-1] = self._with_room_for_spellings(record, members, fields)
         return Struct(record.name, fields)
+
+    def _with_room_for_spellings(
+        self, record: Record, members: list[Variable], fields: list[Field]
+    ) -> Field:
+        """The last field. DXC sizes a struct as if only bit-fields spelled alike shared a unit."""
+        apart = fields[:1] + [
+            changed(field, boundary=1) if member.spelling != before.spelling else field
+            for (before, member), field in zip(pairwise(members), fields[1:], strict=True)
+        ]
+        last, counted = (
+            place_members(Struct("", each), self._rules, "column")[-1].member
+            for each in (fields, apart)
+        )
+        if record.is_buffer or counted.offset <= last.offset:
+            return fields[-1]
+        note = "in a struct's size, DXC counts a new unit wherever a type is spelled otherwise"
+        self.report.warn(
+            "compiler-bug",
+            f"DXC 1.8 makes `{record.name}` larger than its members need",
+            record.at,
+            note=note,
+            help="declare neighbouring bit-fields with one type, spelled the same",
+        )
+        return changed(fields[-1], size=counted.offset + counted.size - last.offset, note=note)
 
     def _field(self, member: Variable, field: Field) -> Field:
         type = self.compiled(member.type)
