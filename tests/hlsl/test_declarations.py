@@ -250,3 +250,24 @@ def test_a_build_s_command_line(tmp_path, line):
 )
 def test_wrong_flags(flags, words):
     assert words in refusal("float a;", flags).message
+
+
+def test_a_templates_number_has_its_parameters_type():
+    text = "template<%s N> struct P { float4 a[N - 5 > 100 ? 1 : 2]; }; ConstantBuffer<P<3> > p;"
+    assert [hlsl(text % type).block().size for type in ("uint", "int")] == [16, 32]
+
+
+@pytest.mark.parametrize(
+    "special, other, flags, is_same",
+    [
+        ("half3", "float3", "", False),
+        ("min16float", "min10float", "", False),
+        ("uint8_t4_packed", "uint", "", False),
+        ("uint", "dword", "", True),
+        ("half", "float16_t", "-enable-16bit-types", True),
+    ],
+)
+def test_a_specialization_is_for_one_type(special, other, flags, is_same):
+    text = f"""template<class T> struct S {{ float4 a; }};
+        template<> struct S<{special}> {{ float4 a[2]; }}; ConstantBuffer<S<{other}> > s;"""
+    assert hlsl(text, flags).block().size == (32 if is_same else 16)

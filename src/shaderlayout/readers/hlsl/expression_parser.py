@@ -21,7 +21,7 @@ from shaderlayout.syntax.expressions import Call, Expression, Literal, Name, Typ
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.syntax.values import Value
-from shaderlayout.types.declared import I32, I64, Array, Scalar, Type, ends_in_runtime_array
+from shaderlayout.types.declared import Array, Scalar, Type, ends_in_runtime_array
 
 _AFTER_A_WHOLE_EXPRESSION = ("]", ",", ")", ";", "}")
 
@@ -65,8 +65,6 @@ class ConstantParser(TypeParser):
         return int(value.data)
 
     def _value_of(self, symbol: Symbol, at: int) -> Value:
-        if isinstance(symbol, int):
-            return Value(I32 if -(1 << 31) <= symbol < 1 << 31 else I64, symbol)
         if isinstance(symbol, Constant):
             return self.constant_value(symbol)
         if isinstance(symbol, Unknown):
@@ -158,7 +156,7 @@ class ConstantParser(TypeParser):
         if text in ("::", "vector", "matrix") or numeric_named(text, True):
             return True
         symbol = self.scope.find(text, self.position)
-        return symbol is not None and not isinstance(symbol, Constant | Variable | int)
+        return symbol is not None and not isinstance(symbol, Constant | Variable)
 
     def _parse_operand_of_sizeof(self) -> Type:
         """operand: type | name ('[' ... ']')*"""

@@ -6,14 +6,18 @@ enums, resources among data. Every `at` is the position of a token.
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.records import field, record
-from shaderlayout.types.declared import Major, Matrix, Scalar, Vector
+from shaderlayout.syntax.values import scalar_of
+from shaderlayout.types.declared import F16, Major, Matrix, Scalar, Vector
 
 if TYPE_CHECKING:
     from shaderlayout.readers.hlsl.scopes import Scope, Template
+
+_OWN_TYPE = re.compile(r"half|min\d+|packed")
 
 
 class Numeric(NamedTuple):
@@ -187,7 +191,10 @@ def with_major(type: HlslType, major: Major | None) -> HlslType:
 def canonical(argument: HlslType | int) -> object:
     """Equal for two spellings of one template argument."""
     if isinstance(argument, Numeric) and not argument.is_enum:
-        return argument.type, argument.is_minimum
+        # These are stored as other types are, but a template tells them apart.
+        own = _OWN_TYPE.search(argument.name)
+        is_alias = own and own[0] == "half" and scalar_of(argument.type) is F16
+        return argument.type, own[0] if own and not is_alias else None
     if isinstance(argument, ArrayOf):
         return canonical(argument.element), argument.length
     return argument

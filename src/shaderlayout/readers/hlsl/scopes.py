@@ -15,7 +15,7 @@ Argument = HlslType | int
 
 @record(eq=False)
 class Constant:
-    """A `static const` or an enumerator, which stays tokens until its value is needed.
+    """A `static const`, an enumerator or a template's number. It stays tokens until needed.
 
     `declarator` is the position of its name, and `initializer` that of its expression. An
     enumerator with none is one more than the one `before` it.
@@ -30,9 +30,10 @@ class Constant:
 
 
 class Parameter(NamedTuple):
-    """Of a template. `default` is the position of its default argument."""
+    """Of a template. `at` is the position of its first word, and `default` that of its default."""
 
     name: str
+    at: int
     is_type: bool
     default: int | None
 
@@ -105,5 +106,4 @@ class Scope:
             yield from self.parent.visible()
 
 
-Symbol = HlslType | Scope | Template | Constant | Variable | int
-"""An `int` is the value of a template's parameter."""
+Symbol = HlslType | Scope | Template | Constant | Variable

@@ -20,10 +20,12 @@ from shaderlayout.readers.hlsl.model import (
     canonical,
     with_major,
 )
-from shaderlayout.readers.hlsl.scopes import Argument, Parameter, Pattern, Scope, Template
+from shaderlayout.readers.hlsl.scopes import Argument, Constant, Parameter, Pattern, Scope, Template
 from shaderlayout.readers.hlsl.type_parser import spelled_instance
+from shaderlayout.syntax.arithmetic import convert
 from shaderlayout.syntax.lexer import is_name
-from shaderlayout.types.declared import Matrix, Vector
+from shaderlayout.syntax.values import Value
+from shaderlayout.types.declared import I64, Matrix, Scalar, Vector
 
 _DEDUCTIONS_TRIED = 1000
 
@@ -46,7 +48,7 @@ class TemplateParser(DeclaratorParser):
         end, self.position = self.position, start + 1
         parameters = []
         while self.position < end - 1:
-            first, name, default = self.peek(), "", None
+            at, first, name, default = self.position, self.peek(), "", None
             while self.position < end - 1 and self.peek() != ",":
                 if self.peek() == "<":
                     self.skip_angles()
@@ -56,7 +58,7 @@ class TemplateParser(DeclaratorParser):
                     default = default or self.position
                 elif default is None:
                     name = text
-            parameters.append(Parameter(name, first in ("typename", "class"), default))
+            parameters.append(Parameter(name, at, first in ("typename", "class"), default))
             self.accept(",")
         self.position = end
         return tuple(parameters)
@@ -149,7 +151,8 @@ class TemplateParser(DeclaratorParser):
     ) -> Iterator[None]:
         scope = Scope(template.scope)
         for parameter, value in zip(parameters, values, strict=False):
-            scope.declare(parameter.name, value)
+            symbol = self._number(parameter, value, scope) if isinstance(value, int) else value
+            scope.declare(parameter.name, symbol)
         outer = self.template_names
         self.template_names = frozenset(parameter.name for parameter in parameters)
         try:
@@ -157,6 +160,15 @@ class TemplateParser(DeclaratorParser):
                 yield
         finally:
             self.template_names = outer
+
+    def _number(self, parameter: Parameter, number: int, scope: Scope) -> Constant:
+        """It has its parameter's type, so arithmetic on a `uint` wraps."""
+        with self.detour(parameter.at, scope):
+            _, type = self.parse_specifiers()
+        scalar = type.type if isinstance(type, Numeric) and isinstance(type.type, Scalar) else I64
+        return Constant(
+            type, scope, parameter.at, None, value=Value(scalar, convert(number, scalar))
+        )
 
     def _chosen(
         self, template: Template, arguments: list[Argument], at: int
