@@ -271,3 +271,20 @@ def test_a_specialization_is_for_one_type(special, other, flags, is_same):
     text = f"""template<class T> struct S {{ float4 a; }};
         template<> struct S<{special}> {{ float4 a[2]; }}; ConstantBuffer<S<{other}> > s;"""
     assert hlsl(text, flags).block().size == (32 if is_same else 16)
+
+
+@pytest.mark.parametrize(
+    "condition, holds",
+    [
+        ("-1 > 0u", True),
+        ("~0u > 1", True),
+        ("~0u >> 63 == 1", True),
+        ("0xFFFFFFFFFFFFFFFF > 0", True),
+        ("(1 ? -1 : 0u) > 0", True),
+        ("-1 >> 1u > 0", False),
+        ("(1u > 0) - 2 > 0", False),
+        ("!1u - 1 > 0", False),
+    ],
+)
+def test_a_condition_can_be_unsigned(condition, holds):
+    assert bool(hlsl(f"#if {condition}\nfloat a;\n#endif").blocks) == holds

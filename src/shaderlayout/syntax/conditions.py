@@ -1,11 +1,17 @@
-"""The value of an `#if` expression, whose only type is the integer."""
+"""The value of an `#if` expression, whose only types are the integers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from shaderlayout.diagnostics.errors import Error
-from shaderlayout.syntax.arithmetic import apply_binary, apply_unary, convert, read_number
+from shaderlayout.syntax.arithmetic import (
+    COMPARISONS,
+    apply_binary,
+    apply_unary,
+    convert,
+    read_number,
+)
 from shaderlayout.syntax.expressions import (
     Binary,
     Conditional,
@@ -17,7 +23,11 @@ from shaderlayout.syntax.expressions import (
     unchained,
 )
 from shaderlayout.syntax.tokens import END, Tokens
-from shaderlayout.types.declared import Scalar
+from shaderlayout.types.declared import I64, U64, Scalar
+
+_Number = tuple[int, Scalar]
+_SHIFTS = ("<<", ">>")
+_TRUTHS = frozenset((*COMPARISONS, "&&", "||", "^^"))
 
 
 def condition_value(
@@ -25,7 +35,7 @@ def condition_value(
 ) -> int:
     """`tokens` have had their macros expanded. Unless `whole`, more may follow the expression."""
     parser = _Condition(tokens, is_defined, Scalar(f"i{bits}"))
-    value = parser.value(parser.parse_assignment())
+    value, _ = parser.value(parser.parse_assignment())
     if whole and parser.peek() != END:
         raise parser.expected("the end of the line")
     return value
@@ -48,40 +58,66 @@ class _Condition(ExpressionParser):
             self.expect(")")
         return Literal(str(int(self._is_defined(name))), at)
 
-    def value(self, node: Expression) -> int:
+    def value(self, node: Expression) -> _Number:
         try:
-            return int(convert(self._value(node), self._integer))
+            number, scalar = self._value(node)
+            return int(convert(number, scalar)), scalar
         except Error as error:
             raise error.at(self.span(node.at)) from None
 
-    def _value(self, node: Expression) -> float:
+    def _value(self, node: Expression) -> tuple[float, Scalar]:
         match node:
             case Literal("true" | "false" as text):
                 # A keyword to HLSL's C++ preprocessor, whose integers have 64 bits; else a name.
-                return text == "true" and self._integer.size == 8
+                return text == "true" and self._integer is I64, self._integer
             case Literal(text) if isinstance(number := read_number(text)[0], int):
-                return number
+                return number, self._scalar(node)
             case Name(name):
                 self._is_defined(name)
-                return 0
+                return 0, self._integer
             case Unary(operator, operand):
-                return apply_unary(operator, self.value(operand), self._integer)
+                number, scalar = self.value(operand)
+                result = apply_unary(operator, number, scalar)
+                return result, self._integer if operator == "!" else scalar
             case Binary():
                 return self._chain(node)
             case Conditional(condition, if_true, if_false):
-                return self.value(if_true if self.value(condition) else if_false)
+                number, _ = self.value(if_true if self.value(condition)[0] else if_false)
+                return number, self._scalar(node)
         raise self.error("syntax-directive", "a condition can hold only integers", node.at)
 
-    def _chain(self, node: Binary) -> int:
+    def _chain(self, node: Binary) -> _Number:
         first, steps = unchained(node)
-        left = self.value(first)
+        left, scalar = self.value(first)
         for operator, _, right, at in steps:
             if operator in ("&&", "||") and bool(left) == (operator == "||"):
-                left = int(bool(left))
+                left, scalar = int(bool(left)), self._integer
                 continue
             try:
-                result = apply_binary(operator, left, self.value(right), self._integer)
+                number, other = self.value(right)
+                if other is U64 and operator not in _SHIFTS:
+                    scalar = other
+                left, number = int(convert(left, scalar)), int(convert(number, scalar))
+                result = apply_binary(operator, left, number, scalar)
             except Error as error:
                 raise error.at(self.span(at)) from None
-            left = int(convert(result, self._integer))
-        return left
+            scalar = self._integer if operator in _TRUTHS else scalar
+            left = int(convert(result, scalar))
+        return left, scalar
+
+    def _scalar(self, node: Expression) -> Scalar:
+        """The type of what may have no value. Only C++'s preprocessor has an unsigned one."""
+        pending = [node] if self._integer is I64 else []
+        for part in pending:
+            match part:
+                case Literal(text) if text[0].isdigit():
+                    number, suffix = read_number(text)
+                    if "u" in suffix or number >= 1 << 63:
+                        return U64
+                case Unary(operator, operand) if operator != "!":
+                    pending.append(operand)
+                case Binary(operator, left, right) if operator not in _TRUTHS:
+                    pending += [left] if operator in _SHIFTS else [left, right]
+                case Conditional(_, if_true, if_false):
+                    pending += [if_true, if_false]
+        return self._integer
