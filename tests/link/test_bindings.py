@@ -154,6 +154,46 @@ def test_each_language_spells_the_same_image(glsl_type, hlsl_type, wgsl_type):
     assert None not in image_shape(glsl_type)
 
 
+def image_in_glsl(stage, format):
+    prefix = "u" if format.endswith("ui") else "i" if format.endswith("i") else ""
+    layout = f"layout(binding = 0{format and ', '}{format})"
+    return glsl(stage, f"{layout} writeonly uniform {prefix}image2D image;", "imageSize(image);")
+
+
+@pytest.mark.parametrize(("format", "fits"), [("rgba8", True), ("", True), ("rgba16f", False)])
+def test_storage_images_agree_in_format(format, fits):
+    pipeline = shaderlayout.link(image_in_glsl("vert", "rgba8"), image_in_glsl("frag", format))
+    assert [each.message for each in pipeline.diagnostics] == [
+        "set 0, binding 0 is rgba8 image2D `image` in the vertex stage, "
+        "but rgba16f image2D `image` in the fragment stage"
+    ] * (not fits)
+
+
+@pytest.mark.parametrize(
+    ("glsl_name", "hlsl_name", "wgsl_name", "another"),
+    [
+        ("rgba8", "rgba8", "rgba8unorm", "rgba8_snorm"),
+        ("rgba8_snorm", "rgba8snorm", "rgba8snorm", "rgba8"),
+        ("rg32f", "rg32f", "rg32float", "r32f"),
+        ("r11f_g11f_b10f", "r11g11b10f", "rg11b10ufloat", "rgb10_a2"),
+        ("rgb10_a2ui", "rgb10a2ui", "rgb10a2uint", "r32ui"),
+        ("r16i", "r16i", "r16sint", "r8i"),
+    ],
+)
+def test_each_language_spells_the_same_format(glsl_name, hlsl_name, wgsl_name, another):
+    texel = "uint" if "uint" in wgsl_name else "int" if "sint" in wgsl_name else "float"
+    in_hlsl = f"""[[vk::image_format("{hlsl_name}")]] RWTexture2D<{texel}4> image;
+        [numthreads(1, 1, 1)] void main() {{ image[uint2(0, 0)] = 0; }}"""
+    in_wgsl = f"""@group(0) @binding(0) var image: texture_storage_2d<{wgsl_name}, write>;
+        @compute @workgroup_size(1) fn main() {{ _ = image; }}"""
+    for other in (
+        shaderlayout.parse(in_hlsl, language="hlsl", flags="-spirv"),
+        shaderlayout.parse(in_wgsl, language="wgsl"),
+    ):
+        assert shaderlayout.link(image_in_glsl("comp", glsl_name), other).ok
+        assert not shaderlayout.link(image_in_glsl("comp", another), other).ok
+
+
 def test_only_the_stages_that_use_a_binding_count():
     idle = with_resource("vert", "samplerCube", main="")
     pipeline = shaderlayout.link(idle, with_resource("frag", "sampler2D"))

@@ -8,6 +8,7 @@ import pytest
 import shaderlayout
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.fitting import SPIRV_RULE_SETS, fitting
+from shaderlayout.shader.image_formats import IMAGE_FORMATS
 from shaderlayout.spirv.lowering import lower
 from shaderlayout.types import F16, F32, F64, I8, I32, U16, U32, U64, Array, Matrix, Vector
 from shaderlayout.types.declared import peel_arrays
@@ -171,3 +172,17 @@ def interface(shader):
     """Source cannot tell a use from a mere mention."""
     entry = shader.entry_point()
     return [replace(slot, used=slot.used is not False) for slot in entry.inputs + entry.outputs]
+
+
+def test_every_image_format(tmp_path):
+    text = """#version 460
+    #extension GL_EXT_shader_image_int64 : require
+    #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+    """
+    for binding, format in enumerate(IMAGE_FORMATS.values()):
+        prefix = "u" if format.endswith("ui") else "i" if format.endswith("i") else ""
+        type = f"{prefix}{'64' * ('64' in format)}image2D"
+        text += f"layout(binding = {binding}, {format}) uniform {type} image{binding};\n"
+    (path,) = compile_all(tmp_path, {"formats.comp": text + "void main() {}"})
+    for shader in (shaderlayout.load(path), shaderlayout.load(tmp_path / "formats.comp")):
+        assert [each.stated_format for each in shader.resources] == list(IMAGE_FORMATS.values())

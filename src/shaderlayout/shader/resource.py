@@ -25,6 +25,9 @@ ResourceKind = Literal[
 
 @record(frozen=True, eq=False, repr=False, kw_only=True)
 class Resource(Bound):
+    """`stated_format` is that of a storage image or texel buffer, for `link` to compare."""
+
     kind: ResourceKind
     type_name: str
+    stated_format: str | None = None
     span: Span | None = None

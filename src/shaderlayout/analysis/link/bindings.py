@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from shaderlayout.analysis.link.blocks import View, compare_views
-from shaderlayout.analysis.link.images import image_shape
+from shaderlayout.analysis.link.images import one_view_suits
 from shaderlayout.analysis.link.stage import LinkedStage
 from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
 from shaderlayout.shader.block import Block
@@ -70,6 +70,12 @@ class _Use(NamedTuple):
     def __str__(self) -> str:
         bound = self.bound
         what = bound.type_name if isinstance(bound, Resource) else f"{bound.kind} block"
+        if (
+            isinstance(bound, Resource)
+            and bound.stated_format
+            and self.stage.shader.language != "wgsl"
+        ):
+            what = f"{bound.stated_format} {what}"
         name = f" `{self.name}{subscripts(bound.dimensions)}`" if self.name else ""
         return f"{what}{name} in {self.stage}"
 
@@ -159,7 +165,7 @@ def _conflicts(uses: list[_Use], api: Api) -> Iterator[Diagnostic]:
 def _declaration(stage: LinkedStage, bound: Block | Resource) -> object:
     """Equal where stages declare the same, as hundreds of ray tracing stages may."""
     if isinstance(bound, Resource):
-        return bound.kind, bound.count, bound.type_name
+        return bound.kind, bound.count, bound.type_name, bound.stated_format
     language = stage.shader.language, stage.shader.compiled_from
     return bound.kind, bound.count, bound.known_layout or bound.declared, bound.major, language
 
@@ -187,7 +193,7 @@ def _compare(first: _Use, second: _Use, place: str, api: Api) -> list[Diagnostic
             found.append(replace(each, severity=severity) if each.severity == "error" else each)
     elif isinstance(ours, Resource) and isinstance(theirs, Resource):
         are_images = not {first.kind, second.kind} & {"sampler", "storage", "other"}
-        if are_images and not image_shape(ours.type_name).fits(image_shape(theirs.type_name)):
+        if are_images and not one_view_suits(ours, theirs):
             found.append(_differ(severity, "binding-mismatch", place, first, second))
     return found
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from shaderlayout.shader.resource import Resource
+
 _DIMENSION = re.compile(r"[123]d|cube")
 _SIGNED = re.compile(r"^i(?:64)?(?:sampler|texture|image|subpass)|<\s*(?:i32|int)|sint\b")
 _UNSIGNED = re.compile(r"^u(?:64)?(?:sampler|texture|image|subpass)|<\s*(?:u32|uint)|\duint\b")
@@ -22,6 +24,12 @@ class ImageShape(NamedTuple):
     def fits(self, other: ImageShape) -> bool:
         texels = (self.texel, other.texel)
         return self[:3] == other[:3] and (None in texels or self.texel == other.texel)
+
+
+def one_view_suits(first: Resource, second: Resource) -> bool:
+    """A view has one format, and a shader that states another gets undefined texels."""
+    formats = {first.stated_format, second.stated_format} - {None}
+    return len(formats) < 2 and image_shape(first.type_name).fits(image_shape(second.type_name))
 
 
 def image_shape(type_name: str) -> ImageShape:

@@ -9,6 +9,7 @@ from shaderlayout.readers.glsl.declarations import BlockDef, Variable
 from shaderlayout.readers.glsl.qualifiers import access_of
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.type_names import resource_kind
+from shaderlayout.shader.image_formats import image_format
 from shaderlayout.shader.resource import Resource
 from shaderlayout.types.declared import Opaque, Struct, Type, peel_arrays
 
@@ -55,6 +56,7 @@ def read_resources(resolver: Resolver) -> Iterator[Resource]:
         set, binding, dimensions = descriptor_place(resolver, variable)
         for path, opaque, inner in _opaque_parts(resolver, type, variable.name):
             kind = resource_kind(opaque.name) or "other"
+            formats = map(image_format, qualifiers.layout if kind in _WRITABLE else ())
             yield Resource(
                 name=path,
                 set=set,
@@ -63,6 +65,7 @@ def read_resources(resolver: Resolver) -> Iterator[Resource]:
                 access=access_of(qualifiers) if kind in _WRITABLE else "read",
                 kind=kind,
                 type_name=opaque.name,
+                stated_format=next(filter(None, formats), None),
                 span=resolver.unit.span(variable.at),
             )
 

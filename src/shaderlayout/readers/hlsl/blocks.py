@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.hlsl import offsets
@@ -12,6 +12,7 @@ from shaderlayout.readers.hlsl.direct3d import Direct3DRows, Direct3DStructured
 from shaderlayout.readers.hlsl.lowering import BackEnd, Lowering
 from shaderlayout.readers.hlsl.model import (
     ArrayOf,
+    Attribute,
     HlslType,
     Numeric,
     Object,
@@ -26,6 +27,7 @@ from shaderlayout.readers.hlsl.vulkan import Vulkan
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import D3D_CBUFFER, SCALAR_DXC, SCALAR_DXC_1_8, Rules
 from shaderlayout.shader.block import Block, BlockKind, Derivation
+from shaderlayout.shader.image_formats import image_format
 from shaderlayout.shader.resource import Resource
 from shaderlayout.types.declared import Type
 from shaderlayout.types.layouts import StructLayout
@@ -38,7 +40,8 @@ def has_layout(bindable: Bindable) -> bool:
 
 
 class BlockMaker:
-    def __init__(self, lowering: Lowering) -> None:
+    def __init__(self, lowering: Lowering, string: Callable[[Attribute], str]) -> None:
+        self._string = string
         self._lowering = lowering
         self._target = lowering.target
         self._report = lowering.report
@@ -51,6 +54,7 @@ class BlockMaker:
             name=bindable.name,
             kind=known.kind or "other" if known else "counter",
             type_name=bindable.type.name,
+            stated_format=self._stated_format(bindable),
             set=bindable.set,
             binding=bindable.binding,
             register=None if self._target.spirv else bindable.letter,
@@ -58,6 +62,12 @@ class BlockMaker:
             access=known.access if known else "read_write",
             span=self._report.span(bindable.variable.at),
         )
+
+    def _stated_format(self, bindable: Bindable) -> str | None:
+        attribute = bindable.variable.attributes.get("vk::image_format")
+        if not attribute or not self._target.spirv or bindable.letter != "u":
+            return None
+        return image_format(self._string(attribute))
 
     def block(self, bindable: Bindable) -> Block:
         try:

@@ -69,7 +69,7 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
         bind_to_registers(bound, names, target, options, lowering.report)
     buffers = [each for each in bound if has_layout(each)]
     others = [each for each in bound if not has_layout(each)]
-    maker = BlockMaker(lowering)
+    maker = BlockMaker(lowering, parser.string)
     blocks = [maker.block(each) for each in buffers]
     return Shader(
         path=path,

@@ -196,18 +196,19 @@ def read_resources(
         element, levels = types.peel(variable.type, variable.position)
         position = module.definitions[element]
         if element in described:
-            kind, type_name = described[element]
+            found = described[element]
         elif module.words[position] & 0xFFFF in OPAQUE_TYPES:
-            kind, type_name = described[element] = describe_opaque(module, position)
+            found = described[element] = describe_opaque(module, position)
         elif variable.storage == StorageClass.AtomicCounter:
-            kind, type_name = Description("counter", "atomic_uint")
+            found = Description("counter", "atomic_uint")
         else:
-            kind, type_name = "other", spell(types.declared(element, variable.position), "spirv")
-        is_writable = kind in ("storage_image", "storage_texel_buffer", "counter")
+            found = Description("other", spell(types.declared(element, variable.position), "spirv"))
+        is_writable = found.kind in ("storage_image", "storage_texel_buffer", "counter")
         resource = Resource(
             name=module.name(variable.id),
-            kind=kind,
-            type_name=type_name,
+            kind=found.kind,
+            type_name=found.type_name,
+            stated_format=found.format,
             set=decorations.get(Decoration.DescriptorSet),
             binding=decorations.get(Decoration.Binding),
             dimensions=tuple(map(types.length, levels)),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from shaderlayout.readers.spirv.scalars import scalar_type
+from shaderlayout.shader.image_formats import IMAGE_FORMATS
 from shaderlayout.shader.resource import ResourceKind
 from shaderlayout.spirv.grammar import Dim, Op
 from shaderlayout.spirv.module import Module, corrupt
@@ -14,6 +15,7 @@ from shaderlayout.types.spelling import GLSL_SCALARS
 class Description(NamedTuple):
     kind: ResourceKind
     type_name: str
+    format: str | None = None
 
 
 _PLAIN = {
@@ -39,7 +41,7 @@ def describe_opaque(module: Module, position: int) -> Description:
         opcode, operands = module.instruction(position)
         if opcode != Op.TypeImage:
             raise corrupt(position, "a sampled image's type is not an image")
-    _, texel, dimension, depth, arrayed, multisampled, sampled = operands[:7]
+    _, texel, dimension, depth, arrayed, multisampled, sampled, format = operands[:8]
     is_void = module.words[module.definition(texel, position)] & 0xFFFF == Op.TypeVoid
     prefix = "" if is_void else GLSL_SCALARS[scalar_type(module, texel, position).name][1]
     samples = "MS" if multisampled else ""
@@ -49,7 +51,8 @@ def describe_opaque(module: Module, position: int) -> Description:
     is_buffer = dimension == Dim.Buffer
     if sampled == _IS_STORAGE:
         name = f"{prefix}image{shape}"
-        return Description("storage_texel_buffer" if is_buffer else "storage_image", name)
+        kind: ResourceKind = "storage_texel_buffer" if is_buffer else "storage_image"
+        return Description(kind, name, IMAGE_FORMATS.get(format))
     if combined:
         name = f"{prefix}sampler{shape}{'Shadow' if depth == _IS_DEPTH else ''}"
         return Description("uniform_texel_buffer" if is_buffer else "combined_sampler", name)

@@ -11,6 +11,7 @@ from shaderlayout.rules.rule_sets import WGSL
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block, BlockKind, Derivation
 from shaderlayout.shader.declaration import Declaration
+from shaderlayout.shader.image_formats import image_format
 from shaderlayout.shader.resource import Resource, ResourceKind
 from shaderlayout.syntax.expressions import Name
 from shaderlayout.types.declared import Opaque, ends_in_runtime_array
@@ -55,6 +56,7 @@ def bind(variable: Variable, resolver: Resolver) -> Block | Resource | None:
             name=variable.name,
             kind=kind,
             type_name=resolved.name,
+            stated_format=image_format(resolved.name.partition("<")[2].partition(",")[0]),
             set=group,
             binding=binding,
             dimensions=resolved.dimensions,
