@@ -1,5 +1,8 @@
 """What works in one command or call is tried in the others."""
 
+import re
+import shlex
+
 import pytest
 
 import shaderlayout
@@ -81,3 +84,12 @@ def test_python_takes_a_name_after_a_file_where_the_command_does(folder):
         shaderlayout.load("a.comp:B")
     with pytest.raises(shaderlayout.Error, match="each as an argument"):
         shaderlayout.link(["a.comp"])
+
+
+@pytest.mark.parametrize("command", ["", "check", "lint"])
+def test_a_suggested_command_keeps_a_path_as_one_word(command, folder):
+    path = "my $(shaders); it's.comp"
+    (folder / path).write_text("buffer B { float a; vec3 b; }; void main() {}")
+    outcome = run(*command.split(), path)
+    suggested = re.search("`(shaderlayout .*?)`", outcome.out + outcome.err)
+    assert shlex.split(suggested[1])[2].removesuffix(":B") == path

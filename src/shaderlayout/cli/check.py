@@ -26,6 +26,7 @@ from shaderlayout.cli.terminal import print_lines, report
 from shaderlayout.diagnostics.diagnostic import Diagnostic
 from shaderlayout.diagnostics.errors import Error, UsageError
 from shaderlayout.diagnostics.source import Span
+from shaderlayout.diagnostics.wording import command_to_run
 from shaderlayout.pictures.result_text import check_lines
 from shaderlayout.pictures.styled import Text
 
@@ -100,7 +101,7 @@ def _pairs(arguments: argparse.Namespace) -> list[Pair]:
     if arguments.shader is None:
         pairs = configured_pairs(arguments.config)
     elif arguments.host is None:
-        hint = f"for example, `shaderlayout check {arguments.shader} engine/types.h:Light`"
+        hint = f"for example, {command_to_run('check', arguments.shader, 'engine/types.h:Light')}"
         raise UsageError(
             "invalid-argument", "there is nothing to check the shader against", help=hint
         )

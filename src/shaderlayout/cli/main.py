@@ -20,7 +20,7 @@ from shaderlayout.cli.terminal import (
     tolerate_any_text,
 )
 from shaderlayout.diagnostics.errors import Error, UsageError
-from shaderlayout.diagnostics.wording import choices_hint, listed
+from shaderlayout.diagnostics.wording import choices_hint, command_to_run, listed
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 
 # Each is a module of this folder with `EXAMPLES`, `configure(parser)` and `run(arguments)`.
@@ -87,7 +87,7 @@ def main(words: Sequence[str]) -> int:
         if words and not words[0].startswith("-"):
             hint = choices_hint(words[0], COMMANDS)
             if os.path.exists(words[0]):
-                hint = f"to see its layouts, run `shaderlayout show {words[0]}`"
+                hint = f"to see its layouts, run {command_to_run('show', words[0])}"
             raise UsageError("unknown-command", f"there is no command `{words[0]}`", help=hint)
         parser = overview_parser()
         if shell := parser.parse_args(words).completion:

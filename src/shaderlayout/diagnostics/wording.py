@@ -41,6 +41,13 @@ def listed(names: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(quoted[:-1])} {conjunction} {quoted[-1]}"
 
 
+def command_to_run(*words: str) -> str:
+    """A call of ours in backquotes, safe to paste into a shell whatever a path holds."""
+    from shlex import join
+
+    return f"`shaderlayout {join(words)}`"
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:
     """A hint with the known names nearest to a wrong one, if any is near."""
     from difflib import get_close_matches

@@ -13,7 +13,7 @@ from shaderlayout.analysis.check.result import Edit, Finding, Row, Side, Site
 from shaderlayout.analysis.check.values import Difference
 from shaderlayout.diagnostics.diagnostic import Severity
 from shaderlayout.diagnostics.source import Span
-from shaderlayout.diagnostics.wording import counted
+from shaderlayout.diagnostics.wording import command_to_run, counted
 from shaderlayout.shader.outline import Node, Padding
 from shaderlayout.types.paths import ByteRange
 from shaderlayout.types.spelling import subscripts
@@ -147,16 +147,16 @@ class Drafts:
         shader, start = self._shader, "the shader reads this declaration too"
         if draft.code == "length-mismatch":
             return f"{start}, so the two were probably given different macros"
-        command = f"shaderlayout compare {shader.path} --rules {shader.rules},c"
-        offer = f"; `{command}` offers such a one" if shader.rules else ""
+        command = command_to_run("compare", shader.path or "SHADER", "--rules", f"{shader.rules},c")
+        offer = f"; {command} offers such a one" if shader.rules else ""
         return f"{start}, so it must stay one that both languages can read{offer}"
 
     def _last_resort(self) -> str:
         language = _GENERATED_AS.get(self._host.language, self._host.language)
         if language is None:
             return "give the structure the shader's offsets with `_pack_ = 1` and padding fields"
-        command = f"shaderlayout generate {self._shader.path or 'SHADER'} --to {language}"
-        return f"`{command}`, with the same shader flags, writes a declaration that matches"
+        command = command_to_run("generate", self._shader.path or "SHADER", "--to", language)
+        return f"{command}, with the same shader flags, writes a declaration that matches"
 
 
 def _line(span: Span) -> tuple[str, int | None]:

@@ -8,6 +8,7 @@ from shaderlayout.analysis.compare.comparing import APIS, first_move
 from shaderlayout.analysis.compare.result import Comparison
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.diagnostics.diagnostic import Diagnostic
+from shaderlayout.diagnostics.wording import command_to_run
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
 
@@ -67,7 +68,6 @@ def _described(comparison: Comparison, labels: list[str]) -> str:
 
 
 def _see_compare(comparison: Comparison, shader: Shader, rules: tuple[str, ...]) -> str:
-    command = (
-        f"shaderlayout compare {shader.path}:{comparison.block.name} --rules {','.join(rules)}"
-    )
-    return f"`{command}` looks for a declaration that is the same in all"
+    target = f"{shader.path}:{comparison.block.name}"
+    command = command_to_run("compare", target, "--rules", ",".join(rules))
+    return f"{command} looks for a declaration that is the same in all"
