@@ -282,3 +282,17 @@ def test_bit_fields_of_types_that_only_seem_the_same(members, flags, places, str
         block.pack([{each.name: 1 for each in block.members if each.bits} | extra] * 2)
     )
     assert all((values[member.name] == 1).all() for member in block.members)
+
+
+@pytest.mark.parametrize(
+    "declaration, intrudes",
+    [
+        ("[[vk::constant_id(0)]] const int K = 3;", True),
+        ("[[vk::push_constant]] S p;", True),
+        ("[[vk::push_constant]] ConstantBuffer<S> p;", False),
+    ],
+)
+def test_what_one_release_adds_to_the_globals(declaration, intrudes):
+    text = "struct S { float4 a; };" + declaration
+    assert warnings(text + "float z;", "-spirv") == ["compiler-bug"] * intrudes
+    assert warnings(text + "cbuffer B { float z; }", "-spirv") == []

@@ -114,6 +114,21 @@ class Bindables:
             self._add_resources(item, is_in_buffer=False)
             self._add_data(item)
 
+    def warn_of_intruders(self) -> None:
+        """Once all are added: DXC 1.8.2405 also puts in `$Globals` what is not bound."""
+        if self._loose is None:
+            return
+        pushed = [each.variable for each in self.found if each.role == "push_constant"]
+        for variable in (*self.constants, *pushed):
+            if not isinstance(variable.type, Object):
+                self._report.warn(
+                    "compiler-bug",
+                    f"DXC 1.8.2405 makes `{variable.name}` a member of `{GLOBALS}` as well",
+                    variable.at,
+                    note="the members after it then move; later releases do not, and are shown",
+                    help="put the other globals in a `cbuffer`",
+                )
+
     def _role(self, variable: Variable) -> BlockKind | None:
         for name, attribute in variable.attributes.items():
             if name in _ROLES and self._target.spirv:

@@ -52,6 +52,7 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
     bindables = Bindables(lowering, options.has("-fspv-flatten-resource-arrays"))
     for item in parser.globals:
         bindables.add(item)
+    bindables.warn_of_intruders()
     entries = list(EntryPoints(parser, options, path).read())
     bound = bindables.found
     wanted = {name for each in bound for name in each.names}
