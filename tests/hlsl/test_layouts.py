@@ -25,6 +25,19 @@ CASES = {
     "wide-vectors": ("", "", "float a; double3 b;", [0, 16, 40]),
     "command-line-major": ("-Zpr", "", "float2x3 a; column_major float2x3 b;", [0, 32, 72]),
     "pragma-beats-flag": ("-Zpr", "#pragma pack_matrix(column_major)\n", "float2x3 a;", [0, 40]),
+    "pragma-expands-macros": (
+        "",
+        "#define ORDER row_major\n#pragma pack_matrix(ORDER)\n",
+        "float2x3 a;",
+        [0, 28],
+    ),
+    "alias-template-loses-pragma": (
+        "",
+        "#pragma pack_matrix(row_major)\ntemplate<class T> using M = float2x3;\n"
+        "#pragma pack_matrix(column_major)\n",
+        "M<int> a;",
+        [0, 40],
+    ),
     "pragma-operator": ("", '_Pragma("pack_matrix(row_major)")', "float2x3 a;", [0, 28]),
     "typedef-keeps-pragma": (
         "",

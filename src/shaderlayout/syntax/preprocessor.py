@@ -64,6 +64,8 @@ class Preprocessor:
     """Use one for one shader: fill `macros`, `apply` the user's, then `run`."""
 
     condition_bits = 64
+    expanding_pragmas: tuple[str, ...] = ()
+    """Those whose arguments may be macros."""
 
     def __init__(self, lexicon: Lexicon, finder: IncludeFinder) -> None:
         self.macros = object_macros({"__LINE__": 0, "__FILE__": 0})
@@ -211,6 +213,8 @@ class Preprocessor:
             elif name == "pragma" and words == ["once"]:
                 self._once.add(inclusion.key)
             elif name == "pragma":
+                if words and words[0] in self.expanding_pragmas:
+                    words = [words[0], *(text for text, _ in self._operands(run, inclusion, 3))]
                 self.pragmas.append(Pragma(len(self._texts), words, self._map.span(origin)))
             elif name == "error":
                 raise InputError("error-directive", run.text.strip())

@@ -48,6 +48,8 @@ _SPIRV_MINORS = {"vulkan1.0": 0, "vulkan1.1": 3, "vulkan1.2": 5, "vulkan1.3": 6,
 
 
 class HlslPreprocessor(Preprocessor):
+    expanding_pragmas = ("pack_matrix",)
+
     def __init__(self, target: Target, options: Options, headers: Headers) -> None:
         super().__init__(LEXICON, options.include_finder(headers))
         self.macros.update(_ALWAYS)
