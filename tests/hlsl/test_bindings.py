@@ -194,3 +194,8 @@ def test_a_counter_follows_its_buffer_into_a_function(work, counters):
     assert {name: place for name, place in found.items() if "." in name} == {
         name: place or (0, None) for name, place in counters.items()
     }
+
+
+@pytest.mark.parametrize("members, binding", [("", 0), ("static const int N = 4;", 1)])
+def test_a_cbuffer_of_only_statics_takes_a_vulkan_binding(members, binding):
+    assert places(f"cbuffer B {{ {members} }} Texture2D t;", "-spirv")["t"] == (0, binding)

@@ -91,7 +91,7 @@ class Descriptors:
 
     def _is_emitted(self, bindable: Bindable) -> bool:
         if isinstance(bindable.type, Record):
-            return bool(self._parser.lowering.members(bindable.type))
+            return bindable.type.has_statics or bool(self._parser.lowering.members(bindable.type))
         is_attachment = RESOURCES[bindable.keyword].kind == "input_attachment"
         return not is_attachment or self._parser.target.stage in (None, "fragment")
 

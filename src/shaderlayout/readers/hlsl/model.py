@@ -74,7 +74,7 @@ class Unknown(NamedTuple):
 class Record:
     """A struct, class or interface; or, with `is_buffer`, a cbuffer, a tbuffer or `$Globals`.
 
-    Bases are members too. `depth` and the flags after it count what nested structs hold.
+    Bases are members too. `depth` and the three flags after it count what nested structs hold.
     """
 
     name: str
@@ -88,6 +88,7 @@ class Record:
     has_data: bool = False
     has_objects: bool = False
     has_roomy_objects: bool = False
+    has_statics: bool = False
 
     def add(self, member: Variable) -> None:
         self.members.append(member)

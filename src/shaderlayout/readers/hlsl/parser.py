@@ -183,6 +183,8 @@ class Parser(RecordParser):
             while True:
                 if is_shared or "static" in modifiers or "constexpr" in modifiers:
                     self._parse_static(type, "const" in modifiers or "constexpr" in modifiers)
+                    if buffer is not None:
+                        buffer.has_statics = True
                 else:
                     variable = Variable("", type, self.position, attributes, modifiers)
                     self._parse_variable(variable, record, buffer)
