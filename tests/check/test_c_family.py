@@ -8,7 +8,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 import shaderlayout
-from support.checking import check_all, faults, glsl, need_glm, write
+from support.checking import check_all, check_cpp, faults, glsl, need_glm, write
 from support.tools import need_tool, run_tool
 
 FEATURES = """
@@ -69,6 +69,27 @@ def test_language_features():
     write("host.hpp", FEATURES)
     results = check_all("host.hpp", {k: v[0] for k, v in expected.items()}, ["-std=c++17"])
     assert {k: faults(r) for k, r in results.items()} == {k: v[1] for k, v in expected.items()}
+
+
+@pytest.mark.usefixtures("each_cxx")
+def test_a_pointer_or_a_vector_is_not_an_array():
+    mesh = "struct Mesh { uint64_t vertices, indices, material; };"
+    ids, three, meshes = (
+        glsl(f"uint64_t n; {array};", "std430", mesh)
+        for array in ("uint64_t a[]", "uint64_t a[3]", "Mesh a[]")
+    )
+    wrong = [("type-mismatch", "a")]
+    cases = [
+        (ids, "uint64_t n; std::vector<uint64_t> a;", wrong),
+        (ids, "uint64_t n; uint64_t *a;", wrong),
+        (three, "uint64_t n; std::vector<uint64_t> a;", wrong),
+        (meshes, "uint64_t n; std::vector<Mesh> a;", wrong),
+        (meshes, "uint64_t n; Mesh a;", []),
+        (meshes, "uint64_t n; Mesh a[4];", []),
+        (three, "uint64_t n; void *a[3];", []),
+        (three, "uint64_t n; union { uint64_t words[3]; void *first; } a;", []),
+    ]
+    check_cpp(cases, "#include <vector>\nstruct Mesh { float *vertices, *indices, *material; };")
 
 
 @pytest.mark.usefixtures("each_cxx")

@@ -19,13 +19,24 @@ from shaderlayout.analysis.check.notes import difference_reasons, placement_reas
 from shaderlayout.analysis.check.pairing import Link, likely_swap, pair_up
 from shaderlayout.analysis.check.repairs import NoEdit, Placed, Plan
 from shaderlayout.analysis.check.result import Edit
-from shaderlayout.analysis.check.shapes import Leaf, Part, Record, Repeat, Shape, unwrapped
+from shaderlayout.analysis.check.shapes import (
+    Leaf,
+    Part,
+    Record,
+    Repeat,
+    Shape,
+    holds_pointer,
+    unwrapped,
+)
 from shaderlayout.analysis.check.values import Difference
 from shaderlayout.diagnostics.diagnostic import Severity
 from shaderlayout.shader.outline import Node
+from shaderlayout.shader.shader import LANGUAGES
 from shaderlayout.types.layouts import MatrixLayout
 
 _Add = Callable[[Difference], Draft]
+
+_NOT_IN_PLACE = Difference("type-mismatch", "is", "a pointer to its elements", "an array in place")
 
 
 class Outcome(NamedTuple):
@@ -73,6 +84,8 @@ class Matcher:
             return draft
 
         shape, other = wanted.shape, held.shape
+        if held.node.language not in LANGUAGES and _points_to_elements(shape, other):
+            return Outcome(add(_NOT_IN_PLACE), held.size, needs_redeclaring=True)
         if not shape.has_record or not other.has_record:
             found = self._difference(shape, other, room)
             if not found:
@@ -294,6 +307,19 @@ class Matcher:
         with repairing(plan, draft):
             plan.remove(part)
         return draft
+
+
+def _points_to_elements(wanted: Shape, held: Shape) -> bool:
+    """As `T*`, `std::vector` or `Vec` does, whose own words can pass for 64-bit elements."""
+    if not isinstance(wanted, Repeat) or wanted.item != "element":
+        return False
+    if isinstance(unwrapped(held), Repeat) or not holds_pointer(held):
+        return False
+    element = wanted.element
+    if isinstance(element, Record) and isinstance(held, Record):  # It may be one element.
+        is_named = any(part.name for part in element.data)
+        return is_named and not shares_a_name(element.data, held.data)
+    return True
 
 
 def _in_step(array: Repeat, held: Part) -> tuple[Repeat, Repeat]:

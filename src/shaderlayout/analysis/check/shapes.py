@@ -190,6 +190,13 @@ def _holds_bit_fields(shape: Shape) -> bool:
     return _holds_bit_fields(shape.element) if isinstance(shape, Repeat) else bool(shape.bits)
 
 
+def holds_pointer(shape: Shape) -> bool:
+    """At any depth. A union does only if each of its members does."""
+    if isinstance(shape, Record):
+        return (all if shape.is_union else any)(holds_pointer(part.shape) for part in shape.data)
+    return holds_pointer(shape.element) if isinstance(shape, Repeat) else shape.kind == "pointer"
+
+
 def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
     """Where only one side has bit-fields, it gets whole units, which is how the other holds them.
 
