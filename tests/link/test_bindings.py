@@ -146,12 +146,38 @@ def test_resources_on_one_binding(first, second, kind):
         ("itexture2DMS", "Texture2DMS<int>", "texture_multisampled_2d<i32>"),
         ("textureCubeArray", "TextureCubeArray<half4>", "texture_cube_array<f32>"),
         ("uimage3D", "RWTexture3D<uint>", "texture_storage_3d<r32uint, write>"),
+        ("u64image2D", "RWTexture2D<uint64_t>", "texture_storage_2d<r64uint, atomic>"),
+        ("texture3D", "Texture3D<min16float4>", "texture_3d<f32>"),
         ("image1D", "RWTexture1D<unorm float4>", "texture_storage_1d<rgba8unorm, write>"),
     ],
 )
 def test_each_language_spells_the_same_image(glsl_type, hlsl_type, wgsl_type):
     assert image_shape(glsl_type) == image_shape(hlsl_type) == image_shape(wgsl_type)
     assert None not in image_shape(glsl_type)
+
+
+def test_texels_of_64_bits_are_another_type():
+    assert not image_shape("u64image2D").fits(image_shape("uimage2D"))
+
+
+STORED = "texture_storage_2d<r32float, "
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fits"),
+    [
+        ("<storage, read> a: f32", "<storage> a: f32", True),
+        ("<storage, read> a: f32", "<storage, read_write> a: f32", False),
+        (" a: sampler", " a: sampler_comparison", False),
+        (f" a: {STORED}read>", f" a: {STORED}write>", False),
+        (f" a: {STORED}read_write>", f" a: {STORED}write>", True),
+    ],
+)
+def test_webgpu_fixes_access_and_comparison_for_all_stages(first, second, fits):
+    work = "@compute @workgroup_size(1) fn main() { _ = a; }"
+    texts = (f"@group(0) @binding(0) var{each}; {work}" for each in (first, second))
+    found = findings(*(shaderlayout.parse(text, language="wgsl") for text in texts))
+    assert found == ([] if fits else [("error", "binding-mismatch")])
 
 
 def image_in_glsl(stage, format):

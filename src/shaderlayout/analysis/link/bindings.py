@@ -165,9 +165,10 @@ def _conflicts(uses: list[_Use], api: Api) -> Iterator[Diagnostic]:
 def _declaration(stage: LinkedStage, bound: Block | Resource) -> object:
     """Equal where stages declare the same, as hundreds of ray tracing stages may."""
     if isinstance(bound, Resource):
-        return bound.kind, bound.count, bound.type_name, bound.stated_format
+        return bound.kind, bound.count, bound.access, bound.type_name, bound.stated_format
     language = stage.shader.language, stage.shader.compiled_from
-    return bound.kind, bound.count, bound.known_layout or bound.declared, bound.major, language
+    layout = bound.known_layout or bound.declared
+    return bound.kind, bound.count, bound.access, layout, bound.major, language
 
 
 def _between_stages(
@@ -186,7 +187,11 @@ def _compare(first: _Use, second: _Use, place: str, api: Api) -> list[Diagnostic
     if None not in (ours.count, theirs.count) and ours.count != theirs.count:
         found.append(_differ("warning", "descriptor-count", place, first, second))
     severity = _severity(first, second)
-    if isinstance(ours, Block) and isinstance(theirs, Block):
+    if api == "webgpu" and (differ := _webgpu_difference(first, second)):
+        found.append(
+            replace(_differ(severity, "binding-mismatch", place, first, second), help=differ)
+        )
+    elif isinstance(ours, Block) and isinstance(theirs, Block):
         views = View(first.stage, ours), View(second.stage, theirs)
         what = place if ours.binding is None else f"the block at {place}"
         for each in compare_views(*views, what, whole=api == "opengl"):
@@ -196,6 +201,17 @@ def _compare(first: _Use, second: _Use, place: str, api: Api) -> list[Diagnostic
         if are_images and not one_view_suits(ours, theirs):
             found.append(_differ(severity, "binding-mismatch", place, first, second))
     return found
+
+
+def _webgpu_difference(first: _Use, second: _Use) -> str | None:
+    """What a bind group layout fixes for all stages, where other APIs let each have its own."""
+    ours, theirs = first.bound, second.bound
+    if (ours.access == "read") != (theirs.access == "read"):
+        return "one only reads it and one may write it: WebGPU needs a binding for each"
+    types = {each.type_name for each in (ours, theirs) if isinstance(each, Resource)}
+    if first.kind == "sampler" and len(types) > 1:
+        return "only one compares: WebGPU needs a binding for each"
+    return None
 
 
 def _severity(first: _Use, second: _Use) -> Severity:

@@ -8,9 +8,13 @@ from typing import NamedTuple
 from shaderlayout.shader.resource import Resource
 
 _DIMENSION = re.compile(r"[123]d|cube")
-_SIGNED = re.compile(r"^i(?:64)?(?:sampler|texture|image|subpass)|<\s*(?:i32|int)|sint\b")
-_UNSIGNED = re.compile(r"^u(?:64)?(?:sampler|texture|image|subpass)|<\s*(?:u32|uint)|\duint\b")
-_FLOAT = re.compile(r"^[^<]*$|<\s*(?:f32|f16|float|half|[us]norm)|(?:\d|\du)(?:float|[us]norm)\b")
+_SIGNED = re.compile(
+    r"^i(?:64)?(?:sampler|texture|image|subpass)|<\s*(?:i32|(?:min\d+)?int)|sint\b"
+)
+_UNSIGNED = re.compile(
+    r"^u(?:64)?(?:sampler|texture|image|subpass)|<\s*(?:u32|(?:min16)?uint)|\duint\b"
+)
+_FLOAT = re.compile(r"^[^<]*$|<\s*(?:f32|f16|half|[us]norm)|[\d<]u?\s*float|\d[us]norm\b")
 
 
 class ImageShape(NamedTuple):
@@ -37,9 +41,10 @@ def image_shape(type_name: str) -> ImageShape:
     head = name.partition("<")[0]
     dimension = _DIMENSION.search(head)
     kinds = (("int", _SIGNED), ("uint", _UNSIGNED), ("float", _FLOAT))
+    texel = next((kind for kind, pattern in kinds if pattern.search(name)), None)
     return ImageShape(
         dimension[0] if dimension else "2d" if head == "texture_external" else None,
         arrayed="array" in head,
         multisampled=any(sign in head for sign in ("2dms", "inputms", "multisampled")),
-        texel=next((kind for kind, pattern in kinds if pattern.search(name)), None),
+        texel=texel and texel + "64" * ("64" in name),
     )
