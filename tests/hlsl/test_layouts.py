@@ -38,6 +38,12 @@ CASES = {
         "M<int> a;",
         [0, 40],
     ),
+    "alias-template-loses-major": (
+        "",
+        "template<class T> using M = row_major float2x3;",
+        "M<int> a;",
+        [0, 40],
+    ),
     "pragma-operator": ("", '_Pragma("pack_matrix(row_major)")', "float2x3 a;", [0, 28]),
     "typedef-keeps-pragma": (
         "",

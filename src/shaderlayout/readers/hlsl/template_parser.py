@@ -127,7 +127,7 @@ class TemplateParser(DeclaratorParser):
         with self._bound(template, pattern.parameters, values, pattern.definition):
             if template.is_alias:
                 self.expect("=")
-                _, type = self.parse_specifiers(obey_pragma=False)  # That at the use counts.
+                type = with_major(self.parse_specifiers()[1], None)  # Only that at the use counts.
                 template.instances[key] = self.parse_dimensions(type)
                 return template.instances[key]
             name = spelled_instance(template.scope.prefix + template.name, arguments)
