@@ -6,9 +6,11 @@ import struct
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from shaderlayout.diagnostics import limits
+from shaderlayout.spirv.grammar import Decoration, Op, StorageClass
 from support.command import shaderlayout
 from support.glsl_reading import refusal
 from support.glslang import compile_glsl
@@ -107,9 +109,57 @@ def show_in_one_gibibyte(path):
 def test_refused(tmp_path, name):
     content, code = REFUSED[name]
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    done = show_in_one_gibibyte(tmp_path / name)
+    assert_refused(tmp_path / name, code)
+
+
+def assert_refused(path, code):
+    done = show_in_one_gibibyte(path)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith(f"error[{code}") and len(done.stderr) < 1000
+
+
+NEW_ID = -1  # In a flood, one that no other word has.
+VERTEX_SHADER = [
+    (Op.MemoryModel, 0, 1),
+    (Op.EntryPoint, 0, 1, 0),
+    (Op.TypeStruct, 2),
+    (Op.TypePointer, 3, StorageClass.Input, 2),
+    (Op.Variable, 3, 4, StorageClass.Input),
+]
+FLOODS = {
+    "decorations": ([], [(Op.MemberDecorate, NEW_ID, 0, Decoration.RowMajor)], "declarations"),
+    "entry points": ([], [(Op.EntryPoint, 0, NEW_ID, 0)], "declarations"),
+    "groups": (
+        [(Op.Decorate, 1, Decoration.Block)],
+        [(Op.GroupDecorate, 1, *[NEW_ID] * 60_000)],
+        "declarations",
+    ),
+    "functions": (
+        VERTEX_SHADER,
+        [(Op.Function, 2, NEW_ID, 0, 2), (Op.FunctionEnd,)],
+        "declarations",
+    ),
+    "accesses": (
+        [*VERTEX_SHADER, (Op.Function, 2, 1, 0, 2)],
+        [(Op.AccessChain, 3, NEW_ID, 4)],
+        "call-graph",
+    ),
+}
+
+
+def assembled(instructions):
+    words = [(len(each) << 16 | each[0], *each[1:]) for each in instructions]
+    return np.array([word for each in words for word in each], int)
+
+
+@pytest.mark.parametrize("name", FLOODS)
+def test_spirv_that_repeats_an_instruction_for_sixty_megabytes(tmp_path, name):
+    before, repeated, limit = FLOODS[name]
+    flood = np.resize(assembled(repeated), 15_000_000)
+    flood = np.where(flood == NEW_ID, np.arange(5, len(flood) + 5), flood)
+    words = np.concatenate([[1 << 25, 0], assembled(before), flood])
+    (tmp_path / "a.spv").write_bytes(HEADER + words.astype("<u4").tobytes())
+    assert_refused(tmp_path / "a.spv", f"limit-{limit}")
 
 
 @pytest.mark.parametrize("name", ["a.comp", "a.wgsl"])

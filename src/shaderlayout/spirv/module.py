@@ -137,6 +137,10 @@ def cut_short(position: int, problem: str) -> InputError:
     return InputError("syntax-spirv", f"at word {position}: {problem}", help=hint)
 
 
+def over(limit: limits.Limit, position: int) -> InputError:
+    return InputError(limit.code, f"at word {position}: {limit.error().diagnostic.message}")
+
+
 class Module:
     """Everything before the first function, which is at `code_start`.
 
@@ -157,6 +161,7 @@ class Module:
         self._member_names: defaultdict[int, dict[int, str]] = defaultdict(dict)
         self._member_decorations: defaultdict[int, dict[int, dict[int, int]]] = defaultdict(dict)
         self._has_memory_model = False
+        self._listed_words = 0
         self.code_start = self._index()
         self._check_whole()
 
@@ -165,7 +170,9 @@ class Module:
         member_names, member_decorations = self._member_names, self._member_decorations
         definitions, defined_by, data = self.definitions, self.defined_by, self._bytes
         position, total, bound, roles = HEADER_WORDS, len(words), words[3], _roles.known
-        while position < total:
+        for _ in repeat(None, limits.SPIRV_DECLARATIONS.most + 1):
+            if position == total:
+                return position
             try:
                 role, length, opcode = roles[words[position]]
             except KeyError:
@@ -201,21 +208,30 @@ class Module:
             elif role == _TOO_SHORT:
                 raise self.wrong_length(position)
             elif opcode == Op.Function:
-                break
+                return position
             elif opcode in STATEMENTS:
                 self._note(opcode, position, end)
             position = end
-        return position
+        raise over(limits.SPIRV_DECLARATIONS, position)
 
     def _note(self, opcode: int, position: int, end: int) -> None:
-        first, *rest = self.words[position + 1 : end]
+        first = self.words[position + 1]
         if opcode == Op.Capability:
             self.capabilities.add(first)
         elif opcode == Op.Source:
             self.compiled_from = _LANGUAGES.get(first, self.compiled_from)
         elif opcode == Op.MemoryModel:
             self._has_memory_model = True
-        elif opcode == Op.EntryPoint:
+        else:
+            self._note_list(opcode, position, end)
+
+    def _note_list(self, opcode: int, position: int, end: int) -> None:
+        """One instruction can list 65,533 ids, and each of them costs as much as a declaration."""
+        self._listed_words += end - position
+        if self._listed_words > limits.SPIRV_LISTS.most:
+            raise over(limits.SPIRV_LISTS, position)
+        first, *rest = self.words[position + 1 : end]
+        if opcode == Op.EntryPoint:
             name = self._string_bytes(position + 3, end)
             interface = rest[2 + len(name) // 4 :]
             self.entry_points.append(
@@ -297,12 +313,8 @@ def _name(padded: bytes, position: int) -> str:
     """Each use of an id repeats its name, so a long one could multiply a module's size."""
     name = padded.decode("utf-8", "replace").partition("\0")[0]
     if len(name) > limits.NAME.most:
-        raise _over(limits.NAME, position)
+        raise over(limits.NAME, position)
     return name
-
-
-def _over(limit: limits.Limit, position: int) -> InputError:
-    return InputError(limit.code, f"at word {position}: {limit.error().diagnostic.message}")
 
 
 def _words(data: bytes) -> tuple[array[int], bytes]:
@@ -328,7 +340,7 @@ def _words(data: bytes) -> tuple[array[int], bytes]:
             f"1.0 to 1.{_NEWEST_MINOR_VERSION} can be read",
         )
     if words[3] > limits.SPIRV_IDS.most:
-        raise _over(limits.SPIRV_IDS, 3)
+        raise over(limits.SPIRV_IDS, 3)
     return words, data
 
 

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from shaderlayout.diagnostics import limits
 from shaderlayout.readers.spirv.types import Variable
 from shaderlayout.spirv.grammar import Op, StorageClass
-from shaderlayout.spirv.module import ByFirstWord, Module, corrupt, cut_short
+from shaderlayout.spirv.module import ByFirstWord, Module, corrupt, cut_short, over
 
 Path = tuple[int | None, ...]
 """The indices from a variable down. `None` is one that is not known until the shader runs."""
@@ -41,6 +41,7 @@ POINTER_WORDS = {
 }
 _ALWAYS_READ = (Op.Function, Op.FunctionEnd, Op.FunctionCall, Op.Bitcast, Op.ConvertUToPtr)
 _ANY_WORD = -1
+_MOST_POINTERS = limits.CALL_GRAPH.most
 
 
 @ByFirstWord
@@ -129,6 +130,8 @@ class Usage:
                 self._chains[result] = position
                 function.ends.discard(base)
                 function.ends.add(result)
+                if len(roots) > _MOST_POINTERS:
+                    raise over(limits.CALL_GRAPH, position)
         elif function and opcode in POINTER_WORDS and length >= POINTER_WORDS[opcode][0]:
             start, stop = POINTER_WORDS[opcode]
             if opcode == Op.FunctionCall:
@@ -142,6 +145,8 @@ class Usage:
                     function.touched.add(id)
         elif not function and opcode == Op.Function and length > 4:
             function = self._functions[words[position + 2]] = _Function()
+            if len(self._functions) > limits.DECLARATIONS.most:
+                raise over(limits.DECLARATIONS, position)
         elif function and opcode == Op.FunctionEnd and length:
             # A chain that leads nowhere is a touch, since Vulkan counts it as a static use.
             function.touched |= function.ends
