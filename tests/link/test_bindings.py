@@ -195,6 +195,12 @@ def test_storage_images_agree_in_format(format, fits):
     ] * (not fits)
 
 
+def test_a_saved_layout_keeps_an_images_format(tmp_path):
+    shaderlayout.save(image_in_glsl("vert", "rgba8"), tmp_path / "a.json")
+    found = findings(shaderlayout.load(tmp_path / "a.json"), image_in_glsl("frag", "rgba16f"))
+    assert found == [("error", "binding-mismatch")]
+
+
 @pytest.mark.parametrize(
     ("glsl_name", "hlsl_name", "wgsl_name", "another"),
     [

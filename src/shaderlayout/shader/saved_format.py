@@ -48,7 +48,6 @@ def field_types(cls: type) -> dict[str, Any]:
     hints = get_type_hints(cls)
     if issubclass(cls, Interned):
         return {name: hints[name] for name in cls.__match_args__}
-    hints.pop("stated_format", None)  # Like `show`'s JSON, the format has no key for it.
     return {name: hint for name, hint in hints.items() if not name.startswith("_")}
 
 
