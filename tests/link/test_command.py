@@ -77,3 +77,10 @@ def test_a_wrong_call(stages, code):
     assert f"error[{code}]" in outcome.err
     outcome = shaderlayout("link", *stages, "--json")
     assert (outcome.status, outcome.json["diagnostics"][0]["code"]) == (2, code)
+
+
+@pytest.mark.parametrize("before", [[], ["a.wgsl:vertex"], ["a.mesh"]])
+def test_inputs_that_no_stage_writes_are_said_to_be_unchecked(before):
+    outcome = shaderlayout("link", *before, "a.wgsl:lit")
+    assert outcome.status == 0
+    assert ("the fragment stage, so its inputs were not checked" in outcome.out) == (not before)

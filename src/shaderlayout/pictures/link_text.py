@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from shaderlayout.analysis.link.bindings import Binding
 from shaderlayout.analysis.link.pipeline import Pipeline
+from shaderlayout.analysis.link.stage import first_unfed
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.pictures.styled import Line, Text, columns
 from shaderlayout.pictures.table import binding_words, tessellation_words
@@ -34,6 +35,8 @@ def pipeline_lines(pipeline: Pipeline) -> Iterator[Line]:
                 for each in pipeline.push_constants
             ]
         )
+    if unfed := first_unfed(pipeline.stages):
+        yield [Text(f"nothing comes before {unfed}, so its inputs were not checked", "yellow")]
     errors = sum(each.severity == "error" for each in pipeline.diagnostics)
     if errors:
         yield [Text(f"the stages do not fit: {counted(errors, 'error')}", "bold red")]

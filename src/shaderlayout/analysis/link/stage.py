@@ -54,6 +54,12 @@ def neighbours(stages: Sequence[LinkedStage]) -> Iterator[tuple[LinkedStage, Lin
     return pairwise(each for each in stages if each.stage in _GRAPHICS and each.stage != "task")
 
 
+def first_unfed(stages: Sequence[LinkedStage]) -> LinkedStage | None:
+    """The graphics stage that comes first, if its inputs are those of a stage that is left out."""
+    first = stages[0]
+    return first if first.stage in (*_PRIMITIVE_STAGES[1:], "fragment") else None
+
+
 def missing_stages(stages: Sequence[LinkedStage], api: Api) -> Iterator[Diagnostic]:
     """A stage that is missing from either end only warns, so that part of a pipeline can link."""
     present = {each.stage: each for each in stages if each.stage in _GRAPHICS}
