@@ -288,3 +288,23 @@ def test_a_specialization_is_for_one_type(special, other, flags, is_same):
 )
 def test_a_condition_can_be_unsigned(condition, holds):
     assert bool(hlsl(f"#if {condition}\nfloat a;\n#endif").blocks) == holds
+
+
+@pytest.mark.parametrize("character", ["'{'", "'\"'", "'('", r"'\''", r"'\\'"])
+def test_a_character_in_a_body_hides_nothing_after_it(character):
+    text = f"""#define PUT(c) put(c)
+        void open() {{ PUT({character}); }} cbuffer B {{ float a; }} void close() {{ put('}}'); }}"""
+    assert list(hlsl(text).blocks) == ["B"]
+
+
+@pytest.mark.parametrize(
+    "character, value", [("'x'", 120), ("' '", 32), (r"'\n'", 10), (r"'\x1f'", 31), (r"'\17'", 15)]
+)
+def test_a_character_is_a_number(character, value):
+    text = f"#if {character} == {value} // it's so\ncbuffer B {{ float4 a[{character}]; }}\n#endif"
+    assert hlsl(text).block().size == 16 * value
+
+
+def test_a_character_is_unsigned_and_ascii():
+    assert hlsl("cbuffer B { float4 a['a' - 'b' > 0 ? 2 : 3]; }").block().size == 32
+    assert refusal(r"cbuffer B { float4 a['\xff']; }").code == "syntax-number"

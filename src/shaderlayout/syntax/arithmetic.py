@@ -22,6 +22,8 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _BASES = {"hex": 16, "binary": 2, "octal": 8, "decimal": 10}
+_CODED_CHARACTER = re.compile(r"\\(?:x([0-7]?[\da-fA-F])|([01]?[0-7]{1,2}))", re.ASCII)
+_ESCAPES = dict(zip("abfnrtv\\'\"?", "\a\b\f\n\r\t\v\\'\"?", strict=True))
 _FLOAT_FORMATS = {"f16": "e", "f32": "f"}
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -52,6 +54,17 @@ def read_number(text: str) -> tuple[int | float, str]:
     except (ValueError, OverflowError):
         pass
     raise InputError("syntax-number", f"`{text[:60]}` is not a number")
+
+
+def read_character(text: str) -> int:
+    """Only ASCII has a value that does not depend on the sign of C's `char`."""
+    inside = text[1:-1]
+    if coded := _CODED_CHARACTER.fullmatch(inside):
+        return int(coded[1], 16) if coded[1] else int(coded[2], 8)
+    character = _ESCAPES.get(inside[1:], "") if inside[0] == "\\" else inside
+    if not character or not character.isascii():
+        raise InputError("syntax-number", f"`{text}` is not an ASCII character")
+    return ord(character)
 
 
 def convert(number: Number, scalar: Scalar) -> Number:

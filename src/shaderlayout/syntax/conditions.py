@@ -10,6 +10,7 @@ from shaderlayout.syntax.arithmetic import (
     apply_binary,
     apply_unary,
     convert,
+    read_character,
     read_number,
 )
 from shaderlayout.syntax.expressions import (
@@ -22,6 +23,7 @@ from shaderlayout.syntax.expressions import (
     Unary,
     unchained,
 )
+from shaderlayout.syntax.lexer import is_character
 from shaderlayout.syntax.tokens import END, Tokens
 from shaderlayout.types.declared import I64, U64, Scalar
 
@@ -70,6 +72,8 @@ class _Condition(ExpressionParser):
             case Literal("true" | "false" as text):
                 # A keyword to HLSL's C++ preprocessor, whose integers have 64 bits; else a name.
                 return text == "true" and self._integer is I64, self._integer
+            case Literal(text) if is_character(text):
+                return read_character(text), self._integer
             case Literal(text) if isinstance(number := read_number(text)[0], int):
                 return number, self._scalar(node)
             case Name(name):

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.syntax.cursor import Cursor
-from shaderlayout.syntax.lexer import is_name, is_number
+from shaderlayout.syntax.lexer import is_character, is_name, is_number
 from shaderlayout.types.declared import Type
 
 # In every node, `at` is the position of the token that a message about it should point to.
 
 
 class Literal(NamedTuple):
-    """A number as written, `true` or `false`."""
+    """A number or a character as written, `true` or `false`."""
 
     text: str
     at: int
@@ -174,9 +174,9 @@ class ExpressionParser(Cursor):
                 return result
 
     def parse_primary(self) -> Expression:
-        """primary: number | 'true' | 'false' | name | '(' expression ')' | '{' items '}'"""
+        """primary: literal | name | '(' expression ')' | '{' items '}'"""
         text, at = self.peek(), self.position
-        if is_number(text) or text in ("true", "false"):
+        if is_number(text) or text in ("true", "false") or is_character(text):
             return Literal(self.advance(), at)
         if is_name(text):
             return Name(self.advance(), at)

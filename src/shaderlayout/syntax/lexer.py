@@ -25,6 +25,7 @@ OPENING = frozenset(("if", "ifdef", "ifndef"))
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
 _SECOND_BYTE = re.compile(r"\\(?<=[^\x00-\x7f]\\)(?=[ \t]*\n)")
 _STRING = r'"(?:[^"\\\n]+|\\(?s:.))*"?'  # One that is never closed ends with its line.
+_CHARACTER = r"'(?:[^'\\\n]|\\.\w{0,2})'"
 _SPLICE = r"\\[ \t]*\n"
 
 # `re` keeps a record of each round of a group, so a count, or `BACKSLASHES`, bounds every group.
@@ -32,7 +33,8 @@ NUMBER = r"0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d[\w.]*(?:(?<=[eE])[-+][\w.]*
 
 C_TOKEN = re.compile(
     r"\s*(?:[^\W\d]\w*|[(),;{}\[\]]"
-    rf"|{NUMBER}|{_STRING}|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|::|##|\.\.\.|[-+*/%&|^<>=!]=|\S)"
+    rf"|{NUMBER}|{_STRING}|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|::|##|\.\.\.|[-+*/%&|^<>=!]="
+    rf"|{_CHARACTER}|\S)"
 )
 
 
@@ -55,7 +57,7 @@ def c_lexicon(line_comment_continues: str | None) -> Lexicon:
         line_comment = rf"//(?:.*{line_comment_continues}\n)*.*"
     spliced = rf'{_SPLICE}(?:[^\s/"\\]+|{_SPLICE})*'
     skipped = re.compile(
-        rf"{comment_lines(line_comment)}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|{spliced}"
+        rf"{comment_lines(line_comment)}|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}|{spliced}|{_CHARACTER}"
     )
 
     def blank(source: Source) -> str:
@@ -63,6 +65,8 @@ def c_lexicon(line_comment_continues: str | None) -> Lexicon:
             text = found[0]
             if text[0] == '"':
                 return text.replace("\\\n", "").ljust(len(text))
+            if text[0] == "'":  # It may hold a quotation mark.
+                return text
             if text[0] == "\\":
                 return _without_splice(found)
             if text[1] == "*" and not (len(text) >= 4 and text.endswith("*/")):
@@ -92,6 +96,10 @@ def is_name(token: str) -> bool:
 
 def is_number(token: str) -> bool:
     return token[:1].isdigit() or (token[:1] == "." and token[1:2].isdigit())
+
+
+def is_character(token: str) -> bool:
+    return token[:1] == "'" and len(token) > 1
 
 
 class Run:

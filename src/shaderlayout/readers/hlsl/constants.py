@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 
 from shaderlayout.diagnostics.errors import InputError
-from shaderlayout.syntax.arithmetic import convert, not_constant, read_number
+from shaderlayout.syntax.arithmetic import convert, not_constant, read_character, read_number
 from shaderlayout.syntax.evaluator import Evaluator
 from shaderlayout.syntax.expressions import Braces, Call, Expression, Name
 from shaderlayout.syntax.functions import FUNCTIONS
+from shaderlayout.syntax.lexer import is_character
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.syntax.values import Value, number_count, numbers
 from shaderlayout.types.declared import (
@@ -46,6 +47,8 @@ class HlslEvaluator(Evaluator):
         self._value_at = value_at
 
     def literal(self, text: str) -> Value:
+        if is_character(text):
+            return Value(U32, read_character(text))
         number, suffix = read_number(text)
         if isinstance(number, float) and suffix in _FLOATS:
             return Value(_FLOATS[suffix], convert(number, _FLOATS[suffix]), abstract=not suffix)
