@@ -199,3 +199,23 @@ def test_a_counter_follows_its_buffer_into_a_function(work, counters):
 @pytest.mark.parametrize("members, binding", [("", 0), ("static const int N = 4;", 1)])
 def test_a_cbuffer_of_only_statics_takes_a_vulkan_binding(members, binding):
     assert places(f"cbuffer B {{ {members} }} Texture2D t;", "-spirv")["t"] == (0, binding)
+
+
+@pytest.mark.parametrize(
+    "registers, direct3d, vulkan, codes",
+    [
+        ("register(t3, space2) : register(s4)", (0, 4), (2, 3), ["invalid-register"]),
+        ("register(s2) : register(t3)", (0, 3), (0, 2), []),
+        ("register(s2)", (0, 2), (0, 2), ["invalid-register"]),
+        ("register(t3) : register(space1)", (1, 3), (0, 3), []),
+        ("register(t7[2], space1)", (1, 7), (1, 7), ["ignored-annotation"]),
+    ],
+)
+def test_the_register_that_dxc_takes_for_a_texture(registers, direct3d, vulkan, codes):
+    text = f"Texture2D t : {registers};"
+    assert [places(text, flags)["t"] for flags in ("", "-spirv")] == [direct3d, vulkan]
+    assert warnings(text) == codes
+
+
+def test_a_sampler_takes_a_textures_letter():
+    assert places("SamplerState s : register(s2) : register(t3);")["s"] == (0, 3)

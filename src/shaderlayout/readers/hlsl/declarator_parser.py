@@ -102,9 +102,11 @@ class DeclaratorParser(ConstantParser):
                 raise self.expected("a register, such as `b0`")
             self.advance()
             letter, number = found[1].lower(), int(found[2])
-            if self.accept("["):
-                number += self.parse_integer("a register's index")
-                self.expect("]")
+            if self.peek() == "[":
+                message = f"DXC ignores what is in brackets after `{found[0]}`"
+                hint = "write the register's whole number"
+                self.lowering.report.warn("ignored-annotation", message, self.position, help=hint)
+                self.skip_brackets()
         if letter is None or self.accept(","):
             found = _SPACE.fullmatch(self.peek())
             if found is None:

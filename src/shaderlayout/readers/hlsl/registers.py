@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
 
 from shaderlayout.diagnostics.wording import indefinite, listed
 from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable, registers_of
-from shaderlayout.readers.hlsl.model import Variable
+from shaderlayout.readers.hlsl.model import Register, Variable
 from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.readers.hlsl.target import Target, default_space
 from shaderlayout.readers.options import Options
 
 _UNBOUNDED = 1 << 32
 _TEXTURE_BUFFERS = ("tbuffer", "TextureBuffer")
+_TEXTURE = re.compile("Texture(?!Buffer)")
 
 
 class Numbers:
@@ -92,7 +94,7 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
     taken: defaultdict[tuple[Variable, str], int] = defaultdict(int)
     for each in bindables:
         registers = registers_of(each.variable, target)
-        own = next((r for r in registers if r.letter in (each.letter, None)), None)
+        own = _register_of(each, registers, report)
         if own and each.is_in_buffer:
             message = f"DXC 1.8 ignores the register of `{each.name}`, which is inside a buffer"
             report.warn("compiler-bug", message, own.at, help="declare it outside the buffer")
@@ -107,6 +109,25 @@ def _take_stated(bindables: Sequence[Bindable], target: Target, report: Report) 
             key = (each.variable, each.letter)
             each.set, each.binding = own.space or 0, own.number + taken[key]
             taken[key] += each.count or 0
+
+
+def _register_of(each: Bindable, registers: list[Register], report: Report) -> Register | None:
+    """The last that fits, in the space of any `register(spaceN)` after it."""
+    # Direct3D 9 had one register for a texture and its sampler, so DXC takes either letter.
+    is_sampling = each.letter == "s" or (each.letter == "t" and _TEXTURE.match(each.keyword))
+    letters = ("t", "s") if is_sampling and not each.is_part else (each.letter,)
+    fitting = [register for register in registers if register.letter in (*letters, None)]
+    own = next((register for register in fitting if register.letter), None)
+    if own is None:
+        return next(iter(fitting), None)
+    if own.letter != each.letter:
+        message = (
+            f"DXC takes `{own.letter}{own.number}` for `{each.letter}{own.number}`, "
+            f"and puts `{each.name}` there"
+        )
+        hint = f"give it only {indefinite(each.letter)} register"
+        report.warn("invalid-register", message, own.at, help=hint)
+    return own._replace(space=fitting[0].space)
 
 
 def _turn(bindable: Bindable) -> int:
