@@ -219,3 +219,20 @@ def test_the_register_that_dxc_takes_for_a_texture(registers, direct3d, vulkan, 
 
 def test_a_sampler_takes_a_textures_letter():
     assert places("SamplerState s : register(s2) : register(t3);")["s"] == (0, 3)
+
+
+@pytest.mark.parametrize(
+    "statics, is_kept",
+    [
+        ("static uint u = a[0]++;", True),
+        ("uint f() { return a[0] = 1; } namespace n { static const uint u = f(); }", True),
+        ("static RWBuffer<uint> c = a; static uint u = c[0]++;", True),
+        ("static RWBuffer<uint> c = a;", False),
+        ("static uint u = r[0];", False),
+    ],
+)
+def test_an_unused_static_keeps_what_its_initializer_writes(statics, is_kept):
+    text = f"RWBuffer<uint> a, b; Buffer<uint> r; {statics}" + main("b[0]")
+    found = [binding for _, binding in places(text).values()]
+    assert found == ([0, 1, None] if is_kept else [None, 0, None])
+    assert warnings(text) == ["assumed-binding"] * is_kept

@@ -31,6 +31,7 @@ class Parser(RecordParser):
     globals       the variables that the application supplies, and the cbuffers.
     initializers  the position of each global's initializer.
     code          by name: the tokens that run when a function or a static variable is used.
+    statics       the names of the static variables that have an initializer.
     techniques    the tokens inside each of an effect's techniques.
     """
 
@@ -40,6 +41,7 @@ class Parser(RecordParser):
         self.initializers: dict[Variable, Constant] = {}
         self.functions: list[Function] = []
         self.code: dict[str, list[range]] = {}
+        self.statics: list[str] = []
         self.techniques: list[range] = []
 
     def parse_file(self) -> None:
@@ -279,6 +281,7 @@ class Parser(RecordParser):
         initializer = self.skip_initializer(";") if self.accept("=") else None
         if initializer:
             self.code.setdefault(name, []).append(initializer)
+            self.statics.append(name)
         if is_constant and initializer:
             self.scope.declare(
                 name, Constant(type, self.scope, at, initializer.start), self.position

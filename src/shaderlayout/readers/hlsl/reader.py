@@ -16,7 +16,7 @@ from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.preprocessing import HlslPreprocessor, MatrixPragmas
 from shaderlayout.readers.hlsl.registers import bind_to_registers
 from shaderlayout.readers.hlsl.target import PROFILES, doubt_compiler, target_of
-from shaderlayout.readers.hlsl.usage import names_reached
+from shaderlayout.readers.hlsl.usage import names_kept_by_statics, names_reached
 from shaderlayout.readers.options import Options
 from shaderlayout.records import replace
 from shaderlayout.shader.declaration import NamedStruct
@@ -56,7 +56,9 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
     entries = list(EntryPoints(parser, options, path).read())
     bound = bindables.found
     wanted = {name for each in bound for name in each.names}
-    reached = [(entry, names_reached(function, wanted, parser)) for function, entry in entries]
+    writable = {each.variable.name for each in bound if each.letter == "u"}
+    kept = names_kept_by_statics(wanted, writable, parser)
+    reached = [(entry, names_reached(body, wanted, parser) | kept) for body, entry in entries]
     if target.spirv:
         bound = Descriptors(parser, options).bind(bound)
     else:

@@ -13,6 +13,25 @@ def names_reached(entry: Function, wanted: set[str], parser: Parser) -> set[str]
     pending = [entry.result.name, "operator"]
     if attribute := entry.result.attributes.get("patchconstantfunc"):
         pending.append(parser.string(attribute))
+    return _reached(pending, wanted, parser)
+
+
+def names_kept_by_statics(wanted: set[str], writable: set[str], parser: Parser) -> set[str]:
+    """An unused static's initializer still runs, but is optimized away unless it writes."""
+    if not writable:
+        return set()
+    texts, code = parser.texts, parser.code
+    # One that neither calls nor indexes only gives a resource another name.
+    active = [
+        name
+        for name in set(parser.statics)
+        if any(not {"(", "["}.isdisjoint(texts[each.start : each.stop]) for each in code[name])
+    ]
+    found = _reached(active, wanted, parser)
+    return set() if found.isdisjoint(writable) else found
+
+
+def _reached(pending: list[str], wanted: set[str], parser: Parser) -> set[str]:
     called, found = set(pending), set[str]()
     for function in pending:
         for code in parser.code.get(function, ()):
