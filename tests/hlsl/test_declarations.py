@@ -308,3 +308,9 @@ def test_a_character_is_a_number(character, value):
 def test_a_character_is_unsigned_and_ascii():
     assert hlsl("cbuffer B { float4 a['a' - 'b' > 0 ? 2 : 3]; }").block().size == 32
     assert refusal(r"cbuffer B { float4 a['\xff']; }").code == "syntax-number"
+
+
+@pytest.mark.parametrize("member, after", [("float2x4 @ m", 32), ("float2x4 m @ [1]", 56)])
+def test_pack_matrix_counts_up_to_the_name(member, after):
+    member = member.replace("@", "\n#pragma pack_matrix(row_major)\n")
+    assert offsets(f"cbuffer B {{ {member}; float z; }}") == [0, after]

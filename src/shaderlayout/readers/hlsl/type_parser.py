@@ -152,18 +152,19 @@ class TypeParser(ExpressionParser):
         if modifiers:
             type = self._modified(type, modifiers, start)
         if obey_pragma and isinstance(type, Numeric) and isinstance(type.type, Matrix):
-            type = self._under_pragma(type, start, end)
+            # DXC obeys the pragmas up to the token after the type.
+            type = self._under_pragma(type, self.position, slice(start, end))
         return modifiers, type
 
-    def _under_pragma(self, type: HlslType, start: int, end: int) -> HlslType:
-        """A matrix written in these tokens, or an array of them, as `pack_matrix` orients it."""
+    def _under_pragma(self, type: HlslType, at: int, written: slice) -> HlslType:
+        """A matrix, or an array of them, as the `pack_matrix` in force at a token orients it."""
         element, _ = peel(type)
         if (
             isinstance(element, Numeric)
             and element.major is None
-            and (major := self._pragmas.major_at(start))
+            and (major := self._pragmas.major_at(at))
             # DXC applies the pragma before it knows that a dependent type is a matrix.
-            and self.template_names.isdisjoint(self.texts[start:end])
+            and self.template_names.isdisjoint(self.texts[written])
         ):
             return with_major(type, major)
         return type
@@ -312,7 +313,7 @@ class TypeParser(ExpressionParser):
             self._skip_arguments()
         arguments = self.parse_arguments() if self.peek() == "<" else []
         if keyword.endswith("StructuredBuffer") and arguments and not isinstance(arguments[0], int):
-            arguments[0] = self._under_pragma(arguments[0], at, self.position)
+            arguments[0] = self._under_pragma(arguments[0], at, slice(at, self.position))
         name = spelled_instance(keyword, arguments) if arguments else keyword
         if keyword != "vk::BufferPointer":
             return Object(name, keyword, tuple(arguments))
