@@ -314,3 +314,12 @@ def test_a_character_is_unsigned_and_ascii():
 def test_pack_matrix_counts_up_to_the_name(member, after):
     member = member.replace("@", "\n#pragma pack_matrix(row_major)\n")
     assert offsets(f"cbuffer B {{ {member}; float z; }}") == [0, after]
+
+
+@pytest.mark.parametrize(
+    "base, length, size", [("B<T>", "N", 32), ("B<T>", "D::N", 48), ("B<int>", "N", 48)]
+)
+def test_a_bare_name_is_not_sought_in_a_dependent_base(base, length, size):
+    text = f"""static const int N = 2; template<class T> struct B {{ static const int N = 3; }};
+        template<class T> struct D : {base} {{ float4 a[{length}]; }}; cbuffer C {{ D<int> d; }}"""
+    assert hlsl(text).block().size == size

@@ -71,8 +71,14 @@ class RecordParser(TemplateParser):
             if not isinstance(base, Record | Unknown):
                 raise self.error("invalid-type", f"`{base.name}` cannot be a base class", at)
             self.add_member(record, Variable("", base, at, is_base=True))
-            if base in self.inner_scopes:
+            if base not in self.inner_scopes:
+                continue
+            if self.template_names.isdisjoint(self.texts[at : self.position]):
                 scope.opened.append(self.inner_scopes[base])
+            else:  # As in C++, only a qualified name finds a member of a dependent base.
+                qualified = Scope()
+                qualified.opened += (self.inner_scopes[record], self.inner_scopes[base])
+                self.inner_scopes[record] = qualified
         with self.inside(scope):
             self.parse_braced(record, None)
         record.is_complete = True
