@@ -323,3 +323,37 @@ def test_a_bare_name_is_not_sought_in_a_dependent_base(base, length, size):
     text = f"""static const int N = 2; template<class T> struct B {{ static const int N = 3; }};
         template<class T> struct D : {base} {{ float4 a[{length}]; }}; cbuffer C {{ D<int> d; }}"""
     assert hlsl(text).block().size == size
+
+
+@pytest.mark.parametrize(
+    "length, value",
+    [
+        ("a * a / 10000", 2),
+        ("a * 300u / 10000", 9),
+        ("b > 0 ? 2 : 3", 3),
+        ("(min16uint)65539", 3),
+        ("sizeof(a)", 4),
+    ],
+)
+def test_a_min16_constant_wraps_at_16_bits(length, value):
+    text = "static const min16uint a = 300; static const min16int b = 40000;"
+    assert hlsl(text + f"cbuffer B {{ float4 x[{length}]; }}").block().size == 16 * value
+
+
+@pytest.mark.parametrize(
+    "enum, value",
+    [
+        ("{ A = 1u, N = A - 2 > 0 ? 2 : 3 }", None),
+        ("{ A = 1u << 31, N = A > 0 ? 2 : 3 }", None),
+        (": uint16_t { A = 65535, N = A + 2 > 5 ? 2 : 3 }", None),
+        ("{ A = 1u << 31, N = (uint)A >> 30 }", 2),
+        ("{ A = -1, B, C, N = C - A }", 2),
+        (": uint { A = 1, B = ~A, N = B & 7 }", 6),
+    ],
+)
+def test_a_length_cannot_depend_on_how_an_enumerator_wraps(enum, value):
+    text, flags = f"enum E {enum}; cbuffer U {{ float4 x[N]; }}", "-enable-16bit-types"
+    if value is None:
+        assert refusal(text, flags).code == "not-constant"
+    else:
+        assert hlsl(text, flags).block().size == 16 * value

@@ -8,7 +8,7 @@ from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.hlsl.builtin_types import numeric_named
 from shaderlayout.readers.hlsl.constants import HlslEvaluator
 from shaderlayout.readers.hlsl.lowering import Lowering
-from shaderlayout.readers.hlsl.model import Attribute, HlslType, Unknown, Variable
+from shaderlayout.readers.hlsl.model import Attribute, HlslType, Numeric, Unknown, Variable
 from shaderlayout.readers.hlsl.preprocessing import MatrixPragmas
 from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.readers.hlsl.scopes import Constant, Symbol
@@ -16,12 +16,22 @@ from shaderlayout.readers.hlsl.target import Target
 from shaderlayout.readers.hlsl.type_parser import MODIFIERS, TYPES, TypeParser
 from shaderlayout.rules.engine import arrange
 from shaderlayout.rules.rule_sets import D3D_STRUCTURED
-from shaderlayout.syntax.arithmetic import not_constant
+from shaderlayout.syntax.arithmetic import convert, not_constant
 from shaderlayout.syntax.expressions import Call, Expression, Literal, Name, TypeName
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import Tokens
-from shaderlayout.syntax.values import Value
-from shaderlayout.types.declared import Array, Scalar, Type, ends_in_runtime_array
+from shaderlayout.syntax.values import Value, scalar_of, with_scalar
+from shaderlayout.types.declared import (
+    I16,
+    I64,
+    U16,
+    U32,
+    U64,
+    Array,
+    Scalar,
+    Type,
+    ends_in_runtime_array,
+)
 
 _AFTER_A_WHOLE_EXPRESSION = ("]", ",", ")", ";", "}")
 
@@ -36,15 +46,23 @@ class ConstantParser(TypeParser):
     # Values
 
     def parse_value(self, wanted: Type | None = None, *, in_angles: bool = False) -> Value:
-        node, evaluator = self._parse_constant(in_angles)
-        return evaluator.evaluate(node, wanted)
+        node, named = self._parse_constant(in_angles)
+        value = self._evaluator(named).evaluate(node, wanted)
+        if not isinstance(node, Name) and any(map(_is_enumerator, named.values())):
+            # An enumerator's type in DXC varies with its place and with the other operand.
+            for retyped in (_as_wide, _as_unsigned):
+                if self._evaluator(named, retyped).evaluate(node, wanted).data != value.data:
+                    message = "this depends on the sign or the width that DXC gives an enumerator"
+                    hint = "cast each enumerator to `int` or `uint`"
+                    raise self.error("not-constant", message, node.at, help=hint)
+        return value
 
     def count_numbers(self) -> int:
         """Parse an initializer, and say how many numbers it has."""
-        node, evaluator = self._parse_constant(False)
-        return evaluator.count(node)
+        node, named = self._parse_constant(False)
+        return self._evaluator(named).count(node)
 
-    def _parse_constant(self, in_angles: bool) -> tuple[Expression, HlslEvaluator]:
+    def _parse_constant(self, in_angles: bool) -> tuple[Expression, dict[int, Symbol]]:
         named: dict[int, Symbol] = {}
         outer = self._in_angles, self._named
         self._in_angles, self._named = in_angles, named
@@ -52,7 +70,25 @@ class ConstantParser(TypeParser):
             node = self.parse_assignment()
         finally:
             self._in_angles, self._named = outer
-        return node, HlslEvaluator(self.tokens, lambda at: self._value_of(named[at], at))
+        return node, named
+
+    def _evaluator(
+        self, named: dict[int, Symbol], retyped: Callable[[Value], Value] | None = None
+    ) -> HlslEvaluator:
+        """`named` has the symbol at each name's position. `retyped` is applied to enumerators."""
+
+        def value_at(at: int) -> Value:
+            value = self._value_of(named[at], at)
+            return retyped(value) if retyped and _is_enumerator(named[at]) else value
+
+        return HlslEvaluator(self.tokens, value_at)
+
+    def _computed(self, type: HlslType) -> Type:
+        """A `min16` integer is worked out with 16 bits, however many it is stored in."""
+        declared = self.lowering.declared(type)
+        if isinstance(type, Numeric) and type.is_minimum and scalar_of(declared).is_integer:
+            return with_scalar(declared, U16 if scalar_of(declared).kind == "uint" else I16)
+        return declared
 
     def parse_integer(self, what: str, *, in_angles: bool = False) -> int:
         text, at = self.peek(), self.position
@@ -86,7 +122,7 @@ class ConstantParser(TypeParser):
 
     def _initial_value(self, constant: Constant) -> Value:
         with self.detour(constant.declarator + 1, constant.scope):
-            type = self.lowering.declared(self.parse_dimensions(constant.type))
+            type = self._computed(self.parse_dimensions(constant.type))
             if constant.initializer is None:
                 return Value(type, 0)
             self.position = constant.initializer
@@ -139,7 +175,7 @@ class ConstantParser(TypeParser):
                 self._descend()
                 operand = self.parse_unary()
                 self._depth -= 1
-                return Call(TypeName(self.lowering.declared(cast), at), (operand,), at)
+                return Call(TypeName(self._computed(cast), at), (operand,), at)
             self.position = at
         return super().parse_unary()
 
@@ -170,6 +206,8 @@ class ConstantParser(TypeParser):
                 type = self.lowering.declared(symbol.type)
             else:
                 type = self._value_of(symbol, at).type
+                if isinstance(symbol, Constant) and not isinstance(type, Array):
+                    type = self.lowering.declared(symbol.type)
         while self.peek() == "[" and isinstance(type, Array):
             self.skip_brackets()
             type = type.element
@@ -188,7 +226,7 @@ class ConstantParser(TypeParser):
         symbol = self.parse_symbol()
         if isinstance(symbol, TYPES) and not isinstance(symbol, Unknown):
             try:
-                return TypeName(self.lowering.declared(symbol), at)
+                return TypeName(self._computed(symbol), at)
             except Error as error:
                 raise error.at(self.span(at)) from None
         self._named[at] = symbol
@@ -199,3 +237,16 @@ class ConstantParser(TypeParser):
         result = parse()
         self._in_angles = outer
         return result
+
+
+def _is_enumerator(symbol: Symbol) -> bool:
+    return isinstance(symbol, Constant) and symbol.is_enumerator
+
+
+def _as_wide(value: Value) -> Value:
+    return Value(I64, convert(value.data, I64))
+
+
+def _as_unsigned(value: Value) -> Value:
+    scalar = U64 if scalar_of(value.type).size == 8 else U32
+    return Value(scalar, convert(value.data, scalar))

@@ -114,7 +114,7 @@ class RecordParser(TemplateParser):
                 self.count_declaration()
                 at, name = self.position, self.expect_name("an enumerator")
                 initializer = self.skip_initializer("}").start if self.accept("=") else None
-                before = Constant(underlying, scope, at, initializer, before)
+                before = Constant(underlying, scope, at, initializer, before, is_enumerator=True)
                 for holder in (scope,) if is_scoped else (scope, self.scope):
                     holder.declare(name, before, self.position)
                 if self.peek() != "}":

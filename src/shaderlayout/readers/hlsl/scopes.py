@@ -27,6 +27,7 @@ class Constant:
     initializer: int | None
     before: Constant | None = None
     value: Value | None = None
+    is_enumerator: bool = False
 
 
 class Parameter(NamedTuple):
