@@ -160,3 +160,9 @@ def test_a_faulty_function_that_nobody_asked_for_costs_no_layout():
     text = "float a; float4 main(float b) : SV_Target { return b; }"
     assert (list(hlsl(text).blocks), warnings(text)) == (["$Globals"], ["missing-semantic"])
     assert refusal(text, "-T ps_6_0").code == "missing-semantic"
+
+
+@pytest.mark.parametrize("own, size", [("", (8, 4, 2)), ("[numthreads(1, 2, 3)]", (1, 2, 3))])
+def test_a_function_has_its_prototypes_attributes(own, size):
+    text = f"[numthreads(8, 4, 2)] void main(); {own} void main() {{}}"
+    assert hlsl(text, "-T cs_6_0").entry_point().workgroup_size == size

@@ -43,6 +43,7 @@ class Parser(RecordParser):
         self.code: dict[str, list[range]] = {}
         self.statics: list[str] = []
         self.techniques: list[range] = []
+        self._announced: dict[tuple[Scope, str], Attributes] = {}  # Those of prototypes.
 
     def parse_file(self) -> None:
         while self.texts[self.position] != END:
@@ -223,6 +224,8 @@ class Parser(RecordParser):
         self.parse_modifiers()
         self.parse_annotations(result)
         if self.accept(";"):
+            if result.attributes:
+                self._announced[self.scope, result.name] = result.attributes
             if "=" in self.texts[parameters.start : parameters.stop]:  # A default argument.
                 self.code.setdefault(result.name, []).append(parameters)
         else:
@@ -231,6 +234,8 @@ class Parser(RecordParser):
             body = self.skip_brackets()
             self.code.setdefault(result.name, []).append(range(parameters.start, body.stop))
             if is_free:
+                if announced := self._announced.pop((self.scope, result.name), None):
+                    result.attributes = announced | result.attributes
                 self.functions.append(Function(result, parameters, body, self.scope))
 
     def _skip_function_template(self) -> None:
