@@ -357,3 +357,8 @@ def test_a_length_cannot_depend_on_how_an_enumerator_wraps(enum, value):
         assert refusal(text, flags).code == "not-constant"
     else:
         assert hlsl(text, flags).block().size == 16 * value
+
+
+def test_a_name_may_be_in_brackets():
+    text = "cbuffer B { float (a); float3 (b)[2]; float (c[2]), (z); }"
+    assert offsets(text) == [0, 16, 48, 68]

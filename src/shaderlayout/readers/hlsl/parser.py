@@ -297,11 +297,10 @@ class Parser(RecordParser):
     def _parse_variable(
         self, variable: Variable, record: Record | None, buffer: Record | None
     ) -> None:
-        """declarator: name dimensions annotations ('=' initializer | '{' state '}')?"""
+        """declarator: named annotations ('=' initializer | '{' state '}')?"""
         element = variable.type
         if record is None or self.texts[self.position] != ":":
-            variable.name = self.expect_name()
-        variable.type = self.parse_dimensions(element)
+            self._parse_named(variable)
         self.parse_annotations(variable, may_have_bits=record is not None)
         if self.accept("="):
             start = self.skip_initializer(";").start
@@ -326,6 +325,16 @@ class Parser(RecordParser):
             self.add_member(holder, variable)
         else:
             self.globals.append(variable)
+
+    def _parse_named(self, variable: Variable) -> None:
+        """named: name dimensions | '(' name dimensions ')' | '(' name ')' dimensions"""
+        element, is_bracketed = variable.type, self.accept("(")
+        variable.at, variable.name = self.position, self.expect_name()
+        variable.type = self.parse_dimensions(element)
+        if is_bracketed:
+            self.expect(")")
+            if variable.type is element:
+                variable.type = self.parse_dimensions(element)
 
     def _sized_by_initializer(self, type: HlslType, initializer: int) -> HlslType:
         if not isinstance(type, ArrayOf) or type.length is not None:
