@@ -13,6 +13,7 @@ from support.tools import ROOT
 
 HALF = "-enable-16bit-types"
 GL, DX, SCALAR = (f"-spirv -fvk-use-{name}-layout" for name in ("gl", "dx", "scalar"))
+IMPLEMENTS = "interface I { int f(); }; struct S : I { int a; int f() { return a; } };"
 
 # The flags, what comes before `cbuffer B`, its members before `float end`, and all their offsets.
 CASES = {
@@ -206,6 +207,9 @@ def test_a_lone_matrix_keeps_its_orientation_only_in_spirv():
         (HALF, "struct S { half2x2 m; }; StructuredBuffer<S> b;", "compiler-bug"),
         (DX, "cbuffer B { double3x3 a; };", "compiler-bug"),
         ("-spirv", "enum E : uint64_t { A }; cbuffer B { E e; };", "compiler-bug"),
+        ("-spirv", "cbuffer B { float4x4 a[2][2]; };", "compiler-bug"),
+        ("", IMPLEMENTS + "StructuredBuffer<S> b;", "compiler-bug"),
+        ("", IMPLEMENTS + "cbuffer B { S s[2]; };", "compiler-bug"),
         ("-spirv", "cbuffer B { int2x3 a; };", "integer-matrix"),
         ("-spirv", "struct S { float a; Texture2D t; }; cbuffer B { S s; };", "resource-in-buffer"),
         (

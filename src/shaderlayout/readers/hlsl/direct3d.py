@@ -46,6 +46,7 @@ class _Demand(NamedTuple):
 class Direct3DRows(BackEnd):
     def struct(self, record: Record) -> Struct:
         members = self.lowering.members(record)
+        _warn_of_interfaces(self.report, record)
         fields = [
             self._sized(member, field)
             for member, field in zip(members, self.lowering.struct(record).fields, strict=True)
@@ -178,6 +179,7 @@ class Direct3DStructured(BackEnd):
     """Its layout is C's, without an exception."""
 
     def struct(self, record: Record) -> Struct:
+        _warn_of_interfaces(self.report, record)
         for member in self.lowering.members(record):
             element, _ = peel(member.type)
             if isinstance(element, Record):
@@ -186,6 +188,18 @@ class Direct3DStructured(BackEnd):
             if isinstance(shape, Matrix) and shape.scalar.size == 2:
                 _warn_of_cells(self.report, member, "16-bit matrix in a structured buffer")
         return self.lowering.struct(record)
+
+
+def _warn_of_interfaces(report: Report, record: Record) -> None:
+    for member in record.members:
+        if member.is_base and isinstance(member.type, Record) and member.type.is_interface:
+            report.warn(
+                "compiler-bug",
+                f"for Direct3D, DXC can give the interface of `{record.name}` 4 bytes of its own",
+                member.at,
+                note="the members then move; they are shown as if it took none",
+                help="keep the data in a struct that has no interface",
+            )
 
 
 def _warn_of_cells(report: Report, member: Variable, what: str) -> None:

@@ -84,6 +84,7 @@ class Record:
     members: list[Variable] = field(default_factory=list)
     is_complete: bool = False
     is_buffer: bool = False
+    is_interface: bool = False
     depth: int = 0
     has_data: bool = False
     has_objects: bool = False

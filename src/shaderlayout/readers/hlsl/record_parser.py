@@ -51,6 +51,7 @@ class RecordParser(TemplateParser):
         record = self.scope.own(name)
         if not isinstance(record, Record):
             record = Record(self.scope.prefix + name if name else "", at)
+            record.is_interface = keyword == "interface"
             if name:
                 self.scope.declare(name, record, at)
         if self.peek() != ";":

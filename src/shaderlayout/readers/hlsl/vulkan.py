@@ -16,6 +16,7 @@ from shaderlayout.types.declared import (
     Matrix,
     Struct,
     Type,
+    peel_arrays,
     vector_of,
 )
 from shaderlayout.types.interning import changed
@@ -93,6 +94,14 @@ class Vulkan(BackEnd):
             return self._sized_by_last_member(member, field) if element.members else field
         if isinstance(element, Numeric):
             self.check_element(element, member.name, member.at)
+        if len(lengths) > 1 and isinstance(peel_arrays(type)[0], Matrix):
+            self.report.warn(
+                "compiler-bug",
+                f"DXC 1.8.2405 gives the matrices of `{member.name}` no stride and no orientation",
+                member.at,
+                note="in an array of arrays it omits both, so a driver may read other bytes",
+                help="use one array level, or put the matrix in a struct",
+            )
         if field.major and self._rules.thin_matrices:
             return self._as_wide_matrix(member, field, bool(lengths))
         return field
