@@ -228,7 +228,8 @@ def test_a_sampler_takes_a_textures_letter():
         ("uint f() { return a[0] = 1; } namespace n { static const uint u = f(); }", True),
         ("static RWBuffer<uint> c = a; static uint u = c[0]++;", True),
         ("static RWBuffer<uint> c = a;", False),
-        ("static uint u = r[0];", False),
+        ("static uint u = a[0];", False),
+        ("static uint u = r.Load(0);", False),
     ],
 )
 def test_an_unused_static_keeps_what_its_initializer_writes(statics, is_kept):

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from shaderlayout.readers.hlsl.model import Function, Variable
 from shaderlayout.readers.hlsl.parser import Parser
+from shaderlayout.syntax.expressions import ASSIGNMENTS
+
+_MAY_WRITE = ASSIGNMENTS | {"++", "--", "("}
 
 
 def names_reached(entry: Function, wanted: set[str], parser: Parser) -> set[str]:
@@ -21,11 +24,10 @@ def names_kept_by_statics(wanted: set[str], writable: set[str], parser: Parser) 
     if not writable:
         return set()
     texts, code = parser.texts, parser.code
-    # One that neither calls nor indexes only gives a resource another name.
     active = [
         name
         for name in set(parser.statics)
-        if any(not {"(", "["}.isdisjoint(texts[each.start : each.stop]) for each in code[name])
+        if any(not _MAY_WRITE.isdisjoint(texts[each.start : each.stop]) for each in code[name])
     ]
     found = _reached(active, wanted, parser)
     return set() if found.isdisjoint(writable) else found
