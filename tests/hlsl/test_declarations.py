@@ -293,7 +293,8 @@ def test_a_condition_can_be_unsigned(condition, holds):
 @pytest.mark.parametrize("character", ["'{'", "'\"'", "'('", r"'\''", r"'\\'"])
 def test_a_character_in_a_body_hides_nothing_after_it(character):
     text = f"""#define PUT(c) put(c)
-        void open() {{ PUT({character}); }} cbuffer B {{ float a; }} void close() {{ put('}}'); }}"""
+        void open() {{ PUT({character}); }} cbuffer B {{ float a; }}
+        void close() {{ put('}}'); }}"""
     assert list(hlsl(text).blocks) == ["B"]
 
 
@@ -332,10 +333,12 @@ def test_a_bare_name_is_not_sought_in_a_dependent_base(base, length, size):
         ("a * 300u / 10000", 9),
         ("b > 0 ? 2 : 3", 3),
         ("(min16uint)65539", 3),
-        ("sizeof(a)", 4),
+        ("sizeof(a)", 2),
+        ("sizeof(min16float[3])", 6),
+        ("sizeof(min16float3)", 12),
     ],
 )
-def test_a_min16_constant_wraps_at_16_bits(length, value):
+def test_a_min16_scalar_has_16_bits_in_a_constant_expression(length, value):
     text = "static const min16uint a = 300; static const min16int b = 40000;"
     assert hlsl(text + f"cbuffer B {{ float4 x[{length}]; }}").block().size == 16 * value
 
@@ -362,3 +365,9 @@ def test_a_length_cannot_depend_on_how_an_enumerator_wraps(enum, value):
 def test_a_name_may_be_in_brackets():
     text = "cbuffer B { float (a); float3 (b)[2]; float (c[2]), (z); }"
     assert offsets(text) == [0, 16, 48, 68]
+
+
+@pytest.mark.parametrize("signed, unsigned", [("int64_t", "uint"), ("int", "min16uint")])
+def test_an_unsigned_operand_wins_over_a_wider_one(signed, unsigned):
+    text = f"static const {signed} a = -1; static const {unsigned} b = 2;"
+    assert hlsl(text + "cbuffer B { float4 x[a < b ? 2 : 3]; }").block().size == 48

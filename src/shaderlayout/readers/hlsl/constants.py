@@ -12,7 +12,7 @@ from shaderlayout.syntax.expressions import Braces, Call, Expression, Name
 from shaderlayout.syntax.functions import FUNCTIONS
 from shaderlayout.syntax.lexer import is_character
 from shaderlayout.syntax.tokens import Tokens
-from shaderlayout.syntax.values import Value, number_count, numbers
+from shaderlayout.syntax.values import Value, number_count, numbers, scalar_of
 from shaderlayout.types.declared import (
     BOOL,
     F32,
@@ -62,6 +62,10 @@ class HlslEvaluator(Evaluator):
 
     def common_scalar(self, operands: Sequence[Value]) -> Scalar:
         scalar = super().common_scalar(operands)
+        if scalar.kind == "int" and any(
+            scalar_of(each.type).kind == "uint" and not each.abstract for each in operands
+        ):
+            return Scalar(f"u{8 * scalar.size}")  # Unlike in C, even where the signed one is wider.
         return I32 if scalar is BOOL else scalar
 
     def construct(self, type: Type, arguments: Sequence[Value]) -> Value:

@@ -8,7 +8,7 @@ from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.hlsl.builtin_types import numeric_named
 from shaderlayout.readers.hlsl.constants import HlslEvaluator
 from shaderlayout.readers.hlsl.lowering import Lowering
-from shaderlayout.readers.hlsl.model import Attribute, HlslType, Numeric, Unknown, Variable
+from shaderlayout.readers.hlsl.model import Attribute, HlslType, Numeric, Unknown, Variable, peel
 from shaderlayout.readers.hlsl.preprocessing import MatrixPragmas
 from shaderlayout.readers.hlsl.report import Report
 from shaderlayout.readers.hlsl.scopes import Constant, Symbol
@@ -166,9 +166,9 @@ class ConstantParser(TypeParser):
         at = self.position
         if self.accept("sizeof"):
             self.expect("(")
-            type = self._parse_operand_of_sizeof()
+            size = self._parse_operand_of_sizeof()
             self.expect(")")
-            return Literal(f"{arrange(type, D3D_STRUCTURED).size}u", at)
+            return Literal(f"{size}u", at)
         if self.accept("("):
             if cast := self._parse_type_before(")"):
                 self.expect(")")
@@ -194,27 +194,30 @@ class ConstantParser(TypeParser):
         symbol = self.scope.find(text, self.position)
         return symbol is not None and not isinstance(symbol, Constant | Variable)
 
-    def _parse_operand_of_sizeof(self) -> Type:
-        """operand: type | name ('[' ... ']')*"""
+    def _parse_operand_of_sizeof(self) -> int:
+        """operand: type | name ('[' ... ']')*. Returns its size."""
         at = self.position
         type: Type | None = None
         if written := self._parse_type_before(")"):
             type = self.lowering.declared(written)
         elif is_name(self.peek()):
             symbol = self.parse_symbol()
-            if isinstance(symbol, Variable):
-                type = self.lowering.declared(symbol.type)
-            else:
-                type = self._value_of(symbol, at).type
-                if isinstance(symbol, Constant) and not isinstance(type, Array):
-                    type = self.lowering.declared(symbol.type)
+            written = symbol.type if isinstance(symbol, Variable | Constant) else None
+            if not isinstance(symbol, Variable):
+                type = self._value_of(symbol, at).type  # Only its value has a constant's length.
+            if written and not isinstance(type, Array):
+                type = self.lowering.declared(written)
         while self.peek() == "[" and isinstance(type, Array):
             self.skip_brackets()
             type = type.element
         if type is None or ends_in_runtime_array(type) or self.peek() != ")":
             message = "`sizeof` is evaluated only for a type, a variable or an array's element"
             raise self.error("unsupported-expression", message, at)
-        return type
+        size = arrange(type, D3D_STRUCTURED).size
+        match written and peel(written)[0]:
+            case Numeric(type=Scalar(size=4), is_minimum=True):
+                return size // 2  # DXC counts 4 bytes for one only in a vector or a struct.
+        return size
 
     def parse_primary(self) -> Expression:
         """primary: symbol | ..."""
