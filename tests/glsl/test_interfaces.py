@@ -120,3 +120,32 @@ def test_transform_feedback_is_as_glslang_decorates_it(tmp_path):
     ours = {(slot.xfb.buffer, slot.xfb.stride) for slot in captured}
     assert ours == {(int(buffer), int(stride)) for buffer, stride in stated}
     assert [slot.xfb.offset for slot in captured] == [8, 16, 32, 40, 48, 56, 16, 24]
+
+
+@pytest.mark.parametrize(
+    ("stage", "declarations", "name", "length"),
+    [
+        (
+            "geometry",
+            "layout(points) out; layout(lines_adjacency) in; in V { int t; } v[];",
+            "v",
+            4,
+        ),
+        ("geometry", "layout(triangles) in;", "gl_in", 3),
+        ("tess_control", "layout(vertices = 5) out; out vec3 v[];", "v", 5),
+        ("tess_control", "layout(vertices = 5) out;", "gl_out", 5),
+        ("tess_control", "layout(vertices = 5) out; in vec3 v[];", "v", 32),
+        ("tess_evaluation", "layout(triangles) in; in vec3 v[];", "v", 32),
+        ("mesh", "layout(max_vertices = 5, max_primitives = 7) out; out vec3 v[];", "v", 5),
+        ("mesh", "layout(max_primitives = 7) out; perprimitiveEXT out vec3 v[];", "v", 7),
+        ("fragment", "pervertexEXT in vec3 v[];", "v", 3),
+        ("tess_control", "layout(vertices = 5) out; patch out vec3 v[];", "v", None),
+        ("geometry", "layout(points) out; in vec3 v[];", "v", None),
+    ],
+)
+def test_the_stage_gives_a_per_vertex_array_its_length(stage, declarations, name, length):
+    text = f"{declarations} buffer B {{ float a[{name}.length()]; }};"
+    if length is None:
+        assert refusal(text, stage=stage).code == "not-constant"
+    else:
+        assert read(text, stage=stage).block().size == 4 * length

@@ -201,11 +201,16 @@ class Constants(Evaluator):
     def call(self, node: Call) -> Value:
         if not (isinstance(node.callee, Select) and node.callee.name == "length"):
             return super().call(node)
-        match self._type_of_expression(node.callee.base):
+        if isinstance(base := node.callee.base, Name) and (count := self.vertex_count(base)):
+            return Value(I32, count)
+        match self._type_of_expression(base):
             case Array(length=int() as length) | Vector(length=length) | Matrix(columns=length):
-                written = self.dimension_of(node.callee.base)
+                written = self.dimension_of(base)
                 return Value(I32, length, self.names_specialized(written))
         raise not_constant("this has no fixed length")
+
+    def vertex_count(self, node: Name) -> int | None:
+        raise NotImplementedError
 
     def dimension_of(self, node: Expression) -> range:
         raise NotImplementedError

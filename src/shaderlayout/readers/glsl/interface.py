@@ -11,14 +11,13 @@ from shaderlayout.diagnostics.errors import Error
 from shaderlayout.readers.glsl.capture import Captures
 from shaderlayout.readers.glsl.declarations import BlockDef, Defaults, Qualifiers, Variable
 from shaderlayout.readers.glsl.resolver import Resolver
+from shaderlayout.readers.glsl.vertices import EXPLICIT_VERTICES, PER_PRIMITIVE
 from shaderlayout.shader import locations
 from shaderlayout.shader.entry_point import Capture, Slot, Stage, sampling_in
 from shaderlayout.types.declared import Array, Scalar, Type, Vector, peel_arrays
 from shaderlayout.types.spelling import subscripts
 
 _INTERPOLATIONS = ("flat", "noperspective", "smooth")
-_EXPLICIT_VERTICES = frozenset(("pervertexEXT", "pervertexNV"))
-_PER_PRIMITIVE = frozenset(("perprimitiveEXT", "perprimitiveNV"))
 
 
 class _Owner(NamedTuple):
@@ -65,7 +64,7 @@ class InterfaceReader:
 
     def _owner(self, name: str, words: set[str]) -> _Owner:
         per_vertex = locations.is_per_vertex(self._stage, self._is_output, "patch" in words)
-        return _Owner(name, words, per_vertex or not _EXPLICIT_VERTICES.isdisjoint(words))
+        return _Owner(name, words, per_vertex or not EXPLICIT_VERTICES.isdisjoint(words))
 
     def _without_vertices(self, item: Variable | BlockDef, owner: _Owner) -> tuple[range, ...]:
         passes_through = "passthrough" in item.qualifiers.layout and not item.dimensions
@@ -169,7 +168,7 @@ class InterfaceReader:
                 component=component,
                 patch="patch" in words,
                 per_vertex=owner.per_vertex,
-                per_primitive=not _PER_PRIMITIVE.isdisjoint(words),
+                per_primitive=not PER_PRIMITIVE.isdisjoint(words),
                 used=None if variable.name in self._unit.mentioned else False,
                 index=index,
                 interpolation=next((word for word in _INTERPOLATIONS if word in words), None),

@@ -9,9 +9,16 @@ from typing import NamedTuple
 from shaderlayout.diagnostics.errors import Error
 from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.readers.glsl.constants import Constants
-from shaderlayout.readers.glsl.declarations import BlockDef, StructDef, TypeSpec, Variable
+from shaderlayout.readers.glsl.declarations import (
+    BlockDef,
+    Qualifiers,
+    StructDef,
+    TypeSpec,
+    Variable,
+)
 from shaderlayout.readers.glsl.type_names import builtin_type, common_type_names
 from shaderlayout.readers.glsl.unit import Unit
+from shaderlayout.readers.glsl.vertices import per_vertex_length
 from shaderlayout.shader.declaration import Declaration, NamedStruct
 from shaderlayout.syntax.cursor import Cursor
 from shaderlayout.syntax.expressions import Braces, Call, Expression, Index, Name, Select, Unary
@@ -249,6 +256,15 @@ class Resolver(Constants):
                     type = Array(type, self.length(dimension)[0] if dimension else None)
                 return type
         return self.name(node).type
+
+    def vertex_count(self, node: Name) -> int | None:
+        """The length of an array that its stage sizes; `None` for anything else."""
+        found = self._declaration_of(node)
+        if found is None and node.name in ("gl_in", "gl_out"):
+            return per_vertex_length(self, Qualifiers(node.name.removeprefix("gl_")), node.at)
+        if found is None or not found.dimensions or found.dimensions[0]:
+            return None
+        return per_vertex_length(self, found.qualifiers, node.at)
 
     def dimension_of(self, node: Expression) -> range:
         """The tokens that give the length of an array; none for anything else."""
