@@ -183,3 +183,17 @@ def test_es_refuses_an_unsized_array_that_is_not_last():
 def test_a_long_chain_of_constants_needs_no_deep_stack():
     chain = "".join(f"const int n{index + 1} = n{index} + 1;" for index in range(3000))
     assert offsets(f"const int n0 = 0; {chain} buffer B {{ int a[n3000]; int b; }};") == [0, 12000]
+
+
+@pytest.mark.parametrize("again", ["", "layout(binding = 4)"])
+def test_an_array_declared_again_keeps_its_first_binding(again):
+    text = f"layout(set = 1, binding = 3) uniform sampler2D t[]; {again} uniform sampler2D t[4];"
+    (textures,) = read(text).resources
+    assert (textures.set, textures.binding, textures.count) == (1, 3, 4)
+
+
+@pytest.mark.parametrize(("operand", "after"), [("FAST", 4), ("1 / 0 > 0", 24)])
+def test_a_length_is_specialized_by_an_operand_that_cannot_matter(operand, after):
+    text = f"""layout(constant_id = 0) const bool FAST = false;
+        buffer B {{ float a[false && {operand} ? 5 : 6]; float z; }};"""
+    assert offsets(text) == [0, after]

@@ -7,6 +7,7 @@ an array's length or a qualifier names it. What cannot be evaluated is an error,
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any
 
@@ -127,6 +128,9 @@ class Evaluator:
                     value = self.binary(operator, value, self.evaluate(right))
                 except Error as error:
                     raise error.at(self.tokens.span(at)) from None
+            else:
+                with suppress(Error):  # An operand that cannot matter still makes it specialized.
+                    value = value._replace(specialized=self.evaluate(right).specialized)
         return value
 
     def _choose(self, condition: Value, if_true: Expression, if_false: Expression) -> Value:

@@ -79,6 +79,8 @@ class Unit:
                     # An unsized array, and a built-in, may be declared again.
                     if first is not item and not (first.dimensions or item.name.startswith("gl_")):
                         raise self.redefined(item.name, item.at, first.at)
+                    if first.qualifiers.storage == item.qualifiers.storage == "uniform":
+                        item.qualifiers = first.qualifiers  # It gains only its length.
                     self.variables[item.name] = item
                 case Function():
                     self.functions.append(item)
