@@ -93,6 +93,15 @@ def test_a_pointer_or_a_vector_is_not_an_array():
 
 
 @pytest.mark.usefixtures("each_cxx")
+def test_a_pointer_is_not_a_runtime_array_under_another_name():
+    block, wrong = glsl("uint64_t n; float a[];", "std430"), [("type-mismatch", "a")]
+    cases = [
+        (block, f"uint64_t n; {held};", wrong) for held in ("float *p", "std::vector<float> v")
+    ]
+    check_cpp(cases, "#include <vector>")
+
+
+@pytest.mark.usefixtures("each_cxx")
 def test_a_name_is_found_without_its_namespace_unless_two_have_it():
     struct = "struct S { float a, b, c[2]; };"
     write("host.cpp", f"namespace a {{ {struct} struct T {{ int n; }}; }}\n"

@@ -48,6 +48,19 @@ def test_rust_files():
     assert results["Flag"].findings[0].span.line == 19
 
 
+def test_a_rust_struct_may_end_in_a_slice():
+    need_tool("rustc")
+    rows = {"Padded": 4, "Tight": 3}
+    text = "".join(
+        f"#[repr(C)] struct {name} {{ n: [u32; 4], at: [[f32; {length}]] }}"
+        for name, length in rows.items()
+    )
+    block = glsl("uvec4 n; vec3 at[];", "std430")
+    results = check_all(write("a.rs", text), dict.fromkeys(rows, block))
+    assert results["Padded"].diagnostics == ()
+    assert faults(results["Tight"]) == [("stride-mismatch", "at")]
+
+
 def test_the_fix_for_a_missing_repr_works():
     need_tool("rustc")
     text = "struct S { n: u32, d: f64 }"

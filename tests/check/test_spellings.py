@@ -76,6 +76,22 @@ def test_names_pair_across_styles_and_swaps_are_found():
     )
 
 
+def test_components_in_another_order_are_found_in_any_spelling():
+    block, order = glsl("vec4 q;"), [("member-order", "q")]
+    check_cpp(
+        [
+            (block, "struct { float W, X, Y, Z; } q;", order),
+            (block, "struct { float m_w, m_x, m_y, m_z; } q;", order),
+            (block, "union { struct { float w, x, y, z; }; float all[4]; } q;", order),
+            (block, "float rotW, rotX, rotY, rotZ;", order),
+            (glsl("vec4 q[2];"), "struct { float B, G, R, A; } q[2];", order),
+            (block, "float rotX, rotY, rotZ, rotW;", []),
+            (block, "union { struct { float b, g, r, a; }; struct { float x, y, z, w; }; } q;", []),
+            (block, "float yaw, minx, miny, posz;", []),
+        ]
+    )
+
+
 def test_near_misses_are_faults():
     check_cpp(
         [
@@ -124,6 +140,23 @@ def test_runtime_arrays():
     )
     severities = [[f.severity for f in result.findings] for result in results[:2]]
     assert severities == [["note"], ["warning"]]
+
+
+def test_an_element_may_have_a_member_with_the_name_of_its_array():
+    points = glsl("vec4 pos[];", "std430")
+    lights = glsl("L pos[];", "std430", LIGHT)
+    check_cpp(
+        [
+            (points, "float pos[4], velocity[4];", [(SHAPE, "pos"), (STRIDE, "")]),
+            (glsl("float mass[];", "std430"), "alignas(16) float mass;", [(STRIDE, "")]),
+            (glsl("vec3 pos[];", "std430"), "V pos; float pad;", []),
+            (points, "float pos[4];", []),
+            (points, "float pos[1][4]; int count;", []),
+            (lights, "V pos; float r;", []),
+            (lights, "V pos; int r;", [("type-mismatch", "pos.r")]),
+        ],
+        XYZ,
+    )
 
 
 def test_sizes():

@@ -16,6 +16,7 @@ from shaderlayout.hosts import dwarf_names
 from shaderlayout.hosts.dwarf_names import RECORD_TAGS, Die, children, is_declaration, own_name
 from shaderlayout.hosts.elf import debug_infos
 from shaderlayout.hosts.host_type import HostType, Sources, unknown_type
+from shaderlayout.hosts.opaque import hides_its_data, is_opaque, opaque
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.types.declared import BOOL, U8, Scalar
 from shaderlayout.types.layouts import (
@@ -136,8 +137,7 @@ class DebugFile:
         if die.tag == "DW_TAG_base_type":
             return _base_type(die), Declaration(own_name(die))
         if die.tag in _POINTERS:
-            size = _number(die, "DW_AT_byte_size") or die.cu["address_size"]
-            return PointerLayout(size=size), Declaration("(pointer)")
+            return _pointer(die)
         if die.tag == "DW_TAG_enumeration_type":
             name = self._name(die) or "(enum)"
             self._enums.add(name)
@@ -172,10 +172,14 @@ class DebugFile:
         members, declarations = [], []
         for child in children(die):
             if child.tag == "DW_TAG_variant_part":  # A Rust enum with data: its bytes vary.
-                return _bytes(size), Declaration(name)
+                if size:
+                    return opaque(name, size, _number(die, "DW_AT_alignment") or 1)
+                break
             is_static = is_declaration(child) or "DW_AT_external" in child.attributes
             if child.tag in ("DW_TAG_member", "DW_TAG_inheritance") and not is_static:
                 layout, declaration = self._read(_type(child))
+                if "DW_AT_artificial" in child.attributes and isinstance(layout, PointerLayout):
+                    layout, declaration = opaque("(vtable pointer)", layout.size, layout.align)
                 member = self._member(child, layout, name)
                 if not member.name and (component := _lone_component(layout)):
                     member = Member(component.name, component.layout, member.offset)
@@ -190,6 +194,8 @@ class DebugFile:
         if align < natural:
             members = [_at_most_aligned(member, align) for member in members]
         align = _number(die, "DW_AT_alignment") or align
+        if size and hides_its_data(self.language(die), dwarf_names.qualified_name(die), members):
+            return opaque(name, size, align)
         struct = StructLayout(name, members, size=size, align=align, checked=False)
         if not name:
             name = "(union)" if die.tag == "DW_TAG_union_type" else "(struct)"
@@ -202,7 +208,8 @@ class DebugFile:
         if self.language(die) == "rust" and name.removeprefix("__").isdigit():
             name = ""
         if die.tag == "DW_TAG_inheritance":
-            return Member("", layout, offset, base=isinstance(layout, StructLayout))
+            is_open = isinstance(layout, StructLayout) and not is_opaque(layout)
+            return Member("", layout, offset, base=is_open)
         width = _number(die, "DW_AT_bit_size")
         if not width or not isinstance(layout, ScalarLayout):
             align = _number(die, "DW_AT_alignment") or _typedef_alignment(die) or layout.align
@@ -273,8 +280,21 @@ def _pointee(probe: Die) -> Die:
     """A probe points to its type: in Rust, by way of a function that takes such a pointer."""
     target = _type(_type(probe))
     if target.tag == "DW_TAG_subroutine_type":
-        return _type(_type(children(target)[0]))
+        pointer = _type(children(target)[0])
+        if pointer.tag in RECORD_TAGS:  # To a struct that ends in a slice: an address and a length.
+            pointer = _type(children(pointer)[0])
+        return _type(pointer)
     return _type(target) if own_name(target).startswith("shaderlayout_type_") else target
+
+
+def _pointer(die: Die) -> _Read:
+    """Only a raw pointer to data can hold an address on the device. Rust names each kind."""
+    size, name = _number(die, "DW_AT_byte_size") or die.cu["address_size"], own_name(die)
+    if die.tag != "DW_TAG_pointer_type":
+        return opaque("(reference)", size, size)
+    if name and not name.startswith("*"):
+        return opaque(name, size, size)
+    return PointerLayout(size=size), Declaration("(pointer)")
 
 
 def _typedef_alignment(die: Die) -> int | None:

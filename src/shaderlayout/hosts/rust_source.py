@@ -9,6 +9,7 @@ from typing import NamedTuple
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
 from shaderlayout.hosts.host_type import HostType
+from shaderlayout.hosts.opaque import is_opaque
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.types.layouts import Layout, StructLayout, array_levels
 
@@ -74,7 +75,7 @@ def annotated(host: HostType, known: Sequence[Item], path: str) -> HostType:
 
     def visit(layout: Layout, declaration: Declaration) -> Declaration:
         _, struct = array_levels(layout)
-        if not isinstance(struct, StructLayout):
+        if not isinstance(struct, StructLayout) or is_opaque(struct):
             return declaration
         item = _item_for(struct, known)
         span = item.span() if item else declaration.span

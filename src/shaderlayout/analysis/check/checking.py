@@ -6,9 +6,17 @@ from dataclasses import replace
 
 from shaderlayout.analysis.check.drafts import Draft, Drafts
 from shaderlayout.analysis.check.matching import Matcher, Outcome, repairing
-from shaderlayout.analysis.check.names import shares_a_name
+from shaderlayout.analysis.check.names import paired_by_name
 from shaderlayout.analysis.check.result import CheckResult, Finding, Side
-from shaderlayout.analysis.check.shapes import Part, Record, Repeat, Shape, shape_of, unwrapped
+from shaderlayout.analysis.check.shapes import (
+    Part,
+    Record,
+    Repeat,
+    Shape,
+    holds_pointer,
+    shape_of,
+    unwrapped,
+)
 from shaderlayout.analysis.silencing import is_silenced
 from shaderlayout.diagnostics.diagnostic import Diagnostic, Severity
 from shaderlayout.types.layouts import runtime_array
@@ -101,9 +109,10 @@ def _element_meant(whole: Part, other: Shape) -> Part | None:
     """If the block is one array, and the other type is one of its elements: that element."""
     part = whole
     while isinstance(part.shape, Record) and len(part.shape.data) == 1:
-        if isinstance(other, Record) and shares_a_name(part.shape.data, other.data):
-            return None
+        named = paired_by_name(part.shape.data, other.data) if isinstance(other, Record) else {}
         part = part.shape.data[0]
+        if part in named and not _is_in_one_element(named[part], other, part.shape):
+            return None
     array = part.shape
     if not isinstance(array, Repeat) or array.item != "element" or part.offset:
         return None
@@ -117,6 +126,17 @@ def _element_meant(whole: Part, other: Shape) -> Part | None:
         if not is_struct or other.numbers >= array.numbers > array.element.numbers:
             return None
     return replace(part, shape=array.element, size=array.stride)
+
+
+def _is_in_one_element(namesake: Part, holder: Shape, array: Shape) -> bool:
+    """As `position` is in `{ vec4 position, velocity; }`, where the block has `vec4 position[]`."""
+    if not isinstance(array, Repeat) or array.count is not None or not isinstance(holder, Record):
+        return False
+    inner = unwrapped(namesake.shape)
+    is_open_ended = isinstance(inner, Repeat) and inner.count in (1, None)
+    if is_open_ended or holds_pointer(inner):
+        return False
+    return namesake.size <= array.stride and namesake.size < holder.size
 
 
 def _about_both(severity: Severity, code: str, message: str, shader: Side, host: Side) -> Draft:

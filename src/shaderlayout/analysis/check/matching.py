@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from shaderlayout.analysis.check import values
@@ -75,14 +76,7 @@ class Matcher:
 
     def match(self, wanted: Part, held: Part, room: int, is_last: bool) -> Outcome:
         """Compare two members as if both began at 0. `is_last`: nothing follows in the block."""
-
-        def add(difference: Difference) -> Draft:
-            message = self._drafts.sentence(held.node, difference)
-            draft = self._draft("error", difference.code, message, wanted.node, held.node)
-            draft.notes = difference_reasons(difference, wanted.node)
-            draft.sound_bytes = difference.sound_bytes
-            return draft
-
+        add = partial(self._add, wanted, held)
         shape, other = wanted.shape, held.shape
         if held.node.language not in LANGUAGES and _points_to_elements(shape, other):
             return Outcome(add(_NOT_IN_PLACE), held.size, needs_redeclaring=True)
@@ -106,6 +100,13 @@ class Matcher:
             first = replace(held, shape=element, size=other.stride)
             return Outcome(self.match(wanted, first, room, False).cause, held.size)
         return Outcome(found and add(found), held.size, needs_redeclaring=bool(found))
+
+    def _add(self, wanted: Part, held: Part, difference: Difference) -> Draft:
+        message = self._drafts.sentence(held.node, difference)
+        draft = self._draft("error", difference.code, message, wanted.node, held.node)
+        draft.notes = difference_reasons(difference, wanted.node)
+        draft.sound_bytes = difference.sound_bytes
+        return draft
 
     @staticmethod
     def _difference(wanted: Shape, held: Shape, room: int) -> Difference | None:
@@ -189,6 +190,9 @@ class Matcher:
                 inner = Outcome(None, part.size)
                 if link.how != "spread":
                     inner = self.match(link.wanted, part, link.room, is_last and link is links[-1])
+                elif swapped := values.swapped_components(link.wanted.shape, part.shape):
+                    fault = self._add(link.wanted, part, swapped)
+                    inner = Outcome(fault, part.size, needs_redeclaring=True)
                 placed = Placed(link, part, inner.size, inner.align or part.align, inner.plan)
                 with repairing(plan, inner.cause):
                     placed = plan.redeclare(link, part) if inner.needs_redeclaring else placed
@@ -313,8 +317,11 @@ def _points_to_elements(wanted: Shape, held: Shape) -> bool:
     """As `T*`, `std::vector` or `Vec` does, whose own words can pass for 64-bit elements."""
     if not isinstance(wanted, Repeat) or wanted.item != "element":
         return False
-    if isinstance(unwrapped(held), Repeat) or not holds_pointer(held):
+    inner = unwrapped(held)
+    if isinstance(inner, Repeat) or not holds_pointer(held):
         return False
+    if isinstance(inner, Leaf) and inner.kind == "opaque":
+        return False  # It fits nothing, and is reported by its name.
     element = wanted.element
     if isinstance(element, Record) and isinstance(held, Record):  # It may be one element.
         is_named = any(part.name for part in element.data)

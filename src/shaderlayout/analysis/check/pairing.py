@@ -24,6 +24,7 @@ from shaderlayout.analysis.check.shapes import (
     Record,
     Repeat,
     Shape,
+    holds_pointer,
     in_like_units,
     inner_parts,
     unwrapped,
@@ -189,7 +190,7 @@ def _is_alike(link: Link, held: Part) -> bool:
     """As many numbers, or a few more to fill the row. Their type may be what is wrong."""
     wanted = link.wanted.shape
     if isinstance(wanted, Repeat) and wanted.count is None:
-        return isinstance(unwrapped(held.shape), Repeat)
+        return isinstance(unwrapped(held.shape), Repeat) or holds_pointer(held.shape)
     width = wanted.first.size if wanted.first else 1
     most = max(link.room, link.wanted.size + -link.wanted.size % 16 * (wanted.numbers > 2)) // width
     return wanted.numbers <= held.shape.numbers <= max(most, wanted.numbers)

@@ -196,7 +196,7 @@ class Plan:
         """Clear the bytes from `target` on, and return the first free one before it."""
         while fillers and _after(self._end, fillers) > target:
             filler = fillers.pop()
-            if filler.shape.first and filler.shape.first.kind == "pointer":
+            if filler.shape.first and filler.shape.first.kind in ("pointer", "opaque"):
                 raise NoEdit  # It may be the compiler's own, to a table of virtual functions.
             self._edit("remove", filler)
         if self._end > target and (previous := self._previous):

@@ -14,10 +14,12 @@ from typing import Literal
 
 from shaderlayout.analysis.padding_names import is_padding_name
 from shaderlayout.shader.outline import Node
+from shaderlayout.shader.shader import LANGUAGES
 from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
+    OpaqueLayout,
     PointerLayout,
     ScalarLayout,
     StructLayout,
@@ -25,7 +27,8 @@ from shaderlayout.types.layouts import (
 )
 
 # `integer` has no sign of its own: an enum, or the unit of some bit-fields.
-Kind = Literal["bool", "int", "uint", "integer", "float", "pointer"]
+# `opaque` is a host's type whose bytes only its own library or compiler can read.
+Kind = Literal["bool", "int", "uint", "integer", "float", "pointer", "opaque"]
 
 
 @dataclass(frozen=True)
@@ -153,11 +156,17 @@ def _shape(layout: Layout, node: Node, enums: frozenset[str]) -> Shape:
             return Leaf(kind, layout.size, layout.scalar.name)
         case PointerLayout():
             return Leaf("pointer", layout.size)
+        case StructLayout() if node.language not in LANGUAGES and _is_marked_opaque(layout):
+            return Leaf("opaque", layout.size, layout.name)
         case StructLayout():
             parts = [part for child in node.children for part in _parts(child, enums)]
             parts.sort(key=lambda part: (part.offset, part.shift))
             return Record(tuple(parts), layout.size, layout.align)
     return Record((), 0)
+
+
+def _is_marked_opaque(struct: StructLayout) -> bool:
+    return any(isinstance(member.layout, OpaqueLayout) for member in struct.members)
 
 
 def _parts(node: Node, enums: frozenset[str]) -> list[Part]:
@@ -191,10 +200,12 @@ def _holds_bit_fields(shape: Shape) -> bool:
 
 
 def holds_pointer(shape: Shape) -> bool:
-    """At any depth. A union does only if each of its members does."""
+    """Or may, being opaque. At any depth; a union does only if each of its members does."""
     if isinstance(shape, Record):
         return (all if shape.is_union else any)(holds_pointer(part.shape) for part in shape.data)
-    return holds_pointer(shape.element) if isinstance(shape, Repeat) else shape.kind == "pointer"
+    if isinstance(shape, Repeat):
+        return holds_pointer(shape.element)
+    return shape.kind in ("pointer", "opaque")
 
 
 def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
@@ -256,6 +267,8 @@ def leaf_fits(wanted: Leaf, held: Leaf) -> bool:
     if wanted.bits != held.bits or (wanted.size != held.size and not wanted.bits):
         return False
     kinds = {wanted.kind, held.kind}
+    if "opaque" in kinds:
+        return False
     if kinds == {"float"}:
         return wanted.name == held.name
     if "float" in kinds:

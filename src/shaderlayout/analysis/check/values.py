@@ -7,11 +7,13 @@ strides must agree too, and coverage decides only where one side groups its numb
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from shaderlayout.analysis.check.coverage import first_hole
+from shaderlayout.analysis.check.names import bare_name
 from shaderlayout.analysis.check.shapes import (
     Leaf,
     Record,
@@ -21,7 +23,7 @@ from shaderlayout.analysis.check.shapes import (
     in_whole_units,
     leaf_fits,
 )
-from shaderlayout.diagnostics.wording import counted
+from shaderlayout.diagnostics.wording import counted, indefinite
 
 _COMPONENT_NAMES = ("xyzw", "rgba")
 
@@ -43,11 +45,11 @@ class Difference(NamedTuple):
 def difference(wanted: Shape, held: Shape, room: int) -> Difference | None:
     """`room` is the distance to the shader's next data: the host may fill it as it likes."""
     held = _without_wrappers(held)
+    if swapped := swapped_components(wanted, held):
+        return swapped
     if isinstance(held, Record) and held.is_union:
         found = [difference(wanted, part.shape, room) for part in held.data]
         return found[0] if all(found) else None
-    if isinstance(wanted, Repeat) and (swapped := _swapped_components(wanted, held)):
-        return swapped
     held = _evenly_spaced(held)
     if wanted == held:
         return None
@@ -80,16 +82,31 @@ def _evenly_spaced(shape: Shape) -> Shape:
     return shape
 
 
-def _swapped_components(wanted: Repeat, held: Shape) -> Difference | None:
-    if wanted.item != "component" or not isinstance(held, Record):
+def swapped_components(wanted: Shape, held: Shape) -> Difference | None:
+    """A union is at fault only if none of its members has the usual order."""
+    if not isinstance(wanted, Repeat) or wanted.item != "component":
         return None
-    names = [part.name for part in held.data]
-    for usual in (list(each[: len(names)]) for each in _COMPONENT_NAMES):
-        if names != usual and sorted(names) == sorted(usual):
-            orders = ", ".join(names), ", ".join(usual)
-            sound = next(at for at, name in enumerate(names) if name != usual[at]) * wanted.stride
-            return Difference("member-order", "has the order", *orders, sound_bytes=sound)
-    return None
+    orders = list(_component_orders(held))
+    if not orders or any(own == usual for own, usual in orders):
+        return None
+    own, usual = orders[0]
+    sound = next(at for at, letter in enumerate(own) if letter != usual[at]) * wanted.stride
+    words = "has the order", ", ".join(own), ", ".join(usual)
+    return Difference("member-order", *words, sound_bytes=sound)
+
+
+def _component_orders(shape: Shape) -> Iterator[tuple[str, str]]:
+    """The letters of members such as `x`, `X`, `m_x` or `rotX`, and their usual order."""
+    shape = _without_wrappers(shape)
+    if isinstance(shape, Record) and shape.is_union:
+        for part in shape.data:
+            yield from _component_orders(part.shape)
+    elif isinstance(shape, Record):
+        names = [bare_name(part.name) for part in shape.data]
+        if all(names) and len({name[:-1] for name in names}) == 1:
+            own = "".join(name[-1] for name in names)
+            usual = (letters[: len(own)] for letters in _COMPONENT_NAMES)
+            yield from ((own, each) for each in usual if sorted(each) == sorted(own))
 
 
 def _between_repeats(wanted: Repeat, held: Repeat, room: int) -> Difference | None:
@@ -214,6 +231,10 @@ def wrong_leaf(wanted: Leaf, held: Leaf, is_single: bool = True) -> Difference |
     if leaf_fits(wanted, held):
         return None
     code = "type-mismatch"
+    if held.kind == "opaque":
+        name = held.name.partition("<")[0]
+        what = f"a {name[1:-1]}" if name.startswith("(") else indefinite(name)
+        return Difference(code, "holds", f"{what}, not plain data,", _described(wanted, is_single))
     if held.kind == "bool" or wanted.kind == "bool":
         code = "bool-size" if wanted.size != held.size else code
     elif {wanted.kind, held.kind} == {"int", "uint"} and leaf_fits(
