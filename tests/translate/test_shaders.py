@@ -59,6 +59,35 @@ def test_an_argument_is_read_before_the_next_one_changes_it(tmp_path, compiler):
 
 
 @each_compiler
+def test_a_function_is_not_taken_for_an_intrinsic_of_its_name(tmp_path, compiler):
+    glsl = """#version 450
+        layout(local_size_x = 1) in;
+        layout(binding = 0) buffer Out { float f[8]; uint word; };
+        float dst(float a, float b) { return abs(a - b); }
+        float lit(float a, float b, float c) { return a * b + c; }
+        uint pack_u8(uvec4 parts) { return parts.x + parts.w; }
+        uint InstanceID() { return 7u; }
+        void main() {
+            f[0] = dst(f[0], f[1]);
+            f[4] = lit(f[5], f[6], f[7]);
+            word = pack_u8(uvec4(word)) + InstanceID();
+        }"""
+    assert_same_buffers(tmp_path, glsl, compiler)
+
+
+@each_compiler
+def test_a_number_in_a_buffer_is_tested_for_nan_and_infinity(tmp_path, compiler):
+    body = """
+        layout(binding = 0) buffer Out { vec2 odd; ivec2 nan; int infinite; };
+        void main() {
+            odd = uintBitsToFloat(uvec2(0x7fc00000, 0x7f800000) + infinite);
+            nan = ivec2(isnan(odd));
+            if (isinf(odd.y)) infinite = 1;
+        }"""
+    assert words_after(tmp_path, compiler, "8x3i", body) == (1, 0, 1)
+
+
+@each_compiler
 def test_two_blocks_at_one_binding_are_one_buffer(tmp_path, compiler):
     body = """
         layout(binding = 0) buffer Words { uint words[]; };

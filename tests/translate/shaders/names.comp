@@ -7,7 +7,7 @@ layout(std140, binding = 0) uniform Buffer { float row_major, mul, index; value 
 layout(std430, binding = 0) buffer bytes { float address, Load, before; Ray Ray_Ray; float out_[8]; };
 layout(std430, binding = 1) buffer Other { int bytes_address; } Texture2D;
 
-float mod_float = 2.5, lerp_ = 1.0, lerp = 2.0;
+float mod_float = 2.5, lerp_ = 1.0, lerp = 2.0, integral_constant = 0.25;
 float frac(float x) { return x + 100.0; }
 float make_Ray(float x) { return -x; }
 float mod(float x, float y, float z) { return mod(x, y) + z; }
@@ -20,7 +20,7 @@ float shadow(float mul) {
 
 void main() {
     float condition = before++, i = 3.0, SV_GroupID = 1.0, string = row_major;
-    out_[0] = frac(fract(mul)) + mod(address, 1.7, mod_float) + mix(lerp_, lerp, 0.25);
+    out_[0] = frac(fract(mul)) + mod(address, 1.7, mod_float) + mix(lerp_, lerp, integral_constant);
     out_[1] = shadow(Load) + make_Ray(condition) + SV_GroupID + string;
     Ray_Ray = Ray(value(i, left.result, left.min16float), left.half3);
     for (float index = index; index < 6.0; index += 1.0) out_[2] += index;

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 _SAME = """
     abs acos all any asin atan ceil clamp cos cosh cross degrees determinant distance dot exp exp2
-    faceforward floor isinf isnan length log log2 max min modf normalize pow radians reflect refract
+    faceforward floor length log log2 max min modf normalize pow radians reflect refract
     round sin sinh smoothstep sqrt step tan tanh transpose trunc
 """
 SAME = frozenset(_SAME.split())
@@ -80,6 +80,11 @@ _HIGH_PRODUCT = """
 FUNCTIONS = {
     "mod": """$T x, $T y
     return x - y * floor(x / y);""",
+    # For SPIR-V, DXC gives these the wrong type if their argument comes straight from a buffer.
+    "isinf": """$T x
+    return isinf(x);""",
+    "isnan": """$T x
+    return isnan(x);""",
     "asinh": """$T x
     return ($T)sign(x) * log(abs(x) + sqrt(x * x + 1.0f));""",
     "acosh": """$T x

@@ -22,7 +22,7 @@ from shaderlayout.translate.tree.statements import (
 from shaderlayout.translate.tree.symbols import Function, Variable
 from shaderlayout.translate.tree.textures import texture_of
 from shaderlayout.types.declared import Opaque, Scalar, Vector, peel_arrays
-from shaderlayout.writers.hlsl.names import Names
+from shaderlayout.writers.hlsl.names import Names, function_name
 
 
 class Naming:
@@ -51,7 +51,7 @@ class Naming:
             *(one.variable for one in program.globals if isinstance(one, Declare)),
             *(bound.variable for bound in program.bound),
         ]
-        wanted = [group[0].name for group in groups]
+        wanted = [function_name(group[0].name) for group in groups]
         wanted += [*members.values(), *(variable.name for variable in variables)]
         claimed = iter(names.claim_all(wanted))
         for group in groups:

@@ -42,7 +42,7 @@ _PREDECLARED = """
     ProceduralPrimitiveHitGroup RAY_FLAG RaytracingPipelineConfig RaytracingPipelineConfig1
     RaytracingShaderConfig SpirvOpaqueType SpirvType StateObjectConfig SubobjectToExportsAssociation
     TriangleHitGroup WaveMatrixAccumulator WaveMatrixLeft WaveMatrixLeftColAcc WaveMatrixRight
-    WaveMatrixRightRowAcc
+    WaveMatrixRightRowAcc ext_result_id integral_constant
 """
 _MODIFIERS = """
     center defer dyn each expand indices internal no_diff override payload primitives vertices
@@ -65,6 +65,18 @@ _FAMILIES = re.compile(
     r"_[A-Z_]*[A-Z]"
     r"|(?:RW)?(?:Thread|Group|Dispatch|Empty)?Node(?:In|Out)put(?:Records?|Array)?"
 )
+# A variable may hide one of these. But DXC may call the intrinsic in place of a function so named.
+_OTHER_INTRINSICS = re.compile(
+    r"dst|lit|source_mark|dot2add|dot4add_[iu]8packed|pack_(?:clamp_)?[su]8|unpack_[su]8[su]\d\d"
+    r"|tex(?:[123]D|CUBE)(?:bias|grad|lod|proj)?|D3DCOLORtoUBYTE4|AddUint64|Barrier|IsHelperLane"
+    r"|CheckAccessFullyMapped|CreateResourceFromHeap|Interlocked\w+|Process\w+TessFactors\w*"
+    r"|EvaluateAttribute\w+|GetAttributeAtVertex|GetRenderTargetSample\w+"
+    r"|Wave(?:Active|Get|Is|Match|MultiPrefix|Prefix|Read)\w*|Quad(?:All|Any|Read\w+)"
+    r"|Dispatch(?:Mesh|Rays\w+)|SetMeshOutputCounts|GetRemainingRecursionLevels"
+    r"|(?:ObjectToWorld|WorldToObject)(?:3x4|4x3)?|(?:Object|World)Ray(?:Direction|Origin)"
+    r"|Ray(?:Flags|TCurrent|TMin)|(?:Geometry|Instance|Primitive)Index|InstanceID|HitKind"
+    r"|AcceptHitAndEndSearch|AllocateRayQuery|CallShader|IgnoreHit|ReportHit|TraceRay"
+)
 _LINE_SPLICE = re.compile(r"(?:\\|\?\?/| )+$")
 _ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
 
@@ -73,6 +85,11 @@ _ODD_CHARACTERS = re.compile(r"[^A-Za-z0-9_]+")
 def is_keyword(name: str) -> bool:
     """Whether no declaration may have this name, not even a struct's member."""
     return name in _RESERVED or _FAMILIES.fullmatch(name) is not None
+
+
+def function_name(wanted: str) -> str:
+    """What to claim for a function."""
+    return f"{wanted}_" if _OTHER_INTRINSICS.fullmatch(wanted) else wanted
 
 
 def _safe(wanted: str, is_member: bool) -> str:
