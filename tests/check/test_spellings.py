@@ -107,6 +107,12 @@ def test_near_misses_are_faults():
             (glsl("vec3 v;"), "struct { float x; int y; float z; } v;", [("type-mismatch", "v")]),
             (glsl("uint n;"), "int n;", [("sign-mismatch", "n")]),
             (glsl("uint n;"), "uint32_t n : 5;", [("type-mismatch", "n")]),
+            (glsl("mat3 m;"), "V right, up, forward, at;", [(STRIDE, "m")]),
+            (
+                glsl("uint w; uint h;"),
+                "uint32_t w : 16, h : 16, flags;",
+                [("type-mismatch", "w"), ("type-mismatch", "h")],
+            ),
             (glsl("float a; float b;"), "float a; float pad;", [("missing-member", "b")]),
             (glsl("float a; float b;"), "float a, extra, b;", [(OFFSET, "b")]),
         ],

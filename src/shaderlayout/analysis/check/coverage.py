@@ -41,6 +41,10 @@ def first_hole(wanted: Shape, held: Shape, offset: int = 0) -> Hole | None:
     return None
 
 
+def has_number_at(shape: Shape, byte: int) -> bool:
+    return any(isinstance(inner, Leaf) for _, inner in _shapes_at(shape, byte, 0))
+
+
 def _periodic_run(wanted: Repeat, most: int, held: Shape, offset: int) -> int:
     """How many elements from `offset` on are covered by one of `held`'s arrays, if many are.
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from shaderlayout.analysis.check.coverage import first_hole
+from shaderlayout.analysis.check.coverage import first_hole, has_number_at
 from shaderlayout.analysis.check.names import (
     bare_name,
     named_pieces,
@@ -24,6 +24,7 @@ from shaderlayout.analysis.check.shapes import (
     Record,
     Repeat,
     Shape,
+    has_bit_fields,
     holds_pointer,
     in_like_units,
     inner_parts,
@@ -70,7 +71,7 @@ def likely_swap(links: Sequence[Link]) -> tuple[Link, Part] | None:
 
 
 def pair_up(wanted: Record, held: Record, room: int) -> Pairing:
-    wanted, held = in_like_units(wanted, held)
+    wanted, held = in_like_units(wanted, held, _named_for_another_word(wanted, held))
     wants, has = _opened(_needed(wanted, held), list(held.parts))
     named = paired_by_name(wants, [part for part in has if part.shape.numbers])
     ends = [part.offset for part in wants[1:]] + [room]
@@ -85,6 +86,17 @@ def pair_up(wanted: Record, held: Record, room: int) -> Pairing:
     free = [part for part in has if part not in taken and not _is_blank(part)]
     free = _by_position(links, free)
     return Pairing(links, [p for p in has if p in free or (p not in taken and _is_blank(p))])
+
+
+def _named_for_another_word(wanted: Record, held: Record) -> set[Part]:
+    """The host's bit-fields whose namesake in the shader lies outside their unit."""
+    if not has_bit_fields(held):
+        return set()
+    return {
+        field
+        for part, field in paired_by_name(wanted.data, held.data).items()
+        if field.node.member.bits and not part.offset <= field.offset < part.end
+    }
 
 
 def _is_blank(part: Part) -> bool:
@@ -260,7 +272,9 @@ def _spread(link: Link, first: Part | None, free: list[Part]) -> bool:
     parts = [replace(part, offset=part.offset - first.offset) for part in (first, *rest)]
     size = parts[-1].offset + parts[-1].size
     record = Record(tuple(parts), size)
-    if not rest or first_hole(wanted.shape, record):
+    # One that begins in the padding between two items is out of step with them.
+    in_step = [part for part in parts if has_number_at(wanted.shape, part.offset)]
+    if not rest or first_hole(wanted.shape, Record(tuple(in_step), size)):
         return False
     link.held, link.how = replace(first, shape=record, size=size), "spread"
     free[:] = [part for part in free if part is not first and part not in rest]

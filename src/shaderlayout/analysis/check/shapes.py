@@ -6,7 +6,7 @@ side by side. Nothing is ever unrolled: a long array costs what a short one does
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -208,10 +208,11 @@ def holds_pointer(shape: Shape) -> bool:
     return shape.kind in ("pointer", "opaque")
 
 
-def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
+def in_like_units(wanted: Record, held: Record, apart: Container[Part]) -> tuple[Record, Record]:
     """Where only one side has bit-fields, it gets whole units, which is how the other holds them.
 
-    Inner structs count too, since the other side may spell them out.
+    Inner structs count too, since the other side may spell them out. The units of the host's
+    bit-fields that are `apart` stay as they are.
     """
     if _holds_bit_fields(wanted) and not _holds_bit_fields(held):
         return _in_whole_units_throughout(wanted), held
@@ -219,7 +220,7 @@ def in_like_units(wanted: Record, held: Record) -> tuple[Record, Record]:
         return in_whole_units(wanted, alone_too=True), held
     if has_bit_fields(held) and not has_bit_fields(wanted):
         structs = [part for part in wanted.parts if _holds_bit_fields(part.shape)]
-        return wanted, in_whole_units(held, alone_too=False, spelled_out=structs)
+        return wanted, in_whole_units(held, alone_too=False, spelled_out=structs, apart=apart)
     return wanted, held
 
 
@@ -233,7 +234,9 @@ def _in_whole_units_throughout(record: Record) -> Record:
     return in_whole_units(replace(record, parts=parts), alone_too=True)
 
 
-def in_whole_units(record: Record, alone_too: bool, spelled_out: Sequence[Part] = ()) -> Record:
+def in_whole_units(
+    record: Record, alone_too: bool, spelled_out: Sequence[Part] = (), apart: Container[Part] = ()
+) -> Record:
     """The bit-fields of one unit as one nameless integer, for a side that has no bit-fields.
 
     One narrow field alone leaves the rest of its unit undefined, so it counts only if `alone_too`.
@@ -244,7 +247,7 @@ def in_whole_units(record: Record, alone_too: bool, spelled_out: Sequence[Part] 
         members = list(run)
         first, unit = members[0], members[0].node.member
         is_inner = any(each.offset <= first.offset < each.end for each in spelled_out)
-        if not is_bits or not unit.bits or is_inner:
+        if not is_bits or not unit.bits or is_inner or any(each in apart for each in members):
             parts += members
         elif len(members) > 1 or alone_too or unit.bits.width == 8 * unit.layout.size:
             size = max(each.node.member.layout.size for each in members)
