@@ -27,6 +27,7 @@ _MOST_AXES = 32  # Each indents the source once more.
 # `struct` takes anything with a `__float__`, which would drop an imaginary part or a mask.
 _PLAIN_DTYPES = frozenset(map(np.dtype, "?bBhHiIlLqQefd"))
 _PLAIN_NUMBERS = frozenset((bool, int, float, *(dtype.type for dtype in _PLAIN_DTYPES)))
+_PLAIN_INTEGERS = _PLAIN_NUMBERS - {np.bool_}  # Before NumPy 2.3, it warns when used as one.
 
 _SOURCE = """\
 def pack(values, out, offset):
@@ -77,6 +78,7 @@ class _Compiler:
             "BOOLS": {False: 0, True: 1},
             "PLAIN_DTYPES": _PLAIN_DTYPES,
             "PLAIN_NUMBERS": _PLAIN_NUMBERS,
+            "PLAIN_INTEGERS": _PLAIN_INTEGERS,
         }
 
     def function(self, root: Part, size: int) -> Pack:
@@ -149,9 +151,9 @@ class _Compiler:
 
     def _take_number(self, encoding: Encoding, value: str, offset: int) -> None:
         usual = "float" if isinstance(encoding, Float) else "int"
+        plain = "PLAIN_NUMBERS" if isinstance(encoding, Float | Bool) else "PLAIN_INTEGERS"
         self._statements.append(
-            f"if type({value}) is not {usual} and type({value}) not in PLAIN_NUMBERS:"
-            " raise TypeError"
+            f"if type({value}) is not {usual} and type({value}) not in {plain}: raise TypeError"
         )
         expression = f"BOOLS[{value}]" if isinstance(encoding, Bool) else value
         letter = encoding.letter or ""

@@ -60,13 +60,16 @@ class Integer(Encoding):
     def misfit(self, values: Numbers) -> Misfit | None:
         if values.dtype.kind == "f" and (fraction := values != np.floor(values)).any():
             return Misfit(fraction, "not-an-integer", "is not a whole number")
-        # Python's comparisons are exact, where NumPy's would round 2**63 - 1 up.
-        least, most = np.asarray(values.min()).item(), np.asarray(values.max()).item()
-        if self.least <= least and most <= self.most:
+        if self.least <= _exact(values.min()) and _exact(values.max()) <= self.most:
             return None
-        exact = values.astype(object)
+        exact = np.vectorize(_exact, otypes=[object])(values)
         reason = f"is outside the range of {self.name}, {self.least} to {self.most}"
         return Misfit((exact < self.least) | (exact > self.most), "value-out-of-range", reason)
+
+
+def _exact(whole: np.number[Any]) -> float:
+    """As Python's number, whose comparisons are exact where NumPy's would round 2**63 - 1 up."""
+    return float(whole) if whole in (np.inf, -np.inf) else int(whole)
 
 
 def _integer_range(signed: bool, width: int) -> tuple[int, int]:
