@@ -16,7 +16,7 @@ from shaderlayout.hosts import dwarf_names
 from shaderlayout.hosts.dwarf_names import RECORD_TAGS, Die, children, is_declaration, own_name
 from shaderlayout.hosts.elf import debug_infos
 from shaderlayout.hosts.host_type import HostType, Sources, unknown_type
-from shaderlayout.hosts.opaque import hides_its_data, is_opaque, opaque
+from shaderlayout.hosts.opaque import hides_its_data, opaque
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.types.declared import BOOL, U8, Scalar
 from shaderlayout.types.layouts import (
@@ -26,6 +26,7 @@ from shaderlayout.types.layouts import (
     PointerLayout,
     ScalarLayout,
     StructLayout,
+    has_opaque_member,
 )
 from shaderlayout.types.numbers import round_up
 
@@ -208,7 +209,7 @@ class DebugFile:
         if self.language(die) == "rust" and name.removeprefix("__").isdigit():
             name = ""
         if die.tag == "DW_TAG_inheritance":
-            is_open = isinstance(layout, StructLayout) and not is_opaque(layout)
+            is_open = isinstance(layout, StructLayout) and not has_opaque_member(layout)
             return Member("", layout, offset, base=is_open)
         width = _number(die, "DW_AT_bit_size")
         if not width or not isinstance(layout, ScalarLayout):

@@ -19,6 +19,7 @@ from shaderlayout.types.layouts import (
     PointerLayout,
     ScalarLayout,
     StructLayout,
+    has_opaque_member,
 )
 
 # Rust's slices and trait objects are structs that are named as their pointers are written.
@@ -42,9 +43,6 @@ def hides_its_data(language: str, qualified_name: str, members: Sequence[Member]
     if not library or not library.match(qualified_name) or _AS_THEY_SEEM.match(qualified_name):
         return False
     held = [member.layout for member in members if member.layout.extent]
-    return len(held) > 1 or any(isinstance(one, PointerLayout) or is_opaque(one) for one in held)
-
-
-def is_opaque(layout: Layout) -> bool:
-    members = layout.members if isinstance(layout, StructLayout) else ()
-    return any(isinstance(member.layout, OpaqueLayout) for member in members)
+    return len(held) > 1 or any(
+        isinstance(one, PointerLayout) or has_opaque_member(one) for one in held
+    )

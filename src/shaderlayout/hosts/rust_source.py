@@ -9,9 +9,8 @@ from typing import NamedTuple
 from shaderlayout.diagnostics.diagnostic import Diagnostic, warning
 from shaderlayout.diagnostics.source import Source, Span, TextSpan
 from shaderlayout.hosts.host_type import HostType
-from shaderlayout.hosts.opaque import is_opaque
 from shaderlayout.shader.declaration import Declaration
-from shaderlayout.types.layouts import Layout, StructLayout, array_levels
+from shaderlayout.types.layouts import Layout, StructLayout, array_levels, has_opaque_member
 
 _NOT_CODE = re.compile(
     r"//.*|/\*(?s:.*?)\*/|\bb?r(#*)\"(?s:.*?)\"\1|\"(?:[^\"\\]|\\(?s:.))*\"|'(?:[^'\\]|\\.[^']*)'"
@@ -75,7 +74,7 @@ def annotated(host: HostType, known: Sequence[Item], path: str) -> HostType:
 
     def visit(layout: Layout, declaration: Declaration) -> Declaration:
         _, struct = array_levels(layout)
-        if not isinstance(struct, StructLayout) or is_opaque(struct):
+        if not isinstance(struct, StructLayout) or has_opaque_member(struct):
             return declaration
         item = _item_for(struct, known)
         span = item.span() if item else declaration.span

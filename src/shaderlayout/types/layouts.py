@@ -481,3 +481,9 @@ def runtime_array(layout: Layout) -> tuple[int, ArrayLayout] | None:
         offset += layout.members[-1].offset
         layout = layout.members[-1].layout
     return (offset, layout) if isinstance(layout, ArrayLayout) and layout.length is None else None
+
+
+def has_opaque_member(layout: Layout) -> bool:
+    """A host's struct has one if its bytes are no data for a shader."""
+    members = layout.members if isinstance(layout, StructLayout) else ()
+    return any(isinstance(member.layout, OpaqueLayout) for member in members)

@@ -19,11 +19,11 @@ from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
-    OpaqueLayout,
     PointerLayout,
     ScalarLayout,
     StructLayout,
     VectorLayout,
+    has_opaque_member,
 )
 
 # `integer` has no sign of its own: an enum, or the unit of some bit-fields.
@@ -156,17 +156,13 @@ def _shape(layout: Layout, node: Node, enums: frozenset[str]) -> Shape:
             return Leaf(kind, layout.size, layout.scalar.name)
         case PointerLayout():
             return Leaf("pointer", layout.size)
-        case StructLayout() if node.language not in LANGUAGES and _is_marked_opaque(layout):
+        case StructLayout() if node.language not in LANGUAGES and has_opaque_member(layout):
             return Leaf("opaque", layout.size, layout.name)
         case StructLayout():
             parts = [part for child in node.children for part in _parts(child, enums)]
             parts.sort(key=lambda part: (part.offset, part.shift))
             return Record(tuple(parts), layout.size, layout.align)
     return Record((), 0)
-
-
-def _is_marked_opaque(struct: StructLayout) -> bool:
-    return any(isinstance(member.layout, OpaqueLayout) for member in struct.members)
 
 
 def _parts(node: Node, enums: frozenset[str]) -> list[Part]:
