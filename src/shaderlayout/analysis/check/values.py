@@ -23,7 +23,7 @@ from shaderlayout.analysis.check.shapes import (
     in_whole_units,
     leaf_fits,
 )
-from shaderlayout.diagnostics.wording import counted, indefinite
+from shaderlayout.diagnostics.wording import article, counted, indefinite
 
 _COMPONENT_NAMES = ("xyzw", "rgba")
 
@@ -251,5 +251,4 @@ def _described(leaf: Leaf, is_single: bool) -> str:
     if leaf.kind == "float" and leaf.name not in ("f16", "f32", "f64"):
         noun = leaf.name
     size = f"{leaf.bits}-bit" if leaf.bits else f"{leaf.size}-byte"
-    article = "an" if size.startswith(("8", "11-", "18-")) else "a"
-    return f"{article} {size} {noun}" if is_single else f"{size} {noun}s"
+    return f"{article(size)} {size} {noun}" if is_single else f"{size} {noun}s"
