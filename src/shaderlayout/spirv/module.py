@@ -15,7 +15,7 @@ from itertools import count, repeat
 from typing import Generic, NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import limits
-from shaderlayout.diagnostics.errors import InputError
+from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.spirv.grammar import (
     HEADER_WORDS,
     MAGIC,
@@ -137,8 +137,12 @@ def cut_short(position: int, problem: str) -> InputError:
     return InputError("syntax-spirv", f"at word {position}: {problem}", help=hint)
 
 
-def over(limit: limits.Limit, position: int) -> InputError:
-    return InputError(limit.code, f"at word {position}: {limit.error().diagnostic.message}")
+def at_word(error: Error, position: int) -> Error:
+    """The same error, for one that comes from code that knows no words."""
+    if error.diagnostic.message.startswith("at word"):
+        return error
+    message = f"at word {position}: {error.diagnostic.message}"
+    return type(error)(error.code, message, help=error.diagnostic.help)
 
 
 class Module:
@@ -212,7 +216,7 @@ class Module:
             elif opcode in STATEMENTS:
                 self._note(opcode, position, end)
             position = end
-        raise over(limits.SPIRV_DECLARATIONS, position)
+        raise at_word(limits.SPIRV_DECLARATIONS.error(), position)
 
     def _note(self, opcode: int, position: int, end: int) -> None:
         first = self.words[position + 1]
@@ -229,7 +233,7 @@ class Module:
         """One instruction can list 65,533 ids, and each of them costs as much as a declaration."""
         self._listed_words += end - position
         if self._listed_words > limits.SPIRV_LISTS.most:
-            raise over(limits.SPIRV_LISTS, position)
+            raise at_word(limits.SPIRV_LISTS.error(), position)
         first, *rest = self.words[position + 1 : end]
         if opcode == Op.EntryPoint:
             name = self._string_bytes(position + 3, end)
@@ -313,7 +317,7 @@ def _name(padded: bytes, position: int) -> str:
     """Each use of an id repeats its name, so a long one could multiply a module's size."""
     name = padded.decode("utf-8", "replace").partition("\0")[0]
     if len(name) > limits.NAME.most:
-        raise over(limits.NAME, position)
+        raise at_word(limits.NAME.error(), position)
     return name
 
 
@@ -340,7 +344,7 @@ def _words(data: bytes) -> tuple[array[int], bytes]:
             f"1.0 to 1.{_NEWEST_MINOR_VERSION} can be read",
         )
     if words[3] > limits.SPIRV_IDS.most:
-        raise over(limits.SPIRV_IDS, 3)
+        raise at_word(limits.SPIRV_IDS.error(), 3)
     return words, data
 
 

@@ -8,13 +8,13 @@ from shaderlayout.diagnostics.errors import Error, InputError
 from shaderlayout.diagnostics.source import Span
 from shaderlayout.readers.spirv.constants import Value
 from shaderlayout.readers.spirv.interface import Interfaces
-from shaderlayout.readers.spirv.types import Types, Variable, at_word
+from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.readers.spirv.usage import Usage
 from shaderlayout.shader.entry_point import EntryPoint, Slot, Stage, Tessellation
 from shaderlayout.shader.locations import check_overlaps, in_order
 from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
-from shaderlayout.spirv.module import EntryPointDeclaration, corrupt
+from shaderlayout.spirv.module import EntryPointDeclaration, at_word, corrupt
 
 _STAGES: dict[int, Stage] = {
     ExecutionModel.Vertex: "vertex",

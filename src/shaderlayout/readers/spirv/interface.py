@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import limits
 from shaderlayout.diagnostics.errors import Error
-from shaderlayout.readers.spirv.types import Types, Variable, at_word
+from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.readers.spirv.usage import Path
 from shaderlayout.shader import locations
 from shaderlayout.shader.entry_point import Capture, Slot, Stage, split_semantic
 from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, StorageClass
-from shaderlayout.spirv.module import Decorations
+from shaderlayout.spirv.module import Decorations, at_word
 from shaderlayout.types.declared import Array, Matrix, Scalar, Struct, Type, Vector, peel_arrays
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts

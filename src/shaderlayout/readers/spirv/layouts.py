@@ -11,10 +11,10 @@ from shaderlayout.readers.spirv.stated import (
     stated_matrix,
     stated_struct,
 )
-from shaderlayout.readers.spirv.types import Types, at_word
+from shaderlayout.readers.spirv.types import Types
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.spirv.grammar import Decoration, Op
-from shaderlayout.spirv.module import Decorations
+from shaderlayout.spirv.module import Decorations, at_word
 from shaderlayout.types.declared import Matrix, Opaque, Struct, peel_arrays
 
 

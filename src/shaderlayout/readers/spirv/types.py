@@ -11,7 +11,7 @@ from shaderlayout.readers.spirv.constants import Constants
 from shaderlayout.readers.spirv.images import OPAQUE_TYPES, describe_opaque
 from shaderlayout.readers.spirv.scalars import scalar_type
 from shaderlayout.spirv.grammar import Op
-from shaderlayout.spirv.module import Module, corrupt
+from shaderlayout.spirv.module import Module, at_word, corrupt
 from shaderlayout.types.declared import Array, Field, Matrix, Opaque, Pointer, Struct, Type, Vector
 from shaderlayout.types.spelling import spell
 
@@ -42,14 +42,6 @@ def global_variables(module: Module) -> dict[int, Variable]:
         if data_type:
             found[id] = Variable(id, position, storage, data_type[0])
     return found
-
-
-def at_word(error: Error, position: int) -> Error:
-    """The same error, for one that comes from code that knows no words."""
-    if error.diagnostic.message.startswith("at word"):
-        return error
-    message = f"at word {position}: {error.diagnostic.message}"
-    return type(error)(error.code, message, help=error.diagnostic.help)
 
 
 class Types:

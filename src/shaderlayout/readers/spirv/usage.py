@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from shaderlayout.diagnostics import limits
 from shaderlayout.readers.spirv.types import Variable
 from shaderlayout.spirv.grammar import Op, StorageClass
-from shaderlayout.spirv.module import ByFirstWord, Module, corrupt, cut_short, over
+from shaderlayout.spirv.module import ByFirstWord, Module, at_word, corrupt, cut_short
 
 Path = tuple[int | None, ...]
 """The indices from a variable down. `None` is one that is not known until the shader runs."""
@@ -131,7 +131,7 @@ class Usage:
                 function.ends.discard(base)
                 function.ends.add(result)
                 if len(roots) > _MOST_POINTERS:
-                    raise over(limits.CALL_GRAPH, position)
+                    raise at_word(limits.CALL_GRAPH.error(), position)
         elif function and opcode in POINTER_WORDS and length >= POINTER_WORDS[opcode][0]:
             start, stop = POINTER_WORDS[opcode]
             if opcode == Op.FunctionCall:
@@ -146,7 +146,7 @@ class Usage:
         elif not function and opcode == Op.Function and length > 4:
             function = self._functions[words[position + 2]] = _Function()
             if len(self._functions) > limits.DECLARATIONS.most:
-                raise over(limits.DECLARATIONS, position)
+                raise at_word(limits.DECLARATIONS.error(), position)
         elif function and opcode == Op.FunctionEnd and length:
             # A chain that leads nowhere is a touch, since Vulkan counts it as a static use.
             function.touched |= function.ends
