@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from shaderlayout import Error, parse, vertex_buffer
-from shaderlayout.buffers.vertex_formats import FORMATS
 from shaderlayout.saved.encode import saved_text
 from shaderlayout.saved.format import checksum
+from shaderlayout.shader.vertex_formats import WEBGPU_FORMATS
 from support.devices import opengl_context, webgpu_device
 from support.glslang import compile_glsl
 
@@ -25,7 +25,11 @@ layout(location = 6) in dvec3 far;
 layout(location = 0) out vec3 moved;
 layout(location = 1) out vec2 knot;
 void main() { moved = pos + basis * knots[0] + vec3(far); knot = knots[1]; }"""
-PORTABLE = [format for format in FORMATS.values() if format.bits < 64]
+PORTABLE = [
+    format
+    for format in WEBGPU_FORMATS.values()
+    if format.stored.size < 8 and not format.is_packed and not format.is_bgra
+]
 
 
 def test_buffer_rules_do_not_apply():
@@ -95,7 +99,7 @@ def test_matrices_arrays_and_instances_on_moderngl():
 
 def numbers_for(format):
     """Two vertices, with values that only the right kind and width would give back."""
-    largest = 2 ** min(format.bits, 24) - 1
+    largest = 2 ** min(format.component_bits[0], 24) - 1
     numbers = {
         "float": [0.5, -3, 1024, 7],
         "uint": [largest, 0, 1, 100],
@@ -118,7 +122,11 @@ def cases(formats, shader):
 
 @pytest.mark.parametrize("third", range(3))
 def test_every_format_on_moderngl(third):
-    formats = [format for format in PORTABLE if format.moderngl][third::3]
+    formats = [
+        format
+        for format in PORTABLE
+        if format.family not in ("unorm", "snorm") or format.name.startswith("unorm8")
+    ][third::3]
     prefixes = [{"uint": "u", "sint": "i"}.get(format.family, "") for format in formats]
     text = "#version 330\n" + "".join(
         f"in {prefix}vec4 a{at}; out vec4 b{at};\n" for at, prefix in enumerate(prefixes)

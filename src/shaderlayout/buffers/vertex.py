@@ -1,26 +1,21 @@
-"""A vertex buffer for an entry point's inputs.
-
-Buffer rules play no part: a `vec3` takes 12 bytes whatever follows it. Each input starts at a
-multiple of 4, as does each vertex, which every API accepts.
-"""
+"""A vertex buffer for an entry point's inputs, as `shader/vertex_layout.py` lays it out."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from math import prod
 from typing import Any, NamedTuple
 
+from shaderlayout.buffers.encodings import Encoding, Normalized
 from shaderlayout.buffers.plan import PackingPlan
-from shaderlayout.buffers.vertex_formats import FORMATS, VertexFormat, natural_format
-from shaderlayout.diagnostics import LayoutError, NotFoundError, UsageError, codes, require_loaded
-from shaderlayout.diagnostics.wording import article, choices_hint
-from shaderlayout.shader.entry_point import EntryPoint, Slot
+from shaderlayout.diagnostics import LayoutError, UsageError, codes, require_loaded
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.readings import Reading, agreed
 from shaderlayout.shader.shader import Shader
-from shaderlayout.types.declared import Scalar
+from shaderlayout.shader.vertex_formats import VertexFormat
+from shaderlayout.shader.vertex_layout import PlacedInput, VertexInput, tight_layout
+from shaderlayout.types.declared import U8
 from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
@@ -30,11 +25,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
 )
-from shaderlayout.types.numbers import round_up
 from shaderlayout.types.packable import Packable
-from shaderlayout.types.spelling import subscripts
-
-_ALIGNMENT = 4
 
 
 class VertexAttribute(NamedTuple):
@@ -46,19 +37,10 @@ class VertexAttribute(NamedTuple):
     offset: int
 
 
-class _Input(NamedTuple):
-    """One vertex input: a slot for each of its attributes, and its array and matrix lengths."""
-
-    path: str
-    slots: list[Slot]
-    lengths: list[int]
-    width: int
-
-
 class _Placed(NamedTuple):
     """An input with its format, and the member that holds it in a vertex."""
 
-    input: _Input
+    input: VertexInput
     format: VertexFormat
     member: Member
 
@@ -113,14 +95,14 @@ class VertexBuffer(Packable):
         for input, format, member in self._placed:
             if input.path not in active:
                 continue
-            if format.moderngl is None:
+            if (component := _moderngl_type(format)) is None:
                 message = f"`{member.name}` is `{format.name}`, which moderngl cannot normalize"
                 raise UsageError(
                     codes.INVALID_VERTEX_FORMAT, message, help="use `unorm8` or `float16` formats"
                 )
             if member.offset > end:
                 words.append(f"{member.offset - end}x")
-            words.append(f"{len(input.slots) * format.width}{format.moderngl}")
+            words.append(f"{len(input.slots) * format.width}{component}")
             names.append(input.path)
             end = member.offset + member.size
         if self.stride > end:
@@ -132,8 +114,12 @@ class VertexBuffer(Packable):
 
     @cached_property
     def _plan(self) -> PackingPlan:
-        encodings = {member.name: format.encoding for _, format, member in self._placed}
-        return PackingPlan(self.layout, 0, {name: each for name, each in encodings.items() if each})
+        encodings: dict[str, Encoding] = {
+            member.name: Normalized(format.family == "snorm", format.stored.size)
+            for _, format, member in self._placed
+            if format.is_normalized
+        }
+        return PackingPlan(self.layout, 0, encodings)
 
     def __repr__(self) -> str:
         return f"<VertexBuffer {', '.join(placed.member.name for placed in self._placed)}>"
@@ -160,101 +146,32 @@ def vertex_buffer(
             entry = reading.of(source).entry_point(stage="vertex")
         else:
             entry = reading.of(source)
-        return _buffer_for(entry, names, formats or {}, bool(per_instance))
+        tight = tight_layout(entry, names, formats, bool(per_instance))
+        return VertexBuffer(tuple(map(_with_member, tight.inputs)), tight.per_instance)
 
     return agreed(
         laid_out, key=lambda each: (each.layout, each.attributes), subject="the vertex buffer"
     )
 
 
-def _buffer_for(
-    entry: EntryPoint, inputs: list[str] | None, formats: Mapping[str, str], per_instance: bool
-) -> VertexBuffer:
-    if entry.stage != "vertex":
-        kind = f"{article(entry.stage)} {entry.stage} entry point"
-        message = f"`{entry.name}` is {kind}, and takes no vertex buffer"
-        raise UsageError(codes.INVALID_ARGUMENT, message, entry.span)
-    known = _inputs(entry)
-    names = list(known) if inputs is None else inputs
-    for name in (*names, *formats):
-        if name not in known:
-            message = f"`{entry.name}` has no input `{name}`"
-            raise NotFoundError(
-                codes.UNKNOWN_MEMBER, message, entry.span, help=choices_hint(name, known)
-            )
-    if not names:
-        message = f"there is no input of `{entry.name}` to put in the buffer"
-        raise UsageError(codes.INVALID_ARGUMENT, message, entry.span)
-    if len(set(names)) < len(names):
-        message = "a vertex buffer can hold each input only once"
-        raise UsageError(codes.INVALID_ARGUMENT, message, entry.span)
-    placed, end = [], 0
-    for name in names:
-        format = _format(name, known[name], formats.get(name))
-        layout = _layout(known[name], format)
-        align = max(_ALIGNMENT, layout.align)
-        size = max(layout.size, format.size)
-        member = Member(name, layout, round_up(end, align), size=size, align=align)
-        placed.append(_Placed(known[name], format, member))
-        end = member.offset + member.size
-    return VertexBuffer(tuple(placed), per_instance)
+def _with_member(placed: PlacedInput) -> _Placed:
+    name, input, format, offset = placed
+    if format.is_packed or format.is_bgra:
+        raise UsageError(codes.INVALID_VERTEX_FORMAT, f"`{format.name}` cannot be packed")
+    layout = _layout(input, format)
+    return _Placed(
+        input, format, Member(name, layout, offset, size=placed.size, align=placed.align)
+    )
 
 
-def _inputs(entry: EntryPoint) -> dict[str, _Input]:
-    """The inputs by name. A struct's member has its own name, or its path if that is ambiguous."""
-    by_path: dict[str, list[Slot]] = {}
-    for slot in entry.inputs:
-        if slot.builtin:
-            continue
-        slot = replace(slot, span=slot.span or entry.span)  # Those of a binary have none.
-        if slot.component:
-            message = (
-                f"`{slot.name}` starts inside its location, and an attribute fills a whole one"
-            )
-            raise LayoutError(codes.UNSUPPORTED_VERTEX_INPUT, message, slot.span)
-        path = slot.name.removesuffix(subscripts(slot.indices))
-        if not path:  # Its name was stripped, so each of its locations is an input of its own.
-            path, slot = f"location{slot.location}", replace(slot, indices=(), matrix=None)
-        by_path.setdefault(path, []).append(slot)
-    short = {path: path.rpartition(".")[2] for path in by_path}
-    uses = Counter(short.values())
-    return {
-        short[path] if uses[short[path]] == 1 else path: _input(path, slots)
-        for path, slots in by_path.items()
-    }
+def _moderngl_type(format: VertexFormat) -> str | None:
+    """One component in moderngl's notation, whose only normalized type is `f1`."""
+    if format.is_normalized:
+        return "f1" if format.stored is U8 else None
+    return f"{format.stored.name[0]}{format.stored.size}"
 
 
-def _input(path: str, slots: list[Slot]) -> _Input:
-    """The input that some slots form. The two slots of a wide 64-bit vector are one attribute."""
-    firsts: dict[str, Slot] = {}
-    for slot in slots:
-        firsts.setdefault(slot.name, slot)
-    lengths = [index + 1 for index in slots[-1].indices]
-    width = sum(slot.width for slot in slots) // len(firsts)
-    if prod(lengths) != len(firsts) or width > 4:
-        message = f"the locations of `{path}` do not form a vector, a matrix or an array"
-        raise LayoutError(codes.UNSUPPORTED_VERTEX_INPUT, message, slots[0].span)
-    return _Input(path, list(firsts.values()), lengths, width)
-
-
-def _format(name: str, input: _Input, chosen: str | None) -> VertexFormat:
-    slot = input.slots[0]
-    scalar = Scalar(slot.scalar)
-    if chosen is None:
-        if format := natural_format(scalar, input.width):
-            return format
-        message = f"`{name}` is made of {scalar}, which no vertex format holds"
-        raise LayoutError(codes.UNSUPPORTED_VERTEX_INPUT, message, slot.span)
-    suitable = [key for key, format in FORMATS.items() if format.feeds(scalar)]
-    if chosen not in suitable:
-        message = f"`{chosen}` is not a format that can feed `{name}`, which is made of {scalar}"
-        raise UsageError(
-            codes.INVALID_VERTEX_FORMAT, message, slot.span, help=choices_hint(chosen, suitable)
-        )
-    return FORMATS[chosen]
-
-
-def _layout(input: _Input, format: VertexFormat) -> Layout:
+def _layout(input: VertexInput, format: VertexFormat) -> Layout:
     """The layout of an input in a vertex. Components that only the format has are padding."""
     width, lengths = min(input.width, format.width), list(input.lengths)
     layout: Layout
