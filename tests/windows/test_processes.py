@@ -1,17 +1,21 @@
 """Spawned workers, Ctrl-C, and the library in a program of the user's."""
 
-import subprocess
-
-import pytest
-
 from support.windows import write
 
 MANY = {f"{n:03}.hlsl": f"cbuffer B{n} {{ float4 v[{n + 1}]; }};" for n in range(100)}
 
 
-@pytest.mark.xfail(
-    raises=subprocess.TimeoutExpired, reason="under Wine the pool sometimes hangs, cause unknown"
-)
+def test_a_pipe_delivers_the_empty_message_that_wakes_a_pool(windows):
+    """If this fails under Wine, the prefix claims to be Windows 7: run `.ci/set-up-wine` again."""
+    assert windows.script("""
+import faulthandler, multiprocessing
+faulthandler.dump_traceback_later(20, exit=True)
+reader, writer = multiprocessing.Pipe(duplex=False)
+writer.send_bytes(b"")
+print(reader.poll(), reader.recv_bytes())
+""") == ["True b''"]
+
+
 def test_spawned_workers_give_each_command_its_results(windows):
     write("many", MANY)
     printed = windows.script("""
