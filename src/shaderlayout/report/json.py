@@ -289,7 +289,10 @@ def pipeline_json(pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic]) 
             {"stage": entry.stage, "path": portable(shader.path), "entry_point": entry.name}
             for shader, entry in (pipeline.stages if pipeline else ())
         ],
-        "bindings": [asdict(each) for each in pipeline.bindings] if pipeline else [],
+        "bindings": [
+            {key: value for key, value in vars(each).items() if key != "uses"}
+            for each in (pipeline.bindings if pipeline else ())
+        ],
         "push_constants": [asdict(each) for each in pipeline.push_constants] if pipeline else [],
         "tessellation": asdict(modes) if modes else None,
         "diagnostics": diagnostics_json(diagnostics),

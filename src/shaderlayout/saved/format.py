@@ -66,7 +66,7 @@ KEYS: dict[type, str] = {
     Declaration: "type_name span members specialized depends_on",
     NamedStruct: "type declaration",
     Resource: f"{_BOUND} kind type_name image comparison span",
-    Image: "dimension arrayed multisampled texel depth format",
+    Image: "dimension arrayed multisampled texel depth format external atomic",
     EntryPoint: """name stage inputs outputs workgroup_size tessellation input_vertices payload
         used_blocks used_resources assumptions alternatives span""",
     Slot: """name indices variable scalar width location component matrix whole:part_of in_block

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from shaderlayout.diagnostics import Span
 from shaderlayout.shader.assumptions import Assumption
@@ -120,12 +120,24 @@ class Tessellation:
     point_mode: bool = False
 
 
+class Sampling(NamedTuple):
+    """A texture and a sampler that the code uses together, as positions in the shader's resources.
+
+    `None` stands for one that could not be traced to its declaration, and so may be any.
+    """
+
+    texture: int | None
+    sampler: int | None
+    compares: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class EntryPoint:
     """A function at which a stage starts, with its interface.
 
     used_blocks     positions in the shader's blocks. Any other block is surely unused, and `None`
                     means that any may be used. `used_resources` is the same for resources.
+    samplings       how it samples separate textures. `None` means that any pair may be used.
     input_vertices  the vertices of a geometry stage's primitive, or of an HLSL domain's patch.
     payload         the type that a task stage passes to a mesh stage. `None` if none is known.
     alternatives    the entry point under those readings of its shader that change its inputs.
@@ -141,6 +153,7 @@ class EntryPoint:
     payload: Type | None = None
     used_blocks: frozenset[int] | None = None
     used_resources: frozenset[int] | None = None
+    samplings: Sequence[Sampling] | None = field(default=None, compare=False, repr=False)
     assumptions: tuple[Assumption, ...] = field(default=(), compare=False, repr=False)
     alternatives: Mapping[str, EntryPoint] = field(default_factory=dict, compare=False, repr=False)
     span: Span | None = field(default=None, compare=False, repr=False)

@@ -92,6 +92,15 @@ def format_texel(format: str) -> Texel:
     return next((texel for end, texel in _INTEGER_TEXELS.items() if format.endswith(end)), "float")
 
 
+def webgpu_format(format: str) -> str:
+    """WebGPU's name for a format: `rgba8unorm` for `rgba8`."""
+    if format == "r11f_g11f_b10f":
+        return "rg11b10ufloat"
+    channels = format.replace("_", "").removesuffix("snorm").rstrip("uif")
+    short = format.replace("_", "").removeprefix(channels)
+    return channels + next((long for long, end in _WGSL_ENDINGS.items() if end == short), short)
+
+
 def image_format(word: str) -> str | None:
     """The format that a word of GLSL, HLSL or WGSL names, if it names one."""
     word = word.replace("_", "")

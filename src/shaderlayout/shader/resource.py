@@ -1,7 +1,7 @@
 """Textures, samplers and whatever else is bound but has no layout."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from shaderlayout.diagnostics import NotFoundError, Span, codes
@@ -43,6 +43,7 @@ class Image:
     texel   `None` where the type does not settle it.
     depth   the type can only be bound to a depth image, as `texture_depth_2d` or `sampler2DShadow`.
     format  the format that a storage image states, under GLSL's name for it.
+    external, atomic  it is WGSL's `texture_external`, or has naga's `atomic` access mode.
     """
 
     dimension: Dimension
@@ -51,6 +52,8 @@ class Image:
     texel: Texel | None = "float"
     depth: bool = False
     format: str | None = None
+    external: bool = False
+    atomic: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

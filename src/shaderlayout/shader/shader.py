@@ -209,6 +209,17 @@ class Shader(NotebookDisplay):
             raise NotFoundError(codes.AMBIGUOUS_BLOCK, message, Span(self.path), help=hint)
         return next(iter(self.blocks.values()))
 
+    def resource(self, name: str) -> Resource:
+        """The texture, sampler or other resource of that name."""
+        self.require("resource", name)
+        if found := [each for each in self.resources if each.name == name]:
+            return found[0]
+        hint = choices_hint(str(name), (each.name for each in self.resources))
+        if self.blocks.has_name(name):
+            hint = f"it is a block: ask for `block({name!r})`"
+        message = f"there is no resource `{name}`"
+        raise NotFoundError(codes.UNKNOWN_RESOURCE, message, Span(self.path), help=hint)
+
     def struct(self, name: str, rules: str | Rules | None = None) -> Block:
         """A struct as a block of its own, by its name or by a path such as `Scene.lights`.
 

@@ -7,6 +7,7 @@ from math import inf
 
 from shaderlayout.analysis.link import direct3d, opengl
 from shaderlayout.analysis.link.blocks import StageBlock, compare_blocks
+from shaderlayout.analysis.link.descriptors import Binding, can_share, describe
 from shaderlayout.analysis.link.stage import (
     LinkedStage,
     Use,
@@ -21,19 +22,12 @@ from shaderlayout.shader.languages import Api
 from shaderlayout.shader.resource import Image, Resource
 from shaderlayout.types.numbers import round_up
 
-_COMBINABLE = frozenset(("texture", "sampler", "combined_sampler"))
-
-
-def _can_share(kinds: set[str], api: Api) -> bool:
-    """Whether one descriptor can be all these kinds, as Vulkan's combined image sampler can."""
-    return len(kinds) == 1 or (api == "vulkan" and kinds <= _COMBINABLE)
-
 
 def _conflicts(uses: list[Use], api: Api) -> Iterator[Diagnostic]:
     """The findings among the declarations on one binding, which are in the order of the stages."""
     first = uses[0]
     for use in uses[1:]:
-        if not _can_share({first.descriptor_kind(api), use.descriptor_kind(api)}, api):
+        if not can_share({first.descriptor_kind(api), use.descriptor_kind(api)}, api):
             yield _mismatch(first, use, api, _severity(first, use, api))
             return
     by_stage: defaultdict[object, list[Use]] = defaultdict(list)
@@ -144,20 +138,6 @@ _OPENGL_UNITS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Binding:
-    """One descriptor binding. `size` is that of the largest block declared on it."""
-
-    set: int | None
-    binding: int | None
-    register: str | None
-    kind: str
-    count: int | None
-    size: int | None
-    names: tuple[str, ...]
-    stages: tuple[Stage, ...]
-
-
 def merge_bindings(
     stages: Sequence[LinkedStage], api: Api
 ) -> tuple[list[Binding], list[Diagnostic]]:
@@ -166,10 +146,10 @@ def merge_bindings(
     findings: list[Diagnostic] = []
     for uses in _by_place(stages, api):
         if api == "direct3d":
-            bindings += (_merged(each, api) for each in direct3d.split_by_declaration(uses))
+            bindings += (describe(each, api) for each in direct3d.split_by_declaration(uses))
             findings += direct3d.moved_members(uses)
         else:
-            bindings.append(_merged(uses, api))
+            bindings.append(describe(uses, api))
             findings += _conflicts(uses, api)
     return bindings, findings
 
@@ -191,24 +171,6 @@ def _by_place(stages: Sequence[LinkedStage], api: Api) -> Iterator[list[Use]]:
         rank, name = (inf, bound.name) if number is None else (number, "")
         groups[bound.set or 0, numberings.get(api) or "", rank, name].append(use)
     return (groups[place] for place in sorted(groups))
-
-
-def _merged(uses: list[Use], api: Api) -> Binding:
-    first = next((use for use in uses if use.bound.binding is not None), uses[0])
-    kinds = {use.descriptor_kind(api) for use in uses}
-    is_combined = len(kinds) > 1 and _can_share(kinds, api)
-    counts = [use.bound.count for use in uses]
-    blocks = [use.bound for use in uses if isinstance(use.bound, Block)]
-    return Binding(
-        set=first.bound.set,
-        binding=first.bound.binding,
-        register=first.bound.register if api == "direct3d" else None,
-        kind="combined_sampler" if is_combined else first.descriptor_kind(api),
-        count=None if None in counts else max(count or 0 for count in counts),
-        size=max((block.size for block in blocks if block.known_layout), default=None),
-        names=tuple(dict.fromkeys(use.name for use in uses if use.name)),
-        stages=tuple(dict.fromkeys(use.stage.stage for use in uses)),
-    )
 
 
 _WORD = 4

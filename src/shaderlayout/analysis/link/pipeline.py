@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from shaderlayout.analysis.link import direct3d, opengl, webgpu
 from shaderlayout.analysis.link.bindings import (
-    Binding,
     PushConstantRange,
     merge_bindings,
     merge_push_constants,
 )
 from shaderlayout.analysis.link.blocks import check_payload
+from shaderlayout.analysis.link.descriptors import Binding, binding_named
 from shaderlayout.analysis.link.interfaces import Connection, check_interface, connections
 from shaderlayout.analysis.link.stage import (
     LinkedStage,
@@ -19,6 +19,7 @@ from shaderlayout.analysis.link.stage import (
     neighbours,
 )
 from shaderlayout.analysis.link.tessellation import check_primitives, merge_modes
+from shaderlayout.analysis.link.webgpu_layout import Entry, bind_group_layouts
 from shaderlayout.diagnostics import Diagnostic, UsageError, codes
 from shaderlayout.shader.entry_point import Tessellation
 from shaderlayout.shader.languages import Api
@@ -38,6 +39,22 @@ class Pipeline:
     @property
     def ok(self) -> bool:
         return not any(each.severity == "error" for each in self.diagnostics)
+
+    def binding(self, name: str, stage: str | None = None) -> Binding:
+        """The binding of a resource or a block, by its name or its instance name."""
+        return binding_named(self.bindings, name, stage)
+
+    def for_wgpu(
+        self, *, dynamic: Iterable[str] = (), unfilterable: Iterable[str] = ()
+    ) -> list[list[Entry]]:
+        """For each bind group from 0, the `entries` of wgpu-py's `create_bind_group_layout`.
+
+        `dynamic` names the buffers that are bound with a dynamic offset. `unfilterable` names the
+        textures whose format cannot be filtered, which makes their samplers `non-filtering`.
+        """
+        return bind_group_layouts(
+            self.bindings, self.api, dynamic=dynamic, unfilterable=unfilterable
+        )
 
     def connections(self) -> Iterator[tuple[LinkedStage, LinkedStage, list[Connection]]]:
         """Each stage with the one that reads its outputs, and the slots that pass between them."""

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import Code, Diagnostic, Related, Severity, Span, UsageError, codes
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import STAGES, EntryPoint, Stage
+from shaderlayout.shader.entry_point import STAGES, EntryPoint, Sampling, Stage
 from shaderlayout.shader.languages import LANGUAGES, Api, Language
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Shader
@@ -165,6 +165,49 @@ class Use(NamedTuple):
             return *common, bound.image, bound.comparison
         layout = bound.known_layout or bound.declared
         return *common, layout, bound.major, shader.language, shader.compiled_from
+
+    @property
+    def compares(self) -> bool:
+        """Whether it is a sampler that compares depths, or a texture that one samples."""
+        bound = self.bound
+        if not isinstance(bound, Resource) or bound.kind not in ("texture", "sampler"):
+            return isinstance(bound, Resource) and bound.comparison
+        resources = self.stage.shader.resources
+        return bound.comparison or any(
+            position is not None and resources[position] is bound
+            for each in self.stage.entry_point.samplings or ()
+            if each.compares
+            for position in (each.texture, each.sampler)
+        )
+
+    @property
+    def certain_samplers(self) -> list[Resource]:
+        """The samplers that the stage's code is known to sample this texture with."""
+        if self.bound.kind != "texture":
+            return []
+        resources = self.stage.shader.resources
+        return [
+            resources[sampler]
+            for texture, sampler, _ in self.stage.entry_point.samplings or ()
+            if texture is not None and sampler is not None and resources[texture] is self.bound
+        ]
+
+    @property
+    def samplers(self) -> list[Resource]:
+        """The samplers that the stage's code may sample this texture with."""
+        bound, (shader, entry) = self.bound, self.stage
+        if not isinstance(bound, Resource) or bound.kind != "texture":
+            return []
+        if bound.image and bound.image.multisampled:
+            return []
+        own = shader.resources.index(bound)
+        pairs = [Sampling(None, None, False)] if entry.samplings is None else entry.samplings
+        found = {each.sampler for each in pairs if each.texture in (own, None)}
+        used = (
+            range(len(shader.resources)) if entry.used_resources is None else entry.used_resources
+        )
+        candidates = (shader.resources[at] for at in sorted(used) if at in found or None in found)
+        return [each for each in candidates if each.kind == "sampler"]
 
     def descriptor_kind(self, api: Api) -> str:
         """The kind of descriptor that the pipeline layout needs for it."""

@@ -60,7 +60,7 @@ IMAGES: dict[str, tuple[ResourceKind, Image]] = {
         f"texture_storage_{shape}": ("storage_image", _SHAPES[shape])
         for shape in ("1d", "2d", "2d_array", "3d")
     },
-    "texture_external": ("texture", Image("2d")),
+    "texture_external": ("texture", Image("2d", external=True)),
     "texel_buffer": ("storage_texel_buffer", Image("buffer")),
     "input_attachment": ("input_attachment", Image("subpass")),
 }
@@ -157,4 +157,5 @@ def image_of(generator: str, template: Sequence[str]) -> Image | None:
     if template[0] in SCALARS:
         return replace(image, texel=texel_of(SCALARS[template[0]]))
     format = image_format(template[0])
-    return replace(image, texel=format_texel(format) if format else None, format=format)
+    texel = format_texel(format) if format else None
+    return replace(image, texel=texel, format=format, atomic="atomic" in template)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shaderlayout.analysis.link.bindings import Binding
+from shaderlayout.analysis.link.descriptors import Binding
 from shaderlayout.analysis.link.pipeline import Pipeline
 from shaderlayout.analysis.link.stage import first_unfed
 from shaderlayout.diagnostics.wording import counted
