@@ -14,7 +14,7 @@ from shaderlayout.system.paths import absolute, repository_root
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def _full_text(diagnostic: Diagnostic) -> str:
+def full_text(diagnostic: Diagnostic) -> str:
     """A diagnostic's message, notes and help, a line each."""
     fix = [f"help: {diagnostic.help}"] if diagnostic.help else []
     return "\n".join([diagnostic.message, *(f"note: {note}" for note in diagnostic.notes), *fix])
@@ -40,7 +40,7 @@ def sarif(diagnostics: Sequence[Diagnostic]) -> Json:
     for diagnostic in diagnostics:
         entry: Json = {
             "level": diagnostic.severity,
-            "message": {"text": _sarif_escaped(_full_text(diagnostic))},
+            "message": {"text": _sarif_escaped(full_text(diagnostic))},
         }
         spans = (diagnostic.span, *(each.span for each in diagnostic.related))
         locations = [_location(span, root) for span in spans if span]
@@ -111,7 +111,7 @@ def github_annotation(diagnostic: Diagnostic) -> str:
         for key, value in properties.items()
         if value
     )
-    message = _github_escaped(_full_text(diagnostic))
+    message = _github_escaped(full_text(diagnostic))
     return f"::{_GITHUB_LEVELS[diagnostic.severity]} {listed}::{message}"
 
 

@@ -12,6 +12,19 @@ from functools import wraps
 from shaderlayout.system.recording import Question, note
 
 _LARGEST_HASHED = 1 << 26
+_unsaved_text: ContextVar[Callable[[str], str | None]] = ContextVar(
+    "unsaved_text", default=lambda path: None
+)
+
+
+@contextmanager
+def with_unsaved_text(text_of: Callable[[str], str | None]) -> Iterator[None]:
+    """Answer questions about a file from its unsaved text, where it has one."""
+    token = _unsaved_text.set(text_of)
+    try:
+        yield
+    finally:
+        _unsaved_text.reset(token)
 
 
 def is_file(path: str) -> bool:
@@ -79,7 +92,7 @@ def question(describe: Callable[[str], bytes]) -> Question:
 def entry(path: str) -> bytes:
     """What kind of thing a path leads to, and where that really is."""
     if not os.path.lexists(path):
-        return b""
+        return b"" if _unsaved_text.get()(path) is None else b"unsaved"
     kind = stat.S_IFMT(os.stat(path).st_mode) if os.path.exists(path) else None
     return ascii((kind, os.path.realpath(path))).encode()
 
@@ -100,6 +113,8 @@ def content(path: str) -> bytes:
 
 def regular_content(path: str) -> bytes:
     """A file's bytes. A device or a huge file is not read, and its size and times stand in."""
+    if (text := _unsaved_text.get()(path)) is not None:
+        return text.encode(errors="replace")
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_HASHED:
         return ascii((status.st_size, status.st_mtime_ns, status.st_ctime_ns)).encode()

@@ -45,6 +45,7 @@ class Files:
     def content(self, path: str) -> bytes | str:
         """A file's unsaved text, or else its bytes."""
         if (text := self.unsaved_text(path)) is not None:
+            disk.note_read(path)
             return text
         is_stdin = self.name(path) != path
         if os.path.isfile(path) and not is_stdin:

@@ -44,7 +44,7 @@ def project_jobs(workspace: Workspace, root: str, run: Runner, *, uses_cache: bo
     """What runs a project's jobs: through the cache, if that is wanted and has a safe place."""
     if not uses_cache or workspace.files.has_unsaved_text:  # Facts are about the disk alone.
         return Jobs(run)
-    file = CacheFile.of_project(root, _digest(workspace.options))
+    file = CacheFile.of_project(root, digest(workspace.options))
     return _CachedJobs(run, workspace, file) if file else Jobs(run)
 
 
@@ -94,8 +94,8 @@ class _CachedJobs(Jobs):
         settings_of: Callable[[_Item], object] = lambda item: None,
     ) -> list[_Result]:
         arguments = [each for each in job.args if not isinstance(each, ProjectSettings)]
-        job_key = _digest((job.func, arguments, job.keywords))
-        keys = [_digest((job_key, item, settings_of(item))) for item in items]
+        job_key = digest((job.func, arguments, job.keywords))
+        keys = [digest((job_key, item, settings_of(item))) for item in items]
         results: dict[str, _Result] = {}
         for key in keys:
             if (entry := self._old_entries.get(key)) and self._is_current(entry):
@@ -163,7 +163,7 @@ def _is_steady(recorder: Recorder, started: int, fact: Fact) -> bool:
     return recorder.holds(fact)
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return sha256(ascii(_plain(value)).encode()).hexdigest()[:32]
 
 

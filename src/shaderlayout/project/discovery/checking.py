@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from shaderlayout.analysis.check.result import CheckResult
 from shaderlayout.diagnostics import Diagnostic, Error, Span
 from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.hosts.host_type import StructSummary, Toolchain
-from shaderlayout.project.discovery.cache import project_jobs
+from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
 from shaderlayout.project.discovery.files import find_files
 from shaderlayout.project.discovery.pairing import find_pairs
@@ -23,6 +24,7 @@ from shaderlayout.project.discovery.records import (
     Place,
     ProjectResult,
     Runner,
+    Unpaired,
     UnreadFile,
     run_in_turn,
 )
@@ -46,6 +48,32 @@ def check_project(
 ) -> ProjectResult:
     """Find the pairs in a folder and check them. `toolchain` adds to what the project says."""
     jobs = project_jobs(workspace, root, run, uses_cache=uses_cache)
+    found = discover(workspace, root, jobs)
+    settings = found.settings
+    job = partial(check_host_file, workspace, settings, toolchain or Toolchain(), ignore)
+    checked = jobs.map(job, found.by_host_file, "checking", partial(settings_of, settings))
+    jobs.save()
+    return found.result(pair for each in checked for pair in each)
+
+
+class Discovery(NamedTuple):
+    """A folder's pairs before they are checked, and what was read to find them."""
+
+    settings: ProjectSettings
+    uses_direct3d11: bool
+    by_host_file: Sequence[Sequence[Candidate]] = ()
+    summaries: Sequence[ShaderSummary] = ()
+    unpaired: tuple[Unpaired, ...] = ()
+    unread_files: tuple[UnreadFile, ...] = ()
+
+    def result(self, checked: Iterable[CheckedPair]) -> ProjectResult:
+        """The project's result, given what `check_host_file` returned."""
+        pairs = (self.settings.with_origins(quieted(it, self.uses_direct3d11)) for it in checked)
+        return ProjectResult(tuple(pairs), self.unpaired, self.unread_files)
+
+
+def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
+    """Find the pairs in a folder. No host is parsed."""
     files = find_files(root)
     settings = ProjectSettings(workspace, files)
     read = partial(summarize_shader, workspace, settings)
@@ -55,16 +83,14 @@ def check_project(
     by_host: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         by_host[candidate.host.path].append(candidate)
-    job = partial(check_host_file, workspace, settings, toolchain or Toolchain(), ignore)
-    uses_direct3d11 = any(each.uses_direct3d11 for each in hosts)
-    checked = jobs.map(job, list(by_host.values()), "checking", partial(_settings_of, settings))
-    jobs.save()
-    pairs = [
-        settings.with_origins(quieted(pair, uses_direct3d11)) for each in checked for pair in each
-    ]
     unpaired += dict.fromkeys(each for summary in summaries for each in summary.without_layout)
-    return ProjectResult(
-        tuple(pairs), tuple(sorted(unpaired)), tuple(_unread_files(summaries, hosts))
+    return Discovery(
+        settings,
+        any(each.uses_direct3d11 for each in hosts),
+        list(by_host.values()),
+        summaries,
+        tuple(sorted(unpaired)),
+        tuple(_unread_files(summaries, hosts)),
     )
 
 
@@ -143,7 +169,7 @@ def check_host_file(
     return checked
 
 
-def _settings_of(settings: ProjectSettings, candidates: Sequence[Candidate]) -> object:
+def settings_of(settings: ProjectSettings, candidates: Sequence[Candidate]) -> object:
     """All that `check_host_file` asks of the settings, for the key of its cached result."""
     shaders = dict.fromkeys(target.path for each in candidates for target in each.subject.targets)
     return settings.toolchain_for(candidates[0].host.path), *map(settings.options_for, shaders)

@@ -15,6 +15,8 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -53,13 +55,20 @@ class ShaderSettings(NamedTuple):
 class ProjectSettings:
     """The settings that a project's own files give. It is sent to worker processes."""
 
-    def __init__(self, workspace: Workspace, files: ProjectFiles) -> None:
+    def __init__(self, workspace: Workspace, files: ProjectFiles | None = None) -> None:
+        """With no `files`, the current folder is searched when a shader is first asked about."""
         self._workspace = workspace
-        self._root = files.root
-        self._files: ProjectFiles | None = files
+        self._root = files.root if files else os.curdir
+        self._files = files
         self._found: dict[str, ShaderSettings] = {}
-        for path in files.shaders:
+        for path in files.shaders if files else ():
             self.found_for(path)
+
+    def limited_to(self, paths: Iterable[str]) -> ProjectSettings:
+        """A copy that is quick to send, since it has the results for only these shaders."""
+        part = copy(self)
+        part._found = {os.path.abspath(path): self.found_for(path) for path in paths}
+        return part
 
     def __getstate__(self) -> dict[str, Any]:
         """Send a worker process the results, and not the texts that they came from."""

@@ -46,8 +46,8 @@ def require_only_moving(step: Step) -> None:
 class ProjectText:
     """The sources below a project's root, each read at most once."""
 
-    def __init__(self, root: str) -> None:
-        self._root = root
+    def __init__(self, root: str, files: Files | None = None) -> None:
+        self._root, self._files = root, files or Files()
         self.originals: dict[str, EditableFile] = {}
 
     @cached_property
@@ -64,7 +64,9 @@ class ProjectText:
                     self.originals[path] = read_editable(path)
                 except (Error, UnicodeError):
                     raise Uncertain(f"{path} cannot be read, and may use the struct") from None
-                found[identity(path)] = HostText(path, self.originals[path].text, language)
+                unsaved = self._files.unsaved_text(path)
+                text = self.originals[path].text if unsaved is None else unsaved
+                found[identity(path)] = HostText(path, text, language)
         return found
 
     @cached_property
@@ -74,7 +76,7 @@ class ProjectText:
         for path in self._paths[1]:
             if not host_language_of(path):
                 try:
-                    names |= _included_names(Files().source(path).text)
+                    names |= _included_names(self._files.source(path).text)
                 except Error:
                     continue
         count = 0

@@ -33,11 +33,11 @@ class Screen(NamedTuple):
 def shader_map(shader: Shader, screen: Screen, explain: bool) -> list[Line]:
     lines = screen.wrapped(title_line(shader))
     for figure in shader_figures(shader):
-        lines += [[], *_figure(figure, screen, explain)]
+        lines += [[], *figure_lines(figure, screen, explain)]
     return lines
 
 
-def _figure(figure: Figure, screen: Screen, explain: bool) -> list[Line]:
+def figure_lines(figure: Figure, screen: Screen, explain: bool) -> list[Line]:
     lines = screen.wrapped(figure.heading)
     notes: list[tuple[int, str]] = []
     if (drawing := figure.drawing) and drawing.rows:
