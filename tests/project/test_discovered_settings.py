@@ -15,6 +15,7 @@ from shaderlayout.readers.options import make_options
 POINTS = "StructuredBuffer<float3> points;\n"
 SIZED = "#ifndef N\n#define N 1\n#endif\nstruct S { float a[N]; }; StructuredBuffer<S> points;\n"
 VULKAN, DIRECT3D = {"vk.cpp": "VkDevice device;"}, {"dx.cpp": "ID3D12Device *device;"}
+GL_LAYOUT = {"s/flags.cmake": "set(EXTRA -fvk-use-gl-layout)"}
 OPEN = "open"
 
 
@@ -58,14 +59,20 @@ DX_LAYOUT = 'args.push_back(L"-fvk-use-dx-layout");'
     ("files", "expected"),
     [
         ({}, 12),
-        (VULKAN, 16),
+        (VULKAN, OPEN),
+        (VULKAN | {"o.cpp": 'options.add("-fvk-use-gl-layout");'}, 16),
+        (VULKAN | {"o.cpp": 'options.add("-fvk-use-dx-layout");'}, OPEN),
+        ({"CMakeLists.txt": "add_shaders(FLAGS -fvk-use-scalar-layout)"}, OPEN),
+        ({"c.sh": "dxc -spirv $1", "o.cpp": 'extra = L"-fvk-use-dx-layout";'}, OPEN),
+        ({"c.sh": "dxc -spirv $1\n# or -fvk-use-dx-layout"}, 16),
         (DIRECT3D, 12),
         (VULKAN | DIRECT3D, OPEN),
         (DIRECT3D | {"external/vk.cpp": "VkDevice d;", "b.cpp": "// as VkDevice"}, 12),
-        (DIRECT3D | {"s/CMakeLists.txt": "", "s/vk.cpp": "VkDevice device;"}, 16),
+        (DIRECT3D | {"s/CMakeLists.txt": "", "s/vk.cpp": "VkDevice device;"} | GL_LAYOUT, 16),
         (VULKAN | {"ProjectSettings/ProjectVersion.txt": ""}, 12),
         ({"s/get.sh": "unzip dxc.zip -d tools", "c.sh": "dxc -spirv $1"}, 16),
-        ({"s/a.spv": ""}, 16),
+        ({"s/a.spv": ""}, OPEN),
+        ({"s/a.spv": ""} | GL_LAYOUT, 16),
         ({"s/a.spv": "", "s/a_cs.cso": ""}, OPEN),
         ({"c.sh": 'for f in s/*.hlsl; do dxc -spirv -T cs_6_0 "$f"; done'}, 16),
         ({"c.sh": "# dxc -spirv s/a.hlsl\necho dxc -spirv s/a.hlsl"}, 12),
@@ -193,3 +200,33 @@ def test_a_mismatch_says_where_the_flags_came_from(project):
     (pair,) = check_project(Workspace(), ".").pairs
     notes = pair.result.findings[0].notes
     assert "`-spirv` is taken from c.sh" in notes
+
+
+RAY = "struct Ray { float4 origin; %s direction; }; StructuredBuffer<Ray> rays;\n"
+HOST_RAY = {"ray.h": "struct Ray { float origin[4]; float direction[4]; };"}
+
+
+def test_a_binding_that_the_build_computes_does_not_stop_a_check(project):
+    shader = RAY % "float4" + "[[vk::binding(0, SET)]] Texture2D images[];"
+    project({"a.hlsl": shader, "c.sh": "dxc -spirv -DSET=$1 a.hlsl"} | HOST_RAY)
+    (pair,) = check_project(Workspace(), ".").pairs
+    assert pair.result.ok
+
+
+@pytest.mark.parametrize(
+    ("lines", "readings", "matches"),
+    [
+        ("#if M >= 6\n#endif", 2, True),
+        ("#if M >= 6\n#if M == 8\n#define T int4\n#endif\n#endif", 4, False),
+        ("#if M == 3\n#error\n#elif M == 7\n#define T int4\n#endif", 5, False),
+        ("#if 1 / (M - 9) > 5\n#endif", 1, False),
+        ("#define T vector<float, 4 - M / 9>", 10, False),
+    ],
+)
+def test_each_shader_model_that_can_differ_is_read_and_no_other(project, lines, readings, matches):
+    shader = f"#define M __SHADER_TARGET_MINOR\n#define T float4\n{lines}\n" + RAY % "T"
+    settings = project({"a.hlsl": shader} | HOST_RAY | DIRECT3D)
+    read = Workspace().read("a.hlsl", settings.options_for("a.hlsl"))
+    assert len(read.alternatives) + 1 == readings
+    (pair,) = check_project(Workspace(), ".").pairs
+    assert pair.result.ok if matches else pair.outcome.code == "ambiguous-reading"

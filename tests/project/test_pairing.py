@@ -162,12 +162,12 @@ def test_a_fault_is_printed_once_with_why_the_two_were_paired():
 )
 def test_a_build_that_cannot_be_read_hides_no_fault_and_allows_no_match(buffer, status, words):
     write("shared.h", SHARED)
-    binding = "#ifdef __spirv__\n[[vk::binding(0, SET)]]\n#endif\n"
-    write("a.hlsl", f'#include "shared.h"\n{binding}{buffer}<Light> light;\n')
+    extra = "#ifdef __spirv__\ncbuffer Extra { float4 values[COUNT]; };\n#endif\n"
+    write("a.hlsl", f'#include "shared.h"\n{extra}{buffer}<Light> light;\n')
     write("build.sh", "dxc -T ps_6_0 a.hlsl\ndxc -T ps_6_0 -spirv a.hlsl\n")
     outcome = run("check", ".")
     assert outcome.status == status
-    assert words in outcome.out and "`SET` is not declared" in outcome.out
+    assert words in outcome.out and "`COUNT` is not declared" in outcome.out
 
 
 def test_a_vertex_input_is_not_checked_as_a_buffer():

@@ -37,7 +37,7 @@ _COMPILE_ERRORS = frozenset(
 
 def chosen_options(options: Options, choices: Sequence[Choice]) -> Options:
     """The options that read a shader once, under these choices."""
-    options = replace(options, first_reading_only=True)
+    options = replace(options, first_reading_only=True, choices=tuple(choices))
     labels = [choice.label for choice in choices]
     chosen = tuple(build for build in options.builds if build.label in labels)
     options = replace(options, builds=chosen[:1] or options.builds[:1])
@@ -59,7 +59,8 @@ def read_under(choices: Sequence[Choice], read: Read, options: Options) -> Shade
     except Error as error:
         if error.code not in _COMPILE_ERRORS:
             raise
-        refuted = Assumption(error.diagnostic, is_refuted=True)
+        successors = next((each.successors for each in reversed(choices) if each.successors), ())
+        refuted = Assumption(error.diagnostic, successors, is_refuted=True)
         return Shader(
             path="", language="glsl", api="vulkan", blocks=Blocks(), assumptions=(refuted,)
         )

@@ -12,6 +12,7 @@ from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 from shaderlayout.rules.rule_sets import Rules, find_rules
+from shaderlayout.shader.assumptions import Choice
 from shaderlayout.shader.entry_point import STAGE_NAMES, STAGES, Stage
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.permutations import Permutation, parse_permutations
@@ -52,6 +53,10 @@ class Options:
     """The sets of macros under each of which `check` reads the shader. No reader sees these."""
     first_reading_only: bool = False
     """Skip the alternatives to the reader's assumptions, for a command that gives no verdict."""
+    choices: tuple[Choice, ...] = ()
+    """The alternatives that this reading is under. The other fields already have their effect."""
+    layouts_only: bool = False
+    """Only layouts are compared, so a reader may leave out bindings and what cannot change them."""
     recover: bool = False
     """Go on after an error in one declaration, and return it among the shader's diagnostics."""
     is_partial: bool = False

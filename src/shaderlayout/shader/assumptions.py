@@ -14,6 +14,9 @@ class Choice(NamedTuple):
 
     An alternative that no option selects, such as a compiler's bug, lists the blocks whose layout
     it leaves unknown in `unknown_layouts`. Its `label` only identifies it.
+
+    Choices that form a sequence may be offered one at a time, each by the reading before it. The
+    `successors` are tried if the shader does not compile under this choice, and so offers none.
     """
 
     label: str
@@ -22,6 +25,7 @@ class Choice(NamedTuple):
     compiler: str | None = None
     constants: tuple[tuple[str, int], ...] = ()
     unknown_layouts: tuple[str, ...] = ()
+    successors: tuple["Choice", ...] = ()
 
 
 class Assumption(NamedTuple):

@@ -14,6 +14,7 @@ call, and glslang 12 never notes it. With `#define N N + 1`, `#define F(x) x` an
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import count
 from typing import NamedTuple
@@ -104,6 +105,7 @@ class Expander:
         """The first macro that would have been expanded with `rescans_arguments`."""
         self.watched: set[str] = set()
         self.first_uses: dict[str, int] = {}  # Where each watched macro was first expanded.
+        self.use_counts: Counter[str] = Counter()  # Of the watched macros.
 
     def take_switches(self) -> frozenset[str]:
         """What `traced` has for the macros that were expanded since the last call."""
@@ -237,6 +239,7 @@ class Expander:
         body = macro.body
         if macro.name in self.watched:
             self.first_uses.setdefault(macro.name, origin)
+            self.use_counts[macro.name] += 1
         if macro.name in self._traced:
             self._switches |= self._traced[macro.name]
         if macro.name == "__COUNTER__":

@@ -53,7 +53,7 @@ class _Conditional:
 
 
 @dataclass(eq=False, repr=False)
-class _Inclusion:
+class Inclusion:
     """A file that is being read. `base` is the origin of its first character."""
 
     file: LexedFile
@@ -92,7 +92,7 @@ class Preprocessor:
         self._map = SourceMap()
         self._trace = MacroTrace()
         self._expander = Expander(self.macros, self._map, lexicon.token, self._trace.deciding)
-        self._stack: list[_Inclusion] = []
+        self._stack: list[Inclusion] = []
         self._once: set[object] = set()
         self._entered: set[str] = set()
         self._file_number = 0
@@ -245,7 +245,7 @@ class Preprocessor:
 
     # Directives
 
-    def _run_directive(self, run: Run, inclusion: _Inclusion) -> None:
+    def _run_directive(self, run: Run, inclusion: Inclusion) -> None:
         name, words = run.directive or "", run.texts[2:]
         origin = inclusion.base + run.start
         self._directives += 1
@@ -286,12 +286,12 @@ class Preprocessor:
         except Error as error:
             raise error.at(self._map.span(origin)) from None
 
-    def _operands(self, run: Run, inclusion: _Inclusion, first: int = 2) -> list[Token]:
+    def _operands(self, run: Run, inclusion: Inclusion, first: int = 2) -> list[Token]:
         tokens = list(zip(run.texts, run.origins(inclusion.base), strict=True))[first:]
         self._expander.budget += _EXPANSION_PER_TOKEN * len(tokens)
         return self._expander.expand(tokens, in_condition=True)
 
-    def _conditional(self, name: str, run: Run, inclusion: _Inclusion) -> None:
+    def _conditional(self, name: str, run: Run, inclusion: Inclusion) -> None:
         conditionals = inclusion.conditionals
         if name in OPENING:
             outer_active = inclusion.active
@@ -319,7 +319,7 @@ class Preprocessor:
         expanded, self._expanded_condition = self._expander.take_switches(), []
         self._trace.branch(len(self._texts), tested, expanded, is_first=name in OPENING)
 
-    def _is_true(self, name: str, run: Run, inclusion: _Inclusion) -> bool:
+    def _is_true(self, name: str, run: Run, inclusion: Inclusion) -> bool:
         def is_defined(macro: str) -> bool:
             return self.is_defined(macro, inclusion.base + run.start)
 
@@ -343,7 +343,7 @@ class Preprocessor:
             )
         return Tokens([text for text, _ in operands], [at for _, at in operands], self._map, "")
 
-    def _line(self, operands: list[Token], run: Run, inclusion: _Inclusion) -> None:
+    def _line(self, operands: list[Token], run: Run, inclusion: Inclusion) -> None:
         path = next((text[1:-1] for text, _ in operands if text[0] == '"'), None)
         tokens = self._tokens(operands, "line")
         number, file_number = line_numbers(tokens, self.macros.__contains__, self.condition_bits)
@@ -360,7 +360,7 @@ class Preprocessor:
 
     # Files
 
-    def _include(self, run: Run, inclusion: _Inclusion) -> None:
+    def _include(self, run: Run, inclusion: Inclusion) -> None:
         operand = run.text.partition(run.texts[1])[2]
         written = _HEADER_NAME.match(operand) or _HEADER_NAME.match(
             spelled([text for text, _ in self._operands(run, inclusion)])
@@ -400,7 +400,7 @@ class Preprocessor:
 
     def _enter(self, file: LexedFile, key: object) -> None:
         base = self._map.add(file)
-        self._stack.append(_Inclusion(file, key, base, iter(file.runs), self._file_number))
+        self._stack.append(Inclusion(file, key, base, iter(file.runs), self._file_number))
         if file.source.path in self._entered:
             return
         self._entered.add(file.source.path)

@@ -77,7 +77,8 @@ class ProjectSettings:
 
     def options_for(self, path: str) -> Options:
         """The options to read a shader with. The user's flags and configuration win."""
-        return beneath(self.found_for(path).options, self._workspace.options_for(path))
+        options = beneath(self.found_for(path).options, self._workspace.options_for(path))
+        return replace(options, layouts_only=True)
 
     def with_origins(self, pair: CheckedPair) -> CheckedPair:
         """A pair whose errors say which flags the project gave the shader, and where."""

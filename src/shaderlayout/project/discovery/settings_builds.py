@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from shaderlayout.project.discovery.settings_commands import LAYOUT_FLAGS, Command
+from shaderlayout.project.discovery.settings_commands import DXC_LAYOUT_FLAGS, LAYOUT_FLAGS, Command
 from shaderlayout.project.discovery.settings_evidence import Evidence, Place
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Build, Options
@@ -22,12 +22,13 @@ _TARGET_FLAGS = {
     ("slang", "vulkan"): (Flag("-target", ("spirv",)),),
 }
 _LIBRARY_SETTINGS = {
-    "hlsl": {"row-major": Flag("-Zpr")},
+    "hlsl": {**{flag: Flag(flag) for flag in DXC_LAYOUT_FLAGS}, "row-major": Flag("-Zpr")},
     "slang": {
         "slang-library": Flag("-matrix-layout-row-major"),
         "slang-scalar": Flag("-fvk-use-scalar-layout"),
     },
 }
+_LIKELY_LAYOUT_FLAGS = (Flag("-fvk-use-dx-layout"), Flag("-fvk-use-scalar-layout"))
 _GLSL_TARGET_FLAGS = ("-V", "-V100", "-G", "-G100", "--target-env")
 _MAJORNESS_FLAGS = ("-Zpr", "-Zpc", "-matrix-layout-row-major", "-matrix-layout-column-major")
 _SLANG_APIS = {"spirv": "vulkan", "dxil": "direct3d", "dxbc": "direct3d", "hlsl": "direct3d"}
@@ -66,11 +67,18 @@ def target_of(
     if language == "glsl":
         return _glsl_target(builds, signs, is_named, texts)
     shown = {api: signs[api] for api in _APIS if api in signs} | evidence.binaries_of(path)
+    stated_layouts = [signs[flag] for flag in DXC_LAYOUT_FLAGS if flag in signs]
+    if language == "hlsl" and stated_layouts and not (shown or builds):
+        shown["vulkan"] = stated_layouts[0]
     if shown and not is_named:  # A call that names no shader may be for others.
         builds = {flags: at for flags, at in builds.items() if _api(flags) in shown}
     for api, place in shown.items():
         if all(_api(flags) != api for flags in builds):
-            builds |= _builds_for(api, language, place, evidence, texts)
+            plain = _TARGET_FLAGS[language, api]
+            called = _builds_elsewhere(api, language, evidence, texts)
+            builds |= called or {plain: place}
+            if (language, api) == ("hlsl", "vulkan") and not (called or stated_layouts):
+                builds |= {(*plain, flag): place for flag in _LIKELY_LAYOUT_FLAGS}
     if not is_named:
         builds = _with_library_settings(builds, language, signs)
     if not builds:
@@ -97,12 +105,12 @@ def _with_library_settings(
     return builds
 
 
-def _builds_for(
-    api: str, language: str, place: Place, evidence: Evidence, texts: Sequence[str]
+def _builds_elsewhere(
+    api: str, language: str, evidence: Evidence, texts: Sequence[str]
 ) -> dict[_Flags, Place]:
     """The builds for an API that no near call shows, with the layout flags of any call for it."""
     plain = _TARGET_FLAGS[language, api]
-    found = {
+    return {
         (*plain, *(flag for flag in flags if flag.name in LAYOUT_FLAGS)): Place(
             each.path, each.line
         )
@@ -110,7 +118,6 @@ def _builds_for(
         for flags in _variants(each, texts)
         if _api(flags) == api
     }
-    return found or {plain: place}
 
 
 def _glsl_target(

@@ -21,17 +21,12 @@ from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.flags.splitting import split_flags
 
-LAYOUT_FLAGS = (
-    "-fvk-use-gl-layout",
-    "-fvk-use-dx-layout",
-    "-fvk-use-scalar-layout",
-    "-fvk-use-c-layout",
-    "-force-glsl-scalar-layout",
-)
+DXC_LAYOUT_FLAGS = ("-fvk-use-gl-layout", "-fvk-use-dx-layout", "-fvk-use-scalar-layout")
+LAYOUT_FLAGS = (*DXC_LAYOUT_FLAGS, "-fvk-use-c-layout", "-force-glsl-scalar-layout")
 _OF_GLSL = ("-V", "-V100", "-G", "-G100", "-R", "--target-env", "--hlsl-offsets", "--glsl-version")
 # The flags that bear on a layout, besides macros and include folders.
 _KEPT = {
-    "dxc": ("-spirv", *LAYOUT_FLAGS[:3], "-enable-16bit-types", "-Zpr", "-HV"),
+    "dxc": ("-spirv", *DXC_LAYOUT_FLAGS, "-enable-16bit-types", "-Zpr", "-HV"),
     "fxc": ("-Zpr",),
     "slangc": ("-target", *LAYOUT_FLAGS, "-matrix-layout-row-major"),
     "glslang": _OF_GLSL,

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from shaderlayout.project.discovery.files import SPIRV_SUFFIXES, ProjectFiles, text_of
 from shaderlayout.project.discovery.settings_commands import (
+    DXC_LAYOUT_FLAGS,
     Command,
     program_commands,
     script_commands,
@@ -20,7 +21,7 @@ from shaderlayout.readers.containers import suffix_of
 from shaderlayout.system.paths import portable
 from shaderlayout.system.text_files import Files
 
-# Names that only code which drives an API has. The last four show a compiler's setting.
+# Names that only code which drives an API has. Those from `row-major` on show a setting.
 _SIGNS = {
     "vulkan": ("VkDevice", "vkCreateShaderModule", "vk::Device", "vk::ShaderModule", "vk::raii::",
                "use ash::", "use vulkano", "Silk.NET.Vulkan"),
@@ -32,11 +33,12 @@ _SIGNS = {
     # Unlike slangc, Slang's library stores matrices by rows unless it is told otherwise.
     "slang-library": ("createGlobalSession", "import slangpy"),
     "slang-scalar": ("forceGLSLScalarBufferLayout", "GLSLForceScalarLayout"),
+    **{flag: (flag[1:],) for flag in DXC_LAYOUT_FLAGS},
 }  # fmt: skip
 _NAGA_DEPENDENCY = re.compile(r"(?m)^(?:\[[\w.-]*dependencies\.)?(?:wgpu|naga|bevy)(?:\b|_)")
 _PROJECT_FILE = re.compile(r"(?i)cmakelists\.txt|cargo\.toml|meson\.build|.*\.(?:vcx|cs)proj")
 _UNITY_MARK = os.path.join("ProjectSettings", "ProjectVersion.txt")
-_NO_USE = re.compile(r"//|^\s*/?\*|#\s*define\s+$")
+_NO_USE = re.compile(r"//|^\s*/?\*|#\s*define\s+$|^\s*(?:#\s|(?i:@?rem)\s|::)")
 _LONGEST_LINE = 500
 _MSBUILD = ("vcxproj", "vcxitems", "csproj", "props", "targets")
 _PROGRAMS = ("py", "lua", "build")
@@ -81,12 +83,16 @@ class Evidence:
             self._add_commands(script_commands(path, text))
         elif found := _NAGA_DEPENDENCY.search(text):
             self._add_sign("wgpu", path, text, found.start())
+        self._find_signs(DXC_LAYOUT_FLAGS, path, text)
 
     def _read_program(self, path: str, text: str) -> None:
         self._add_commands(program_commands(path, text))
-        for sign, names in _SIGNS.items():
+        self._find_signs(_SIGNS, path, text)
+
+    def _find_signs(self, signs: Iterable[str], path: str, text: str) -> None:
+        for sign in signs:
             if sign not in self._signs[os.path.dirname(path)]:
-                uses = (offset for name in names for offset in _uses(name, text))
+                uses = (offset for name in _SIGNS[sign] for offset in _uses(name, text))
                 if (offset := next(uses, None)) is not None:
                     self._add_sign(sign, path, text, offset)
 

@@ -17,15 +17,16 @@ _LACKS_INPUT = (codes.UNKNOWN_NAME, codes.INCLUDE_NOT_FOUND)
 
 def check_readable_builds(workspace: Workspace, pair: Pair) -> CheckResult | Diagnostic:
     """The result of a pair, or the error that kept it from having one."""
+    (outcome,) = check_permutations(workspace, [pair])
+    if not isinstance(outcome, Error):
+        return outcome
     unread = _unread_builds(workspace, pair)
     readable = tuple(each for each in pair.options.builds if each.label not in unread)
-    if readable:
+    if readable and unread:
         pair = replace(pair, options=replace(pair.options, builds=readable))
-    (outcome,) = check_permutations(workspace, [pair])
+        (outcome,) = check_permutations(workspace, [pair])
     if isinstance(outcome, Error):
         return outcome.diagnostic
-    if not (readable and unread):
-        return outcome
     label, error = next(iter(unread.items()))
     if outcome.ok:
         message = f"it matches with {readable[0].label}, but with {label}, {error.message}"

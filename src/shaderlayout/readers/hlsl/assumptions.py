@@ -6,7 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Diagnostic, Diagnostics, Error, Span, codes, warning
-from shaderlayout.readers.hlsl.preprocessing import STAGE_MACRO, STAGES, HlslPreprocessor
+from shaderlayout.readers.hlsl.preprocessing import (
+    MINOR_CHOICES,
+    MINOR_MACRO,
+    STAGE_MACRO,
+    STAGES,
+    HlslPreprocessor,
+)
 from shaderlayout.readers.hlsl.target import PROFILES
 from shaderlayout.readers.options import Options
 from shaderlayout.rules.rule_sets import Rules
@@ -20,8 +26,6 @@ OLDER_DXC = Choice("--compiler dxc-1.8", compiler="dxc-1.8")
 
 _VULKAN = Choice("-spirv", flags=("-spirv",))
 _VULKAN_TYPES = ("SubpassInput", "SubpassInputMS")
-_MINOR_MACRO = "__SHADER_TARGET_MINOR"
-_LATER_MINORS = range(1, 10)
 _PROFILE_HELP = "give the profile that your build uses, such as `-T ps_6_0`"
 
 
@@ -57,7 +61,7 @@ def _sign_of_vulkan(
     return (flag, Span(path, 1, 1)) if flag else None
 
 
-def assumed_macros(preprocessor: HlslPreprocessor) -> Iterator[Assumption]:
+def assumed_macros(preprocessor: HlslPreprocessor, options: Options) -> Iterator[Assumption]:
     """The predefined macros that the shader uses, and that no flag has given a value."""
     if span := preprocessor.first_use(STAGE_MACRO):
         message = (
@@ -69,18 +73,24 @@ def assumed_macros(preprocessor: HlslPreprocessor) -> Iterator[Assumption]:
             if profile != preprocessor.profile
         )
         yield Assumption(warning(codes.ASSUMED_MACRO, message, span, help=_PROFILE_HELP), choices)
-    if span := preprocessor.first_use(_MINOR_MACRO):
-        message = f"no profile is given, so `{_MINOR_MACRO}` is taken as 0"
-        choices = tuple(
-            Choice(f"-T *_6_{minor}", flags=(f"-D{_MINOR_MACRO}={minor}",))
-            for minor in _LATER_MINORS
-        )
+    if span := preprocessor.first_use(MINOR_MACRO):
+        message = f"no profile is given, so `{MINOR_MACRO}` is taken as {preprocessor.minor}"
+        choices = tuple(MINOR_CHOICES.values())  # A pipeline's stages must all offer the same.
+        if options.layouts_only:
+            choices = _minors_from(preprocessor.next_distinct_minor)
         yield Assumption(warning(codes.ASSUMED_MACRO, message, span, help=_PROFILE_HELP), choices)
     for name in ("__DXC_VERSION_MINOR", "__DXC_VERSION_RELEASE"):
         if span := preprocessor.first_use(name):
             message = f"no compiler is given, so `{name}` is taken as in DXC 1.9"
             hint = "give `--compiler dxc` for 1.9 and later, or `--compiler dxc-1.8`"
             yield Assumption(warning(codes.ASSUMED_MACRO, message, span, help=hint), (OLDER_DXC,))
+
+
+def _minors_from(minor: int) -> tuple[Choice, ...]:
+    """The choice of this shader model, if there is one, with the later ones as its successors."""
+    if minor not in MINOR_CHOICES:
+        return ()
+    return (MINOR_CHOICES[minor]._replace(successors=_minors_from(minor + 1)),)
 
 
 def profiles_of(shader: Shader) -> list[str]:

@@ -3,14 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 
-from shaderlayout.diagnostics import Span, codes
+from shaderlayout.diagnostics import Error, Span, codes
 from shaderlayout.readers.hlsl.target import PROFILES, Target
 from shaderlayout.readers.options import Options
+from shaderlayout.shader.assumptions import Choice
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.lexer import Run, c_lexicon
 from shaderlayout.syntax.macros import Macro
-from shaderlayout.syntax.preprocessor import Pragma, Preprocessor, object_macros
+from shaderlayout.syntax.preprocessor import Inclusion, Pragma, Preprocessor, object_macros
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.types.declared import Major
 from shaderlayout.types.spelling import MAJOR_KEYWORDS
@@ -44,6 +46,10 @@ _ALWAYS = object_macros(
     }
 )
 STAGE_MACRO = "__SHADER_TARGET_STAGE"
+MINOR_MACRO = "__SHADER_TARGET_MINOR"
+MINOR_CHOICES = {
+    minor: Choice(f"-T *_6_{minor}", flags=(f"-D{MINOR_MACRO}={minor}",)) for minor in range(1, 10)
+}
 _SPIRV_MACROS = ("__spirv__", "__SPIRV_MAJOR_VERSION__", "__SPIRV_MINOR_VERSION__")
 _SPIRV_MINORS = {"vulkan1.0": 0, "vulkan1.1": 3, "vulkan1.2": 5, "vulkan1.3": 6, "vulkan1.4": 6}
 
@@ -72,7 +78,7 @@ class HlslPreprocessor(Preprocessor):
         self.apply(options.definitions)
         is_open = {
             STAGE_MACRO: stated is None,
-            "__SHADER_TARGET_MINOR": target.model is None,
+            MINOR_MACRO: target.model is None,
             "__DXC_VERSION_MINOR": target.compiler is None,
             "__DXC_VERSION_RELEASE": target.compiler is None,
         }
@@ -80,6 +86,38 @@ class HlslPreprocessor(Preprocessor):
         self.is_stage_assumed = stated is None
         stage = self.macros.get(STAGE_MACRO)
         self.profile = _PROFILES_BY_MACRO.get(stage.body) if stage else None
+        labels = {choice.label for choice in options.choices}
+        chosen = [minor for minor, choice in MINOR_CHOICES.items() if choice.label in labels]
+        if chosen and options.layouts_only:  # The next choice is offered only from this one.
+            self.watch([MINOR_MACRO])
+        self.minor = max(chosen, default=0)
+        self._first_other_minor = max(MINOR_CHOICES) + 1
+        self._minor_uses_in_conditions = 0
+
+    @property
+    def next_distinct_minor(self) -> int:
+        """The first shader model 6.x after `minor` for which `run` may have given other tokens."""
+        if self._expander.use_counts[MINOR_MACRO] > self._minor_uses_in_conditions:
+            return self.minor + 1
+        return self._first_other_minor
+
+    def _is_true(self, name: str, run: Run, inclusion: Inclusion) -> bool:
+        """Try a condition on the shader model under each later model too."""
+        uses = self._expander.use_counts
+        before = uses[MINOR_MACRO]
+        holds = super()._is_true(name, run, inclusion)
+        if uses[MINOR_MACRO] > before:
+            own = self.macros[MINOR_MACRO]
+            for minor in range(self.minor + 1, self._first_other_minor):
+                self.macros.update(object_macros({MINOR_MACRO: minor}))
+                with suppress(Error):
+                    if super()._is_true(name, run, inclusion) == holds:
+                        continue
+                self._first_other_minor = minor
+                break
+            self.macros[MINOR_MACRO] = own
+            self._minor_uses_in_conditions += uses[MINOR_MACRO] - before
+        return holds
 
     def on_undefined_test(self, name: str, span: Span) -> None:
         if name in _SPIRV_MACROS and self.spirv_test is None:
@@ -105,7 +143,7 @@ def _predefined(target: Target, options: Options, profile: str) -> dict[str, int
         )
     if profile in STAGES:
         values[STAGE_MACRO] = STAGES[profile][1]
-    values["__SHADER_TARGET_MAJOR"], values["__SHADER_TARGET_MINOR"] = target.model or (6, 0)
+    values["__SHADER_TARGET_MAJOR"], values[MINOR_MACRO] = target.model or (6, 0)
     return values
 
 

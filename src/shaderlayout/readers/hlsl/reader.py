@@ -29,6 +29,7 @@ from shaderlayout.readers.options import Options
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.dependencies import block_with_macros, struct_with_macros
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.member_usage import used_members
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant, given_value
@@ -68,7 +69,7 @@ def read_preprocessed(
     assumed = (
         [] if target.spirv else list(assumed_target(source.path, tokens, preprocessor, options))
     )
-    assumed += assumed_macros(preprocessor)
+    assumed += assumed_macros(preprocessor, options)
     refuted = refuted_profile(shader, preprocessor) if options.sets_macro(STAGE_MACRO) else ()
     return replace(
         shader,
@@ -89,21 +90,13 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
     entries = EntryPoints(parser, options, path).read()
     bound = bindables.found
     wanted = {name for each in bound for name in each.names}
-    writable = {each.variable.name for each in bound if each.letter == "u"}
-    kept = names_kept_by_statics(wanted, writable, parser)
-    reached = [(entry, names_reached(body, wanted, parser) | kept) for body, entry in entries]
-    if target.spirv:
-        bound = Descriptors(parser, options).bind(bound)
+    if options.layouts_only:
+        reached = [(entry, wanted) for _, entry in entries]
     else:
-        # A library leaves its registers to the linker, and several entry points each get their own.
-        is_whole_shader = (
-            len(reached) == 1
-            and not options.is_partial
-            and target.profile != "lib"
-            and reached[0][0].stage in PROFILES.values()
-        )
-        names = reached[0][1] if is_whole_shader else None
-        bind_to_registers(bound, names, target, options, lowering.report)
+        writable = {each.variable.name for each in bound if each.letter == "u"}
+        kept = names_kept_by_statics(wanted, writable, parser)
+        reached = [(entry, names_reached(body, wanted, parser) | kept) for body, entry in entries]
+        bound = _with_bindings(bound, reached, parser, options)
     others = [each for each in bound if not has_layout(each)]
     maker = BlockMaker(lowering, parser.constants.string)
     buffers: dict[Bindable, Block] = {}
@@ -121,7 +114,7 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
         made += (([record.at], block) for record, block in accessed.blocks(finder.find()))
         made += (([record.at], block) for record, block in maker.pointed_to())
     blocks = [block for _, block in made]
-    if parser.report.tokens.trace:
+    if parser.report.tokens.trace and not options.layouts_only:
         blocks, structs = _with_macros(parser, made, structs)
     if entries:
         # A cbuffer's members are globals, and a method names its struct's without a `.`.
@@ -152,6 +145,28 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
         if each.variable.registers or "vk::binding" in each.variable.attributes
     }
     return as_compiled_by_glslang(shader, target.glslang_flag, stated, options)
+
+
+def _with_bindings(
+    bound: list[Bindable],
+    reached: list[tuple[EntryPoint, set[str]]],
+    parser: Parser,
+    options: Options,
+) -> list[Bindable]:
+    """Number the bindables. `reached` has each entry point with the names that it uses."""
+    target = parser.target
+    if target.spirv:
+        return Descriptors(parser, options).bind(bound)
+    # A library leaves its registers to the linker, and several entry points each get their own.
+    is_whole_shader = (
+        len(reached) == 1
+        and not options.is_partial
+        and target.profile != "lib"
+        and reached[0][0].stage in PROFILES.values()
+    )
+    names = reached[0][1] if is_whole_shader else None
+    bind_to_registers(bound, names, target, options, parser.report)
+    return bound
 
 
 def _roots(parser: Parser, entries: list[Function], path: str) -> list[str]:
