@@ -9,11 +9,14 @@ from shaderlayout.buffers.collect import Write
 from shaderlayout.buffers.copying import Transfer, copy_all
 from shaderlayout.buffers.encodings import Encoding, Numbers
 from shaderlayout.buffers.fields import StridedField
+from shaderlayout.buffers.value_forms import is_tensor, tensor_memory
 from shaderlayout.diagnostics import DataError, codes
 
 
 def raw_bytes(buffer: Any) -> Numbers:
     """Any contiguous buffer as an array of bytes, with no copy."""
+    if is_tensor(buffer):
+        buffer = tensor_memory(buffer, "the buffer")
     if isinstance(buffer, np.ndarray):  # `memoryview` refuses some structured arrays.
         is_flat, holds_objects = buffer.flags.c_contiguous, buffer.dtype.hasobject
         if is_flat and not holds_objects:

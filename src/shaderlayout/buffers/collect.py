@@ -15,6 +15,7 @@ from shaderlayout.buffers.component_order import as_plain
 from shaderlayout.buffers.copying import first_marked, pieces
 from shaderlayout.buffers.encodings import Integer, Normalized, Numbers
 from shaderlayout.buffers.fields import StridedField
+from shaderlayout.buffers.shaping import shaped
 from shaderlayout.buffers.value_forms import (
     as_record,
     conversion_failure,
@@ -28,6 +29,7 @@ from shaderlayout.diagnostics.wording import choices_hint, counted, listed
 from shaderlayout.types.layouts import MatrixLayout
 
 _Index = tuple[int, ...]
+_ZEROS_HINT = '`pack(values, missing="zero")` makes the rest zero'
 _NOT_REAL = (complex, np.complexfloating, np.timedelta64)
 
 
@@ -42,15 +44,33 @@ class CollectedValues:
     """A user's value as checked `writes`, one for each leaf, and its runtime array's `count`.
 
     If `partial`, members may be left out, and a mapping from indices picks an array's elements.
+    If `fills_zeros`, members may be left out and fixed arrays cut short. A leaf then has either a
+    whole write, filled up with zeros, or none.
     """
 
-    def __init__(self, field: StridedField, value: object, *, partial: bool = False) -> None:
+    def __init__(
+        self,
+        field: StridedField,
+        value: object,
+        *,
+        partial: bool = False,
+        fills_zeros: bool = False,
+    ) -> None:
         self.writes: list[Write] = []
         self.count: int | None = None
-        self._counted_by = field
-        self._partial = partial
+        self._root = self._counted_by = field
+        self._partial, self._fills_zeros = partial, fills_zeros
         with np.errstate(all="ignore"):
             self._add(field, value)
+
+    def clear_unwritten(self) -> None:
+        """Add a write of zeros for each leaf that was left out."""
+        written = {write.leaf for write in self.writes}
+        for leaf in self._root.leaves():
+            shape = (self.count or 0, *leaf.shape[1:]) if leaf.is_open else leaf.shape
+            if leaf not in written and 0 not in shape:
+                zeros = np.broadcast_to(np.zeros((), leaf.encoding.dtype), shape)
+                self.writes.append(Write(leaf, zeros))
 
     def _add(self, field: StridedField, value: Any) -> None:
         if self._partial and field.rank and (elements := self._elements(field, value)) is not None:
@@ -88,7 +108,16 @@ class CollectedValues:
             raise DataError(codes.WRONG_TYPE, message, help=hint)
         self._check_length(field, len(value), index)
         rows = [self._columns(field, item, (*index, at)) for at, item in enumerate(value)]
-        return {name: [row[name] for row in rows] for name in field.needed_members}
+        if not self._fills_zeros:
+            return {name: [row[name] for row in rows] for name in field.needed_members}
+        given = set().union(*rows)
+        zeros = {
+            # Bools take on the type of whatever numbers they are put among.
+            name: {} if member.is_struct else np.zeros(member.shape[len(index) + 1 :], bool)
+            for name, member in field.needed_members.items()
+            if name in given
+        }
+        return {name: [row.get(name, zero) for row in rows] for name, zero in zeros.items()}
 
     def _check_names(self, field: StridedField, record: Mapping[Any, Any], index: _Index) -> None:
         for name in record:
@@ -96,10 +125,10 @@ class CollectedValues:
                 message = f"{field.quoted(index)} has no member `{name}`"
                 hint = choices_hint(str(name), field.members)
                 raise DataError(codes.UNKNOWN_MEMBER, message, help=hint)
-        if not self._partial and len(record) < len(field.members):
+        if not (self._partial or self._fills_zeros) and len(record) < len(field.members):
             needed = field.needed_members.items()
             if missing := [member.name(index) for name, member in needed if name not in record]:
-                hint = "to write only some members, use `view(buffer).update(values)`"
+                hint = f"{_ZEROS_HINT}, and `view(buffer).update` leaves it as it is"
                 raise DataError(codes.MISSING_VALUE, f"no value for {listed(missing)}", help=hint)
 
     def _check_length(self, field: StridedField, length: int, index: _Index) -> None:
@@ -107,16 +136,18 @@ class CollectedValues:
         if is_open and self.count is None:
             self.count, self._counted_by = length, field
         needed = self.count if is_open else field.lengths[len(index)]
-        if length != needed:
+        is_short = not is_open and length < field.lengths[len(index)]
+        if length != needed and not (is_short and self._fills_zeros):
             why = f", as {self._counted_by.quoted()} has" if is_open else ""
             message = f"{field.quoted(index)} needs {counted(needed or 0, 'element')}{why}"
-            raise DataError(codes.WRONG_SHAPE, f"{message}, and was given {length}")
+            hint = _ZEROS_HINT if is_short else None
+            raise DataError(codes.WRONG_SHAPE, f"{message}, and was given {length}", help=hint)
 
     def _numbers(self, leaf: StridedField, value: Any) -> Numbers:
         value = as_plain(leaf, value)
         if (masked := first_masked(value, len(leaf.shape))) is not None:
             raise _masked_error(leaf, masked)
-        array = _shaped(leaf, value, ())
+        array = shaped(leaf, value, 0, self._fills_zeros)
         if array is None:
             raise self._shape_error(leaf, value, ())
         if leaf.is_open:
@@ -132,14 +163,16 @@ class CollectedValues:
         is_wide = isinstance(leaf.encoding, Integer) and leaf.encoding.stored.itemsize == 8
         if kind not in "biuf" or (kind == "f" and is_wide and isinstance(value, list | tuple)):
             # NumPy makes text of a list with some text in it, and rounds big integers to floats.
-            return _from_objects(leaf, np.asarray(value, object))
+            objects = shaped(leaf, value, 0, self._fills_zeros, object)
+            assert objects is not None
+            return _from_objects(leaf, objects)
         return array
 
     def _shape_error(self, leaf: StridedField, value: Any, index: _Index) -> DataError:
         """The error for a value that gives no array of the right shape, at its innermost fault."""
         if len(index) < leaf.rank and isinstance(value, list | tuple):
             for at, item in enumerate(value):
-                if _shaped(leaf, item, (*index, at)) is None:
+                if shaped(leaf, item, len(index) + 1, self._fills_zeros) is None:
                     return self._shape_error(leaf, item, (*index, at))
         if failure := conversion_failure(value, len(leaf.shape)):
             return _conversion_error(leaf, index, failure)
@@ -152,27 +185,23 @@ class CollectedValues:
             given = f"shape {found}" if found else reprlib.repr(value)
         except (ValueError, TypeError):
             given = "sequences of different lengths"
-        is_matrix = isinstance(leaf.element, MatrixLayout)
-        hint = "a matrix is given as [row, column], without padding" if is_matrix else None
+        is_short = shaped(leaf, value, len(index), fills_zeros=True) is not None
+        hint = _ZEROS_HINT if is_short else _matrix_hint(leaf)
         message = f"{leaf.quoted(index)} needs {shape}, and was given {given}"
         return DataError(codes.WRONG_SHAPE, message, help=hint)
 
 
-def _shaped(leaf: StridedField, value: Any, index: _Index) -> Numbers | None:
-    """The value as an array, if it has the shape that the leaf has at this index."""
-    try:
-        array = np.asarray(value)
-    except MemoryError:
-        raise
-    except Exception:  # Another library's array may raise anything. `_shape_error` reports it.
+def _matrix_hint(leaf: StridedField) -> str | None:
+    matrix = leaf.element
+    if not isinstance(matrix, MatrixLayout):
         return None
-    needed = leaf.shape[len(index) :]
-    if leaf.is_open and not index and array.ndim:
-        needed = (len(array), *needed[1:])
-    if array.shape == needed:
-        return array
-    is_empty_list = array.shape[-1:] == (0,) and array.shape == needed[: array.ndim]
-    return np.empty(needed) if is_empty_list else None
+    if leaf.as_stored:
+        vectors = counted(matrix.vector_count, matrix.major)
+        return f"this matrix is stored as {vectors} of {matrix.vector_length}, which may be flat"
+    return (
+        "a matrix is given as [row, column], without padding; "
+        'for numbers that are in the buffer\'s order, flat or not, pass `matrices="stored"`'
+    )
 
 
 def _from_objects(leaf: StridedField, objects: Numbers) -> Numbers:

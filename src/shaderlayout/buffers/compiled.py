@@ -54,7 +54,7 @@ class _Number(NamedTuple):
     expression: str
 
 
-def compile_pack(root: StridedField, size: int, general: Pack) -> Pack:
+def compile_pack(root: StridedField, size: int, general: Pack, fills_zeros: bool) -> Pack:
     """A quick `pack` for a small layout of numbers that `struct` knows, or else `general`."""
     leaves = list(root.leaves())
     is_simple = all(
@@ -63,11 +63,12 @@ def compile_pack(root: StridedField, size: int, general: Pack) -> Pack:
     )
     if not is_simple or not 0 < root.number_count <= _MOST_NUMBERS or size > 64 * _MOST_NUMBERS:
         return general
-    return _Compiler(general).function(root, size)
+    return _Compiler(general, fills_zeros).function(root, size)
 
 
 class _Compiler:
-    def __init__(self, general: Pack) -> None:
+    def __init__(self, general: Pack, fills_zeros: bool) -> None:
+        self._fills_zeros = fills_zeros
         self._statements: list[str] = []
         self._numbers: list[_Number] = []
         self._locals = 0
@@ -120,14 +121,17 @@ class _Compiler:
         if not field.is_struct:
             self._take_numbers(field, value, field.offset, 0)
         elif field.rank:
-            for index, item in enumerate(self._items(value, field.lengths[0], "struct_items")):
+            for index, item in enumerate(self._items(value, field.lengths[0], "struct_items", {})):
                 self._take_apart(field.at(index), item)
         else:
             names = self._constant(frozenset(field.members))
-            self._statements += [
-                f"if type({value}) is not dict: {value} = as_dict({value}, {names})",
-                f"if len({value}) != {len(field.members)}: raise KeyError",
-            ]
+            self._statements.append(
+                f"if type({value}) is not dict: {value} = as_dict({value}, {names})"
+            )
+            if self._fills_zeros:
+                zeros = {name: _zero(member, 0) for name, member in field.members.items()}
+                self._statements.append(f"{value} = {self._constant(zeros)} | {value}")
+            self._statements.append(f"if len({value}) != {len(field.members)}: raise KeyError")
             for name, member in field.members.items():
                 item = self._local()
                 self._statements.append(f"{item} = {value}[{self._constant(name)}]")
@@ -140,9 +144,10 @@ class _Compiler:
             return value
         first = len(self._statements)
         convert = self._constant(partial(_leaf_items, leaf, (0,) * axis))
+        filler = _zero(leaf, axis + 1) if axis < leaf.rank else None
         targets = [
             self._take_numbers(leaf, item, offset + index * leaf.strides[axis], axis + 1)
-            for index, item in enumerate(self._items(value, leaf.shape[axis], convert))
+            for index, item in enumerate(self._items(value, leaf.shape[axis], convert, filler))
         ]
         target = f"[{', '.join(targets)}]"
         self._statements[first:] = [
@@ -163,15 +168,27 @@ class _Compiler:
         letter = encoding.letter or ""
         self._numbers.append(_Number(offset, encoding.stored.itemsize, letter, expression))
 
-    def _items(self, value: str, length: int, convert: str) -> list[str]:
-        """Take a sequence apart into new locals. `convert` names the function for other types."""
+    def _items(self, value: str, length: int, convert: str, filler: object) -> list[str]:
+        """Take a sequence apart into new locals. `convert` names the function for other types.
+
+        `filler` is an array's zero element. It is `None` for a vector, which is never filled up.
+        """
         items = [self._local() for _ in range(length)]
         self._statements += [
             f"if type({value}) is not list and type({value}) is not tuple:",
             f"    {value} = {convert}({value})",
-            f"{', '.join(items)}, = {value}",
         ]
+        if self._fills_zeros and filler is not None:
+            value = f"*{value}, *{self._constant([filler] * length)}[len({value}):]"
+        self._statements.append(f"{', '.join(items)}, = {value}")
         return items
+
+
+def _zero(field: StridedField, axis: int) -> object:
+    """The shortest value that makes a field zero from one axis on, once it is filled up."""
+    if axis < field.rank:
+        return ()
+    return {} if field.is_struct else np.zeros(field.shape[axis:], int).tolist()
 
 
 def _byte_length(out: Any) -> int:

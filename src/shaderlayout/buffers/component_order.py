@@ -3,7 +3,7 @@
 Lists, tuples and arrays are plain: position alone says where each number goes. NumPy would treat
 everything else so too, and would store a colour named `(b, g, r)` backwards, or the columns of a
 PyGLM matrix as its rows. So each such value is first put in the order that `pack` takes, which is
-`x, y, z, w` for a vector and `[row, column]` for a matrix. Where programs really mean different
+`x, y, z, w` for a vector and the leaf's two axes for a matrix. Where programs really mean different
 things by one value, as by a quaternion, it is refused, with the spelling for each meaning.
 
 Throughout, `leaf` is the member that is being written, and `index` says where the value stands
@@ -31,13 +31,21 @@ from shaderlayout.buffers.value_forms import (
     PLAIN_NUMBERS,
     as_record,
     dtypes_among,
+    is_tensor,
     levels,
+    tensor_values,
 )
 from shaderlayout.diagnostics import DataError, codes
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.types.layouts import MatrixLayout, VectorLayout
 
 _Index = tuple[int, ...]
+_COLUMNS_IN_MEMORY = {Convention.GLM_MATRIX, Convention.FLAT_MATRIX, Convention.ROWS_MATRIX}
+_MATRIX_PARTS = _COLUMNS_IN_MEMORY | {
+    Convention.ROW_VECTOR_MATRIX,
+    Convention.BASIS_VECTOR,
+    Convention.ROWS_OR_COLUMNS,
+}
 _LISTS = frozenset((list, tuple))
 _PLAIN_TYPES = PLAIN_NUMBERS | _LISTS | {np.ndarray}
 
@@ -91,6 +99,8 @@ def interpret(leaf: StridedField, value: Any, index: _Index) -> Any:
         # A normalized format needs the dtype, to tell stored integers from fractions.
         keeps_dtype = isinstance(value, np.ndarray) or not leaf.encoding.is_plain
         return np.asarray(value) if keeps_dtype else tuple(value)
+    if is_tensor(value):
+        return interpret(leaf, tensor_values(value, leaf.quoted(index)), index)
     convention = convention_of(value)
     if convention is not None and convention is not Convention.QUATERNION:
         return _by_convention(leaf, value, index, convention)
@@ -153,7 +163,11 @@ def _is_array_like(value: Any) -> bool:
 def _by_convention(leaf: StridedField, value: Any, index: _Index, convention: Convention) -> Any:
     """A value of another library by its type's convention, which may depend on where it stands."""
     is_matrix = isinstance(leaf.element, MatrixLayout)
+    if is_matrix and leaf.as_stored and convention in _MATRIX_PARTS:
+        return _in_storage_order(leaf, value, index, convention)
     match convention:
+        case Convention.ROWS_MATRIX:
+            return _unwrapped(leaf, value, index)
         case Convention.GLM_MATRIX if is_matrix:
             # For one matrix lists are quicker, and for many, arrays.
             return _glm_matrices(value) if index else list(zip(*value.to_list(), strict=True))
@@ -177,6 +191,7 @@ def _by_convention(leaf: StridedField, value: Any, index: _Index, convention: Co
             given = "a matrix that is made for row vectors, so it may or may not need transposing"
             hint = (
                 "give `np.array(m).T` if the shader computes `m * v`, or `np.array(m)` for `v * m`"
+                '; `matrices="stored"` copies its numbers in their own order'
             )
             raise _ambiguity_error(leaf, index, given, hint)
         case Convention.ROTATION:
@@ -192,13 +207,33 @@ def _by_convention(leaf: StridedField, value: Any, index: _Index, convention: Co
     return value
 
 
+def _in_storage_order(leaf: StridedField, value: Any, index: _Index, convention: Convention) -> Any:
+    """Another library's matrix, or its vectors, in the order of that library's own memory."""
+    if convention in _COLUMNS_IN_MEMORY and not leaf.is_by_columns:
+        given = "a matrix that keeps its columns together, and the buffer stores rows"
+        hint = (
+            'leave out `matrices="stored"` to keep its meaning, '
+            "or give a list of its columns to store its transpose"
+        )
+        raise _ambiguity_error(leaf, index, given, hint)
+    match convention:
+        case Convention.GLM_MATRIX:
+            return value.to_list()
+        case Convention.FLAT_MATRIX:
+            return np.reshape(tuple(value), (isqrt(len(value)), -1))
+        case Convention.ROWS_MATRIX:
+            return np.array(value).T
+    return np.array(value)
+
+
 def _from_glm_array(leaf: StridedField, value: Any, index: _Index) -> Any:
     """A `glm.array` is converted at once, if its first element may stand where it does."""
     if not len(value):
         return []
     interpret(leaf, value[0], (*index, 0))
-    is_matrices = convention_of(value[0]) is Convention.GLM_MATRIX
-    return _glm_matrices(value) if is_matrices else np.asarray(value)
+    if convention_of(value[0]) is not Convention.GLM_MATRIX:
+        return np.asarray(value)
+    return _glm_matrices(value).swapaxes(-1, -2) if leaf.is_by_columns else _glm_matrices(value)
 
 
 def _glm_matrices(value: Any) -> Numbers:
@@ -219,13 +254,15 @@ def _by_names(leaf: StridedField, value: Any, record: Mapping[Any, Any], index: 
         if found := component_names.matrix_order(names):
             major, ordered = found
             vectors = [record[name] for name in ordered]
-            if major == "row" and is_tuple:
+            is_outer_axis = (major == "column") == leaf.is_by_columns
+            if is_outer_axis and is_tuple:
                 return vectors
             if isinstance(value, np.ndarray | np.void):
-                return _stacked(vectors, -2 if major == "row" else -1)
+                return _stacked(vectors, -2 if is_outer_axis else -1)
         if is_tuple and _axes_left(leaf, index) == 2:
-            given = f"{listed(names)}, which need not be its rows"
-            raise _ambiguity_error(leaf, index, given, "give a list of its rows")
+            lines = "columns" if leaf.is_by_columns else "rows"
+            given = f"{listed(names)}, which need not be its {lines}"
+            raise _ambiguity_error(leaf, index, given, f"give a list of its {lines}")
     elif len(leaf.shape) > leaf.rank:
         if order := component_names.vector_order(names):
             return _components(leaf, value, [record[name] for name in order], index)

@@ -18,6 +18,7 @@ class Convention(Enum):
     GLM_MATRIX = auto()  # Indexed by column.
     GLM_ARRAY = auto()  # `glm.array`, whose convention is that of its elements.
     FLAT_MATRIX = auto()  # A tuple of all the numbers, column after column.
+    ROWS_MATRIX = auto()  # Indexed by row, though its memory holds columns.
     ROW_VECTOR_MATRIX = auto()  # Made for `v @ m`: the transpose of the matrix that `m * v` needs.
     VECTOR = auto()  # Components in the order `x, y, z, w`.
     # A vector of a library whose matrices are sequences of basis vectors, so a list of them may be
@@ -30,6 +31,7 @@ class Convention(Enum):
 # The package, a pattern for the class's name, and its convention.
 _LIBRARY_TYPES = (
     ("builtins", r"MatrixAccess", Convention.ROWS_OR_COLUMNS),  # mathutils names no module.
+    ("builtins", r"Matrix", Convention.ROWS_MATRIX),
     ("glm", r"\w*mat\d.*", Convention.GLM_MATRIX),
     ("glm", r"\w*vec\d", Convention.BASIS_VECTOR),
     ("glm", r"array", Convention.GLM_ARRAY),

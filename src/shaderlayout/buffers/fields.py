@@ -39,6 +39,7 @@ class StridedField:
     lengths    of the array axes, outermost first; `steps` are their strides.
     count      the elements of the runtime array, or `None` while the values are to decide.
     is_open    the first axis is that array, and its length undecided.
+    as_stored  a matrix's axes are in the order of its storage, and not `[row, column]`.
     overrides  encodings that members of these names have instead of their type's.
     """
 
@@ -49,15 +50,17 @@ class StridedField:
     steps: tuple[int, ...] = ()
     count: int | None = None
     is_open: bool = False
+    as_stored: bool = False
     bits: Bits | None = None
     override: Encoding | None = None
     overrides: Mapping[str, Encoding] | None = None
 
     @staticmethod
     def root(
-        layout: Layout, count: int | None, overrides: Mapping[str, Encoding] | None
+        layout: Layout, count: int | None, overrides: Mapping[str, Encoding] | None, as_stored: bool
     ) -> StridedField:
-        return StridedField(layout, count=count, overrides=overrides)._unwrapped()
+        field = StridedField(layout, count=count, as_stored=as_stored, overrides=overrides)
+        return field._unwrapped()
 
     def _unwrapped(self) -> StridedField:
         """This field, with the array levels of `element` made into axes."""
@@ -97,6 +100,7 @@ class StridedField:
                 self.steps,
                 self.count,
                 self.is_open,
+                self.as_stored,
                 member.bits,
                 (self.overrides or {}).get(name),
             )._unwrapped()
@@ -128,10 +132,18 @@ class StridedField:
         assert isinstance(number, ScalarLayout | PointerLayout)
         return self.override or encoding_of(number, self.bits)
 
+    @property
+    def is_by_columns(self) -> bool:
+        """Whether it is a matrix whose value is indexed `[column, row]`."""
+        matrix = self.element
+        return self.as_stored and isinstance(matrix, MatrixLayout) and matrix.major == "column"
+
     @cached_property
     def shape(self) -> tuple[int, ...]:
-        """The array axes, then a vector's one, or a matrix's rows and columns."""
+        """The array axes, then a vector's one, or a matrix's two."""
         if isinstance(self.element, MatrixLayout):
+            if self.as_stored:
+                return (*self.lengths, self.element.vector_count, self.element.vector_length)
             return (*self.lengths, self.element.rows, self.element.columns)
         if isinstance(self.element, VectorLayout):
             return (*self.lengths, self.element.length)
@@ -140,6 +152,8 @@ class StridedField:
     @cached_property
     def strides(self) -> tuple[int, ...]:
         if isinstance(self.element, MatrixLayout):
+            if self.as_stored:
+                return (*self.steps, self.element.stride, self.element.component.size)
             return (*self.steps, self.element.cell_offset(1, 0), self.element.cell_offset(0, 1))
         if isinstance(self.element, VectorLayout):
             return (*self.steps, self.element.stride)

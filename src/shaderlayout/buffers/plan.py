@@ -1,9 +1,11 @@
 """What is worked out once for a layout, and the calls that use it."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from shaderlayout.buffers import access
 from shaderlayout.buffers.collect import CollectedValues
@@ -16,7 +18,7 @@ from shaderlayout.diagnostics import DataError, LayoutError, codes
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.types.gaps import overlaps
 from shaderlayout.types.layouts import Layout, StructLayout, array_levels, runtime_array
-from shaderlayout.types.packable import Sizes, natural_number
+from shaderlayout.types.packable import Matrices, Missing, Sizes, natural_number
 from shaderlayout.types.paths import join
 
 
@@ -27,29 +29,49 @@ class PackingPlan:
     """
 
     def __init__(
-        self, layout: Layout, size: int, overrides: Mapping[str, Encoding] | None = None
+        self,
+        layout: Layout,
+        size: int,
+        overrides: Mapping[str, Encoding] | None = None,
+        matrices: Matrices = "rows",
+        missing: Missing = "error",
     ) -> None:
         self._layout, self._size, self._overrides = layout, size, overrides
         self._sizes = Sizes.of(layout, size)
-        self._root = StridedField.root(layout, None, overrides)
+        self._root = StridedField.root(layout, None, overrides, matrices == "stored")
+        self._fills_zeros = missing == "zero"
+        self._variants = {(matrices, missing): self}
         self.pack: Pack = self._first_pack
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PackingPlan, (self._layout, self._size, self._overrides)
+        return type(self), (self._layout, self._size, self._overrides, *next(iter(self._variants)))
+
+    def variant(self, matrices: Matrices, missing: Missing = "error") -> PackingPlan:
+        """The same layout's plan for these arguments of `pack`."""
+        try:
+            return self._variants[matrices, missing]
+        except (KeyError, TypeError):
+            pass
+        _require_choice("matrices", matrices, get_args(Matrices))
+        _require_choice("missing", missing, get_args(Missing))
+        plan = type(self)(self._layout, self._size, self._overrides, matrices, missing)
+        return self._variants.setdefault((matrices, missing), plan)
 
     def _first_pack(self, values: object, out: Any, offset: int) -> Any:
         _refuse_overlaps(self._layout, "")
-        self.pack = compile_pack(self._root, self._size, self.pack_arrays)
+        self.pack = compile_pack(self._root, self._size, self.pack_arrays, self._fills_zeros)
         return self.pack(values, out, offset)
 
     def pack_arrays(self, values: object, out: Any, offset: int) -> Any:
         """Pack by the general path, which takes every layout and every form of value."""
-        collected = CollectedValues(self._root, values)
+        collected = CollectedValues(self._root, values, fills_zeros=self._fills_zeros)
         if out is None:
             if offset:
                 message = "`offset` is a place in `out`, which is missing"
                 raise DataError(codes.INVALID_ARGUMENT, message)
             out = bytearray(self._sizes.for_count(collected.count or 0))
+        elif self._fills_zeros:
+            collected.clear_unwritten()
         raw, _ = self._window(out, offset, collected.count or 0)
         access.check_writable(raw, self._root)
         access.write(raw, collected.writes)
@@ -72,7 +94,7 @@ class PackingPlan:
     def _counted(self, count: int) -> StridedField:
         if self._sizes.stride is None:
             return self._root
-        return StridedField.root(self._layout, count, self._overrides)
+        return StridedField.root(self._layout, count, self._overrides, self._root.as_stored)
 
     def _window(self, buffer: Any, offset: int, count: int | None) -> tuple[Numbers, int]:
         whole = access.raw_bytes(buffer)
@@ -106,6 +128,12 @@ class PackingPlan:
         if array.stride < array.element.extent:
             raise LayoutError(codes.NO_DTYPE, "no dtype has this layout: its elements overlap")
         return dtype_of(array.element, array.stride)
+
+
+def _require_choice(keyword: str, given: object, choices: tuple[str, ...]) -> None:
+    if not isinstance(given, str) or given not in choices:
+        message = f"`{keyword}` must be {' or '.join(map(repr, choices))}, not {given!r:.80}"
+        raise DataError(codes.INVALID_ARGUMENT, message)
 
 
 def _first_cut_off(root: StridedField, size: int) -> str:

@@ -1,18 +1,24 @@
-"""Telling apart the forms that users' values come in: records, sequences and masked arrays."""
+"""Telling apart the forms that users' values come in: records, sequences and arrays."""
 
 import dataclasses
 import sys
 from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from shaderlayout.buffers.copying import first_marked
+from shaderlayout.buffers.encodings import Numbers
+from shaderlayout.diagnostics import DataError, codes
 
 # Anything else with a `__float__` could drop an imaginary part or a mask when it is converted.
 PLAIN_DTYPES = frozenset(map(np.dtype, "?bBhHiIlLqQefd"))
 PLAIN_NUMBERS = frozenset((bool, int, float, *(dtype.type for dtype in PLAIN_DTYPES)))
+
+# DLPack's device types: the CPU, pinned memory of CUDA and of ROCm, and CUDA's managed memory.
+_HOST_DEVICES = (1, 3, 11, 13)
 
 
 def as_record(value: Any, members: Container[str]) -> Mapping[Any, Any] | None:
@@ -37,6 +43,34 @@ def _is_filler(dtype: np.dtype[Any], name: str) -> bool:
     """Whether a field holds no value: it is raw bytes, or has a name such as `__padding`."""
     field = dtype[name].base
     return name.startswith("__") or (field.kind == "V" and field.names is None)
+
+
+def is_tensor(value: object) -> bool:
+    """Whether it is another library's array that offers DLPack."""
+    return hasattr(type(value), "__dlpack__") and not isinstance(value, np.ndarray)
+
+
+def tensor_values(tensor: Any, subject: str) -> Numbers:
+    """A DLPack object's numbers, by its own conversion if it has one: that knows more types."""
+    if hasattr(tensor, "__array__"):
+        with suppress(Exception):
+            return np.asarray(tensor)
+    return tensor_memory(tensor, subject)
+
+
+def tensor_memory(tensor: Any, subject: str) -> Numbers:
+    """A DLPack object as an array over the same memory. `subject` names it in an error."""
+    hint = None
+    try:
+        if tensor.__dlpack_device__()[0] in _HOST_DEVICES:
+            return np.from_dlpack(tensor)
+        problem = "is in a device's memory, which the CPU cannot read"
+        hint = "copy it first, as with PyTorch's `cpu()` or CuPy's `get()`"
+    except MemoryError:
+        raise
+    except Exception as error:  # Another library's array may raise anything.
+        problem = f"cannot become a NumPy array: {type(error).__name__}: {error}"
+    raise DataError(codes.WRONG_TYPE, f"{subject} {problem}", help=hint)
 
 
 def is_sequence(value: object) -> bool:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator, KeysView
+from itertools import islice
 from types import EllipsisType
 from typing import Any
 
@@ -12,10 +13,15 @@ from shaderlayout.buffers.collect import CollectedValues
 from shaderlayout.buffers.encodings import Numbers
 from shaderlayout.buffers.fields import StridedField
 from shaderlayout.diagnostics import NotFoundError, codes
+from shaderlayout.diagnostics.wording import printable
 from shaderlayout.types.numbers import round_up
+from shaderlayout.types.packable import short_traceback
 from shaderlayout.types.paths import ByteRange
 
 _COPY_ALIGNMENT = 4  # WebGPU's `writeBuffer` and Vulkan's `vkCmdUpdateBuffer` both ask for it.
+_MOST_LINES = 60
+_MOST_ELEMENTS = 8  # Of a longer array, only the first and last few are printed.
+_EDGE_ELEMENTS = 2
 
 
 class View:
@@ -41,6 +47,7 @@ class View:
         message = f"{field.quoted()} cannot be indexed with {key!r}"
         raise NotFoundError(codes.INVALID_MEMBER_PATH, message)
 
+    @short_traceback
     def __getitem__(self, key: str | int | slice | EllipsisType) -> Any:
         field = self._select(key)
         if field.is_struct or (field.rank and not field.encoding.is_plain):
@@ -52,9 +59,11 @@ class View:
             value.flags.writeable = False  # It is a copy, so a write to it would be lost.
         return value
 
+    @short_traceback
     def __setitem__(self, key: str | int | slice | EllipsisType, value: object) -> None:
         self._write(self._select(key), value, partial=False)
 
+    @short_traceback
     def update(self, values: object) -> ByteRange:
         """Write the members that are given, and tell which bytes of the buffer to upload.
 
@@ -98,4 +107,27 @@ class View:
 
     def __repr__(self) -> str:
         lengths = "".join(f"[{length}]" for length in self._field.lengths)
-        return f"<View {self._field.element.bare}{lengths} at {self._start + self._field.offset}>"
+        title = f"<View {self._field.element.bare}{lengths} at {self._start + self._field.offset}>"
+        lines = list(islice(_value_lines(self._raw, self._field), _MOST_LINES + 1))
+        if len(lines) > _MOST_LINES:
+            lines[-1] = "..."
+        return "\n  ".join(map(printable, [title, *lines]))
+
+
+def _value_lines(raw: Numbers, field: StridedField) -> Iterator[str]:
+    """A line for each scalar, vector and matrix. Only the numbers that are printed are read."""
+    if all(0 in leaf.shape for leaf in field.leaves()):
+        return
+    if field.rank:
+        indices: list[int | None] = [*range(min(field.lengths[0], _MOST_ELEMENTS))]
+        if field.lengths[0] > _MOST_ELEMENTS:
+            indices[_EDGE_ELEMENTS:] = [None, *range(-_EDGE_ELEMENTS, 0)]
+        for index in indices:
+            yield from ["..."] if index is None else _value_lines(raw, field.at(index))
+    elif field.is_struct:
+        for member in field.members.values():
+            yield from _value_lines(raw, member)
+    else:
+        value = np.asarray(access.read(raw, field))
+        text = np.array2string(value, separator=", ", formatter={"all": str}, threshold=64)
+        yield f"{field.name() or 'value'} = {' '.join(text.split())}"
