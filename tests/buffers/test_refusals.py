@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from shaderlayout import Error, lay_out
+from shaderlayout import Error, lay_out, parse
 from shaderlayout.types import (
     BOOL,
     F16,
@@ -128,3 +128,24 @@ def test_members_that_overlap_can_be_read_but_not_packed():
     layout = StructLayout("Union", members)
     assert "`b` overlaps `a`" in str(refusal(layout, {"a": 1, "b": 2}))
     assert layout.unpack(b"\x05\0\0\0") == {"a": 5, "b": 5}
+
+
+@pytest.mark.filterwarnings("ignore::shaderlayout.ShaderWarning")
+def test_a_blocks_layout_refuses_an_open_target_as_the_block_does():
+    text = """
+        [[vk::binding(0)]] StructuredBuffer<float3> points;
+        [[vk::binding(1)]] cbuffer Frame { float4 tint; };"""
+    settled, blocks = parse(text, direct3d=True).blocks, parse(text).blocks
+    assert len(settled["points"].layout.pack([(1, 2, 3)])) == 12
+    layout = blocks["points"].layout
+    for call in (
+        lambda: layout.pack([(1, 2, 3)]),
+        lambda: layout.view(bytes(48), matrices="stored"),
+        lambda: layout.element_dtype,
+        lambda: layout.size_for(2),
+        lambda: layout.element.dtype,
+    ):
+        with pytest.raises(Error, match="ambiguous-reading"):
+            call()
+    assert layout.stride == 12 and settled["points"].layout.size_for(2) == 24
+    assert blocks["Frame"].layout is settled["Frame"].layout

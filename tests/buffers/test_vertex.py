@@ -1,4 +1,6 @@
 import json
+import re
+import struct
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from shaderlayout.saved.format import checksum
 from shaderlayout.shader.vertex_formats import WEBGPU_FORMATS
 from support.devices import opengl_context, webgpu_device
 from support.glslang import compile_glsl
+from support.tools import need_module
 
 BOTH_WAYS = """
 struct Vertex { @location(0) pos: vec3f, @location(2) normal: vec3f, @location(1) id: u32 }
@@ -25,11 +28,7 @@ layout(location = 6) in dvec3 far;
 layout(location = 0) out vec3 moved;
 layout(location = 1) out vec2 knot;
 void main() { moved = pos + basis * knots[0] + vec3(far); knot = knots[1]; }"""
-PORTABLE = [
-    format
-    for format in WEBGPU_FORMATS.values()
-    if format.stored.size < 8 and not format.is_packed and not format.is_bgra
-]
+PORTABLE = [format for format in WEBGPU_FORMATS.values() if format.stored.size < 8]
 
 
 def test_buffer_rules_do_not_apply():
@@ -104,7 +103,7 @@ def numbers_for(format):
         "float": [0.5, -3, 1024, 7],
         "uint": [largest, 0, 1, 100],
         "sint": [-(largest // 2), -1, 1, 100],
-        "unorm": [1, 0, 0.2, 0.6],
+        "unorm": [1, 0, 0.2, 2 / 3],
         "snorm": [-1, 1, 0, -0.5],
     }[format.family]
     return np.array([numbers, numbers[::-1]])[:, : format.width]
@@ -125,7 +124,7 @@ def test_every_format_on_moderngl(third):
     formats = [
         format
         for format in PORTABLE
-        if format.family not in ("unorm", "snorm") or format.name.startswith("unorm8")
+        if format.family not in ("unorm", "snorm") or re.fullmatch(r"unorm8(x.)?", format.name)
     ][third::3]
     prefixes = [{"uint": "u", "sint": "i"}.get(format.family, "") for format in formats]
     text = "#version 330\n" + "".join(
@@ -142,7 +141,7 @@ def test_every_format_on_moderngl(third):
 @pytest.mark.parametrize("third", range(3))
 def test_every_format_on_wgpu(third):
     """Each point is one pixel, which shows one attribute of one vertex."""
-    device, formats = webgpu_device(), PORTABLE[third::3]
+    device, formats = webgpu_device(), [each for each in PORTABLE if not each.is_bgra][third::3]
     suffixes = [{"uint": "u", "sint": "i"}.get(format.family, "f") for format in formats]
     inputs = ", ".join(f"@location({at}) a{at}: vec4{end}" for at, end in enumerate(suffixes))
     text = f"""
@@ -154,10 +153,13 @@ def test_every_format_on_wgpu(third):
         }}
         @fragment fn f(out: Out) -> @location(0) vec4f {{ return out.seen; }}"""
     vertices, data, expected = cases(formats, parse(text, language="wgsl"))
-    module = device.create_shader_module(code=text)
+    module, layout = device.create_shader_module(code=text), vertices.for_wgpu()
+    for attribute in layout["attributes"]:
+        if attribute["format"] == "unorm10-10-10-2":
+            attribute["format"] = 0x28  # webgpu.h's number, since wgpu-py 0.33 lacks the name.
     pipeline = device.create_render_pipeline(
         layout="auto",
-        vertex={"module": module, "buffers": [vertices.for_wgpu()]},
+        vertex={"module": module, "buffers": [layout]},
         primitive={"topology": "point-list"},
         fragment={"module": module, "targets": [{"format": "rgba32float"}]},
     )
@@ -182,6 +184,8 @@ def test_every_format_on_wgpu(third):
         ({"inputs": ["pso"]}, "unknown-member", "did you mean `pos`?"),
         ({"formats": {"colour": "unorm8x4"}}, "unknown-member", "no input `colour`"),
         ({"inputs": ["pos", "pos"]}, "invalid-argument", "only once"),
+        ({"inputs": ["v", "pos"]}, "invalid-argument", "only once"),
+        ({"formats": {"v": "unorm8x4"}}, "invalid-argument", "its members are `pos`"),
         ({"formats": {"id": "unorm8x4"}}, "invalid-vertex-format", "made of u32"),
         ({"formats": {"pos": "unorm8x3"}}, "invalid-vertex-format", "`unorm8x4`"),
     ],
@@ -232,3 +236,131 @@ def test_a_layout_saved_in_format_1_keeps_its_arrays_and_matrices():
     document["version"] = 1
     document["checksum"] = checksum(document)
     assert vertex_buffer(parse(json.dumps(document))).layout is vertex_buffer(shader).layout
+
+
+def test_bgra_has_the_bytes_of_the_texture_format():
+    """wgpu-py 0.33 aborts on this vertex format. Vulkan has one format for both uses."""
+    device, color = webgpu_device(), (1, 0, 0.2, 0.6)
+    data = one_input("vec4f", "unorm8x4-bgra").pack([color])
+    texture = device.create_texture(
+        size=(1, 1, 1), format="bgra8unorm", usage="RENDER_ATTACHMENT|COPY_SRC"
+    )
+    target = {"view": texture.create_view(), "load_op": "clear", "store_op": "store"}
+    encoder = device.create_command_encoder()
+    encoder.begin_render_pass(color_attachments=[target | {"clear_value": color}]).end()
+    device.queue.submit([encoder.finish()])
+    assert data == device.queue.read_texture(
+        {"texture": texture}, {"bytes_per_row": 4}, texture.size
+    )
+
+
+def test_every_format_of_webgpu_is_known():
+    assert {format.name for format in PORTABLE} == set(need_module("wgpu").VertexFormat)
+
+
+def one_input(type, format):
+    text = f"@vertex fn v(@location(0) a: {type}) -> @builtin(position) vec4f {{ return vec4f(); }}"
+    return vertex_buffer(parse(text, language="wgsl"), formats={"a": format})
+
+
+@pytest.mark.parametrize("count", [1, 70_000])
+@pytest.mark.parametrize(
+    ("type", "format", "value", "word"),
+    [
+        ("vec4f", "unorm10-10-10-2", (1, 0, 1 / 1023, 2 / 3), 1023 | 1 << 20 | 2 << 30),
+        ("vec3f", "unorm10-10-10-2", (0, 1, 2 / 1023), 1023 << 10 | 2 << 20),
+        ("f32", "unorm10-10-10-2", 1, 1023),
+        ("vec4f", "unorm8x4-bgra", (1, 0, 0.2, 0.4), 0x66FF0033),
+        ("vec2f", "unorm8x4-bgra", (1, 0.2), 0xFF3300),
+        ("f32", "unorm8x4-bgra", 0.2, 0x330000),
+    ],
+)
+def test_a_packed_attribute_is_one_word(type, format, value, word, count):
+    vertices, values = one_input(type, format), np.array([value] * count)
+    data = vertices.pack({"a": values})
+    assert data == np.full(count, word, "<u4").tobytes()
+    np.testing.assert_allclose(vertices.unpack(data)["a"], values, rtol=1e-6)
+    np.testing.assert_allclose(vertices.view(data)[-1]["a"], value, rtol=1e-6)
+    records = np.frombuffer(data, vertices.element_dtype)
+    assert vertices.pack(records) == data and vertices.pack(list(records[:1])) == data[:4]
+    assert vertices.pack([{}], bytearray(b"used"), missing="zero") == bytes(4)
+
+
+def test_what_a_packed_attribute_refuses():
+    with pytest.raises(Error, match=r"`\[0\].a.w` is 1.5, .* unorm10-10-10-2, 0 to 1"):
+        one_input("vec4f", "unorm10-10-10-2").pack({"a": [(0, 0, 0, 1.5)]})
+    colors = one_input("vec4f", "unorm8x4-bgra")
+    with pytest.raises(Error, match="could be `r g b a` or `b g r a`"):
+        colors.pack({"a": np.ones((1, 4), "u1")})
+    assert colors.pack({"a": np.array([[1, 2, 3, 4]], "u1").view("<u4")[..., 0]}) == bytes(
+        [1, 2, 3, 4]
+    )
+    with pytest.raises(Error, match="moderngl cannot"):
+        colors.for_moderngl(None, ["a"])
+    with pytest.raises(Error, match="`basis` is a matrix"):
+        vertex_buffer(parse(INSTANCED, stage="vertex"), formats={"basis": "unorm8x4-bgra"})
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (
+            """struct Each { @location(1) shift: vec2f, @location(2) size: f32 }
+            @vertex fn main(@location(0) tip: vec2f, each: Each) -> @builtin(position) vec4f {
+                return vec4f();
+            }""",
+            {"language": "wgsl"},
+        ),
+        (
+            """struct Each { float2 shift : A; float size : B; uint id : SV_InstanceID; };
+            float4 main(float2 tip : T, Each each) : SV_Position { return 0; }""",
+            {"flags": "-T vs_6_0 -spirv"},
+        ),
+    ],
+)
+def test_a_struct_parameter_stands_for_its_members(text, options):
+    vertices = vertex_buffer(parse(text, **options), ["each", "tip"])
+    assert [(each.name, each.offset) for each in vertices.attributes] == [
+        ("shift", 0),
+        ("size", 8),
+        ("tip", 12),
+    ]
+
+
+TABLE = np.array([[1, 2, 3, 7, 0, 1, -1], [4, 5, 6, 8, 1, 0, 0]], "f4")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [TABLE, TABLE.ravel(), TABLE.tolist(), TABLE.ravel().tolist(), list(TABLE), TABLE.astype(int)],
+)
+def test_a_table_has_a_column_for_each_component(table):
+    vertices = vertex_buffer(parse(BOTH_WAYS, language="wgsl"), formats={"normal": "snorm8x4"})
+    assert vertices.pack(table) == struct.pack(
+        "<" + "3fI3bx" * 2, 1, 2, 3, 7, 0, 127, -127, 4, 5, 6, 8, 127, 0, 0
+    )
+    assert vertices.pack([]) == vertices.pack(TABLE[:0]) == b""
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        (TABLE.T, "needs shape (N, 7), and was given shape (7, 2)"),
+        (TABLE.ravel()[1:], "3 for `pos`, 1 for `id`, 3 for `normal`"),
+        ([[1] * 7, [1] * 6], "rows of different lengths"),
+        (TABLE / 2, "`[0].id` is 3.5"),
+        (np.ma.masked_equal(TABLE, 5), "`[1].pos.y` is masked"),
+    ],
+)
+def test_a_wrong_table(table, words):
+    with pytest.raises(Error, match=re.escape(words)):
+        vertex_buffer(parse(BOTH_WAYS, language="wgsl")).pack(table)
+
+
+def test_a_matrix_in_a_table_must_be_as_stored():
+    instances = vertex_buffer(parse(INSTANCED, stage="vertex"), ["basis", "knots"])
+    table = np.arange(20, dtype="f4").reshape(2, 10)
+    assert instances.pack(table, matrices="stored") == table.tobytes()
+    assert instances.unpack(table, matrices="stored")["basis"][0].tolist() == [[0, 1, 2], [3, 4, 5]]
+    with pytest.raises(Error, match='matrices="stored"'):
+        instances.pack(table)

@@ -170,12 +170,18 @@ KINDS = {
 }
 
 
+def adds_keywords(new, old):
+    """Whether a signature is an older one followed by arguments that have defaults."""
+    return re.fullmatch(rf"{re.escape(old[:-1])}(, \*|, \w+=[^,]+)+\)", new)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_promises(kind, monkeypatch):
     monkeypatch.chdir(ROOT / "examples")
     now = {f"{kind}: {line}" for line in KINDS[kind]()}
     promised = {line for line in RECORD if line.startswith(f"{kind}: ")}
-    assert not promised - now, "\n".join(["removed or changed:", *sorted(promised - now)])
+    broken = {old for old in promised - now if not any(adds_keywords(new, old) for new in now)}
+    assert not broken, "\n".join(["removed or changed:", *sorted(broken)])
     assert not now - promised, "\n".join(["add to promised.txt:", *sorted(now - promised)])
 
 

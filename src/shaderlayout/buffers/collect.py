@@ -6,6 +6,7 @@ import math
 import operator
 import reprlib
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from shaderlayout.buffers.component_order import as_plain
 from shaderlayout.buffers.copying import first_marked, pieces
-from shaderlayout.buffers.encodings import Integer, Normalized, Numbers
+from shaderlayout.buffers.encodings import Integer, Normalized, Numbers, PackedNormalized
 from shaderlayout.buffers.fields import StridedField
 from shaderlayout.buffers.shaping import shaped
 from shaderlayout.buffers.value_forms import (
@@ -147,6 +148,8 @@ class CollectedValues:
         value = as_plain(leaf, value)
         if (masked := first_masked(value, len(leaf.shape))) is not None:
             raise _masked_error(leaf, masked)
+        if isinstance(leaf.encoding, PackedNormalized):
+            value = _without_words(leaf, leaf.encoding, value)
         array = shaped(leaf, value, 0, self._fills_zeros)
         if array is None:
             raise self._shape_error(leaf, value, ())
@@ -239,6 +242,20 @@ def _finite_float(number: Any) -> float:
     if math.isinf(rounded := float(number)) and rounded != number:
         raise OverflowError
     return rounded
+
+
+def _without_words(leaf: StridedField, encoding: PackedNormalized, value: Any) -> Any:
+    """A packed attribute's value, with words that are already packed taken apart."""
+    dtypes = {each for level in levels(value, len(leaf.shape)) for each in dtypes_among(*level)}
+    if encoding.has_bytes and np.dtype(np.uint8) in dtypes:
+        message = f"{leaf.quoted()} was given bytes, whose order could be `r g b a` or `b g r a`"
+        hint = 'give `colors / 255` for the first, or `colors.view("<u4")[..., 0]` for the second'
+        raise DataError(codes.WRONG_TYPE, message, help=hint)
+    if encoding.stored in dtypes:
+        with suppress(ValueError):  # A ragged list is a wrong shape, which is reported later.
+            if (words := np.asarray(value)).dtype == encoding.stored and words.ndim == leaf.rank:
+                return encoding.decode(words[..., None] if len(leaf.shape) > leaf.rank else words)
+    return value
 
 
 def _refuse_stored_integers(leaf: StridedField, value: Any) -> None:

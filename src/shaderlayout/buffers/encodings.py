@@ -1,5 +1,6 @@
 """How one number is stored: which values fit, and the way to its bits and back."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -204,7 +205,7 @@ class Normalized(Encoding):
         self.name = f"{'s' if signed else 'u'}norm{8 * size}"
         self.stored, self.dtype = Integer(signed, size).stored, np.dtype(np.float32)
         self._least = -1 if signed else 0
-        self._steps = _integer_range(signed, 8 * size)[1]
+        self._steps: int | Numbers = _integer_range(signed, 8 * size)[1]
 
     def holds_all(self, given: np.dtype[Any]) -> bool:
         return given == self.stored
@@ -224,6 +225,32 @@ class Normalized(Encoding):
 
     def decode(self, stored: Numbers) -> Numbers:
         return np.asarray(np.maximum(stored / self._steps, self._least), self.dtype)
+
+
+class PackedNormalized(Normalized):
+    """A vertex attribute whose unsigned normalized components are bit fields of one 32-bit word.
+
+    `shifts` and `widths` place each component. The word is stored with a last axis of stride 0,
+    so each component sees all of it, and each writes all of it.
+    """
+
+    def __init__(self, name: str, shifts: Sequence[int], widths: Sequence[int]) -> None:
+        super().__init__(False, 4)
+        self.name, self.component_count, self.has_bytes = name, len(shifts), widths[0] == 8
+        self._shifts = np.array(shifts, self.stored).squeeze()
+        self._steps = np.array([(1 << width) - 1 for width in widths], self.stored).squeeze()
+
+    def holds_all(self, given: np.dtype[Any]) -> bool:
+        return False
+
+    def encode(self, values: Numbers) -> Numbers:
+        fields = np.asarray(self._scaled(values).astype(self.stored) << self._shifts)
+        if self.component_count == 1:
+            return fields
+        return np.broadcast_to(np.bitwise_or.reduce(fields, -1, keepdims=True), values.shape)
+
+    def decode(self, stored: Numbers) -> Numbers:
+        return super().decode(stored >> self._shifts & self._steps)
 
 
 _SMALL_FLOATS = {"bf16": (8, 7, True), "f8e4m3": (4, 3, False), "f8e5m2": (5, 2, True)}

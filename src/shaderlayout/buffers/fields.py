@@ -14,9 +14,10 @@ from math import prod
 
 import numpy as np
 
-from shaderlayout.buffers.encodings import Encoding, Numbers, encoding_of
+from shaderlayout.buffers.encodings import Encoding, Numbers, PackedNormalized, encoding_of
 from shaderlayout.diagnostics import NotFoundError, codes
 from shaderlayout.diagnostics.wording import choices_hint
+from shaderlayout.types.declared import U32
 from shaderlayout.types.layouts import (
     Bits,
     Layout,
@@ -77,6 +78,13 @@ class StridedField:
             is_open=self.is_open or (levels[0].length is None and self.count is None),
         )
 
+    def _encoded_as(self, encoding: Encoding | None) -> StridedField:
+        """This leaf with another encoding. A packed word becomes the vector that it holds."""
+        element = self.element
+        if isinstance(encoding, PackedNormalized) and encoding.component_count > 1:
+            element = VectorLayout(U32, encoding.component_count, stride=0, checked=False)
+        return replace(self, element=element, override=encoding) if encoding else self
+
     @property
     def rank(self) -> int:
         return len(self.lengths)
@@ -102,8 +110,9 @@ class StridedField:
                 self.is_open,
                 self.as_stored,
                 member.bits,
-                (self.overrides or {}).get(name),
-            )._unwrapped()
+            )
+            ._unwrapped()
+            ._encoded_as((self.overrides or {}).get(name))
             for name, member in self.element.by_name.items()
             if not isinstance(array_levels(member.layout)[1], OpaqueLayout)
         }

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
-from shaderlayout.buffers.encodings import Encoding, Normalized
+from shaderlayout.buffers.encodings import Encoding, Normalized, PackedNormalized
 from shaderlayout.buffers.plan import PackingPlan
+from shaderlayout.buffers.vertex_table import VertexPlan
 from shaderlayout.diagnostics import LayoutError, UsageError, codes, require_loaded
 from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.readings import Reading, agreed
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vertex_formats import VertexFormat
 from shaderlayout.shader.vertex_layout import PlacedInput, VertexInput, tight_layout
-from shaderlayout.types.declared import U8
+from shaderlayout.types.declared import U8, U32
 from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
@@ -25,7 +27,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
 )
-from shaderlayout.types.packable import Packable
+from shaderlayout.types.packable import Packable, short_traceback
 
 
 class VertexAttribute(NamedTuple):
@@ -47,7 +49,7 @@ class _Placed(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class VertexBuffer(Packable):
-    """Interleaved attributes. It packs as a runtime array of structs does."""
+    """Interleaved attributes. It packs as a runtime array of structs does, or from a table."""
 
     _placed: tuple[_Placed, ...]
     per_instance: bool
@@ -114,17 +116,18 @@ class VertexBuffer(Packable):
 
     @cached_property
     def _plan(self) -> PackingPlan:
-        encodings: dict[str, Encoding] = {
-            member.name: Normalized(format.family == "snorm", format.stored.size)
-            for _, format, member in self._placed
+        encodings = {
+            member.name: _normalized_encoding(input, format)
+            for input, format, member in self._placed
             if format.is_normalized
         }
-        return PackingPlan(self.layout, 0, encodings)
+        return VertexPlan(self.layout, 0, encodings)
 
     def __repr__(self) -> str:
         return f"<VertexBuffer {', '.join(placed.member.name for placed in self._placed)}>"
 
 
+@short_traceback
 def vertex_buffer(
     source: Shader | EntryPoint,
     inputs: Iterable[str] | None = None,
@@ -135,6 +138,7 @@ def vertex_buffer(
     """Lay out one buffer for a vertex entry point, or for a shader's only one.
 
     inputs        the names of those that it holds, in order. Without it, all, by location.
+                  The name of a struct parameter stands for all its members.
     per_instance  it moves on once for each instance, not for each vertex.
     formats       WebGPU's formats for some inputs, such as `{"color": "unorm8x4"}`.
     """
@@ -156,18 +160,35 @@ def vertex_buffer(
 
 def _with_member(placed: PlacedInput) -> _Placed:
     name, input, format, offset = placed
-    if format.is_packed or format.is_bgra:
-        raise UsageError(codes.INVALID_VERTEX_FORMAT, f"`{format.name}` cannot be packed")
+    if _is_one_word(format) and input.slots[0].matrix:
+        message = f"`{name}` is a matrix, and `{format.name}` is packed only for vectors"
+        raise UsageError(codes.INVALID_VERTEX_FORMAT, message, input.slots[0].span)
     layout = _layout(input, format)
     return _Placed(
         input, format, Member(name, layout, offset, size=placed.size, align=placed.align)
     )
 
 
+def _is_one_word(format: VertexFormat) -> bool:
+    """Whether its components cannot be addressed in order, so that it is stored as a `u32`."""
+    return format.is_packed or format.is_bgra
+
+
+def _normalized_encoding(input: VertexInput, format: VertexFormat) -> Encoding:
+    if not _is_one_word(format):
+        return Normalized(format.family == "snorm", format.stored.size)
+    shifts = [0, *accumulate(format.component_bits)]
+    if format.is_bgra:
+        shifts[0], shifts[2] = shifts[2], shifts[0]
+    return PackedNormalized(
+        format.name, shifts[: input.width], format.component_bits[: input.width]
+    )
+
+
 def _moderngl_type(format: VertexFormat) -> str | None:
     """One component in moderngl's notation, whose only normalized type is `f1`."""
     if format.is_normalized:
-        return "f1" if format.stored is U8 else None
+        return "f1" if format.stored is U8 and not format.is_bgra else None
     return f"{format.stored.name[0]}{format.stored.size}"
 
 
@@ -181,6 +202,8 @@ def _layout(input: VertexInput, format: VertexFormat) -> Layout:
         layout = MatrixLayout(
             format.stored, rows=rows, columns=columns, major=major, stride=format.size
         )
+    elif _is_one_word(format):
+        layout = ScalarLayout(U32)
     elif input.width > 1:
         layout = VectorLayout(format.stored, width, size=format.size)
     else:

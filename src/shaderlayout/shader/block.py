@@ -49,7 +49,8 @@ class Block(Bound, Packable, NotebookDisplay):
     `reached_by` is set for a block that no declaration names, and only the code reads or writes.
 
     `assumptions` and `alternatives` are empty unless the block differs under another reading of its
-    shader (see `shader/readings.py`). If its bytes differ, it refuses to pack them.
+    shader (see `shader/readings.py`). If its bytes differ, it refuses to pack them, and
+    so does its `layout`.
     """
 
     kind: BlockKind
@@ -89,7 +90,13 @@ class Block(Bound, Packable, NotebookDisplay):
                 self.span,
                 help="declare it `layout(std140)`, or assume a rule set with `--rules`",
             )
-        return self.known_layout
+        return self._guarded_layout if self.alternatives else self.known_layout
+
+    @cached_property
+    def _guarded_layout(self) -> Layout:
+        from shaderlayout.shader.block_readings import guarded_layout
+
+        return guarded_layout(self)
 
     @cached_property
     def size(self) -> int:

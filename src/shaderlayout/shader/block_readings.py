@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.shader.readings import Reading, agreed, attach_alternatives
+from shaderlayout.types.layouts import ArrayLayout, Layout
 from shaderlayout.types.walk import differences, placement_key
 
 if TYPE_CHECKING:
@@ -51,6 +52,31 @@ def require_settled(block: Block) -> None:
         subject=f"the layout of `{block.name}`",
         contrast=block_difference,
     )
+
+
+def guarded_layout(block: Block) -> Layout:
+    """A block's layout under the default reading, which refuses to pack wherever the block does.
+
+    Equal layouts are one object, shared with blocks that are settled. So the layout of a block
+    whose bytes are in doubt is a copy that is not interned.
+    """
+    layout = block.known_layout
+    assert layout is not None
+    try:
+        require_settled(block)
+    except Error:
+        return _packing_as(block, layout)
+    return layout
+
+
+def _packing_as(block: Block, layout: Layout) -> Layout:
+    """A copy of a layout, and of its elements, whose packing calls go to the block."""
+    copy = object.__new__(type(layout))
+    vars(copy).update(vars(layout), _packed_as=block._packed_as)
+    vars(copy).pop("_plan", None)
+    if isinstance(layout, ArrayLayout):
+        vars(copy)["element"] = _packing_as(block, layout.element)
+    return copy
 
 
 def block_difference(first: Block, other: Block) -> str:

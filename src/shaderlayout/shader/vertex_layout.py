@@ -10,7 +10,7 @@ from math import prod
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import LayoutError, NotFoundError, UsageError, codes
-from shaderlayout.diagnostics.wording import article, choices_hint
+from shaderlayout.diagnostics.wording import article, choices_hint, listed
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.vertex_formats import WEBGPU_FORMATS, VertexFormat, natural_format
 from shaderlayout.types.declared import Scalar
@@ -91,13 +91,24 @@ def tight_layout(
     """Interleave inputs, each at the next multiple of 4, which every API accepts.
 
     names    the keys of `vertex_inputs` to lay out, in order. Without it, all of them.
+             The name of a struct parameter stands for its members.
     formats  WebGPU's names of the formats for some inputs. The others are stored as they are.
     """
     known = vertex_inputs(entry)
-    names = list(known) if names is None else names
+    names = (
+        list(known) if names is None else [each for name in names for each in _named(name, known)]
+    )
     formats = formats or {}
     for name in (*names, *formats):
         if name not in known:
+            if (members := _named(name, known)) != [name]:
+                message = f"`{name}` is a struct, and each of its members has its own format"
+                raise UsageError(
+                    codes.INVALID_ARGUMENT,
+                    message,
+                    entry.span,
+                    help=f"its members are {listed(members)}",
+                )
             message = f"`{entry.name}` has no input `{name}`"
             raise NotFoundError(
                 codes.UNKNOWN_MEMBER, message, entry.span, help=choices_hint(name, known)
@@ -115,6 +126,12 @@ def tight_layout(
         end = placed[-1].offset + input.size
     stride = round_up(end, max(input.align for input in placed))
     return VertexLayout(tuple(placed), stride, per_instance)
+
+
+def _named(name: str, known: Mapping[str, VertexInput]) -> list[str]:
+    """The inputs that a name stands for: itself, or the members of a struct parameter."""
+    members = [key for key, input in known.items() if input.slots[0].variable == name]
+    return members if members and name not in known else [name]
 
 
 def vertex_inputs(entry: EntryPoint) -> dict[str, VertexInput]:
