@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from shaderlayout.analysis.lint.linting import lint_shader
+from shaderlayout.analysis.lint.result import LintResult
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.lint.shared_structs import lint_placements, placements
 from shaderlayout.diagnostics import Diagnostic, require_loaded
@@ -27,4 +28,5 @@ def lint(
     settings = Settings(known_codes(ignore), names)
     found = [finding for each in shaders for finding in lint_shader(each, settings)]
     found += lint_placements((placed for each in shaders for placed in placements(each)), settings)
-    return list({(each.code, each.message, str(each.span)): each for each in found}.values())
+    distinct = {(each.code, each.message, str(each.span)): each for each in found}
+    return LintResult(distinct.values(), len(shaders))

@@ -1,7 +1,6 @@
 """`shaderlayout lint`."""
 
 import argparse
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -19,13 +18,12 @@ from shaderlayout.cli.findings import (
 from shaderlayout.cli.inputs import add_reading_arguments, open_workspace, use_configuration
 from shaderlayout.cli.terminal import print_lines, report
 from shaderlayout.diagnostics import Diagnostic, UsageError, codes
-from shaderlayout.diagnostics.wording import counted
 from shaderlayout.project.config import Configuration
 from shaderlayout.project.finding_shaders import find_shaders
 from shaderlayout.project.pairs import FileTarget
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.report.json import diagnostics_json, document
-from shaderlayout.report.text.styled import Line, Text, diagnostic_lines
+from shaderlayout.report.text.lint import lint_lines
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.specialization import require_constants
 from shaderlayout.system.paths import portable
@@ -91,7 +89,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(document(ok=not status, files=files))
     elif arguments.format == "text":
         report(failures)
-        print_lines(_lines([each for each in found if each not in failures], read_count))
+        print_lines(lint_lines([each for each in found if each not in failures], read_count))
     else:
         print_for_machines(arguments.format, found)
     return status
@@ -118,11 +116,3 @@ def _lint(shader: Shader, settings: Settings) -> tuple[list[Diagnostic], list[Pl
     """A shader's findings, where it places its structs, and whether a block could not be read."""
     is_incomplete = any(each.severity == "error" for each in shader.unreadable_diagnostics)
     return lint_shader(shader, settings), placements(shader), is_incomplete
-
-
-def _lines(found: list[Diagnostic], files: int) -> list[Line]:
-    lines = [line for each in found for line in (*diagnostic_lines(each), [])]
-    counts = Counter(each.severity for each in found)
-    totals = [counted(counts[key], key) for key in ("error", "warning", "note") if counts[key]]
-    summary = f"{', '.join(totals) or 'nothing found'} in {counted(files, 'file')}"
-    return [*lines, [Text(summary, "bold")]] if files else []

@@ -136,8 +136,10 @@ class Packable:
         """
         try:  # `short_traceback` would add a tenth to the time of a small pack.
             if matrices == "rows" and missing == "error":
-                return self._plan.pack(values, out, offset)
-            return self._plan.variant(matrices, missing).pack(values, out, offset)
+                pack = self._plan.pack
+            else:
+                pack = self._plan.variant(matrices, missing).pack
+            return pack(values, out, offset)
         except Error as error:
             _drop_traceback(error)
             raise

@@ -16,6 +16,7 @@ from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.members import MemberInfo
 from shaderlayout.types.layouts import Layout, Member
+from shaderlayout.types.notebook_display import PrintedReport
 from shaderlayout.types.paths import ByteRange
 
 
@@ -125,7 +126,7 @@ class Finding(Diagnostic):
 
 
 @dataclass(frozen=True, repr=False)
-class CheckResult:
+class CheckResult(PrintedReport):
     """The outcome of checking one host type against one shader type.
 
     `diagnostics` has the warnings from reading the two sides, and then the `Finding`s.

@@ -7,6 +7,7 @@ from shaderlayout.diagnostics import Diagnostic
 from shaderlayout.diagnostics.edits import Edit
 from shaderlayout.shader.block import Block
 from shaderlayout.types.declared import Type
+from shaderlayout.types.notebook_display import PrintedReport
 
 
 class Column(NamedTuple):
@@ -66,7 +67,7 @@ class Portable(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(PrintedReport):
     """A block under several rule sets. `notes` name the types that one of their APIs lacks.
 
     `refusals` are the notes about an API that was itself asked for, and not only its rule set.

@@ -23,10 +23,11 @@ from shaderlayout.analysis.link.webgpu_layout import Entry, bind_group_layouts
 from shaderlayout.diagnostics import Diagnostic, UsageError, codes
 from shaderlayout.shader.entry_point import Tessellation
 from shaderlayout.shader.languages import Api
+from shaderlayout.types.notebook_display import PrintedReport
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pipeline:
+class Pipeline(PrintedReport):
     """The stages in their order, what their pipeline layout needs, and what does not fit."""
 
     api: Api
