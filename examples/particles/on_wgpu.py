@@ -18,36 +18,42 @@ colors = shaderlayout.vertex_buffer(
 
 device = wgpu.gpu.request_adapter_sync().request_device_sync()
 module = device.create_shader_module(code=path.read_text())
-simulation = device.create_compute_pipeline(layout="auto", compute={"module": module})
-drawing = device.create_render_pipeline(
-    layout="auto",
-    vertex={"module": module, "buffers": [corners.for_wgpu(), colors.for_wgpu()]},
-    fragment={"module": module, "targets": [{"format": "rgba8unorm"}]},
-)
-picture = device.create_texture(
-    size=(SIDE, SIDE, 1), format="rgba8unorm", usage="RENDER_ATTACHMENT|COPY_SRC"
-)
 
 
 def upload(data, usage):
     return device.create_buffer_with_data(data=data, usage=usage)
 
 
-def bind_group(pipeline, **buffers):
+def layout_and_group(stages, **buffers):
+    """The pipeline layout that some stages need, and a bind group of the buffers by their names."""
+    linked = shaderlayout.link(*((shader, stage) for stage in stages))
+    layouts = [device.create_bind_group_layout(entries=each) for each in linked.for_wgpu()]
     entries = [
-        {"binding": shader.blocks[name].binding, "resource": {"buffer": buffer}}
+        {"binding": linked.binding(name).binding, "resource": {"buffer": buffer}}
         for name, buffer in buffers.items()
     ]
-    return device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)
+    group = device.create_bind_group(layout=layouts[0], entries=entries)
+    return device.create_pipeline_layout(bind_group_layouts=layouts), group
 
 
 scene_buffer = upload(scene.pack(SCENE), "UNIFORM")
 particle_buffer = upload(particles.pack(PARTICLES), "STORAGE|COPY_SRC")
+layout, simulated = layout_and_group(["compute"], scene=scene_buffer, particles=particle_buffer)
+simulation = device.create_compute_pipeline(layout=layout, compute={"module": module})
+layout, drawn = layout_and_group(["vertex", "fragment"], scene=scene_buffer, drawn=particle_buffer)
+drawing = device.create_render_pipeline(
+    layout=layout,
+    vertex={"module": module, "buffers": [corners.for_wgpu(), colors.for_wgpu()]},
+    fragment={"module": module, "targets": [{"format": "rgba8unorm"}]},
+)
+picture = device.create_texture(
+    size=(SIDE, SIDE, 1), format="rgba8unorm", usage="RENDER_ATTACHMENT|COPY_SRC"
+)
 encoder = device.create_command_encoder()
 
 steps = encoder.begin_compute_pass()
 steps.set_pipeline(simulation)
-steps.set_bind_group(0, bind_group(simulation, scene=scene_buffer, particles=particle_buffer))
+steps.set_bind_group(0, simulated)
 group_size, _, _ = shader.entry_point(stage="compute").workgroup_size
 for _ in range(STEPS):
     steps.dispatch_workgroups(-(-COUNT // group_size))
@@ -57,7 +63,7 @@ frame = encoder.begin_render_pass(
     color_attachments=[{"view": picture.create_view(), "load_op": "clear", "store_op": "store"}]
 )
 frame.set_pipeline(drawing)
-frame.set_bind_group(0, bind_group(drawing, scene=scene_buffer, drawn=particle_buffer))
+frame.set_bind_group(0, drawn)
 frame.set_vertex_buffer(0, upload(corners.pack(CORNERS), "VERTEX"))
 frame.set_vertex_buffer(1, upload(colors.pack(COLORS), "VERTEX"))
 frame.draw(3, COUNT)

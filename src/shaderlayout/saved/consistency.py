@@ -33,9 +33,11 @@ def check_shader(shader: Shader) -> None:
         slots = (*entry.inputs, *entry.outputs)
         scalars.update(slot.scalar for slot in slots)
         limits.LOCATIONS.check(max((slot.width for slot in slots), default=0))
+        sampled = (at for each in entry.samplings or () for at in (each.texture, each.sampler))
         for positions, items in (
             (entry.used_blocks, shader.blocks),
             (entry.used_resources, shader.resources),
+            ([at for at in sampled if at is not None], shader.resources),
         ):
             if not all(0 <= position < len(items) for position in positions or ()):
                 raise damaged(f"`{entry.name}` uses a block or a resource that is not there")

@@ -3,7 +3,7 @@
 A file can name only the kinds in `KINDS`. Every other class follows from the field being read.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, Union, get_args, get_origin
 
@@ -103,6 +103,8 @@ class Decoder:
             return item if item in arguments else _refuse(where, f"one of {arguments}")
         if origin in (tuple, frozenset):
             return origin(self._items(origin, arguments, item, where))
+        if origin is Iterable:
+            return tuple(self._items(tuple, (*arguments, ...), item, where))
         if origin is Mapping:
             pairs = _object(item, where).items()
             return {key: self.value(arguments[1], each, f"{where}.{key}") for key, each in pairs}

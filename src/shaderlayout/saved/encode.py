@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -91,7 +91,7 @@ class _Tables:
                 return {name: self.store(item) for name, item in value.items()}
             case frozenset():
                 return sorted(value)
-            case tuple() | list() if not hasattr(value, "_fields"):
+            case Iterable() if not hasattr(value, "_fields"):
                 return list(map(self.store, value))
         return self._record(value)
 

@@ -18,7 +18,7 @@ from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.assumptions import Assumption, Choice
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration, NamedStruct
-from shaderlayout.shader.entry_point import Capture, EntryPoint, Slot, Tessellation
+from shaderlayout.shader.entry_point import Capture, EntryPoint, Sampling, Slot, Tessellation
 from shaderlayout.shader.glsl_unit import GlslUnit, LooseUniform
 from shaderlayout.shader.resource import Image, Resource
 from shaderlayout.shader.shader import Shader
@@ -68,10 +68,11 @@ KEYS: dict[type, str] = {
     Resource: f"{_BOUND} kind type_name image comparison span",
     Image: "dimension arrayed multisampled texel depth format external atomic",
     EntryPoint: """name stage inputs outputs workgroup_size tessellation input_vertices payload
-        used_blocks used_resources assumptions alternatives span""",
+        used_blocks used_resources samplings assumptions alternatives span""",
     Slot: """name indices variable scalar width location component matrix whole:part_of in_block
         struct builtin patch per_vertex per_primitive used index interpolation sampling
         omits_sampling invariant semantic register xfb span""",
+    Sampling: "texture sampler compares",
     Capture: "buffer offset stride",
     Tessellation: "patch_kind winding partition control_points point_mode",
     Constant: "name id scalar default value span",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from shaderlayout.diagnostics import Span
 from shaderlayout.shader.assumptions import Assumption
+from shaderlayout.shader.resource import Resource
 from shaderlayout.types.declared import Major, Type
 
 Stage = Literal[
@@ -131,6 +133,28 @@ class Sampling(NamedTuple):
     compares: bool
 
 
+class _DeferredSamplings:
+    def __init__(self, find: Callable[[], list[Sampling]]) -> None:
+        self._find = find
+
+    @cached_property
+    def _found(self) -> list[Sampling]:
+        return self._find()
+
+    def __iter__(self) -> Iterator[Sampling]:
+        return iter(self._found)
+
+    def __reduce__(self) -> tuple[type, tuple[list[Sampling]]]:
+        return tuple, (self._found,)
+
+
+def deferred_samplings(
+    resources: Iterable[Resource], find: Callable[[], list[Sampling]]
+) -> Iterable[Sampling]:
+    """Samplings that are traced on first use, since few commands need them."""
+    return _DeferredSamplings(find) if any(each.kind == "sampler" for each in resources) else ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class EntryPoint:
     """A function at which a stage starts, with its interface.
@@ -153,7 +177,7 @@ class EntryPoint:
     payload: Type | None = None
     used_blocks: frozenset[int] | None = None
     used_resources: frozenset[int] | None = None
-    samplings: Sequence[Sampling] | None = field(default=None, compare=False, repr=False)
+    samplings: Iterable[Sampling] | None = field(default=None, compare=False, repr=False)
     assumptions: tuple[Assumption, ...] = field(default=(), compare=False, repr=False)
     alternatives: Mapping[str, EntryPoint] = field(default_factory=dict, compare=False, repr=False)
     span: Span | None = field(default=None, compare=False, repr=False)

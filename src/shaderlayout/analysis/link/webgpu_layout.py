@@ -122,6 +122,11 @@ def _texture(binding: Binding) -> Entry:
         _refuse(binding.uses[0], "has a view dimension that WebGPU does not have")
     if sample_type not in ("float", "depth", "sint", "uint"):
         _refuse(binding.uses[0], "has a type of texel that WebGPU does not have")
+    for use in binding.uses if sample_type == "float" else ():
+        pairs = use.stage.entry_point.samplings or ()
+        if any(each.compares and each.texture is None for each in pairs):
+            problem = "may be sampled with comparison, through a variable that is not followed"
+            _refuse(use, problem, "name the texture where it is compared, or link the SPIR-V")
     if sample_type == "float" and not binding.samplers:
         sample_type = "unfilterable-float"
     return {

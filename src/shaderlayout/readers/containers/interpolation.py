@@ -149,6 +149,7 @@ class _Reader:
                 workgroup_size=None if self._has_unknown_size else entry.workgroup_size,
                 used_blocks=None,
                 used_resources=None,
+                samplings=None,
             )
             for entry in shader.entry_points
         )

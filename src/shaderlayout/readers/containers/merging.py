@@ -118,6 +118,7 @@ def merged(shaders: Sequence[Shader]) -> Shader:
             used_resources=_moved(
                 entry.used_resources, each.resources, _resource_identity, resource_positions
             ),
+            samplings=None,
         )
         for each in shaders
         for entry in each.entry_points

@@ -23,7 +23,7 @@ from shaderlayout.shader.assumptions import Assumption, unproved_layouts
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.dependencies import block_with_macros, struct_with_macros
-from shaderlayout.shader.entry_point import EntryPoint
+from shaderlayout.shader.entry_point import EntryPoint, Sampling, deferred_samplings
 from shaderlayout.shader.member_usage import used_members
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
@@ -50,7 +50,7 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
     if unit.main:
         with unit.recovering(unit.main.at):
             if entry := read_entry_point(resolver, unit.main, options.last("-e") or "main"):
-                entry_points = (_with_uses(entry, blocks, resources, unit.mentioned),)
+                entry_points = (_with_uses(entry, blocks, resources, unit),)
     constants = tuple(_constants(resolver))
     _check_loose_uniforms(unit)
     assumptions = (*assumed_target(unit), *_unproved(unit, blocks, constants))
@@ -103,9 +103,19 @@ def _unproved(unit: Unit, blocks: Blocks, constants: Sequence[Constant]) -> Iter
 
 
 def _with_uses(
-    entry: EntryPoint, blocks: Blocks, resources: Sequence[Resource], mentioned: frozenset[str]
+    entry: EntryPoint, blocks: Blocks, resources: Sequence[Resource], unit: Unit
 ) -> EntryPoint:
     """The entry point, with the blocks and resources that the code mentions marked as used."""
+    mentioned, texts, functions = unit.mentioned, unit.tokens.texts, unit.functions
+
+    def find_samplings() -> list[Sampling]:
+        from shaderlayout.readers.samplings import samplings_in_c_syntax
+
+        code: dict[str, list[range]] = {}
+        for each in functions:
+            if each.body:
+                code.setdefault(each.name, []).append(range(each.parameters.start, each.body.stop))
+        return samplings_in_c_syntax("main", texts, code, resources)
 
     def is_mentioned(block: Block) -> bool:
         if block.instance or not isinstance(block.declared, Struct):
@@ -119,6 +129,7 @@ def _with_uses(
         used_resources=frozenset(
             n for n, each in enumerate(resources) if each.name.partition(".")[0] in mentioned
         ),
+        samplings=deferred_samplings(resources, find_samplings),
     )
 
 

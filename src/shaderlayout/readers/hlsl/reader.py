@@ -24,7 +24,7 @@ from shaderlayout.readers.hlsl.preprocessing import STAGE_MACRO, HlslPreprocesso
 from shaderlayout.readers.hlsl.registers import bind_to_registers
 from shaderlayout.readers.hlsl.target import PROFILES, Target, target_of
 from shaderlayout.readers.hlsl.typed_accesses import AccessFinder, has_typed_accesses
-from shaderlayout.readers.hlsl.usage import names_kept_by_statics, names_reached
+from shaderlayout.readers.hlsl.usage import names_kept_by_statics, names_reached, samplings_of
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
@@ -121,15 +121,21 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
         code = (part for parts in parser.code.values() for part in parts)
         words = set[str]().union(*(parser.texts[part.start : part.stop] for part in code))
         blocks = [replace(b, used_members=used_members(b.declared, words)) for b in blocks]
+    resources = tuple(map(maker.resource, others))
     shader = Shader(
         path=path,
         language="hlsl",
         api=target.api,
         blocks=Blocks(blocks),
-        resources=tuple(map(maker.resource, others)),
+        resources=resources,
         entry_points=tuple(
-            replace(entry, used_blocks=_used(buffers, names), used_resources=_used(others, names))
-            for entry, names in reached
+            replace(
+                entry,
+                used_blocks=_used(buffers, names),
+                used_resources=_used(others, names),
+                samplings=samplings_of(function, parser, resources),
+            )
+            for (function, _), (entry, names) in zip(entries, reached, strict=True)
         ),
         constants=tuple(_constant(each, parser, options) for each in bindables.constants),
         structs={each.type.name: each for each in structs.values()},

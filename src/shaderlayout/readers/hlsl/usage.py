@@ -1,10 +1,12 @@
 """The names that an entry point's code mentions. A name that is not mentioned is surely unused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from shaderlayout.readers.hlsl.model import Function, Variable
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.unit import Unit
+from shaderlayout.shader.entry_point import Sampling, deferred_samplings
+from shaderlayout.shader.resource import Resource
 from shaderlayout.syntax.expressions import ASSIGNMENTS
 
 _MAY_WRITE = ASSIGNMENTS | {"++", "--", "("}
@@ -16,6 +18,26 @@ def names_reached(entry: Function, wanted: set[str], parser: Unit) -> set[str]:
     if attribute := entry.result.attributes.get("patchconstantfunc"):
         pending.append(parser.constants.string(attribute))
     return _reached(pending, wanted, parser)
+
+
+def samplings_of(
+    entry: Function, parser: Unit, resources: Sequence[Resource]
+) -> Iterable[Sampling]:
+    """The textures and samplers that an entry point uses together."""
+    texts, code = parser.texts, parser.code
+
+    def find() -> list[Sampling]:
+        from shaderlayout.readers.samplings import samplings_in_c_syntax
+
+        found = samplings_in_c_syntax(entry.result.name, texts, code, resources)
+        # Every overload of a function is followed, and only some take a comparison sampler.
+        return [
+            each
+            for each in found
+            if each.sampler is None or resources[each.sampler].comparison or not each.compares
+        ]
+
+    return deferred_samplings(resources, find)
 
 
 def names_kept_by_statics(wanted: set[str], writable: set[str], parser: Parser) -> set[str]:

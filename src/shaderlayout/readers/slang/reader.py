@@ -12,7 +12,7 @@ from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable
 from shaderlayout.readers.hlsl.blocks import BlockMaker
 from shaderlayout.readers.hlsl.builtin_types import RESOURCES
 from shaderlayout.readers.hlsl.model import Function, Object, Record
-from shaderlayout.readers.hlsl.usage import names_reached
+from shaderlayout.readers.hlsl.usage import names_reached, samplings_of
 from shaderlayout.readers.options import Options
 from shaderlayout.readers.slang.accesses import accessed_buffers
 from shaderlayout.readers.slang.bindings import Bindings
@@ -167,7 +167,7 @@ class _Reader:
         function: Function,
         entry: EntryPoint,
         blocks: Mapping[Bindable, Block],
-        resources: Iterable[Bindable],
+        resources: Mapping[Bindable, Resource],
     ) -> EntryPoint:
         """An entry point with the buffers and resources that its code names."""
         names = {each: _names(each) for each in (*blocks, *resources)}
@@ -184,7 +184,12 @@ class _Reader:
                 or not reached.isdisjoint(names[each])
             )
 
-        return replace(entry, used_blocks=used(blocks), used_resources=used(resources))
+        return replace(
+            entry,
+            used_blocks=used(blocks),
+            used_resources=used(resources),
+            samplings=samplings_of(function, self._resolver, list(resources.values())),
+        )
 
     def _structs(self) -> Iterator[NamedStruct]:
         lowering = self._resolver.lowering

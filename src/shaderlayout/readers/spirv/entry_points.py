@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from shaderlayout.diagnostics import Error, Span, codes
 from shaderlayout.readers.spirv.constants import Value
 from shaderlayout.readers.spirv.interface import Interfaces
 from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.readers.spirv.usage import Usage
-from shaderlayout.shader.entry_point import EntryPoint, Slot, Stage, Tessellation
+from shaderlayout.shader.entry_point import EntryPoint, Sampling, Slot, Stage, Tessellation
 from shaderlayout.shader.locations import check_overlaps, sorted_slots
 from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
@@ -92,7 +92,12 @@ class EntryPoints:
             if BUILT_INS.get(module.decorations(id).get(Decoration.BuiltIn, -1)) == "WorkgroupSize"
         ]
 
-    def read(self, declaration: EntryPointDeclaration, inputs_may_alias: bool) -> EntryPoint:
+    def read(
+        self,
+        declaration: EntryPointDeclaration,
+        inputs_may_alias: bool,
+        samplings: Iterable[Sampling],
+    ) -> EntryPoint:
         stage, modes = stage_of(declaration), self._module.modes[declaration.function]
         touched = self._usage.touched(declaration.function, declaration.position)
         slots: dict[int, list[Slot]] = {StorageClass.Input: [], StorageClass.Output: []}
@@ -125,6 +130,7 @@ class EntryPoints:
             payload=payload,
             used_blocks=_positions(self._blocks, touched),
             used_resources=_positions(self._resources, touched),
+            samplings=samplings,
             span=self._span,
         )
 

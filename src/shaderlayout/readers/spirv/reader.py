@@ -1,6 +1,6 @@
 """From the bytes of a SPIR-V module to a `Shader`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from shaderlayout.diagnostics import Diagnostic, Span, codes, warning
@@ -11,7 +11,9 @@ from shaderlayout.readers.spirv.constants import Constants
 from shaderlayout.readers.spirv.entry_points import EntryPoints, stage_of
 from shaderlayout.readers.spirv.types import Types, Variable, global_variables
 from shaderlayout.readers.spirv.usage import Usage
+from shaderlayout.shader.entry_point import Sampling, deferred_samplings
 from shaderlayout.shader.languages import Api
+from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.vulkan import invalid_layout_warnings
 from shaderlayout.spirv.grammar import ExecutionMode, StorageClass
@@ -39,7 +41,10 @@ def read(path: str, data: bytes, options: Options) -> Shader:
     )
     opengl = options.opengl or _is_for_opengl(module, variables)
     api: Api = "opengl" if opengl else "vulkan"
-    entries = tuple(entry_points.read(each, opengl) for each in module.entry_points)
+    entries = tuple(
+        entry_points.read(each, opengl, _samplings(each.function, module, resources))
+        for each in module.entry_points
+    )
     diagnostics = [_assumed(at, span) for at in sorted(types.assumed_lengths)]
     constants = tuple(types.constants.listed)
     assumptions = tuple(assumed_lengths(each, blocks, constants) for each in diagnostics[:1])
@@ -59,6 +64,15 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         diagnostics=tuple(diagnostics),
         assumptions=assumptions,
     )
+
+
+def _samplings(entry: int, module: Module, resources: Mapping[int, Resource]) -> Iterable[Sampling]:
+    def find() -> list[Sampling]:
+        from shaderlayout.readers.spirv.samplings import samplings
+
+        return samplings(entry, module, resources)
+
+    return deferred_samplings(resources.values(), find)
 
 
 def _assumed(position: int, span: Span) -> Diagnostic:

@@ -28,7 +28,7 @@ from shaderlayout.readers.wgsl.usage import Uses
 from shaderlayout.readers.wgsl.variables import bind, is_buffer
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration, NamedStruct
-from shaderlayout.shader.entry_point import EntryPoint
+from shaderlayout.shader.entry_point import EntryPoint, Sampling, deferred_samplings
 from shaderlayout.shader.member_usage import selected_names, used_members
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
@@ -181,9 +181,12 @@ class _Reader:
         for resolver, function in functions:
             if is_entry_point(function):
                 with self._reading("entry point", resolver.module, function):
-                    reached = self._uses.reached_from([Symbol(resolver.module, function.name)])
+                    symbol = Symbol(resolver.module, function.name)
+                    reached = self._uses.reached_from([symbol])
                     is_known = is_followed and reached.keys().isdisjoint(self._uses.missing)
-                    yield entry_point(function, resolver, bound, reached if is_known else None)
+                    entry = entry_point(function, resolver, bound, reached if is_known else None)
+                    found = _samplings(symbol, self._uses, bound) if is_known else None
+                    yield replace(entry, samplings=found)
 
     def selected_members(self) -> set[str]:
         """The words that follow a `.` in the shader's functions."""
@@ -212,6 +215,17 @@ class _Reader:
                     value=value.data,
                     span=module.span(definition.at),
                 )
+
+
+def _samplings(
+    entry: Symbol, uses: Uses, bound: Mapping[Symbol, Block | Resource]
+) -> Iterable[Sampling]:
+    def find() -> list[Sampling]:
+        from shaderlayout.readers.wgsl.samplings import samplings
+
+        return samplings(entry, uses, bound)
+
+    return deferred_samplings((each for each in bound.values() if isinstance(each, Resource)), find)
 
 
 def _declared_in(modules: Iterable[Module]) -> list[Symbol]:

@@ -58,7 +58,7 @@ class Uses:
     def __init__(self, linker: Linker) -> None:
         self._linker = linker
         self._names: dict[Module, set[str]] = {}
-        self._direct: dict[Symbol, list[Symbol]] = {}
+        self._direct: dict[Symbol, dict[str, Symbol]] = {}
         self._unset: dict[Symbol, list[str]] = {}
         self.missing: dict[Symbol, list[Unreadable]] = {}
         """For each function that has been reached, the imports in its body that cannot be read."""
@@ -81,11 +81,15 @@ class Uses:
 
     def named_by(self, symbol: Symbol) -> list[Symbol]:
         """The declarations that one refers to itself."""
+        return list(self.spelled_by(symbol).values())
+
+    def spelled_by(self, symbol: Symbol) -> dict[str, Symbol]:
+        """The declarations that one refers to itself, by the names that it calls them."""
         if symbol not in self._direct:
-            self._direct[symbol] = list(self._find_named(symbol))
+            self._direct[symbol] = dict(self._find_named(symbol))
         return self._direct[symbol]
 
-    def _find_named(self, symbol: Symbol) -> Iterator[Symbol]:
+    def _find_named(self, symbol: Symbol) -> Iterator[tuple[str, Symbol]]:
         module, definition = symbol.module, symbol.definition
         texts, names, extent = module.tokens.texts, self._names_in(module), symbol.extent
         body = definition.body if isinstance(definition, Function) else range(extent.stop, 0)
@@ -102,7 +106,7 @@ class Uses:
         for name, at in (outside | in_body).items():
             try:
                 if at != definition.at and (used := self._linker.lookup(module, name, at)):
-                    yield used
+                    yield name, used
             except Error as error:
                 if error.code.group == "limit":
                     raise
