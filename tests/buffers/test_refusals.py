@@ -1,5 +1,7 @@
 """Each fault is an error that names the member, and leaves the buffer as it was."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -144,6 +146,7 @@ def test_a_blocks_layout_refuses_an_open_target_as_the_block_does():
         lambda: layout.element_dtype,
         lambda: layout.size_for(2),
         lambda: layout.element.dtype,
+        lambda: pickle.loads(pickle.dumps(blocks["points"])).layout.element_dtype,
     ):
         with pytest.raises(Error, match="ambiguous-reading"):
             call()

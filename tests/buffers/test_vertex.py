@@ -364,3 +364,15 @@ def test_a_matrix_in_a_table_must_be_as_stored():
     assert instances.unpack(table, matrices="stored")["basis"][0].tolist() == [[0, 1, 2], [3, 4, 5]]
     with pytest.raises(Error, match='matrices="stored"'):
         instances.pack(table)
+
+
+def test_a_buffer_of_one_input_takes_its_values_directly():
+    glm = need_module("pyglm.glm")
+    instances = vertex_buffer(parse(INSTANCED, stage="vertex"), "basis")
+    m = glm.mat2x3(*range(6))
+    for values in ([m], glm.array(m), np.array([[[0, 3], [1, 4], [2, 5]]]), [{"basis": m}]):
+        assert instances.pack(values) == m.to_bytes()
+    with pytest.raises(Error, match="did you mean `basis`"):
+        instances.pack([{"bases": m}])
+    words = np.array([1, 0, 1, 7], "u4")
+    assert one_input("vec4f", "unorm10-10-10-2").pack(words) == words.tobytes()

@@ -10,6 +10,6 @@ has the field `items.position` at offset 16, with shape (N, 3) and strides (16, 
 `collect` makes one checked array of the user's values for each field, and `copying` moves them
 all. So a bad value raises before any byte is written, and a million elements cost no Python loop.
 
-`plan` holds what is worked out once for a layout. A small layout also gets a `pack` function
-written for it alone (`compiled`).
+`plan` holds what is worked out once for a layout and a choice of `matrices` and `missing`. A small
+layout also gets a `pack` function written for it alone (`compiled`).
 """

@@ -112,7 +112,7 @@ class CollectedValues:
         if not self._fills_zeros:
             return {name: [row[name] for row in rows] for name in field.needed_members}
         given = set().union(*rows)
-        zeros = {
+        zeros: dict[str, object] = {
             # Bools take on the type of whatever numbers they are put among.
             name: {} if member.is_struct else np.zeros(member.shape[len(index) + 1 :], bool)
             for name, member in field.needed_members.items()

@@ -121,7 +121,8 @@ class _Compiler:
         if not field.is_struct:
             self._take_numbers(field, value, field.offset, 0)
         elif field.rank:
-            for index, item in enumerate(self._items(value, field.lengths[0], "struct_items", {})):
+            items = self._items(value, field.lengths[0], "struct_items", _zero(field, 1))
+            for index, item in enumerate(items):
                 self._take_apart(field.at(index), item)
         else:
             names = self._constant(frozenset(field.members))

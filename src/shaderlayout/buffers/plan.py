@@ -40,11 +40,12 @@ class PackingPlan:
         self._sizes = Sizes.of(layout, size)
         self._root = StridedField.root(layout, None, overrides, matrices == "stored")
         self._fills_zeros = missing == "zero"
-        self._variants = {(matrices, missing): self}
+        self._choices = matrices, missing
+        self._variants = {self._choices: self}
         self.pack: Pack = self._first_pack
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._layout, self._size, self._overrides, *next(iter(self._variants)))
+        return type(self), (self._layout, self._size, self._overrides, *self._choices)
 
     def variant(self, matrices: Matrices, missing: Missing = "error") -> PackingPlan:
         """The same layout's plan for these arguments of `pack`."""

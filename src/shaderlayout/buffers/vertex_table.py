@@ -1,15 +1,23 @@
 """Vertices as one table of numbers, with a row for each vertex, as most programs keep them."""
 
 import array
+from collections.abc import Mapping
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from shaderlayout.buffers.encodings import Numbers
+from shaderlayout.buffers.encodings import Numbers, PackedNormalized
 from shaderlayout.buffers.fields import StridedField
 from shaderlayout.buffers.plan import PackingPlan
-from shaderlayout.buffers.value_forms import PLAIN_NUMBERS, is_tensor, levels, tensor_values
+from shaderlayout.buffers.value_forms import (
+    PLAIN_NUMBERS,
+    as_record,
+    is_sequence,
+    is_tensor,
+    levels,
+    tensor_values,
+)
 from shaderlayout.diagnostics import DataError, codes
 from shaderlayout.types.layouts import MatrixLayout
 
@@ -17,12 +25,27 @@ _TABLE_PARTS = PLAIN_NUMBERS | {list, tuple, np.ndarray}
 
 
 class VertexPlan(PackingPlan):
-    """The plan of a vertex buffer, which also packs a table."""
+    """The plan of a vertex buffer, which also packs a table, or the values of its only input."""
 
     def pack_arrays(self, values: object, out: Any, offset: int) -> Any:
         table = _as_table(self._root, values)
-        columns = values if table is None else _columns(self._root, table)
-        return super().pack_arrays(columns, out, offset)
+        (name, input), *others = self._root.members.items()
+        if not others and _is_bare_input(name, input, values, table):
+            values = {name: values}
+        elif table is not None:
+            values = _columns(self._root, table)
+        return super().pack_arrays(values, out, offset)
+
+
+def _is_bare_input(name: str, input: StridedField, value: Any, table: Numbers | None) -> bool:
+    """Whether the value is what would stand under the input's name, and not vertices or a table."""
+    if table is not None:
+        is_words = isinstance(input.encoding, PackedNormalized) and table.dtype == np.uint32
+        return is_words or table.ndim > 2
+    if as_record(value, [name]) is not None:
+        return False
+    first = value[0] if is_sequence(value) and len(value) else None
+    return not isinstance(first, Mapping) and name not in (as_record(first, [name]) or ())
 
 
 def _as_table(vertices: StridedField, value: Any) -> Numbers | None:

@@ -98,6 +98,10 @@ class Block(Bound, Packable, NotebookDisplay):
 
         return guarded_layout(self)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the guarded layout, which would come back interned, without its guard."""
+        return {key: value for key, value in vars(self).items() if key != "_guarded_layout"}
+
     @cached_property
     def size(self) -> int:
         """The bytes to allocate. With a runtime array, those before its first element."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING
+from copy import copy
+from typing import TYPE_CHECKING, NoReturn
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.shader.readings import Reading, agreed, attach_alternatives
@@ -64,19 +65,23 @@ def guarded_layout(block: Block) -> Layout:
     assert layout is not None
     try:
         require_settled(block)
-    except Error:
-        return _packing_as(block, layout)
+    except Error as error:
+        return _refusing(layout, copy(error))  # A copy has no traceback to keep the block alive.
     return layout
 
 
-def _packing_as(block: Block, layout: Layout) -> Layout:
-    """A copy of a layout, and of its elements, whose packing calls go to the block."""
-    copy = object.__new__(type(layout))
-    vars(copy).update(vars(layout), _packed_as=block._packed_as)
-    vars(copy).pop("_plan", None)
+def _refusing(layout: Layout, error: Error) -> Layout:
+    """A copy of a layout, and of its elements, whose packing calls raise the error."""
+
+    def refuse() -> NoReturn:
+        raise copy(error)
+
+    guarded = object.__new__(type(layout))
+    vars(guarded).update(vars(layout), _packed_as=refuse)
+    vars(guarded).pop("_plan", None)
     if isinstance(layout, ArrayLayout):
-        vars(copy)["element"] = _packing_as(block, layout.element)
-    return copy
+        vars(guarded)["element"] = _refusing(layout.element, error)
+    return guarded
 
 
 def block_difference(first: Block, other: Block) -> str:
