@@ -140,7 +140,7 @@ def test_damaged_text_gives_a_layout_or_a_located_error():
                 rng.choice(samples), k=rng.randint(0, 1)
             )
         try:
-            wgsl("".join(tokens))
+            wgsl(" ".join(tokens))
         except shaderlayout.Error as error:
             assert error.diagnostic.span.line, error
             refused += 1

@@ -2,8 +2,10 @@
 
 A token is nothing but its text. An object for each token would cost more than all the rest of
 reading a shader, and most tokens lie in function bodies that are skipped. So one regular
-expression cuts a whole run of text at once, and beside the texts goes a list of plain numbers,
-the *origins*, from which `SourceMap` works out a position when somebody asks for one.
+expression cuts a whole run of text at once, and beside the texts go plain numbers, the *origins*.
+A token's origin is its run's offset plus its index in the run. No run has more tokens than
+characters, so origins are distinct and in order, and they cost nothing to make. `SourceMap` works
+out a token's real position from its origin when somebody asks for one.
 
 Comments are blanked, not removed, so that an offset means the same before and after.
 """
@@ -11,9 +13,11 @@ Comments are blanked, not removed, so that an offset means the same before and a
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import InputError, Source, Span, TextSpan, codes, limits
@@ -21,7 +25,7 @@ from shaderlayout.diagnostics import InputError, Source, Span, TextSpan, codes, 
 OPENING = frozenset(("if", "ifdef", "ifndef"))
 
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
-_CONTINUED_INTO_CODE = re.compile(r"\\[ \t]*\n[ \t]*(?!//)\S")
+_CONTINUED_INTO_CODE = r"\\[ \t]*\n[ \t]*(?!//)\S"
 _STRING = r'"(?:[^"\\\n]+|\\(?s:.))*"?'  # One that is never closed ends with its line.
 _CHARACTER = r"'(?:[^'\\\n]|\\.\w{0,2})'"
 _SPLICE = r"\\[ \t]*\n"
@@ -30,7 +34,7 @@ _SPLICE = r"\\[ \t]*\n"
 NUMBER = r"0[xX][0-9a-fA-F.]*(?:[pP][-+]?)?\w*|\.?\d[\w.]*(?:(?<=[eE])[-+][\w.]*){0,100}"
 
 C_TOKEN = re.compile(
-    r"\s*(?:[^\W\d]\w*|[(),;{}\[\]]"
+    r"\s*([^\W\d]\w*|[(),;{}\[\]]"
     rf"|{NUMBER}|{_STRING}|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|::|##|\.\.\.|[-+*/%&|^<>=!]="
     rf"|{_CHARACTER}|\S)"
 )
@@ -48,10 +52,11 @@ class Blanked(NamedTuple):
 
 
 class Lexicon(NamedTuple):
-    """A language's comments and tokens. `token` also matches the space before a token."""
+    """A language's comments and tokens. `token` matches any space, and then its group a token."""
 
     blank: Callable[[Source], Blanked]
     token: re.Pattern[str]
+    has_directive_lines: bool = True
 
 
 def comment_lines(one: str) -> str:
@@ -84,7 +89,11 @@ def c_lexicon(line_comment_continues: str | None) -> Lexicon:
             if text[1] == "*" and not (len(text) >= 4 and text.endswith("*/")):
                 span = TextSpan(source, found.start(), found.start() + 2)
                 raise InputError(codes.SYNTAX_UNCLOSED, "this comment never ends", span)
-            if "\\" in text and text[1] == "/" and (joined := _CONTINUED_INTO_CODE.search(text)):
+            if (
+                "\\" in text
+                and text[1] == "/"
+                and (joined := re.search(_CONTINUED_INTO_CODE, text))
+            ):
                 continued.append(found.start() + joined.start())
             if more := found[1]:  # Only the first line's end is kept, as it may end a directive.
                 return "\n".ljust(len(more)).rjust(len(text))
@@ -132,26 +141,24 @@ class Run:
         self._token = token
 
     @cached_property
-    def _cut(self) -> tuple[list[str], list[int]]:
+    def texts(self) -> list[str]:
         most = limits.TOKENS.most
         if len(self.text) > most:  # Counting them takes a fraction of the time and the memory.
             limits.TOKENS.check(self._token.subn("", self.text, most + 1)[1])
-        pieces = self._token.findall(self.text)
-        return list(map(str.lstrip, pieces)), list(map(len, pieces))
+        return self._token.findall(self.text)
 
-    @property
-    def texts(self) -> list[str]:
-        return self._cut[0]
+    @cached_property
+    def ends(self) -> Sequence[int]:
+        """The offset in the run at which each token ends."""
+        return array("I", map(re.Match.end, self._token.finditer(self.text)))
 
     @property
     def directive(self) -> str | None:
         return "".join(self.texts[1:2]) if self.is_directive else None
 
-    def origins(self, base: int) -> list[int]:
-        """Each token's origin, with its leading space, if the file's first character has `base`."""
-        found = list(accumulate(self._cut[1], initial=base + self.start))
-        found.pop()
-        return found
+    def origins(self, base: int) -> range:
+        """Each token's origin, if the file's origins count from `base`."""
+        return range(base + self.start, base + self.start + len(self.texts))
 
 
 class LexedFile:
@@ -159,12 +166,15 @@ class LexedFile:
 
     def __init__(self, source: Source, lexicon: Lexicon) -> None:
         self.source = source
-        self._token = lexicon.token
+        self._lexicon = lexicon
         limits.BACKSLASHES.check(source.text.count("\\"), Span(source.path))
         self._blanked, self.continued_comment = lexicon.blank(source)
 
     @cached_property
     def runs(self) -> list[Run]:
+        """The directives and the text between them. In a language with none, that is one run."""
+        if not self._lexicon.has_directive_lines:
+            return [Run(self._blanked, 0, False, self._lexicon.token)]
         return [run for run in self._split() if run.text]
 
     @cached_property
@@ -181,29 +191,26 @@ class LexedFile:
         return "".join(self.runs[0].texts[2:3]) if run is self.runs[-1] and not depth else None
 
     def _split(self) -> Iterator[Run]:
-        text, position = self._blanked, 0
+        text, token, position = self._blanked, self._lexicon.token, 0
         if text.count("#") > limits.DIRECTIVES.most:
             count = _DIRECTIVE.subn("", text, limits.DIRECTIVES.most + 1)[1]
             limits.DIRECTIVES.check(count, Span(self.source.path))
         for found in _DIRECTIVE.finditer("\n" + text):
             start, end = found.start(), found.end() - 1
-            yield Run(text[position:start], position, False, self._token)
-            yield Run(text[start:end], start, True, self._token)
+            if start > position + 1:
+                yield Run(text[position:start], position, False, token)
+            yield Run(text[start:end], start, True, token)
             position = end
-        yield Run(text[position:], position, False, self._token)
-
-    def whole(self) -> Run:
-        """The file as one run, for a language with no directives."""
-        return Run(self._blanked, 0, False, self._token)
+        yield Run(text[position:], position, False, token)
 
     def line_end(self, offset: int) -> int:
         """Where a logical line ends, past any comment or continuation in it."""
         end = self._blanked.find("\n", offset)
         return end if end >= 0 else len(self._blanked)
 
-    def token_at(self, offset: int) -> tuple[int, int]:
-        """The start and end of the first token from `offset` on."""
-        found = self._token.match(self._blanked, offset)
-        if found is None:
-            return offset, offset
-        return found.end() - len(found[0].lstrip()), found.end()
+    def token_at(self, origin: int) -> tuple[int, int]:
+        """The start and the end of a token, from its origin in this file."""
+        run = self.runs[bisect_right(self.runs, origin, key=attrgetter("start")) - 1]
+        index = origin - run.start
+        end = run.start + run.ends[index]
+        return end - len(run.texts[index]), end

@@ -301,7 +301,7 @@ class Expander:
             return [_NOTHING if left[0] == "," else left]
         joined = left[0] + right[0]
         self._charge(len(joined) // 8, origin)
-        return [(text.strip(), origin) for text in self._token.findall(joined)]
+        return [(text, origin) for text in self._token.findall(joined)]
 
     def _stringify(self, tokens: list[Token], origin: int) -> Token:
         text = spelled([text for text, _ in tokens]).replace("\\", "\\\\").replace('"', '\\"')

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import compress, count
@@ -54,7 +53,7 @@ class _Conditional:
 
 @dataclass(eq=False, repr=False)
 class Inclusion:
-    """A file that is being read. `base` is the origin of its first character."""
+    """A file that is being read. Its origins count from `base`."""
 
     file: LexedFile
     key: object
@@ -98,9 +97,9 @@ class Preprocessor:
         self._file_number = 0
         self._inclusions = self._directives = self._tokens_read = self._characters = 0
         self._texts: list[str] = []
-        self._origins = array("q")
+        self._origins: list[int] = []
         self._run_texts: list[str] = []
-        self._run_origins: list[int] = []
+        self._run_origins = range(0)
         self._position = 0
         self._expanded_condition: list[str] = []  # A macro may leave an undefined name in it.
 
@@ -221,7 +220,7 @@ class Preprocessor:
     def _expand_use(self, name: str, origin: int) -> None:
         if (body := self._expander.plain_body(name, origin)) is not None:
             self._texts += body
-            self._origins.fromlist([origin] * len(body))
+            self._origins += [origin] * len(body)
         else:
             start = len(self._texts)
             for text, at in self._expander.expand([(name, origin)], self._feed):
@@ -234,7 +233,7 @@ class Preprocessor:
 
     def _copy_up_to(self, end: int) -> None:
         self._texts += self._run_texts[self._position : end]
-        self._origins.fromlist(self._run_origins[self._position : end])
+        self._origins += self._run_origins[self._position : end]
         self._position = end
 
     def _feed(self, past_directives: bool) -> Token | None:
@@ -390,9 +389,9 @@ class Preprocessor:
             self._enter(found.file, found.key)
 
     def _has_include(self, asked: re.Match[str]) -> str:
-        """The `0` or `1` for a `__has_include`, padded to its length so that no position moves."""
+        """The `0` or `1` for a `__has_include`."""
         found = self._find(asked[1] or asked[2] or "", quoted=asked[1] is not None)
-        return str(int(found is not None)).center(len(asked[0]))
+        return " 0 " if found is None else " 1 "
 
     def _find(self, name: str, *, quoted: bool) -> Found | None:
         includers = [outer.file.source.path for outer in reversed(self._stack)]

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from shaderlayout.diagnostics import Code, InputError, Source, Span, TextSpan, limits
-from shaderlayout.syntax.lexer import LexedFile, Lexicon
+from shaderlayout.diagnostics import Code, InputError, Span, TextSpan, limits
+from shaderlayout.syntax.lexer import LexedFile
 from shaderlayout.syntax.macro_trace import MacroTrace
 
 END = ""
@@ -23,7 +23,7 @@ class _Region(NamedTuple):
 
 
 class SourceMap:
-    """Numbers every character of every inclusion, so that one integer is a whole position."""
+    """Gives each inclusion its own range of origins, so that one integer is a whole position."""
 
     def __init__(self) -> None:
         self._starts: list[int] = []
@@ -31,7 +31,7 @@ class SourceMap:
         self._next_base = 0
 
     def add(self, file: LexedFile) -> int:
-        """Number one more inclusion of a file, and return its first character's number."""
+        """Number one more inclusion of a file, and return the start of its origins."""
         base = self._next_base
         self._next_base += len(file.source.text) + 1
         self._starts.append(base)
@@ -47,8 +47,28 @@ class SourceMap:
         self._regions.insert(index, _Region(file, base, path or old_path, shift))
 
     def span(self, origin: int) -> TextSpan:
-        file, base, path, shift = self._regions[bisect_right(self._starts, origin) - 1]
-        return TextSpan(file.source, *file.token_at(origin - base), path, shift)
+        return _TokenSpan(self, origin)
+
+    def region_of(self, origin: int) -> _Region:
+        return self._regions[bisect_right(self._starts, origin) - 1]
+
+
+class _TokenSpan(TextSpan):
+    """A token's span. Most are never looked at, so its attributes are filled in on first use."""
+
+    __slots__ = ("_map", "_origin")
+
+    def __init__(self, map: SourceMap, origin: int) -> None:
+        self._map = map
+        self._origin = origin
+
+    def __getattr__(self, name: str) -> Any:
+        file, base, path, shift = self._map.region_of(self._origin)
+        super().__init__(file.source, *file.token_at(self._origin - base), path, shift)
+        return self.__getattribute__(name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TextSpan, (self.source, self.start, self.end, self.path, self._line_shift)
 
 
 class Tokens:
@@ -63,9 +83,10 @@ class Tokens:
 
     def span(self, index: int) -> Span:
         """A token's place in its file. The end of the input is placed at the last token."""
-        if not self._origins:
-            return Span(self._path, 1, 1)
-        return self._map.span(self._origins[min(index, len(self._origins) - 1)])
+        try:
+            return _TokenSpan(self._map, self._origins[index])
+        except IndexError:
+            return self.span(-1) if self._origins else Span(self._path, 1, 1)
 
     def check_nesting(self) -> None:
         """Refuse deeply nested brackets anywhere, so that the limit holds in skipped bodies too."""
@@ -97,15 +118,6 @@ class Tokens:
         if isinstance(span, TextSpan) and text not in (END, span.text) and span.text.isidentifier():
             return (f"`{text}` comes from the macro `{span.text}`",)
         return ()
-
-
-def tokenize(source: Source, lexicon: Lexicon) -> Tokens:
-    """The tokens of a language that has no preprocessor."""
-    file, map = LexedFile(source, lexicon), SourceMap()
-    run = file.whole()
-    tokens = Tokens(run.texts, run.origins(map.add(file)), map, source.path)
-    tokens.check_nesting()
-    return tokens
 
 
 def base_position(texts: Sequence[str], member: int) -> int:

@@ -13,7 +13,7 @@ from shaderlayout.syntax.lexer import NUMBER, Blanked, Lexicon, comment_lines
 
 _NAME = r"[^\s\x00-@\[-^`{-\x7f][^\s\x00-/:-@\[-^`{-\x7f]*"
 _TOKEN = re.compile(
-    rf"\s*(?:[(),;{{}}\[\]@>]|{_NAME}(?:\s{{0,200}}::\s*{_NAME}){{0,100}}"
+    rf"\s*([(),;{{}}\[\]@>]|{_NAME}(?:\s{{0,200}}::\s*{_NAME}){{0,100}}"
     rf"|{NUMBER}"
     r'|"[^"\n]*"|->|<<=?|\+\+|--|&&|\|\||::|[-+*/%&|^<=!]=|\S)'
 )
@@ -58,4 +58,4 @@ def _block_comment_end(source: Source, start: int) -> int:
     )
 
 
-WGSL_LEXICON = Lexicon(_blank, _TOKEN)
+WGSL_LEXICON = Lexicon(_blank, _TOKEN, has_directive_lines=False)

@@ -93,12 +93,10 @@ class _File:
     def __init__(self, preprocessor: Preprocessor, file: LexedFile) -> None:
         self._preprocessor, self._file = preprocessor, file
         self._output, self._values = preprocessor.output, preprocessor.values
-        run = file.whole()
-        self._base = preprocessor.map.add(file)
-        self._origins = run.origins(self._base)
-        self._tokens = Tokens(run.texts, self._origins, preprocessor.map, file.source.path)
+        (self._run,) = file.runs
+        self._origins = self._run.origins(preprocessor.map.add(file))
+        self._tokens = Tokens(self._run.texts, self._origins, preprocessor.map, file.source.path)
         self._texts = self._tokens.texts
-        self._origins = [*self._origins, self._base + len(run.text)]  # Each ends a token too.
         self._open: list[_Conditional] = []
 
     def run(self) -> None:
@@ -146,8 +144,7 @@ class _File:
 
     def _line_end(self, at: int) -> int:
         """The position after the last token on the line of the token at `at`."""
-        end = self._file.line_end(self._origins[at + 1] - self._base)
-        return bisect_right(self._origins, self._base + end) - 1
+        return bisect_right(self._run.ends, self._file.line_end(self._run.ends[at]))
 
     def _text(self, start: int, stop: int) -> str:
         """Some tokens as they are written, with a space wherever one does not touch the last."""
@@ -159,8 +156,8 @@ class _File:
 
     def _touches(self, at: int) -> bool:
         """Whether no space comes before a token."""
-        text = self._texts[at]
-        return bool(text) and self._origins[at + 1] - self._origins[at] == len(text)
+        text, ends = self._texts[at], self._run.ends
+        return bool(text) and ends[at] - len(text) == (ends[at - 1] if at else 0)
 
     def _name(self, at: int, end: int) -> str:
         if at >= end or not (is_name(self._texts[at]) or self._texts[at].isalnum()):  # `#ifdef 0`
@@ -202,12 +199,12 @@ class _File:
 
     def _operands(self, start: int, end: int, names: set[str]) -> Iterator[str]:
         """An `#if` expression as C's tokens, with values for names. `names` gains those names."""
-        words = [word.strip() for word in C_TOKEN.findall(self._text(start, end))]
+        words = C_TOKEN.findall(self._text(start, end))
         for at, word in enumerate(words):
             if is_name(word) and word not in ("true", "false", "defined"):
                 names.add(word)
             if word in self._values and "defined" not in words[max(0, at - 2) : at]:
-                yield from map(str.strip, C_TOKEN.findall(self._values[word]))
+                yield from C_TOKEN.findall(self._values[word])
             else:
                 yield word
 
@@ -235,8 +232,7 @@ class _File:
             after, end = self._texts[end], end + 1
         start, texts = len(output), [f"{CONSTANTS}::{name}"]
         if name in self._values:
-            pieces = WGSL_LEXICON.token.findall(before + self._values[name] + after)
-            texts = [piece.strip() for piece in pieces]
+            texts = WGSL_LEXICON.token.findall(before + self._values[name] + after)
         output.insert(texts, self._origins[at])
         output.guard(start, [name])
         limits.TOKENS.check(len(output))
