@@ -4,7 +4,6 @@
 """
 
 import os
-from dataclasses import asdict
 
 import pytest
 
@@ -167,7 +166,7 @@ def test_vulkan_stage_interfaces(both, seed):
 
 def stage_interface(shader):
     entry = shader.entry_point()
-    found = {"tessellation": entry.tessellation and asdict(entry.tessellation)}
+    found = {"tessellation": entry.tessellation and entry.tessellation._asdict()}
     for side, slots in (("inputs", entry.inputs), ("outputs", entry.outputs)):
         found[f"built-in {side}"] = sorted({slot.builtin for slot in slots if slot.builtin})
         found[side] = [

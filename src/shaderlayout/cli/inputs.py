@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from shaderlayout.cli.terminal import report
 from shaderlayout.diagnostics import UsageError, codes
 from shaderlayout.project.finding_shaders import find_shaders
-from shaderlayout.project.pairs import PairSettings
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.options import COMPILERS, make_options
 from shaderlayout.rules.rule_sets import RULE_SETS
@@ -21,6 +20,7 @@ from shaderlayout.types.numbers import Number
 
 if TYPE_CHECKING:
     from shaderlayout.project.config import Configuration
+    from shaderlayout.project.pairs import PairSettings
 
 _COMPILER_FLAGS = """\
 The flags of glslang, glslc and DXC may be pasted from a build: -D, -U, -I,
@@ -98,6 +98,8 @@ def use_configuration(workspace: Workspace, start: str = os.curdir) -> Configura
 
 def pair_settings(workspace: Workspace, arguments: argparse.Namespace) -> PairSettings:
     """What the command line of `check` adds to each pair."""
+    from shaderlayout.project.pairs import PairSettings
+
     return PairSettings(
         workspace.options,
         tuple(arguments.rest),

@@ -5,9 +5,10 @@ import gc
 import os
 import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
 from itertools import pairwise
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from shaderlayout import __version__
 from shaderlayout.cli.terminal import (
@@ -102,6 +103,16 @@ def main(words: Sequence[str]) -> int:
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that formats nothing, and so measures no terminal, unless help is asked for."""
+
+    def __init__(self, **settings: Any) -> None:
+        formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
+        super().__init__(formatter_class=formatter, **settings)
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
+        return super().format_help()
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(codes.INVALID_ARGUMENT, message, help=f"see `{self.prog} --help`")
 
@@ -113,7 +124,6 @@ def overview_parser() -> argparse.ArgumentParser:
         usage="shaderlayout COMMAND [ARGUMENT ...]",
         description=f"Where every byte of a shader's buffers lies.\n\ncommands:\n{commands}",
         epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"shaderlayout {__version__}")
     parser.add_argument(
@@ -128,7 +138,6 @@ def command_parser(name: str) -> argparse.ArgumentParser:
         prog=f"shaderlayout {name}",
         description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
         epilog=f"examples:\n{command.EXAMPLES}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     command.configure(parser)
@@ -151,7 +160,11 @@ def _run_command(name: str, words: list[str]) -> int:
     parser = command_parser(name)
     end = words.index("--") if "--" in words else len(words)
     own = parser._option_string_actions
-    if "--html" in own and {"-h", "--help"}.isdisjoint(words[:end]):
+    if not {"-h", "--help"}.isdisjoint(words[:end]):
+        parser.print_help()
+        return OK
+    parser.usage = argparse.SUPPRESS  # No error shows it, but parsing would still format it.
+    if "--html" in own:
         from shaderlayout.cli.outputs import invalidate_pictures
 
         invalidate_pictures(name, words[:end])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import gc
-import shutil
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -142,9 +141,11 @@ def _chosen_outputs(
 
 
 def _screen() -> Screen:
+    from shutil import get_terminal_size
+
     from shaderlayout.report.drawing.terminal import Screen
 
-    return Screen(shutil.get_terminal_size().columns, sys.stdout.encoding or "utf-8")
+    return Screen(get_terminal_size().columns, sys.stdout.encoding or "utf-8")
 
 
 def _section_drawer(workspace: Workspace) -> Callable[[Shader], Section]:

@@ -196,12 +196,12 @@ def _entry_point(entry: EntryPoint) -> Json:
         "inputs": [_slot(each) for each in entry.inputs],
         "outputs": [_slot(each) for each in entry.outputs],
         "workgroup_size": entry.workgroup_size,
-        "tessellation": entry.tessellation and asdict(entry.tessellation),
+        "tessellation": entry.tessellation and entry.tessellation._asdict(),
     }
 
 
 def _slot(slot: Slot) -> Json:
-    return _attributes(slot, _SLOT_KEYS) | {"xfb": slot.xfb and asdict(slot.xfb)}
+    return _attributes(slot, _SLOT_KEYS) | {"xfb": slot.xfb and slot.xfb._asdict()}
 
 
 def check_json(result: CheckResult) -> Json:
@@ -294,6 +294,6 @@ def pipeline_json(pipeline: Pipeline | None, diagnostics: Sequence[Diagnostic]) 
             for each in (pipeline.bindings if pipeline else ())
         ],
         "push_constants": [asdict(each) for each in pipeline.push_constants] if pipeline else [],
-        "tessellation": asdict(modes) if modes else None,
+        "tessellation": modes._asdict() if modes else None,
         "diagnostics": diagnostics_json(diagnostics),
     }

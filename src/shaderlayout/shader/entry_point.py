@@ -49,11 +49,10 @@ def split_semantic(text: str) -> tuple[str, int]:
 
 def sampling_in(qualifiers: Container[str]) -> str | None:
     """The sampling qualifier among a variable's, which GLSL and HLSL spell alike."""
-    return next((word for word in ("sample", "centroid") if word in qualifiers), None)
+    return next(filter(qualifiers.__contains__, ("sample", "centroid")), None)
 
 
-@dataclass(frozen=True)
-class Capture:
+class Capture(NamedTuple):
     """Where transform feedback writes a slot. `stride` is that of its whole buffer."""
 
     buffer: int
@@ -111,8 +110,7 @@ class Slot:
     span: Span | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tessellation:
+class Tessellation(NamedTuple):
     """The tessellation modes that one stage declares. Those that it leaves out are `None`."""
 
     patch_kind: str | None = None

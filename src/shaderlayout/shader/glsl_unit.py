@@ -1,7 +1,7 @@
 """What OpenGL's linker compares between GLSL stages, beyond their blocks and interfaces."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import Span
 from shaderlayout.types.declared import Type
@@ -10,9 +10,10 @@ from shaderlayout.types.numbers import Number
 MemberQualifiers = Mapping[str, frozenset[str]]
 """By the name of a variable or a member, its qualifiers that every stage must repeat."""
 
+_NONE: Mapping[str, Any] = {}
 
-@dataclass(frozen=True, kw_only=True)
-class LooseUniform:
+
+class LooseUniform(NamedTuple):
     """A uniform outside any block. Samplers, images and atomic counters are among them.
 
     offset       an atomic counter's.
@@ -27,12 +28,11 @@ class LooseUniform:
     offset: int | None = None
     initializer: str | None = None
     value: tuple[Number, ...] | None = None
-    qualifiers: MemberQualifiers = field(default_factory=dict)
+    qualifiers: MemberQualifiers = _NONE
     span: Span | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class GlslUnit:
+class GlslUnit(NamedTuple):
     """One GLSL compilation unit.
 
     version           `None` with no `#version`, which the program may add when it loads the text.
@@ -46,4 +46,4 @@ class GlslUnit:
     output_modes: frozenset[str] = frozenset()
     passes_through: bool = False
     uniforms: tuple[LooseUniform, ...] = ()
-    block_qualifiers: Mapping[str, MemberQualifiers] = field(default_factory=dict)
+    block_qualifiers: Mapping[str, MemberQualifiers] = _NONE

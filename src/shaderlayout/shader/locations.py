@@ -67,6 +67,8 @@ def location_parts(
     among the vertex inputs of OpenGL.
     """
     limits.LOCATIONS.check(taken + location_count(type))
+    if isinstance(type, Vector) and location_count(type) == 1 and len(name) <= limits.NAME.most:
+        return [LocationPart(name, type.scalar, type.length)]
     return list(_parts(type, name, split_wide))
 
 
@@ -152,8 +154,10 @@ def number_outputs(outputs: Sequence[Slot]) -> tuple[Slot, ...]:
     )
 
 
-def check_overlaps(slots: Iterable[Slot]) -> None:
+def check_overlaps(slots: Sequence[Slot]) -> None:
     """Refuse two inputs, or two outputs, that share a component of a location."""
+    if len({slot.location for slot in slots}) == len(slots):
+        return
     owners: dict[tuple[int, int, int], Slot] = {}
     for slot in slots:
         if slot.location is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress
 
 from shaderlayout.types.declared import Struct, Type, peel_arrays
 from shaderlayout.types.walk import declared_structs_in
@@ -10,12 +10,11 @@ from shaderlayout.types.walk import declared_structs_in
 
 def selected_names(texts: Sequence[str], code: Iterable[range]) -> set[str]:
     """The words that follow a `.` in the given ranges of tokens."""
-    return {
-        name
-        for part in code
-        for before, name in pairwise(texts[part.start : part.stop])
-        if before == "."
-    }
+    selected: set[str] = set()
+    for part in code:
+        words = texts[part.start : part.stop]
+        selected.update(compress(words[1:], map(".".__eq__, words)))
+    return selected
 
 
 def used_members(type: Type, selected: Set[str], bare: Set[str] = frozenset()) -> frozenset[str]:

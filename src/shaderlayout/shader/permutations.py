@@ -15,8 +15,8 @@ from shaderlayout.diagnostics.limits import PERMUTATIONS
 Permutation = tuple[str, ...]
 """What follows each `-D`, such as `SKINNED` or `LIGHTS=4`."""
 
-_BRACES = re.compile(r"\{([^{}]*)\}")
-_DEFINITION = re.compile(r"(?:-D)?([A-Za-z_]\w*(?:=[^{}]*)?)")
+_BRACES = r"\{([^{}]*)\}"
+_DEFINITION = r"(?:-D)?([A-Za-z_]\w*(?:=[^{}]*)?)"
 
 
 def parse_permutations(texts: str | Iterable[str]) -> tuple[Permutation, ...]:
@@ -25,7 +25,7 @@ def parse_permutations(texts: str | Iterable[str]) -> tuple[Permutation, ...]:
     for text in [texts] if isinstance(texts, str) else texts:
         if not isinstance(text, str):
             raise UsageError(codes.INVALID_ARGUMENT, "a permutation is a string, such as `A B=2`")
-        parts = _BRACES.split(text)
+        parts = re.split(_BRACES, text)
         choices = [
             [each.strip() for each in part.split(",")] if index % 2 else [part]
             for index, part in enumerate(parts)
@@ -39,7 +39,7 @@ def parse_permutations(texts: str | Iterable[str]) -> tuple[Permutation, ...]:
 
 
 def _definition(word: str, text: str) -> str:
-    if matched := _DEFINITION.fullmatch(word):
+    if matched := re.fullmatch(_DEFINITION, word):
         return matched[1]
     raise UsageError(
         codes.INVALID_ARGUMENT,

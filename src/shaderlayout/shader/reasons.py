@@ -3,10 +3,8 @@
 Both reports and the notes of findings print these, so the sentences are here, below both.
 """
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.rules.engine import Decision, Placement
@@ -52,8 +50,7 @@ class Cause(Enum):
     BLOCK_SIZE = "a block's size is a multiple of {0}"
 
 
-@dataclass(frozen=True, slots=True)
-class Reason:
+class Reason(NamedTuple):
     """A cause with its particulars. `str` gives the sentence.
 
     `rules` names the rule set, if the cause is one of its rules. `subject` is the type, the member

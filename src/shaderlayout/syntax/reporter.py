@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
 
 from shaderlayout.diagnostics import Code, Diagnostic, Diagnostics, Error
 from shaderlayout.syntax.tokens import Tokens
@@ -41,11 +40,12 @@ class Reporter:
             yield
 
 
-class _Located(NamedTuple):
+class _Located:
     """Written as a class, since a `contextmanager` is too slow to enter for every declaration."""
 
-    tokens: Tokens
-    at: int
+    def __init__(self, tokens: Tokens, at: int) -> None:
+        self.tokens = tokens
+        self.at = at
 
     def __enter__(self) -> None:
         pass

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from shaderlayout.system import disk
 
 _REPOSITORY_MARKS = (".git", ".hg", ".jj", ".svn")
-_VENDORED = re.compile(
-    r"(?:^|[\\/])(?:(?:third|3rd)[-_]?party|extern(?:als?)?|vendor|_?deps|submodules)[\\/]",
-    re.IGNORECASE,
-)
+_VENDORED = r"(?:^|[\\/])(?:(?:third|3rd)[-_]?party|extern(?:als?)?|vendor|_?deps|submodules)[\\/]"
 
 
 def absolute(path: str) -> str:
@@ -39,7 +36,7 @@ def is_within(path: str, folder: str) -> bool:
 
 def is_vendored(path: str) -> bool:
     """Whether a path leads through a folder whose name says that it holds other people's code."""
-    return _VENDORED.search(path) is not None
+    return re.search(_VENDORED, path, re.IGNORECASE) is not None
 
 
 def is_repository_root(folder: str) -> bool:

@@ -64,7 +64,7 @@ def read_bytes(path: str) -> bytes:
     """A file's bytes. Raises an `Error` if it cannot be read, or is over the size limit."""
     disk.note_read(path)
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             data = _up_to_limit(file)
     except (OSError, ValueError) as error:
         raise unreadable_file(path, error) from None

@@ -1,10 +1,7 @@
 """From a path such as `lights[2].color` to its bytes and back, at a cost that ignores lengths."""
 
-from __future__ import annotations
-
 import operator
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import NotFoundError, codes
@@ -30,8 +27,7 @@ class ByteRange(NamedTuple):
     size: int
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Some bytes of a layout. Padding has no `layout`, and has the `path` of what holds it."""
 
     path: str

@@ -119,10 +119,8 @@ class BlockReader:
         defaults = PackingDefaults(self._unit)
         first: dict[tuple[str | None, str], int] = {}
         blocks = []
-        for item in self._unit.globals:
-            if not isinstance(item, Defaults | BlockDef):
-                continue
-            if item.qualifiers.storage not in ("uniform", "buffer"):
+        for item in self._unit.with_storage(("uniform", "buffer")):
+            if isinstance(item, Variable):
                 continue
             if isinstance(item, Defaults):
                 defaults.update(item.qualifiers)

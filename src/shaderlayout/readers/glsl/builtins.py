@@ -87,12 +87,15 @@ _ALL = {
     for name, facts in {**_PER_VERTEX, **_PER_PATCH, **_ROUTING, **_OUTPUTS, **_INPUTS}.items()
 }
 
+_NAMES, _ORDER = frozenset(_ALL), tuple(_ALL)
+
 
 def builtin_slots(
     unit: Unit, stage: Stage, is_output: bool, captures: Mapping[str, Capture]
 ) -> Iterator[Slot]:
     """A slot for each built-in of one direction that the code mentions or captures."""
-    for name in [each for each in _ALL if each in unit.mentioned or each in captures]:
+    present = (_NAMES & unit.mentioned) | _NAMES.intersection(captures)
+    for name in sorted(present, key=_ORDER.index):
         short = name.removeprefix("gl_")
         if is_output not in _directions(unit, stage, short):
             continue

@@ -48,6 +48,8 @@ class Captures:
         element: int = 0,
     ) -> list[Capture | None]:
         """Each member's capture, if any. Each `element` of a block array has its own buffer."""
+        if self._unit.layout_names.isdisjoint(("xfb_buffer", "xfb_offset", "xfb_stride")):
+            return [None] * len(members)
         buffer = self._buffer(qualifiers, self._default_buffer)
         if element and buffer in self._stated_strides:
             self._stated_strides.setdefault(buffer + element, self._stated_strides[buffer])
@@ -87,12 +89,12 @@ class Captures:
         """The capture of each location of a variable."""
         if start is None:
             return [None] * count
-        return [replace(start, offset=at) for at in captured_offsets(type, start.offset)]
+        return [start._replace(offset=at) for at in captured_offsets(type, start.offset)]
 
     def with_strides(self, slots: Sequence[Slot]) -> list[Slot]:
         strides = {buffer: self._stride(buffer) for buffer in self._taken}
         return [
-            replace(slot, xfb=replace(slot.xfb, stride=strides[slot.xfb.buffer]))
+            replace(slot, xfb=slot.xfb._replace(stride=strides[slot.xfb.buffer]))
             if slot.xfb
             else slot
             for slot in slots

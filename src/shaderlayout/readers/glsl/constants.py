@@ -7,10 +7,8 @@ from contextlib import suppress
 from shaderlayout.diagnostics import Error, InputError, codes
 from shaderlayout.diagnostics.wording import did_you_mean, indefinite
 from shaderlayout.readers.glsl.declarations import (
-    Defaults,
     LayoutId,
     Qualifiers,
-    Requalified,
     Variable,
 )
 from shaderlayout.readers.glsl.predefined import implementation_limit
@@ -108,6 +106,8 @@ class Constants(Evaluator):
         name, tokens, at = qualifier
         if tokens is None:
             raise self.unit.error(codes.INVALID_QUALIFIER, f"`{name}` needs a value", at)
+        if len(tokens) == 1 and is_small_decimal(text := self.tokens.texts[tokens.start]):
+            return int(text)
         value = self.integer_in(tokens, f"`{name}`")
         if value.specialized:
             message = f"`{name}` cannot depend on a specialization constant"
@@ -216,8 +216,8 @@ class Constants(Evaluator):
 
     def _implementation_limit(self, node: Name, limit: tuple[int, ...]) -> Value:
         default = limit[0] if len(limit) == 1 else limit
-        for item in self.unit.globals:
-            if isinstance(item, Requalified) and item.name == node.name:
+        for item in self.unit.requalified:
+            if item.name == node.name:
                 id = self.number(item.qualifiers, "constant_id")
                 given = given_value(self.given, node.name, id, I32)
                 return Value(I32, default if given is None else given, specialized=True)
@@ -299,8 +299,8 @@ def per_vertex_length(constants: Constants, qualifiers: Qualifiers, at: int) -> 
 
 def primitive_vertices(unit: Unit) -> int | None:
     """The number of vertices in the primitive that a geometry shader takes, if it states one."""
-    for item in unit.globals:  # `modes` does not tell `points` in from `points` out.
-        if isinstance(item, Defaults) and item.qualifiers.storage == "in":
+    for item in unit.defaults:  # `modes` does not tell `points` in from `points` out.
+        if item.qualifiers.storage == "in":
             primitive = item.qualifiers.last_of(_VERTICES)
             if primitive:
                 return _VERTICES[primitive]

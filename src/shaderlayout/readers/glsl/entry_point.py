@@ -6,7 +6,7 @@ from shaderlayout.diagnostics import Error, codes
 from shaderlayout.readers.glsl.builtins import builtin_slots
 from shaderlayout.readers.glsl.constants import primitive_vertices
 from shaderlayout.readers.glsl.declarations import Function, Qualifiers
-from shaderlayout.readers.glsl.interface import InterfaceReader
+from shaderlayout.readers.glsl.interface import InterfaceReader, referenced_varyings
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader.entry_point import EntryPoint, Slot, Stage, Tessellation
@@ -42,11 +42,12 @@ def read_entry_point(resolver: Resolver, main: Function, name: str) -> EntryPoin
         unit.warn(codes.UNKNOWN_STAGE, message, main.at, help="give it with `--stage`")
         return None
     has_workgroups = stage in ("compute", "task", "mesh")
+    referenced = referenced_varyings(unit)
     return EntryPoint(
         name=name,
         stage=stage,
-        inputs=_slots(resolver, stage, is_output=False),
-        outputs=_slots(resolver, stage, is_output=True),
+        inputs=_slots(resolver, stage, referenced, is_output=False),
+        outputs=_slots(resolver, stage, referenced, is_output=True),
         workgroup_size=_workgroup_size(resolver) if has_workgroups else None,
         tessellation=_tessellation(resolver, stage),
         input_vertices=primitive_vertices(unit) if stage == "geometry" else None,
@@ -62,8 +63,10 @@ def _stage_from_text(unit: Unit) -> Stage | None:
     return None
 
 
-def _slots(resolver: Resolver, stage: Stage, is_output: bool) -> tuple[Slot, ...]:
-    reader = InterfaceReader(resolver, stage, is_output)
+def _slots(
+    resolver: Resolver, stage: Stage, referenced: frozenset[str], is_output: bool
+) -> tuple[Slot, ...]:
+    reader = InterfaceReader(resolver, stage, is_output, referenced)
     own = reader.read()
     builtins = builtin_slots(resolver.unit, stage, is_output, reader.captures.builtins)
     return sorted_slots(reader.captures.with_strides([*own, *builtins]))

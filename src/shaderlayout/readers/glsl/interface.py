@@ -1,7 +1,7 @@
 """A stage's own inputs and outputs, one slot for each location."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterator
+from itertools import compress, product
 from math import prod
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from shaderlayout.readers.glsl.declarations import (
     BlockDef,
     Defaults,
     Qualifiers,
-    Requalified,
     Variable,
 )
 from shaderlayout.readers.glsl.resolver import Resolver
@@ -24,20 +23,34 @@ from shaderlayout.types.declared import Array, Scalar, Struct, Type, Vector, pee
 from shaderlayout.types.spelling import subscripts
 
 
-def referenced(unit: Unit, names: Iterable[str]) -> set[str]:
-    """Those of the global `names` that the code refers to, where no local or member hides them.
+def referenced_varyings(unit: Unit) -> frozenset[str]:
+    """The names of inputs and outputs that the code refers to, where no local or member hides them.
 
     A declaration that is not recognized counts as a reference, so what is left out is unused.
     """
-    mentioned = set(unit.mentioned.intersection(names))
+    mentioned = unit.mentioned.intersection(_varying_names(unit))
     unseen, texts = set(mentioned), unit.tokens.texts
-    code = [(each.parameters, each.body) for each in unit.functions]
-    code += [(range(0), each.initializer) for each in unit.variables.values()]
-    for parameters, body in code:
-        if body and unseen and not unseen.isdisjoint(texts[body.start : body.stop]):
-            hidden = {texts[at] for at in parameters if _follows_a_type(unit, at)}
+    code = [(range(0), each.initializer) for each in unit.variables.values() if each.initializer]
+    code += [(each.parameters, each.body) for each in unit.functions if each.body]
+    for parameters, body in reversed(code):  # `main` comes last, and has the most references.
+        if not unseen.isdisjoint(texts[body.start : body.stop]):
+            named = (at for at in parameters if texts[at] in unseen)
+            hidden = {texts[at] for at in named if _follows_a_type(unit, at)}
             _remove_references(unit, body, hidden, unseen)
+        if not unseen:
+            break
     return mentioned - unseen
+
+
+def _varying_names(unit: Unit) -> Iterator[str]:
+    """The names through which code can reach the inputs and outputs."""
+    for item in unit.qualified:
+        if item.qualifiers.storage not in _VARYING_STORAGES:
+            continue
+        if isinstance(item, Variable):
+            yield item.name
+        else:
+            yield from [item.instance] if item.instance else (m.name for m in item.members)
 
 
 def _remove_references(unit: Unit, body: range, hidden: set[str], unseen: set[str]) -> None:
@@ -45,10 +58,11 @@ def _remove_references(unit: Unit, body: range, hidden: set[str], unseen: set[st
     texts = unit.tokens.texts
     scopes: list[list[str]] = [[]]
     declared: list[str] = []
-    for at in body:
+    watched = {*unseen, ";", "{", "}"}
+    for at in compress(body, map(watched.__contains__, texts[body.start : body.stop])):
         text = texts[at]
         if text in unseen and text not in hidden and texts[at - 1] != ".":
-            if _follows_a_type(unit, at) and texts[at - 2] in _BEFORE_A_DECLARATION:
+            if texts[at - 2] in _BEFORE_A_DECLARATION and _follows_a_type(unit, at):
                 declared.append(text)
             else:
                 unseen.remove(text)
@@ -67,6 +81,7 @@ def _follows_a_type(unit: Unit, at: int) -> bool:
     return before in unit.structs or (before.isidentifier() and builtin_type(before) is not None)
 
 
+_VARYING_STORAGES = ("in", "out", "inout", "attribute", "varying")
 _INTERPOLATIONS = ("flat", "noperspective", "smooth")
 _ALL_INVARIANT = ["STDGL", "invariant", "(", "all", ")"]
 _BEFORE_A_DECLARATION = (";", "{", "}", "const")
@@ -83,15 +98,17 @@ class _Owner(NamedTuple):
 
 
 class InterfaceReader:
-    """Reads one direction of one stage."""
+    """Reads one direction of one stage. `referenced` is from `referenced_varyings`."""
 
-    def __init__(self, resolver: Resolver, stage: Stage, is_output: bool) -> None:
+    def __init__(
+        self, resolver: Resolver, stage: Stage, is_output: bool, referenced: frozenset[str]
+    ) -> None:
         self._resolver = resolver
         self._unit = resolver.unit
         self._stage = stage
         self._is_output = is_output
         self._slots: list[Slot] = []
-        self._referenced: set[str] = set()
+        self._referenced = referenced
         self.captures = Captures(resolver)
         is_opengl = self._unit.dialect.compiler != "vulkan"
         self._are_opengl_attributes = is_opengl and stage == "vertex" and not is_output
@@ -99,20 +116,15 @@ class InterfaceReader:
             pragma.words == _ALL_INVARIANT for pragma in self._unit.pragmas
         )
         self._made_invariant = {
-            item.name
-            for item in self._unit.globals
-            if isinstance(item, Requalified) and "invariant" in item.qualifiers.words
+            item.name for item in self._unit.requalified if "invariant" in item.qualifiers.words
         }
 
     def read(self) -> list[Slot]:
         storages = ["out", "inout"] if self._is_output else ["in", "attribute"]
         if self._is_output == (self._stage == "vertex"):
             storages.append("varying")
-        self._referenced = referenced(self._unit, self._global_names(storages))
-        for item in self._unit.globals:
-            if not isinstance(item, Variable | BlockDef | Defaults):
-                continue
-            if item.qualifiers.storage not in storages or "taskNV" in item.qualifiers.words:
+        for item in self._unit.with_storage(storages):
+            if "taskNV" in item.qualifiers.words:
                 continue
             with self._unit.located(item.at):
                 if isinstance(item, Defaults):
@@ -125,14 +137,6 @@ class InterfaceReader:
         if not self._are_opengl_attributes or self._unit.dialect.es:
             locations.check_overlaps(self._slots)
         return self._slots
-
-    def _global_names(self, storages: list[str]) -> Iterator[str]:
-        """The names through which code can reach the variables and blocks of these storages."""
-        for item in self._unit.globals:
-            if isinstance(item, Variable) and item.qualifiers.storage in storages:
-                yield item.name
-            elif isinstance(item, BlockDef) and item.qualifiers.storage in storages:
-                yield from [item.instance] if item.instance else (m.name for m in item.members)
 
     def _owner(self, name: str, words: set[str]) -> _Owner:
         per_vertex = locations.is_per_vertex(self._stage, self._is_output, "patch" in words)
@@ -162,7 +166,7 @@ class InterfaceReader:
 
     def _type(self, variable: Variable, dimensions: tuple[range, ...], base: str | None) -> Type:
         type, _ = self._resolver.element(variable.type)
-        for dimension in reversed(dimensions[_view_levels(variable) :]):
+        for dimension in reversed(dimensions and dimensions[_view_levels(variable) :]):
             type = Array(type, self._length(dimension, variable.name, base))
         return type
 
@@ -252,7 +256,7 @@ class InterfaceReader:
                 per_primitive=not PER_PRIMITIVE.isdisjoint(words),
                 used=None if may_be_used else False,
                 index=index,
-                interpolation=next((word for word in _INTERPOLATIONS if word in words), None),
+                interpolation=next(filter(words.__contains__, _INTERPOLATIONS), None),
                 sampling=sampling_in(words),
                 invariant=is_invariant or "invariant" in words,
                 xfb=captures[step],

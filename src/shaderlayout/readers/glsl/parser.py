@@ -45,6 +45,8 @@ class DeclarationParser(Cursor):
     def __init__(self, tokens: Tokens, position: int = 0) -> None:
         super().__init__(tokens, position)
         self.globals: list[Global] = []
+        self.layout_names: set[str] = set()
+        """Every name that stands in a `layout(...)`. It shows which rare features are absent."""
         self._struct_names: set[str] = set()
         self._struct_depth = 0
 
@@ -112,6 +114,7 @@ class DeclarationParser(Cursor):
             value = self._expression(",", ")") if self.accept("=") else None
             qualifiers.layout.pop(name, None)  # Keeps the order in which they were last written.
             qualifiers.layout[name] = LayoutId(name, value, at)
+            self.layout_names.add(name)
             if not self.accept(","):
                 return self.expect(")")
 

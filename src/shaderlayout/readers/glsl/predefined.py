@@ -1,8 +1,9 @@
 """What glslang defines before a shader's first line: macros, and the `gl_Max...` constants."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
-from shaderlayout.readers.glsl.dialect import Dialect
+from shaderlayout.readers.glsl.dialect import Compiler, Dialect
 from shaderlayout.shader.entry_point import STAGES, Stage
 from shaderlayout.syntax.macros import Macro
 from shaderlayout.syntax.preprocessor import object_macros
@@ -136,8 +137,16 @@ def is_extension(macro: str) -> bool:
     return vendor.isupper() and macro.count("_") > 1 and not macro.isupper()
 
 
-def predefined_macros(dialect: Dialect, stage: Stage | None) -> dict[str, Macro]:
+def predefined_macros(dialect: Dialect, stage: Stage | None) -> Mapping[str, Macro]:
     """The macros that the compiler defines. A driver's extensions are unknown, and left out."""
+    return _predefined(dialect.compiler, dialect.version, dialect.profile, stage)
+
+
+@lru_cache(maxsize=64)
+def _predefined(
+    compiler: Compiler, version: int, profile: str, stage: Stage | None
+) -> Mapping[str, Macro]:
+    dialect = Dialect(compiler, version, profile)
     values: dict[str, int] = {"__VERSION__": dialect.version}
     if dialect.es:
         values["GL_ES"] = 1
@@ -155,7 +164,6 @@ def predefined_macros(dialect: Dialect, stage: Stage | None) -> dict[str, Macro]
     return _extension_macros(dialect.version, dialect.es) | object_macros(values)
 
 
-@lru_cache(maxsize=32)
 def _extension_macros(version: int, es: bool) -> dict[str, Macro]:
     groups = [_EVERYWHERE, _ES if es else _DESKTOP]
     if version >= 300:

@@ -16,6 +16,7 @@ from shaderlayout.readers.glsl.entry_point import read_entry_point
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.resources import read_resources
 from shaderlayout.readers.glsl.targets import assumed_target
+from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.readers.glsl.uniforms import read_glsl_unit
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
@@ -137,6 +138,8 @@ def _structs(resolver: Resolver) -> list[NamedStruct]:
     """The named structs. It also reports globals of unknown types, a sign of a missing macro."""
     unit, structs = resolver.unit, []
     for item in unit.globals:
+        if isinstance(item, Variable) and not item.type.arguments and builtin_type(item.type.name):
+            continue
         with unit.recovering(item.at):
             try:
                 if isinstance(item, StructDef) and item.name:

@@ -24,7 +24,7 @@ _SHIFTED_AS: dict[str | None, str] = {
 # glslang 12 has no flags for these, and moves them with others.
 _FORMERLY = {"combined_sampler": "texture", "as": "ubo", "counter": "ubo"}
 
-_NUMBER = re.compile("0|[1-9][0-9]{0,8}")  # `020` is octal to glslc, and decimal to glslang.
+_NUMBER = "0|[1-9][0-9]{0,8}"  # `020` is octal to glslc, and decimal to glslang.
 
 
 class Shifts:
@@ -72,7 +72,7 @@ def _for_stage(options: Options, stage: Stage | None) -> Iterator[tuple[Flag, li
         numbers = flag.values[bool(only) :]
         if not numbers and flag.name == glslang.DEFAULT_SET:
             raise unsupported_flag(f"`{flag.name}` with registers", glslang.COMPILES_HLSL)
-        if not numbers or not all(map(_NUMBER.fullmatch, numbers)):
+        if not numbers or not all(re.fullmatch(_NUMBER, each) for each in numbers):
             message = f"`{flag.name}` takes a stage or none, then numbers with no leading zero"
             raise UsageError(codes.INVALID_ARGUMENT, message)
         if only and stage is None:

@@ -53,8 +53,7 @@ def assumed_target(unit: Unit) -> Iterator[Assumption]:
 
 def sign_of_opengl(unit: Unit) -> Sign | None:
     """Something that Vulkan's compilers refuse, in a shader that OpenGL's could take."""
-    sign = next(_signs_of_opengl(unit), None)
-    return None if sign is None or _needs_vulkan(unit) else sign
+    return None if _needs_vulkan(unit) else next(_signs_of_opengl(unit), None)
 
 
 def _signs_of_opengl(unit: Unit) -> Iterator[Sign]:
@@ -72,9 +71,7 @@ def _signs_of_opengl(unit: Unit) -> Iterator[Sign]:
     for loose in unit.loose_uniforms:
         yield Sign(f"has the uniform `{loose.name}` outside a block", unit.span(loose.at))
     can_bind = dialect.at_least(420, 310) or _BINDINGS in dialect.extensions
-    for item in unit.globals:
-        if not isinstance(item, Variable | BlockDef):
-            continue
+    for item in unit.qualified:
         storage = item.qualifiers.storage
         if isinstance(item, BlockDef) and storage in ("uniform", "buffer") and not can_bind:
             what = f"has version {dialect.version}, which cannot give a block its `binding`"
@@ -88,10 +85,9 @@ def _signs_of_opengl(unit: Unit) -> Iterator[Sign]:
     # Builds often assign the bindings, so their lack counts only in a whole shader that a driver
     # could compile, and only where a layout depends on the API.
     is_whole = unit.main and dialect.version_stated and not unit.has_specialization_constants
-    if is_whole and _has_block_without_packing(unit):
-        for item in unit.globals:
-            if isinstance(item, Variable | BlockDef) and _lacks_binding(item):
-                yield Sign(f"gives `{item.name}` no `binding`", unit.span(item.at))
+    unbound = next(filter(_lacks_binding, unit.qualified), None) if is_whole else None
+    if unbound and _has_block_without_packing(unit):
+        yield Sign(f"gives `{unbound.name}` no `binding`", unit.span(unbound.at))
 
 
 def _has_block_without_packing(unit: Unit) -> bool:
@@ -108,21 +104,22 @@ def _has_block_without_packing(unit: Unit) -> bool:
 
 def _lacks_binding(item: Variable | BlockDef) -> bool:
     layout = item.qualifiers.layout
-    is_bound = item.qualifiers.storage in ("uniform", "buffer")
-    needs_none = any("shaderrecord" in name or "heap" in name for name in layout)
-    return is_bound and "binding" not in layout and not needs_none
+    if item.qualifiers.storage not in ("uniform", "buffer") or "binding" in layout:
+        return False
+    return not any("shaderrecord" in name or "heap" in name for name in layout)
 
 
 def _lacks_location(item: Variable | BlockDef) -> bool:
-    if item.name.startswith("gl_") or item.qualifiers.words & {"taskNV", "spirv_decorate"}:
+    if "location" in item.qualifiers.layout or item.name.startswith("gl_"):
+        return False
+    if item.qualifiers.words & {"taskNV", "spirv_decorate"}:
         return False
     members = item.members if isinstance(item, BlockDef) else []
-    return not any("location" in each.qualifiers.layout for each in (item, *members))
+    return not any("location" in each.qualifiers.layout for each in members)
 
 
 def _needs_vulkan(unit: Unit) -> bool:
-    return not unit.mentioned.isdisjoint(_VULKAN_BUILTINS) or any(
-        not _VULKAN_QUALIFIERS.isdisjoint(item.qualifiers.layout)
-        for item in unit.globals
-        if isinstance(item, Variable | BlockDef)
-    )
+    if not unit.mentioned.isdisjoint(_VULKAN_BUILTINS):
+        return True
+    present = _VULKAN_QUALIFIERS & unit.layout_names
+    return bool(present) and any(present & each.qualifiers.layout.keys() for each in unit.qualified)

@@ -42,6 +42,7 @@ def builtin_type(name: str) -> Type | None:
     return Opaque(name) if resource_kind(name) else None
 
 
+@lru_cache(maxsize=256)
 def resource_kind(name: str) -> ResourceKind | None:
     if found := image_type(name):
         return found.kind

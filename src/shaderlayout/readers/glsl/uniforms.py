@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 from shaderlayout.diagnostics import Error, codes
-from shaderlayout.readers.glsl.declarations import BlockDef, Defaults, StructDef, Variable
+from shaderlayout.readers.glsl.declarations import BlockDef, StructDef, Variable
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.shader.glsl_unit import GlslUnit, LooseUniform, MemberQualifiers
@@ -25,8 +24,8 @@ def read_glsl_unit(resolver: Resolver) -> GlslUnit:
     version = dialect.version if dialect.version_stated else None
     output_modes = frozenset(
         mode
-        for item in unit.globals
-        if isinstance(item, Defaults) and item.qualifiers.storage == "out"
+        for item in unit.defaults
+        if item.qualifiers.storage == "out"
         for mode in item.qualifiers.layout
     )
     facts = GlslUnit(
@@ -37,8 +36,7 @@ def read_glsl_unit(resolver: Resolver) -> GlslUnit:
     )
     if dialect.compiler == "vulkan" and not unit.loose_uniforms:
         return facts
-    return replace(
-        facts,
+    return facts._replace(
         uniforms=tuple(_UniformReader(resolver).read()),
         block_qualifiers={
             block.name: _memory_qualifiers(block)

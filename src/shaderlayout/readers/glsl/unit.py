@@ -1,7 +1,8 @@
 """One preprocessed and parsed shader, and what its global names stand for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable
 from functools import cached_property
+from operator import attrgetter
 
 from shaderlayout.diagnostics import Code, Diagnostic, InputError, Related, Source, codes
 from shaderlayout.readers.detection import stage_from_name
@@ -39,6 +40,8 @@ from shaderlayout.syntax.reporter import Reporter
 from shaderlayout.syntax.tokens import base_position
 from shaderlayout.types.declared import Opaque
 
+_CONSTANT_IDS = ("constant_id", "local_size_x_id", "local_size_y_id", "local_size_z_id")
+
 
 def _stage_by_pragma(pragmas: Iterable[Pragma]) -> Stage | None:
     for pragma in pragmas:
@@ -49,7 +52,10 @@ def _stage_by_pragma(pragmas: Iterable[Pragma]) -> Stage | None:
 
 
 class Unit(Reporter):
-    """A preprocessed and parsed shader. `modes` are stage-wide qualifiers such as `local_size_x`.
+    """A preprocessed and parsed shader.
+
+    `globals` has every global declaration in order, and `qualified` the variables and blocks among
+    them. `modes` are stage-wide qualifiers such as `local_size_x`.
 
     What the shader's text leaves open is gathered here while it is read: `assumptions`, the
     warnings of `assumed_lengths` and of `overflows` in constants, and by name the `unread_members`
@@ -92,7 +98,12 @@ class Unit(Reporter):
         self.unread_members: dict[str, Diagnostic] = {}
         self.shifts = Shifts(options, self.stage)
 
-        self.globals = DeclarationParser(self.tokens).parse_unit()
+        parser = DeclarationParser(self.tokens)
+        self.globals = parser.parse_unit()
+        self.layout_names = parser.layout_names
+        self.qualified: list[Variable | BlockDef] = []
+        self.defaults: list[Defaults] = []
+        self.requalified: list[Requalified] = []
         self.structs: dict[str, StructDef] = {}
         self.references: dict[str, int] = {}
         self.variables: dict[str, Variable] = {}
@@ -112,32 +123,46 @@ class Unit(Reporter):
 
     def _index_names(self) -> None:
         for item in self.globals:
-            match item:
-                case StructDef() if item.name:
-                    if self.structs.setdefault(item.name, item) is not item:
-                        raise self.redefined(item.name, item.at, self.structs[item.name].at)
-                case BlockDef() | Requalified() if "buffer_reference" in item.qualifiers.layout:
-                    self.references.setdefault(item.name, item.at)
-                case Variable():
-                    first = self.variables.setdefault(item.name, item)
-                    # An unsized array, and a built-in, may be declared again.
-                    if first is not item and not (first.dimensions or item.name.startswith("gl_")):
-                        raise self.redefined(item.name, item.at, first.at)
-                    if first.qualifiers.storage == item.qualifiers.storage == "uniform":
-                        item.qualifiers = first.qualifiers  # It gains only its length.
-                    self.variables[item.name] = item
-                case Function():
-                    self.functions.append(item)
-                case Defaults() if item.qualifiers.storage in ("in", "out"):
+            if isinstance(item, Variable):
+                self._index_variable(item)
+            elif isinstance(item, Function):
+                self.functions.append(item)
+            elif isinstance(item, StructDef):
+                if item.name and self.structs.setdefault(item.name, item) is not item:
+                    raise self.redefined(item.name, item.at, self.structs[item.name].at)
+            elif isinstance(item, Defaults):
+                self.defaults.append(item)
+                if item.qualifiers.storage in ("in", "out"):
                     for name, mode in item.qualifiers.layout.items():
                         self.modes.setdefault(name, mode)  # A later one may only repeat it.
+            else:
+                if isinstance(item, BlockDef):
+                    self.qualified.append(item)
+                else:
+                    self.requalified.append(item)
+                if "buffer_reference" in item.qualifiers.layout:
+                    self.references.setdefault(item.name, item.at)
 
-    @cached_property
+    def _index_variable(self, variable: Variable) -> None:
+        first = self.variables.setdefault(variable.name, variable)
+        if first is not variable:
+            # An unsized array, and a built-in, may be declared again.
+            if not (first.dimensions or variable.name.startswith("gl_")):
+                raise self.redefined(variable.name, variable.at, first.at)
+            if first.qualifiers.storage == variable.qualifiers.storage == "uniform":
+                variable.qualifiers = first.qualifiers  # It gains only its length.
+            self.variables[variable.name] = variable
+        self.qualified.append(variable)
+
+    def with_storage(self, storages: Container[str | None]) -> list[Variable | BlockDef | Defaults]:
+        """The variables, blocks and default statements with one of these storages, in order."""
+        items = (*self.qualified, *self.defaults)
+        found = [each for each in items if each.qualifiers.storage in storages]
+        return sorted(found, key=attrgetter("at")) if self.defaults else found
+
+    @property
     def has_specialization_constants(self) -> bool:
-        return any(name.endswith("_id") for name in self.modes) or any(
-            isinstance(item, Variable | Requalified) and "constant_id" in item.qualifiers.layout
-            for item in self.globals
-        )
+        return not self.layout_names.isdisjoint(_CONSTANT_IDS)
 
     @cached_property
     def uniforms(self) -> list[Variable]:
@@ -150,11 +175,11 @@ class Unit(Reporter):
         """The uniforms outside any block that hold data."""
         return [one for one in self.uniforms if not isinstance(builtin_type(one.type.name), Opaque)]
 
-    @property
-    def code(self) -> Iterator[range]:
+    @cached_property
+    def code(self) -> list[range]:
         """The tokens of every function body and initializer."""
-        yield from (function.body for function in self.functions if function.body)
-        yield from filter(None, (variable.initializer for variable in self.variables.values()))
+        bodies = [each.body for each in self.functions if each.body]
+        return bodies + [each.initializer for each in self.variables.values() if each.initializer]
 
     @cached_property
     def mentioned(self) -> frozenset[str]:

@@ -170,9 +170,8 @@ class EntryPoints:
 
 def _check_overlaps(slots: list[Slot]) -> None:
     """Refuse overlapping slots. A location may be used once per vertex and once per patch."""
-    if len({slot.location for slot in slots}) < len(slots):
-        check_overlaps([slot for slot in slots if slot.patch])
-        check_overlaps([slot for slot in slots if not slot.patch])
+    check_overlaps([slot for slot in slots if slot.patch])
+    check_overlaps([slot for slot in slots if not slot.patch])
 
 
 def _positions(positions: Mapping[int, int], touched: Mapping[int, object]) -> frozenset[int]:
