@@ -28,7 +28,7 @@ def test_no_command_writes_over_what_it_read(call, output, folder):
     assert (folder / output).read_text() == before
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "init"])
+@pytest.mark.parametrize("command", [name for name in COMMANDS if name not in ("init", "lsp")])
 def test_a_wrong_value_has_a_code(command):
     outcome = shaderlayout(command, "a.comp", "--language", "cg")
     assert outcome.status == 2 and outcome.err.startswith("error[invalid-argument]")

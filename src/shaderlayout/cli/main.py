@@ -39,6 +39,7 @@ COMMANDS = {
     "translate": "translate a GLSL compute shader to HLSL",
     "decode": "print a buffer's bytes as named values",
     "save": "save a shader's layouts, to be used without its source",
+    "lsp": "run the language server, for an editor",
 }
 
 _EXAMPLES = """\

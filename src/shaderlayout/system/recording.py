@@ -81,7 +81,7 @@ _current: ContextVar[Recorder | None] = ContextVar("recorder", default=None)
 
 
 @contextmanager
-def recording(recorder: Recorder) -> Iterator[None]:
+def recording(recorder: Recorder | None) -> Iterator[None]:
     token = _current.set(recorder)
     try:
         yield

@@ -64,6 +64,11 @@ def with_listed(
     """Check the listed pairs with the settings that are written for them, and add them."""
     outcomes = check_permutations(workspace, pairs)
     listed = [_checked(workspace, *each) for each in zip(pairs, outcomes, strict=True)]
+    return with_checked(project, listed)
+
+
+def with_checked(project: ProjectResult, listed: Sequence[CheckedPair]) -> ProjectResult:
+    """Add listed pairs that have been checked, in place of the found ones that they repeat."""
     found = [pair for pair in project.pairs if not any(_replaces(each, pair) for each in listed)]
     paired = {use for pair in listed for use in pair.subject.uses}
     return replace(

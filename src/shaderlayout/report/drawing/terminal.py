@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shaderlayout.report.drawing.byte_map import Cell, Drawing, Figure, shader_figures
+from shaderlayout.report.drawing.byte_map import Cell, Figure, shader_figures
 from shaderlayout.report.drawing.entries import COLOURS
 from shaderlayout.report.text.styled import Line, Text, width, wrapped
 from shaderlayout.report.text.table import title_line
@@ -33,18 +33,18 @@ class Screen(NamedTuple):
 def shader_map(shader: Shader, screen: Screen, explain: bool) -> list[Line]:
     lines = screen.wrapped(title_line(shader))
     for figure in shader_figures(shader):
-        lines += [[], *figure_lines(figure, screen, explain)]
+        lines += [[], *_figure(figure, screen, explain)]
     return lines
 
 
-def figure_lines(figure: Figure, screen: Screen, explain: bool) -> list[Line]:
+def _figure(figure: Figure, screen: Screen, explain: bool) -> list[Line]:
     lines = screen.wrapped(figure.heading)
     notes: list[tuple[int, str]] = []
     if (drawing := figure.drawing) and drawing.rows:
         drawing.rows = [[_encodable(cell, screen) for cell in row] for row in drawing.rows]
         gutter = len(str(drawing.rows[-1][0].start)) + 2
         scale = max(1, min(_WIDEST_BYTE, (screen.width - gutter - 1) // ROW))
-        lines += _grid(drawing, gutter, scale)
+        lines += grid_lines(drawing.rows, gutter, scale)
         notes += drawing.cut_names(lambda cell: cell.columns * scale - 2)
         notes += drawing.explanations() if explain else []
     if figure.summary:
@@ -59,11 +59,11 @@ def _encodable(cell: Cell, screen: Screen) -> Cell:
     return cell._replace(run=cell.run._replace(path=path, detail=detail))
 
 
-def _grid(drawing: Drawing, gutter: int, scale: int) -> Iterator[Line]:
+def grid_lines(rows: list[list[Cell]], gutter: int, scale: int) -> Iterator[Line]:
     """A ruler and the rows of cells. `scale` is the number of characters for each byte."""
     ruler = "".join(f"+{byte}".ljust(4 * scale) for byte in range(0, ROW, 4))
     yield [Text(" " * (gutter + 1) + ruler.rstrip(), _QUIET)]
-    for row in drawing.rows:
+    for row in rows:
         line = [Text(f"{row[0].start:>{gutter}} ", _QUIET)]
         for cell in row:
             line += _cell(cell, cell.columns * scale)

@@ -1,0 +1,108 @@
+"""Diagnostics as the editor shows them. A mismatch is underlined on both of its sides."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from shaderlayout.analysis.check.result import Finding
+from shaderlayout.diagnostics import Diagnostic, Span
+from shaderlayout.diagnostics.codes import CODES
+from shaderlayout.diagnostics.diagnostic import Related
+from shaderlayout.diagnostics.edits import Edit
+from shaderlayout.lsp.documents import Json
+from shaderlayout.lsp.places import Location, Places
+from shaderlayout.lsp.workspace import EditorWorkspace
+from shaderlayout.project.adoption.baseline import Baseline
+from shaderlayout.project.discovery.records import CheckedPair, ProjectResult
+from shaderlayout.report.ci import full_text
+from shaderlayout.report.project import project_diagnostics
+
+_SEVERITIES = {"error": 1, "warning": 2, "note": 3}
+
+
+class Underline(NamedTuple):
+    """A diagnostic at one place.
+
+    key    is equal for one fault, through whichever shader or pair it is found.
+    fix    the words for `edits`, which mend it.
+    """
+
+    location: Location
+    key: Hashable
+    json: Json
+    is_silenceable: bool
+    is_mismatch: bool
+    fix: str = ""
+    edits: tuple[Edit, ...] = ()
+
+
+def underlines(
+    places: Places, diagnostic: Diagnostic, fallback: str, *, is_silenceable: bool = True
+) -> Iterator[Underline]:
+    """A diagnostic at each of its sides. One with no place is put atop the file `fallback`."""
+    span = diagnostic.span or Span(fallback)
+    sides = [(span, diagnostic.related)]
+    key: Hashable = diagnostic.message
+    if isinstance(diagnostic, Finding):
+        shader, host = diagnostic.shader, diagnostic.host
+        key = tuple(
+            (site.span and places.location(site.span), (site.member or "").rpartition(".")[2])
+            for site in (shader, host)
+        )
+        if shader.span and places.location(shader.span) != places.location(span):
+            sides.append((shader.span, (Related("the host declares it in", span),)))
+    for span, related in sides:
+        location = places.location(span)
+        json = {
+            "range": location.range_json,
+            "severity": _SEVERITIES[diagnostic.severity],
+            "code": str(diagnostic.code),
+            "source": "shaderlayout",
+            "message": full_text(diagnostic),
+            "relatedInformation": [
+                {"location": places.location(each.span).json, "message": str(each)}
+                for each in related
+            ],
+        }
+        identity = location, str(diagnostic.code), key
+        yield Underline(
+            location,
+            identity,
+            json,
+            is_silenceable,
+            isinstance(diagnostic, Finding),
+            diagnostic.help or "",
+            diagnostic.edits,
+        )
+
+
+def pair_diagnostics(
+    workspace: EditorWorkspace, pair: CheckedPair, baseline: Baseline | None
+) -> list[Diagnostic]:
+    """What `check .` reports of one pair."""
+    project = ProjectResult((pair,), (), ())
+    if baseline and pair.result is not None and pair.result.diagnostics:
+        project = baseline.applied(workspace, project, "", ignore=CODES)  # No entry is stale.
+    return project_diagnostics(project)
+
+
+def pair_underlines(
+    workspace: EditorWorkspace, pair: CheckedPair, baseline: Baseline | None
+) -> list[Underline]:
+    """A pair's faults. That a pair has no verdict is noted only in an open document."""
+    places, has_verdict = workspace.places, pair.result is not None
+    found: list[Underline] = []
+    for each in pair_diagnostics(workspace, pair, baseline):
+        if not has_verdict:
+            each = replace(each, notes=(*each.notes, f"so {pair.host} is not checked"))
+        found += underlines(places, each, pair.target.path, is_silenceable=has_verdict)
+    return [each for each in found if has_verdict or each.location.uri in places.documents]
+
+
+def distinct(found: Iterable[Underline]) -> list[Underline]:
+    first: dict[Hashable, Underline] = {}
+    for each in found:
+        first.setdefault(each.key, each)
+    return list(first.values())

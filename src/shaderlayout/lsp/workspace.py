@@ -1,0 +1,128 @@
+"""A `Workspace` for one snapshot, which keeps what it reads for the next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from shaderlayout.analysis.lint.settings import Settings
+from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
+from shaderlayout.hosts.host_type import HostType, Sources, StructSummary, Toolchain
+from shaderlayout.hosts.reading import Hosts, Request
+from shaderlayout.lsp.memory import Memory, value_of
+from shaderlayout.lsp.places import Places
+from shaderlayout.project.config import Configuration, find_configuration
+from shaderlayout.project.discovery.cache import digest
+from shaderlayout.project.workspace import Workspace
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.host_languages import host_language_of
+from shaderlayout.shader.shader import Shader
+from shaderlayout.syntax.includes import Headers
+from shaderlayout.syntax.lexer import LexedFile, Lexicon
+
+
+class EditorWorkspace(Workspace):
+    """Reads on past the errors in a shader that is being edited, and imports no Python host.
+
+    If the configuration cannot be read, `configuration_error` says why, and there is none.
+    """
+
+    configuration: Configuration
+
+    def __init__(self, places: Places, memory: Memory, *, is_project: bool = True) -> None:
+        super().__init__(overlays=places.unsaved)
+        self.places, self.memory = places, memory
+        self.configuration, self.lint_settings = Configuration(), Settings()
+        self.configuration_error: Diagnostic | None = None
+        try:
+            if is_project:
+                found = memory.get("configuration", lambda: find_configuration(self))
+                self.lint_settings = Settings(found.lint_ignore, found.lint_apis)
+                self.configuration = found
+        except Error as error:
+            self.configuration_error = error.diagnostic
+
+    def read(self, path: str, options: Options | None = None) -> Shader:
+        """A saved shader with an error is refused, as the command line refuses it."""
+        options = options or self.options_for(path)
+        shader = self.read_past_errors(path, options)
+        is_whole = all(each.severity != "error" for each in shader.diagnostics)
+        texts = map(self.places.unsaved_text, (path, *shader.includes))
+        if is_whole or any(text is not None for text in texts):
+            return shader
+        return super().read(path, options)
+
+    def read_past_errors(self, path: str, options: Options) -> Shader:
+        return super().read(path, replace(options, recover=True))
+
+
+class AnalyzerWorkspace(EditorWorkspace):
+    """Keeps shaders and lexed headers. There are few, since they belong to open documents."""
+
+    def __init__(self, places: Places, memory: Memory, *, is_project: bool) -> None:
+        super().__init__(places, memory, is_project=is_project)
+        self._headers = _KeptHeaders(self)
+
+    def read_past_errors(self, path: str, options: Options) -> Shader:
+        read = partial(super().read_past_errors, path, options)
+        return self.memory.get(("shader", path, digest(options)), read)
+
+
+class _KeptHeaders(Headers):
+    def __init__(self, workspace: EditorWorkspace) -> None:
+        super().__init__(workspace.files)
+        self._memory = workspace.memory
+
+    def lexed(self, path: str, lexicon: Lexicon) -> LexedFile:
+        return self._memory.get(("header", path, lexicon), partial(super().lexed, path, lexicon))
+
+
+class HostQuestion(NamedTuple):
+    """A question to a host's reader: for the layouts of a type, or with no `name` the structs."""
+
+    path: str
+    name: str | None
+    toolchain: Toolchain
+
+
+Answer = Callable[[HostQuestion, Callable[[], Any]], Any]
+
+
+class AnsweredHosts(Hosts):
+    """Hands each question to `answer`, with the call that would put it to the real reader."""
+
+    def __init__(self, workspace: Workspace, answer: Answer) -> None:
+        super().__init__(Sources(workspace.files))
+        self._ask = answer
+
+    def structs(self, path: str, toolchain: Toolchain) -> list[StructSummary]:
+        question = HostQuestion(path, None, toolchain)
+        return list(self._ask(question, partial(super().structs, path, toolchain)))
+
+    def read(self, path: str, name: str, toolchain: Toolchain) -> list[HostType]:
+        if is_imported(path):
+            message = "the editor does not check a Python host, since that would run it"
+            hint = "run `shaderlayout check`"
+            raise InputError(codes.HOST_IMPORT_ERROR, message, Span(path), help=hint)
+        question = HostQuestion(path, name, toolchain)
+        return list(self._ask(question, partial(super().read, path, name, toolchain)))
+
+    def expect(self, request: Request) -> None:
+        """Only an import would need to know of requests ahead."""
+
+
+def answers_from(outcomes: Mapping[HostQuestion, Any]) -> Answer:
+    """Answer from what the indexer has read, and never parse a host."""
+
+    def answer(question: HostQuestion, _: object) -> Any:
+        unread = InputError(codes.UNKNOWN_TYPE, "the host has not been read yet")
+        return value_of(outcomes.get(question, unread))
+
+    return answer
+
+
+def is_imported(path: str) -> bool:
+    language = host_language_of(path)
+    return language is not None and language.is_imported
