@@ -229,4 +229,18 @@ def test_each_shader_model_that_can_differ_is_read_and_no_other(project, lines, 
     read = Workspace().read("a.hlsl", settings.options_for("a.hlsl"))
     assert len(read.alternatives) + 1 == readings
     (pair,) = check_project(Workspace(), ".").pairs
-    assert pair.result.ok if matches else pair.outcome.code == "ambiguous-reading"
+    assert pair.result.ok if matches else pair.result is None
+
+
+@pytest.mark.parametrize(("hosts", "matches"), [(DIRECT3D, True), (DIRECT3D | VULKAN, None)])
+def test_another_sign_is_a_warning_that_hides_no_other_fault(project, hosts, matches):
+    shader = "struct Ray { uint steps; float2 origin; float3 tint; }; StructuredBuffer<Ray> rays;"
+    host = "struct Ray { int steps; float origin[2]; float tint[3]; };"
+    project({"a.hlsl": shader, "ray.h": host} | hosts)
+    (pair,) = check_project(Workspace(), ".").pairs
+    if matches:
+        assert [(f.severity, f.code) for f in pair.result.findings] == [
+            ("warning", "sign-mismatch")
+        ]
+    else:
+        assert pair.outcome.code == "ambiguous-reading"

@@ -7,7 +7,7 @@ order if both sides have the same list of members, and otherwise by the bytes, w
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Container, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal, NamedTuple
@@ -30,6 +30,8 @@ from shaderlayout.analysis.check.shapes import (
 )
 from shaderlayout.analysis.check.values import difference
 from shaderlayout.analysis.member_names import PADDING_WORDS, is_padding_name, likeness, split_words
+
+_WORD = ScalarShape("uint", 4, "u32")
 
 
 @dataclass(eq=False)
@@ -84,7 +86,13 @@ def pair_members(shader: StructShape, host: StructShape, room: int, used: Set[st
     """
     shader, host = with_comparable_bit_fields(shader, host, _named_for_another_word(shader, host))
     in_shader, on_host = flattened(_data_members(shader, host, used), host.members)
+    on_host = [_as_words(each) if _is_read_as_words(each, shader) else each for each in on_host]
     named = paired_by_name(in_shader, [member for member in on_host if member.shape.numbers])
+    named = {
+        member: partner
+        for member, partner in named.items()
+        if not _is_namesake_by_chance(member, partner, in_shader, named)
+    }
     named |= _paired_by_like_names(in_shader, on_host, named)
     taken = set(named.values())
     rest = [member for member in on_host if member not in taken]
@@ -148,6 +156,42 @@ class _FreeMembers:
     def take(self, *members: MemberShape) -> None:
         for member in members:
             del self._members[self._members.index(member, self._index(member.offset))]
+
+
+def _as_words(member: MemberShape) -> MemberShape:
+    return replace(member, shape=ArrayShape(-(-member.shape.extent // 4), 4, _WORD))
+
+
+def _is_read_as_words(member: MemberShape, shader: StructShape) -> bool:
+    """Whether a host's member is a union of unlike structs, at which the shader has only `uint`s.
+
+    Shaders have no unions, so they take the bytes as words and convert them in code.
+    """
+    union = member.shape
+    if not isinstance(union, StructShape) or not union.is_union:
+        return False
+    extents = {each.shape.extent for each in union.data if each.name and each.shape.has_struct}
+    if len(extents) < 2 or holds_pointer(union) or any(e.shape.has_struct for e in shader.data):
+        return False
+    return not first_uncovered(_as_words(member).shape, shader, member.offset)
+
+
+def _is_namesake_by_chance(
+    member: MemberShape, partner: MemberShape, shader: Members, named: Container[MemberShape]
+) -> bool:
+    """Whether a host's `float scale` is the shader's `float textScale` and not its `vec2 scale`.
+
+    It is if the namesakes differ much in size, and the member at its own bytes fits it.
+    """
+    fewer, more = sorted((member.shape.numbers, partner.shape.numbers))
+    return 2 * fewer <= more and any(
+        each.place == partner.place
+        and each not in named
+        and each.shape == partner.shape
+        and (alike := likeness(each.name, partner.name)).is_contained
+        and not alike.is_doubtful
+        for each in shader
+    )
 
 
 def _named_for_another_word(shader: StructShape, host: StructShape) -> set[MemberShape]:

@@ -17,7 +17,7 @@ from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
 from shaderlayout.project.discovery.files import find_files
 from shaderlayout.project.discovery.pairing import find_pairs
-from shaderlayout.project.discovery.quiet import quieted
+from shaderlayout.project.discovery.quiet import check_tolerating_signs, quieted
 from shaderlayout.project.discovery.records import (
     Candidate,
     CheckedPair,
@@ -30,7 +30,6 @@ from shaderlayout.project.discovery.records import (
 )
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
-from shaderlayout.project.discovery.unread_builds import check_readable_builds
 from shaderlayout.project.pairs import FileTarget, Pair
 from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.project.workspace import Workspace
@@ -186,7 +185,7 @@ def _selecting_name(place: Place, structs: Sequence[StructSummary]) -> str:
 def _outcome(workspace: Workspace, pair: Pair, place: Place) -> CheckResult | Diagnostic:
     """The verdict on one layout of a subject, under the name and the file of its declaration."""
     try:
-        outcome = check_readable_builds(workspace, pair)
+        outcome = check_tolerating_signs(workspace, pair)
     except Exception as error:
         return _explained(error, place.path)
     if isinstance(outcome, Diagnostic):

@@ -1,11 +1,33 @@
-"""The warnings that are only notes in a whole project, where a healthy one should be quiet."""
+"""The findings that weigh less in a whole project, where a healthy one should be quiet."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from shaderlayout.diagnostics import codes
+from shaderlayout.analysis.check.result import CheckResult
+from shaderlayout.diagnostics import Diagnostic, codes
 from shaderlayout.project.discovery.records import CheckedPair
+from shaderlayout.project.discovery.unread_builds import check_readable_builds
+from shaderlayout.project.pairs import Pair
+from shaderlayout.project.workspace import Workspace
+
+
+def check_tolerating_signs(workspace: Workspace, pair: Pair) -> CheckResult | Diagnostic:
+    """Check a pair, with only a warning for an integer that is signed on one side.
+
+    The verdict comes from a check without those findings. They would otherwise make every reading
+    fail alike, and so hide another fault that only one reading has.
+    """
+    strict = check_readable_builds(workspace, pair)
+    if isinstance(strict, CheckResult) and strict.ok:
+        return strict
+    ignore = pair.ignore | {codes.SIGN_MISMATCH}
+    outcome = check_readable_builds(workspace, replace(pair, ignore=ignore))
+    if isinstance(outcome, Diagnostic) or isinstance(strict, Diagnostic):
+        return outcome
+    signs = (each for each in strict.findings if each.code == codes.SIGN_MISMATCH)
+    warnings = (replace(each, severity="warning") for each in signs)
+    return replace(outcome, diagnostics=(*outcome.diagnostics, *warnings))
 
 
 def quieted(pair: CheckedPair, uses_direct3d11: bool) -> CheckedPair:
