@@ -161,7 +161,12 @@ def test_every_attribute_of_the_model_has_a_key():
         )
         if name not in [attribute for attribute, _ in saved_fields(cls).values()]
     }
-    assert unsaved == {("Shader", "path"), ("Shader", "includes"), ("Rules", "measure")}
+    assert unsaved == {
+        ("Shader", "path"),
+        ("Shader", "includes"),
+        ("Rules", "measure"),
+        ("Choice", "successors"),  # Only a project's check has any, and it saves nothing.
+    }
 
 
 @pytest.mark.parametrize("of_block", [False, True])
