@@ -36,6 +36,11 @@ def is_windows(target: str) -> bool:
     return bool(re.search("windows|mingw|win32", target))
 
 
+def is_microsoft(target: str) -> bool:
+    """Whether a target has MSVC's ABI and library, which MinGW's has not."""
+    return is_windows(target) and not re.search("gnu|mingw", target)
+
+
 def is_big_endian(target: str) -> bool:
     return bool(_BIG_ENDIAN.match(target))
 
@@ -44,7 +49,7 @@ def choose_target(flags: Flags, headers: Iterable[str], build_system: str | None
     """The target triple that the flags state, or else that the project shows signs of.
 
     `headers` are those that the source includes under no condition and that the project lacks.
-    `build_system` is the only one that the project has files for.
+    `build_system` is the one whose project builds the source, if that is for one system only.
     """
     stated = flags.target or _compilers_target(flags.compiler)
     if stated:

@@ -1,57 +1,64 @@
 """What a project's build files say about a source, where there is no compilation database.
 
-CMake's scripts and the like are programs, which are not run. Only their macros, their options for
-packing and their forced or precompiled headers are picked out.
+A build script is a program, which is not run. So what it states is only a setting that a source may
+get, unless CMake plainly gives it. Any macro that a script so much as names may be defined too.
 """
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Span
+from shaderlayout.hosts.cpp import scripts
 from shaderlayout.hosts.cpp.flags import Flags, read_flags, resolved_path
 from shaderlayout.hosts.cpp.project import Project
 from shaderlayout.hosts.cpp.visual_studio import VisualStudioProjects
+from shaderlayout.system.folders import matching_paths
 from shaderlayout.system.paths import is_within
 
-_SCRIPT = re.compile(
-    r"cmakelists\.txt|.*\.(?:cmake|mk)|meson\.build|(?:gnu)?makefile|(?:premake\d|xmake)\.lua"
+_CMAKE_SCRIPT = re.compile(r"cmakelists\.txt|.*\.cmake")
+# Files that describe a whole build, on any system.
+_PORTABLE_BUILD = re.compile(
+    _CMAKE_SCRIPT.pattern + r"|.*\.(?:mk|pro|qbs|gn|gyp)|meson\.build|(?:gnu)?makefile(?:\.\w+)?"
+    r"|(?:premake\d|xmake|genie)\.lua|build\.(?:bazel|zig)|sconstruct|wscript|jam(?:file|root)"
 )
-_CMAKE_COMMAND = re.compile(r'(?m)^[ \t]*(\w+)\s*\(((?:"[^"]*"|[^()"]|\([^()]*\))*)\)')
-_CMAKE_BLOCKS = ("if", "function", "macro", "foreach", "while")
-_CMAKE_FOLDER_SETTERS = ("add_definitions", "add_compile_definitions", "add_compile_options")
-_CMAKE_DEFINERS = ("add_compile_definitions", "target_compile_definitions")
-_CMAKE_NOT_FOR_THE_COMPILER = ("message", "add_custom_command", "execute_process")
-_DEFINE_FLAG = re.compile(r"""(?<![\w/-])[-/]D ?([A-Za-z_]\w*)(?:=([^\s"',;>)]*))?""")
-_BARE_DEFINITION = re.compile(r"""(?<!\$\()(?<![\w${<=/-])([A-Za-z_]\w*)(?:=([^\s"',;>)]*))?""")
-_LUA_DEFINES = re.compile(r"""defines\s*(?:[({]([^)}]*)|["'](.*))""")
-_XCODE_DEFINES = re.compile(r"GCC_PREPROCESSOR_DEFINITIONS\S*\s*=\s*(?:\(([^;]*)|(.*))")
-_PACKING_FLAG = re.compile(r"(?<![\w/-])(?:-fpack-struct(?:=\d+)?|-fshort-enums|[-/]Zp\d*)\b")
-_FORCED_INCLUDE = re.compile(
-    r"""(?<![\w/-])(?:-include|[-/]FI|c(?:pp)?_pch\b|forceincludes|set_pc(?:xx)?header)"""
-    r"""[\s:=({["']*(?:\$[{(]\w+[)}]/)?([\w./-]+\.(?:h|hh|hpp|hxx|pch))\b"""
+# Files that may give flags to a build or to a compiler.
+_OTHER_SCRIPT = re.compile(
+    r".*\.(?:bat|cmd|sh|bash|zsh|command|ps1|pri|prf|gradle|kts|bzl|gni|gypi|bff|mak|make|cbp"
+    r"|podspec|pbxproj|xcconfig|vcproj|(?:build|target|sharpmake)\.cs)"
+    r"|.*(?:presets|cmakesettings|cppproperties)\.json|compile_flags\.txt|configure\.ac"
+    r"|build|buck|sconscript|scsub|justfile|tupfile|rakefile|dockerfile|package\.swift"
+    r"|platformio\.ini|conanfile\.txt"
+    r"|.*(?:build|make|compile|configure|setup|conanfile|dependencies).*\.(?:py|lua|rb|js|rs)"
 )
-_CMAKE_TARGET_MAKERS = ("add_executable", "add_library")
-_CMAKE_FILE = re.compile(r"(?<![\w./}-])[\w./-]+\.\w+")
-_CMAKE_VARIABLE = re.compile(r"\$\{(\w+)\}")
-_CMAKE_ASSIGNMENT = re.compile(r"\s*(?:(?:APPEND|PREPEND)\s+)?(\w+)\s(.*)", re.DOTALL)
-_CMAKE_SCOPE = re.compile(r"\b(?:PUBLIC|PRIVATE|INTERFACE)\b")
-_CMAKE_HEADER = re.compile(r"(?:\$\{\w+\}/)?([\w./-]+\.(?:h|hh|hpp|hxx|pch))\b|(?<!\$)<(\w+)>")
+_HIDDEN_SCRIPTS = (
+    ".bazelrc",
+    ".gitlab-ci.yml",
+    ".github/workflows/*.y*ml",
+    ".vscode/tasks.json",
+    ".vscode/c_cpp_properties.json",
+)
+# Scripts name these to test them, as `if(WIN32)` does.
+_PLATFORM_MACRO = re.compile(r"__\w+__|__cplusplus|_MSC_\w+|_M_\w+|_?WIN(?:32|64)")
 
 
 class Setting(NamedTuple):
     """A macro, an option or a forced include that a build file gives.
 
-    `folder` is the build file's. `sure_paths` are the sources and folders that surely get it.
+    `folder` holds the sources that it is meant for. `sure_paths` are the sources and folders that
+    surely get it.
     """
 
     flags: Flags
     span: Span
     folder: str
     sure_paths: tuple[str, ...] = ()
+
+    @property
+    def macro(self) -> str | None:
+        return next((name for name, _ in self.flags.macros), None)
 
     def surely_reaches(self, source: str) -> bool:
         return any(is_within(source, path) for path in self.sure_paths)
@@ -64,26 +71,49 @@ class Setting(NamedTuple):
 
     def is_settled_by(self, given: Flags) -> bool:
         """Whether the user's own flags take its place."""
-        if self.flags.macros:
-            return self.flags.macros[0][0] in dict(given.macros)
+        if self.macro:
+            return self.macro in dict(given.macros)
         return bool(given.options if self.flags.options else given.forced_includes)
+
+
+class _Script(NamedTuple):
+    """`text` lacks the comments. `shown` is the path for messages."""
+
+    path: str
+    shown: str
+    text: str
 
 
 class BuildFiles:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._mentions: dict[str, list[Setting]] = {}
         self.visual_studio = VisualStudioProjects(project)
 
-    @cached_property
-    def _scripts(self) -> list[str]:
+    def _named(self, pattern: re.Pattern[str]) -> list[str]:
         project = self._project
-        named = (p for p in project.files if _SCRIPT.fullmatch(os.path.basename(p).lower()))
+        named = (path for path in project.files if _is_named(path, pattern))
         return [path for path in named if not project.is_vendored(path)]
+
+    @cached_property
+    def _portable_builds(self) -> list[str]:
+        return self._named(_PORTABLE_BUILD)
+
+    @cached_property
+    def _scripts(self) -> list[_Script]:
+        project = self._project
+        patterns = (os.path.join(project.root, each) for each in _HIDDEN_SCRIPTS)
+        hidden = [path for pattern in patterns for path in matching_paths(pattern)]
+        return [
+            _Script(path, source.path, scripts.without_asides(source.text))
+            for path in dict.fromkeys(self._portable_builds + self._named(_OTHER_SCRIPT) + hidden)
+            if (source := project.sources.source(path))
+        ]
 
     @cached_property
     def _systems(self) -> dict[str, set[str]]:
         """The build systems that have a file in each folder."""
-        found = {os.path.dirname(path): {"portable"} for path in self._scripts}
+        found = {os.path.dirname(path): {"portable"} for path in self._portable_builds}
         for path in self._project.files:
             folder = os.path.dirname(path)
             if path.endswith((".vcxproj", ".sln")):
@@ -92,102 +122,54 @@ class BuildFiles:
                 found.setdefault(os.path.dirname(folder), set()).add("xcode")
         return found
 
-    def only_system(self, source: str) -> str | None:
-        """`msbuild`, `xcode` or `portable`, if the folders above a source show just that one."""
+    def systems(self, source: str) -> set[str]:
+        """Those of `msbuild`, `xcode` and `portable` that the folders above a source show."""
         above = (each for folder, each in self._systems.items() if is_within(source, folder))
-        systems = set().union(*above)
-        if not systems and any(self.visual_studio.configurations(source)):
-            return "msbuild"
-        return systems.pop() if len(systems) == 1 else None
+        return set().union(*above)
 
     @cached_property
     def settings(self) -> list[Setting]:
-        project = self._project
-        xcode = [path for path in project.files if path.endswith((".pbxproj", ".xcconfig"))]
+        """What the scripts state in a form that we know."""
         found: list[Setting] = []
-        for path in self._scripts + [each for each in xcode if not project.is_vendored(each)]:
-            if (source := project.sources.source(path)) is None:
-                continue
-            folder, text = os.path.dirname(path), re.sub(r"#.*", "", source.text)
-            is_cmake = path.lower().endswith((".txt", ".cmake"))
-            stated = _cmake_flags(text) if is_cmake else _script_flags(text)
-            for word, offset, receivers in stated:
-                flags = read_flags([word], folder, project.sources, is_cl=True)
-                span = Span(source.path, text.count("\n", 0, offset) + 1)
-                is_listing = path.lower().endswith(".txt")  # Any folder may include a `.cmake`.
-                sure = tuple(resolved_path(folder, each) for each in receivers if is_listing)
-                found.append(Setting(flags, span, folder, sure))
+        for script in self._scripts:
+            is_cmake = _is_named(script.path, _CMAKE_SCRIPT)
+            stated = scripts.cmake_flags if is_cmake else scripts.script_flags
+            found += [self._setting(script, *each) for each in stated(script.text)]
         return found
 
+    def mentions(self, macros: Iterable[str]) -> Iterator[Setting]:
+        """A setting for each place where a script names one of the macros in any other form."""
+        for macro in macros:
+            if macro not in self._mentions:
+                self._mentions[macro] = list(self._find_mentions(macro))
+            yield from self._mentions[macro]
 
-# A flag, its offset in a script, and the relative paths of the sources and folders that get it.
-_Stated = tuple[str, int, tuple[str, ...]]
+    @property
+    def has_scripts(self) -> bool:
+        return bool(self._scripts)
 
+    def _find_mentions(self, macro: str) -> Iterator[Setting]:
+        for script in self._scripts if not _PLATFORM_MACRO.fullmatch(macro) else ():
+            if macro not in script.text:
+                continue
+            if _is_named(script.path, _CMAKE_SCRIPT):
+                if any(s.macro == macro and s.span.path == script.shown for s in self.settings):
+                    continue
+                script = script._replace(text=scripts.without_cmake_asides(script.text))
+            for flag, offset in scripts.mentions(macro, script.text):
+                yield self._setting(script, flag, offset)
 
-def _cmake_flags(text: str) -> Iterator[_Stated]:
-    commands = list(_CMAKE_COMMAND.finditer(text))
-    sources_of = _sources_by_target(commands)
-    variables: dict[str, str] = {}
-    depth = 0
-    for command in commands:
-        name, arguments, offset = command[1].lower(), command[2], command.start()
-        depth += (name in _CMAKE_BLOCKS) - (name[:3] == "end" and name[3:] in _CMAKE_BLOCKS)
-        if name in _CMAKE_NOT_FOR_THE_COMPILER:
-            continue
-        if name in ("set", "list") and (assignment := _CMAKE_ASSIGNMENT.match(arguments)):
-            variables[assignment[1]] = f"{variables.get(assignment[1], '')} {assignment[2]}"
-        receivers: tuple[str, ...] = ()
-        if depth == 0 and name in _CMAKE_FOLDER_SETTERS:
-            receivers = (os.curdir,)
-        elif depth == 0 and name.startswith(("target_compile_", "target_precompile_")):
-            own = sources_of.get(_first_word(arguments), ())
-            receivers = (os.curdir,) if len(sources_of) == 1 else own
-        listed = " ".join(_CMAKE_SCOPE.split(arguments)[1:]) or arguments
-        held = " ".join(variables.get(each, "") for each in _CMAKE_VARIABLE.findall(listed))
-        flags = [flag for flag, _, _ in _script_flags(arguments)]
-        possible = []
-        if name in _CMAKE_DEFINERS:
-            flags += _as_flags(listed)
-            possible = _as_flags(held)
-        elif name.startswith("set_"):
-            possible = _as_flags(arguments.partition("COMPILE_DEFINITIONS")[2])
-        elif name == "project":  # CMake itself defines it, in all configurations but Debug.
-            possible = ["-DNDEBUG"]
-        elif name == "target_precompile_headers":
-            for header in _CMAKE_HEADER.finditer(f"{listed} {held}"):
-                yield f"-include{header[1] or header[2]}", offset, receivers
-        for flag in flags:
-            yield flag, offset, () if "$<" in arguments or "$" in flag else receivers
-        yield from ((flag, offset, ()) for flag in possible)
+    def _setting(
+        self, script: _Script, flag: str, offset: int, receivers: tuple[str, ...] = ()
+    ) -> Setting:
+        folder = os.path.dirname(script.path)
+        flags = read_flags([flag], folder, self._project.sources, is_cl=True)
+        span = Span(script.shown, script.text.count("\n", 0, offset) + 1)
+        is_listing = script.path.lower().endswith(".txt")  # Any folder may include a `.cmake`.
+        sure = tuple(resolved_path(folder, each) for each in receivers if is_listing)
+        is_build = _is_named(script.path, _PORTABLE_BUILD)
+        return Setting(flags, span, folder if is_build else self._project.root, sure)
 
 
-def _sources_by_target(commands: list[re.Match[str]]) -> dict[str, tuple[str, ...]]:
-    """Each target of a script, with the files that it lists by name and no other target does."""
-    makers = (each[2] for each in commands if each[1].lower() in _CMAKE_TARGET_MAKERS)
-    listed = {_first_word(each): _CMAKE_FILE.findall(each) for each in makers}
-    counts = Counter(file for files in listed.values() for file in files)
-    return {name: tuple(f for f in files if counts[f] == 1) for name, files in listed.items()}
-
-
-def _first_word(arguments: str) -> str:
-    return "".join(arguments.split()[:1])
-
-
-def _script_flags(text: str) -> Iterator[_Stated]:
-    for found in _DEFINE_FLAG.finditer(text):
-        yield _define_flag(found), found.start(), ()
-    for found in _PACKING_FLAG.finditer(text):
-        yield found[0], found.start(), ()
-    for found in _FORCED_INCLUDE.finditer(text):
-        yield f"-include{found[1]}", found.start(), ()
-    for found in (*_LUA_DEFINES.finditer(text), *_XCODE_DEFINES.finditer(text)):
-        yield from ((flag, found.start(), ()) for flag in _as_flags(found[1] or found[2] or ""))
-
-
-def _as_flags(definitions: str) -> list[str]:
-    """`-DA=1` and `-DB=2` for `A B=2`."""
-    return list(map(_define_flag, _BARE_DEFINITION.finditer(definitions)))
-
-
-def _define_flag(definition: re.Match[str]) -> str:
-    return f"-D{definition[1]}={definition[2] or 1}"
+def _is_named(path: str, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.fullmatch(os.path.basename(path).lower()))

@@ -23,17 +23,29 @@ _CPP_CODE = re.compile(
     r"\b(?:namespace|template|class|constexpr|using|alignas|public|private)\b|::"
 )
 _CPP_HEADER = re.compile(r"\w+|.*\.(?:hpp|hh|hxx)|(?i:directxmath\.h)")
+# What nvcc defines before it reads a source.
+_CUDA_FLAGS = Flags(
+    macros=(
+        ("__CUDACC__", "1"),
+        ("CUDA_VERSION", "12000"),
+        ("__align__(bytes)", "__attribute__((aligned(bytes)))"),
+        ("__forceinline__", "inline"),
+        *((f"__{word}__", "") for word in ("host", "device", "global", "constant", "shared")),
+    )
+)
 
 
 class Build(NamedTuple):
     """A compilation, and how to tell a user which it is.
 
-    `undecided` are settings that the build files give only under some condition.
+    `undecided` are settings that the build files give only under some condition. `is_exact`
+    if a database gave the whole command, so that the build files have no say.
     """
 
     compilation: Compilation
     description: str | None = None
     undecided: tuple[Setting, ...] = ()
+    is_exact: bool = False
 
 
 class Builds:
@@ -83,6 +95,16 @@ class Builds:
         other = "c" if compilation.language == "cpp" else "cpp"
         return build._replace(compilation=compilation._replace(language=other))
 
+    def has_scripts(self, build: Build) -> bool:
+        return not build.is_exact and self._build_files.has_scripts
+
+    def mentions(self, build: Build, macros: Iterable[str]) -> list[Setting]:
+        """The definitions that scripts may give to some macros, where the user has not chosen."""
+        given = self._given_flags(build.compilation.language)
+        return [
+            each for each in self._build_files.mentions(macros) if not each.is_settled_by(given)
+        ]
+
     def _outermost(self, headers: list[str]) -> Iterator[str]:
         return (each for each in headers if not any(self._project.possible_includers(each)))
 
@@ -108,7 +130,7 @@ class Builds:
     def _builds_of(self, source: str, database: Database | None) -> list[Build]:
         if (source, database) not in self._of_source:
             listed = database and list(self._from_database(source, database))
-            self._of_source[source, database] = listed or list(self._from_build_files(source))
+            self._of_source[source, database] = listed or self._from_build_files(source)
         return self._of_source[source, database]
 
     def _from_database(self, source: str, database: Database) -> Iterator[Build]:
@@ -127,32 +149,60 @@ class Builds:
             is_either = "__cplusplus" in self._project.text(source).text
             if not _is_source(source) and self._shows_cpp(source) and not is_either:
                 language = _stated_language(self._flags) or "cpp"
-            yield Build(self._compilation(source, flags, language), description)
+            system = self._only_system(source)
+            compilation = self._compilation(source, flags, language, system)
+            yield Build(compilation, description, is_exact=True)
 
-    def _from_build_files(self, source: str) -> Iterator[Build]:
-        language = self._language(source, Flags())
-        plain = self._compilation(source, Flags(), language)
-        configurations = list(self._build_files.visual_studio.configurations(source))
-        if configurations and is_windows(plain.target):
-            for project_file, name, flags, possible_macros in configurations:
-                description = f"{shown_path(source)} ({name})" if name else shown_path(source)
-                span, folder = Span(shown_path(project_file)), os.path.dirname(project_file)
-                possible = (Setting(Flags(macros=(m,)), span, folder) for m in possible_macros)
-                undecided = tuple(each for each in possible if not each.is_settled_by(plain.flags))
-                yield Build(self._compilation(source, flags, language), description, undecided)
-            return
+    def _from_build_files(self, source: str) -> list[Build]:
+        """A build for each system that the source has files for, with the likeliest ABI first."""
+        language, systems = self._language(source, Flags()), self._build_files.systems(source)
+        given = self._given_flags(language)
         settings = [
             each
             for each in self._build_files.settings
-            if each.may_reach(source) and not each.is_settled_by(plain.flags)
+            if each.may_reach(source) and not each.is_settled_by(given)
         ]
         certain = (each.flags for each in settings if each.surely_reaches(source))
         flags = reduce(Flags.then, certain, Flags())
         undecided = tuple(each for each in settings if not each.surely_reaches(source))
-        yield Build(self._compilation(source, flags, language), shown_path(source), undecided)
+        usual = self._compilation(source, flags, language, self._only_system(source))
+        builds = list(self._from_visual_studio(source, language, undecided))
+        if "portable" in systems or not builds:
+            builds.append(Build(usual, shown_path(source), undecided))
+        if "xcode" in systems:
+            apple = self._compilation(source, flags, language, "xcode")
+            if all(each.compilation.target != apple.target for each in builds):
+                builds.append(Build(apple, f"{shown_path(source)} (Xcode)", undecided))
+        return sorted(builds, key=lambda each: each.compilation.target != usual.target)
 
-    def _compilation(self, source: str, build_flags: Flags, language: str) -> Compilation:
-        flags = build_flags.then(self._environment_flags(language)).then(self._flags)
+    def _from_visual_studio(
+        self, source: str, language: str, undecided: tuple[Setting, ...]
+    ) -> Iterator[Build]:
+        given = self._given_flags(language)
+        for path, name, flags, macros in self._build_files.visual_studio.configurations(source):
+            compilation = self._compilation(source, flags, language, "msbuild")
+            if is_windows(compilation.target):
+                description = f"{shown_path(source)} ({name or os.path.basename(path)})"
+                span, folder = Span(shown_path(path)), os.path.dirname(path)
+                possible = (Setting(Flags(macros=(each,)), span, folder) for each in macros)
+                own = tuple(each for each in possible if not each.is_settled_by(given))
+                yield Build(compilation, description, own + undecided)
+
+    def _only_system(self, source: str) -> str | None:
+        systems = self._build_files.systems(source)
+        if not systems and any(self._build_files.visual_studio.configurations(source)):
+            return "msbuild"
+        return systems.pop() if len(systems) == 1 else None
+
+    def _given_flags(self, language: str) -> Flags:
+        return self._environment_flags(language).then(self._flags)
+
+    def _compilation(
+        self, source: str, build_flags: Flags, language: str, build_system: str | None
+    ) -> Compilation:
+        flags = build_flags.then(self._given_flags(language))
+        if source.endswith(".cu"):
+            flags = _CUDA_FLAGS.then(flags)
         project = self._project
         starts = [*filter(disk.is_file, project.forced_includes(source, flags)), source]
         headers = (
@@ -161,7 +211,7 @@ class Builds:
             for include, found in project.includes(path, flags)
             if not found and not include.directive.conditions
         )
-        target = choose_target(flags, headers, self._build_files.only_system(source))
+        target = choose_target(flags, headers, build_system)
         if is_big_endian(target):
             message = f"the target `{target}` is big-endian, and a shader's buffers are not"
             raise InputError(codes.UNSUPPORTED_HOST_FILE, message, Span(shown_path(source)))

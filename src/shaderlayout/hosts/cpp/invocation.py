@@ -12,8 +12,8 @@ import re
 import sys
 from typing import NamedTuple
 
-from shaderlayout.hosts.cpp import stand_ins
-from shaderlayout.hosts.cpp.abi import is_windows, machine_target
+from shaderlayout.hosts.cpp import compilers, stand_ins
+from shaderlayout.hosts.cpp.abi import is_microsoft, machine_target
 from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.local_structs import with_plain_loops
 from shaderlayout.hosts.cpp.project import Project
@@ -71,6 +71,10 @@ def build_invocation(
     forced = project.forced_includes(source, flags)
     paths = project.reachable([*filter(disk.is_file, forced), source], flags)
     files = {path: _with_resolved_includes(project, path, flags) for path in paths}
+    arguments = _project_arguments(compilation)
+    if compilers.is_clang(flags, compilation.target) is False:
+        files = {path: compilers.without_clang(text) for path, text in files.items()}
+        arguments += compilers.renamed_macro_arguments(compilation.target)
     main = os.path.join(stand_ins.FOLDER, "main")
     files[main] = "".join([*map(_include_line, [*forced, source]), appended]).encode()
 
@@ -79,7 +83,7 @@ def build_invocation(
     fallbacks = [*named, *forced, *stand_ins.C_HEADERS, "vulkan/vulkan.h"]
     files |= _forwarding_headers(_PREFERRED, system.replaced)
     files |= _forwarding_headers(_FALLBACK, fallbacks)
-    arguments = [*_project_arguments(compilation), *system.arguments, "-idirafter", _FALLBACK]
+    arguments += [*system.arguments, "-idirafter", _FALLBACK]
     return Invocation(main, arguments, files, system.library)
 
 
@@ -133,7 +137,7 @@ def usual_library(compilation: Compilation) -> str:
     target = compilation.target
     if compilation.flags.library:
         return compilation.flags.library
-    if is_windows(target) and not re.search("gnu|mingw", target):
+    if is_microsoft(target):
         return "Microsoft's library"
     return "libc++" if re.search("apple|wasm|android|bsd", target) else "libstdc++"
 

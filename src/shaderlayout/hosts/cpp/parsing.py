@@ -5,9 +5,9 @@ from collections import OrderedDict
 from functools import cached_property
 from typing import NamedTuple
 
-from shaderlayout.diagnostics import Diagnostic, Error, InputError, codes
+from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
 from shaderlayout.diagnostics.wording import listed
-from shaderlayout.hosts.cpp import naming, soundness, stand_ins
+from shaderlayout.hosts.cpp import compilers, naming, soundness, stand_ins
 from shaderlayout.hosts.cpp.conditions import Conditions
 from shaderlayout.hosts.cpp.conversion import host_type
 from shaderlayout.hosts.cpp.dependencies import Dependencies
@@ -52,6 +52,14 @@ class Reading:
     @cached_property
     def _conditions(self) -> Conditions:
         return Conditions(self._parsed.unit, self._dependencies)
+
+    @property
+    def compiler_test(self) -> Span | None:
+        """Where the project's own files test for a compiler, if the layout may rest on that."""
+        place = self._parsed.unit.compiler_test
+        if place and any(map(compilers.COMPILER_MACRO.fullmatch, self.interests.names)):
+            return self._parsed.unit.span(place)
+        return None
 
     @cached_property
     def interests(self) -> Interests:

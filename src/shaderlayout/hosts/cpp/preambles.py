@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from shaderlayout.hosts.cpp import missing_headers, stand_ins
+from shaderlayout.hosts.cpp import compilers, missing_headers, stand_ins
 from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.invocation import Compilation
 from shaderlayout.hosts.cpp.project import Project
@@ -84,8 +84,15 @@ class Preambles:
             if names == interests.names:
                 break
             interests = interests._replace(names=names)
+        tests_compiler = any(map(compilers.COMPILER_MACRO.fullmatch, names))
         return [
-            (_relevant_flags(each.flags, names), each.language, each.target, events)
+            (
+                _relevant_flags(each.flags, names),
+                each.language,
+                each.target,
+                tests_compiler and compilers.is_clang(each.flags, each.target),
+                events,
+            )
             for each, events in zip(compilations, found, strict=True)
         ]
 

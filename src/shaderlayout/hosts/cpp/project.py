@@ -16,8 +16,8 @@ from shaderlayout.system.folders import walk
 from shaderlayout.system.paths import folders_upward, is_vendored, repository_root
 from shaderlayout.system.recording import note
 
-SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm")
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp")
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".hip", ".cppm", ".ixx")
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp", ".cuh")
 _TOP_FILE = re.compile(
     r"(?:licen[cs]e|copying)(?:\.\w+)?|\.gitmodules|.*\.sln|cmakelists\.txt|meson\.build"
     r"|premake5\.lua|xmake\.lua|compile_commands\.json|shaderlayout\.toml"

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from shaderlayout.diagnostics import Error, InputError, NotFoundError, Span, codes, limits
 from shaderlayout.hosts.cpp.builds import Build, Builds
 from shaderlayout.hosts.cpp.inputs import includes_in, note_compiled_files
-from shaderlayout.hosts.cpp.missing_headers import is_predefined
 from shaderlayout.hosts.cpp.preambles import Interests
 from shaderlayout.hosts.cpp.project import Project, project_root
+from shaderlayout.hosts.cpp.undecided import relevant_flags, require_decided
 from shaderlayout.hosts.host_type import HostType, Sources, StructSummary, Toolchain, shown_path
 from shaderlayout.system import disk
 from shaderlayout.system.recording import is_recording
@@ -92,7 +92,8 @@ def _note_inputs(path: str, project: Project, builds: Builds) -> None:
 
 
 def _is_same_but_for_language(one: Build, other: Build) -> bool:
-    return one.compilation._replace(language="") == other.compilation._replace(language="")
+    is_same = one.compilation._replace(language="") == other.compilation._replace(language="")
+    return is_same and one.undecided == other.undecided
 
 
 class _Search:
@@ -129,7 +130,9 @@ class _Search:
         done, waiting = [first], list(builds)
         while waiting:
             compilations = [build.compilation for build in done + waiting]
-            prints = self._builds.preambles.fingerprints(compilations, self._path, interests)
+            of_text = self._builds.preambles.fingerprints(compilations, self._path, interests)
+            of_settings = (relevant_flags(build.undecided, interests) for build in done + waiting)
+            prints = list(zip(of_text, of_settings, strict=True))
             known, widened = set(prints[: len(done)]), interests
             for build, fingerprint in zip(list(waiting), prints[len(done) :], strict=True):
                 if fingerprint not in known:
@@ -168,36 +171,5 @@ class _Search:
                 notes = (*error.diagnostic.notes, f"the file was read as for {build.description}")
                 error.diagnostic = replace(error.diagnostic, notes=notes)
             raise
-        self._require_decided(build, reading)
+        require_decided(self._parser, self._builds, build, self._path, self._name, reading)
         return build, reading
-
-    def _require_decided(self, build: Build, reading: Reading) -> None:
-        """Refuse a layout that a setting changes, if the build may or may not have it."""
-        compilation = build.compilation
-        for setting in {each.flags: each for each in build.undecided}.values():
-            macro = next((name for name, _ in setting.flags.macros), None)
-            if macro and macro not in reading.interests.names:
-                continue
-            flags = compilation.flags.then(setting.flags)
-            try:
-                other = self._parser.read(compilation._replace(flags=flags), self._path, self._name)
-                if other.host.layout == reading.host.layout:
-                    continue
-            except NotFoundError:
-                continue
-            except InputError:
-                if macro and is_predefined(macro):  # It is defined for the shaders' compiler.
-                    continue
-                if setting.flags.forced_includes:  # It is another target's, and does not fit here.
-                    continue
-            if macro:
-                action, choice = f"define `{macro}`", f"`-- -D{macro}` or `-- -U{macro}`"
-            elif setting.flags.options:
-                option = setting.flags.options[0]
-                action, choice = f"use `{option}`", f"`-- {option}`"
-            else:
-                header = shown_path(setting.flags.forced_includes[0])
-                action, choice = f"include `{header}` first", f"`-- -include {header}`"
-            message = f"the build may {action}, which changes `{self._name.text}`"
-            hint = f"give {choice}, or the build's `--compile-commands`"
-            raise InputError(codes.UNSEEN_MACRO, message, setting.span, help=hint)

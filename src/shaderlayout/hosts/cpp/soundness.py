@@ -39,7 +39,7 @@ def needs_checking(unit: Unit) -> bool:
     used = unit.stand_ins_used
     if unit.problems or used.keys() - stand_ins.STANDARD:
         return True
-    own = (file for file in unit.own_files if unit.in_project(Place(file, 0)).file is file)
+    own = unit.project_files
     tested = {macro for file in own for each in file.conditionals for macro in each.macros}
     return any(re.fullmatch(stand_in.macros, macro) for stand_in in used for macro in tested)
 

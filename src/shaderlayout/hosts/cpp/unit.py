@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import InputError, Span, codes
-from shaderlayout.hosts.cpp import libclang, stand_ins
+from shaderlayout.hosts.cpp import compilers, libclang, stand_ins
 from shaderlayout.hosts.cpp.inputs import note_clangs_search
 from shaderlayout.hosts.cpp.invocation import Compilation, build_invocation
 from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, cindex, own_name
@@ -175,6 +175,19 @@ class Unit:
     def own_files(self) -> list[SourceText]:
         """The files that were read, apart from the toolchain's."""
         return [file for file in self.inclusions if not self.is_toolchain(file)]
+
+    @cached_property
+    def project_files(self) -> list[SourceText]:
+        """The files that were read, apart from those of any library."""
+        return [file for file in self.own_files if self.in_project(Place(file, 0)).file is file]
+
+    @cached_property
+    def compiler_test(self) -> Place | None:
+        """The first place where the project's own files name a macro such as `__clang__`."""
+        for file in self.project_files:
+            if found := compilers.COMPILER_MACRO.search(file.text):
+                return Place(file, found.start())
+        return None
 
     def include_chain(self, place: Place) -> list[Place]:
         """A place, and the `#include` lines through which its file was first reached."""

@@ -130,7 +130,7 @@ class _Evaluation:
                 self._defaults = self._with_metadata(self._defaults, definition)
         self._settings: dict[str, dict[str, str]] = {}
         for item in self._children_of("ItemGroup"):
-            if _tag(item) in ("ClCompile", "ClInclude"):
+            if _tag(item) in ("ClCompile", "ClInclude", "CudaCompile"):
                 self._add_item(item)
 
     def flags(self, source: str) -> Flags | None:
@@ -140,7 +140,9 @@ class _Evaluation:
         words = [word for setting in settings.items() for word in _cl_flags(*setting)]
         if self._properties.get("characterset") == "Unicode":
             words += ["/DUNICODE", "/D_UNICODE"]
-        return read_flags(words, self._folder, self._projects.project.sources, is_cl=True)
+        flags = read_flags(words, self._folder, self._projects.project.sources, is_cl=True)
+        is_clang = re.search("(?i)clang|llvm", self._properties.get("platformtoolset", ""))
+        return flags.then(Flags(compiler="clang-cl" if is_clang else "cl"))
 
     def _import_nearest(self, name: str) -> None:
         paths = (os.path.join(folder, name) for folder in folders_upward(self._folder))
