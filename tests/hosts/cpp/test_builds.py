@@ -9,7 +9,7 @@ from shaderlayout.hosts.cpp import parsing
 from shaderlayout.hosts.cpp.abi import machine_target
 from shaderlayout.hosts.cpp.flags import read_command, split_command
 from shaderlayout.hosts.host_type import Sources
-from support.cpp_hosts import offsets, read, read_all, refusal, sizes, write_files
+from support.cpp_hosts import offsets, read, read_all, read_each, refusal, sizes, write_files
 
 COUNTED = "#pragma once\n#ifndef N\n#define N 4\n#endif\nstruct S { char a[N]; };\n"
 USE = '#include "s.hpp"\n'
@@ -380,3 +380,10 @@ def test_a_comment_whose_last_byte_is_a_backslashs(encoding, comment, tmp_path):
     text = f"struct S {{\r\nfloat a; // {comment}\r\nfloat b;\r\n}};"
     (tmp_path / "s.hpp").write_bytes(text.encode(encoding))
     assert offsets(read("s.hpp")) == [0, 4]
+
+
+def test_a_struct_that_two_types_share_brings_its_enums_to_both():
+    inner = "enum E { X }; typedef E F; struct I { F e; };"
+    write_files({"s.hpp": inner + "struct A { I i; }; struct B { I i; }; struct C { int i; };"})
+    hosts = read_each("s.hpp", "ABC")
+    assert [host.enums for host in hosts.values()] == [{"E", "F"}, {"E", "F"}, set()]

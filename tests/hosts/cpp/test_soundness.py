@@ -292,3 +292,23 @@ def test_removing_headers_and_declarations_never_changes_a_type(seed, tmp_path):
             assert layout in (whole[name], None), name
             outcomes.add(layout is None)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "typedef char Pad[sizeof(std::vector<int>)]; struct S { Pad a; };",
+        "std::vector<int> first; typedef char Pad[sizeof(first)]; struct S { Pad a; };",
+        "struct S { char a; } __attribute__((aligned(sizeof(std::vector<int>) / 3)));",
+        "struct S { char a[sizeof(std::vector<int>)]; };",
+    ],
+)
+def test_a_container_counts_up_to_the_end_of_the_struct(text):
+    write_files({"a.cpp": f"#include <vector>\n{text}\nstd::vector<int> a; std::vector<char> b;"})
+    assert read("a.cpp").layout.size == (8 if "aligned" in text else 24)
+
+
+def test_a_macro_that_a_test_reaches_through_another_may_be_in_a_missing_header():
+    header = "#define WIDE USE_WIDE\nstruct S {\n#if WIDE\nint b;\n#endif\nint a; };"
+    write_files({"a.hpp": f'#include "gone.h"\n{header}'})
+    assert "`USE_WIDE`" in refusal("a.hpp").message

@@ -1,11 +1,18 @@
 """The `#if`s that decide a type's layout, and the macros that they test."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderlayout.hosts.cpp.dependencies import Dependencies
 from shaderlayout.hosts.cpp.libclang import CursorKind
-from shaderlayout.hosts.cpp.source_text import Conditional, Directive, SourceText, words
+from shaderlayout.hosts.cpp.source_text import (
+    Conditional,
+    Directive,
+    SourceText,
+    tested_names,
+    words,
+)
 from shaderlayout.hosts.cpp.unit import Place, Unit
 
 _PACK_LABEL = re.compile(r"pack\s*\(\s*push\s*,\s*([A-Za-z_]\w*)\s*\)")
@@ -67,10 +74,19 @@ class Conditions:
         self._add_names(conditional.macros)
         place = Place(file, conditional.start)
         if not self._unit.is_skipped(place):
-            untested = (
-                name for name in sorted(conditional.macros) if not self._is_defined(name, place)
-            )
-            self.undefined += [Test(name, place) for name in untested]
+            self.undefined += [Test(name, place) for name in self._undefined(conditional, place)]
+
+    def _undefined(self, conditional: Conditional, place: Place) -> Iterator[str]:
+        """The undefined macros that a test names, or reaches as in `#define FAST USE_SIMD`."""
+        names = sorted(conditional.macros)
+        for name in names:
+            if not self._is_defined(name, place):
+                yield name
+                continue
+            for file, directive in self._unit.definitions.get(name, ()):
+                has_parameters = directive.argument.startswith(f"{name}(")
+                if not has_parameters and not self._unit.is_skipped(Place(file, directive.start)):
+                    names += sorted(tested_names(directive.argument).difference(names))
 
     def _add_unless_around_root(self, file: SourceText, conditional: Conditional) -> None:
         if conditional not in self._around_root:
@@ -94,11 +110,10 @@ class Conditions:
             self._add_include_chain(place)
 
     def _add_definitions(self, macro: str) -> None:
-        for file in self._unit.own_files:
-            for directive in file.definitions.get(macro, ()):
-                self._add_directive(file, directive)
-                if not self._unit.is_skipped(Place(file, directive.start)):
-                    self._add_names(frozenset(words(directive.argument)))
+        for file, directive in self._unit.definitions.get(macro, ()):
+            self._add_directive(file, directive)
+            if not self._unit.is_skipped(Place(file, directive.start)):
+                self._add_names(frozenset(words(directive.argument)))
 
     def _add_alternatives(self, file: SourceText, names: set[str]) -> None:
         """Skipped branches that would have declared one of the names."""

@@ -36,32 +36,34 @@ _STATED_ALIGNMENT = re.compile(r"\b(?:alignas|_Alignas|aligned|align)\((\d+)\)")
 _SAME_IN_EVERY_LIBRARY = re.compile(r"std::(?:unique_ptr|shared_ptr|weak_ptr|basic_string_view)<")
 
 
-def host_type(unit: Unit, cursor: Cursor) -> HostType:
-    """The type that a cursor declares, or that its variable has."""
-    converter = _Converter(unit)
-    layout, declaration = converter.read(cursor.type, cursor)
-    language, target = unit.compilation.language, unit.compilation.target
-    return HostType(language, layout, declaration, frozenset(converter.enums), abi=target)
+class Converter:
+    """Converts the types of one unit, and each record among them once."""
 
-
-class _Converter:
     def __init__(self, unit: Unit) -> None:
-        self.enums: set[str] = set()
         self._unit = unit
         self._language = unit.compilation.language
-        self._records: dict[Cursor, _Read] = {}
+        self._enums: set[str] = set()
+        self._records: dict[Cursor, tuple[_Read, set[str]]] = {}
+        self._names: dict[Cursor, str] = {}
         # Layouts whose size is that of another C++ library than the project's, with the cause.
         self._uncertain: dict[Layout, str] = {}
 
-    def read(self, type: Type, user: Cursor) -> _Read:
+    def host_type(self, cursor: Cursor) -> HostType:
+        """The type that a cursor declares, or that its variable has."""
+        self._enums = set()
+        layout, declaration = self._read(cursor.type, cursor)
+        target = self._unit.compilation.target
+        return HostType(self._language, layout, declaration, frozenset(self._enums), abi=target)
+
+    def _read(self, type: Type, user: Cursor) -> _Read:
         kind = type.kind
         if kind == TypeKind.ELABORATED:
-            return self.read(type.get_named_type(), user)
+            return self._read(type.get_named_type(), user)
         if kind == TypeKind.TYPEDEF:
             alias = type.get_declaration()
-            return self._renamed(self.read(alias.underlying_typedef_type, user), self._name(alias))
+            return self._renamed(self._read(alias.underlying_typedef_type, user), self._name(alias))
         if kind in libclang.ARRAYS:
-            element, declaration = self.read(type.element_type, user)
+            element, declaration = self._read(type.element_type, user)
             self._require_certain_size(element, user)
             length = max(type.get_array_size(), 0)
             array = ArrayLayout(element, length, stride=element.size, checked=False)
@@ -70,7 +72,7 @@ class _Converter:
             return array, declaration
         canonical = type.get_canonical()
         if kind != canonical.kind:
-            read, spelling = self.read(canonical, user), _without_qualifiers(type.spelling)
+            read, spelling = self._read(canonical, user), _without_qualifiers(type.spelling)
             return self._renamed(read, spelling) if re.fullmatch(r"[\w:]+", spelling) else read
         if canonical.get_size() < 0:
             raise self._unsupported(f"`{type.spelling}` has no definition, and so no size", user)
@@ -80,34 +82,32 @@ class _Converter:
         layout, declaration = read
         if isinstance(layout, ArrayLayout):
             return read
-        if declaration.type_name in self.enums:
-            self.enums.add(name)
+        if declaration.type_name in self._enums:
+            self._enums.add(name)
         return layout, declaration._replace(type_name=name)
 
     def _read_canonical(self, type: Type, user: Cursor) -> _Read:
-        kind, size, name = type.kind, type.get_size(), _without_qualifiers(type.spelling)
+        kind = type.kind
         if kind == TypeKind.RECORD:
-            record = type.get_declaration()
-            if record not in self._records:
-                self._records[record] = self._record(type, record)
-            return self._records[record]
+            return self._known_record(type, type.get_declaration())
+        size, name = type.get_size(), _without_qualifiers(type.spelling)
         if kind == TypeKind.ENUM:
             name = self._name(type.get_declaration()) or "(enum)"
-            self.enums.add(name)
+            self._enums.add(name)
             return number_layout("u", size), Declaration(name)
         if kind == TypeKind.POINTER:
             return PointerLayout(size=size), Declaration("(pointer)")
         if kind in _REFERENCES:
             return opaque("(reference)", self._unit.pointer_size, self._unit.pointer_size)
         if kind == TypeKind.ATOMIC:
-            return self.read(libclang.atomic_value_type(type), user)
+            return self._read(libclang.atomic_value_type(type), user)
         if kind in (TypeKind.VECTOR, TypeKind.EXTVECTOR):
-            element, declaration = self.read(type.element_type, user)
+            element, declaration = self._read(type.element_type, user)
             length, align = type.element_count, type.get_align()
             vector = ArrayLayout(element, length, stride=element.size, size=size, align=align)
             return vector, declaration
         if kind == TypeKind.COMPLEX:
-            return ArrayLayout(self.read(type.element_type, user)[0], 2), Declaration(name)
+            return ArrayLayout(self._read(type.element_type, user)[0], 2), Declaration(name)
         if kind == TypeKind.BOOL:
             return ScalarLayout(BOOL, size=size), Declaration(name)
         if kind == TypeKind.WCHAR:
@@ -117,6 +117,15 @@ class _Converter:
         if letter := _LETTERS.get(kind.name) or _LETTERS_BY_NAME.get(name):
             return number_layout(letter, size), Declaration(name)
         return raw_bytes(size), Declaration("(opaque)")
+
+    def _known_record(self, type: Type, record: Cursor) -> _Read:
+        if record not in self._records:
+            outer, self._enums = self._enums, set()
+            self._records[record] = self._record(type, record), self._enums
+            self._enums = outer
+        read, enums = self._records[record]
+        self._enums |= enums
+        return read
 
     def _record(self, type: Type, record: Cursor) -> _Read:
         name, size, align = self._name(record), type.get_size(), type.get_align()
@@ -164,14 +173,14 @@ class _Converter:
         if base.is_virtual_base():
             message = f"`{owner}` has a virtual base class, whose place is not fixed"
             raise self._unsupported(message, record)
-        layout, declaration = self.read(base.type, record)
+        layout, declaration = self._read(base.type, record)
         offset = self._bit_offset(base.get_base_offsetof(record), record) // 8
         is_open = isinstance(layout, StructLayout) and not has_opaque_member(layout)
         return Member("", layout, offset, base=is_open), declaration
 
     def _field(self, field: Cursor, struct_align: int) -> tuple[Member, Declaration]:
         name = own_name(field)
-        layout, declaration = self.read(field.type, field)
+        layout, declaration = self._read(field.type, field)
         first = self._bit_offset(field.get_field_offsetof(), field)
         if field.is_bitfield() and isinstance(layout, ScalarLayout):
             member = _bit_field(name, layout, first, field.get_bitfield_width(), struct_align)
@@ -189,6 +198,11 @@ class _Converter:
         return offset
 
     def _name(self, declaration: Cursor) -> str:
+        if declaration not in self._names:
+            self._names[declaration] = self._full_name(declaration)
+        return self._names[declaration]
+
+    def _full_name(self, declaration: Cursor) -> str:
         """A type's name with its namespaces and classes. A struct that a typedef names has none."""
         if declaration.kind not in libclang.ALIASES and libclang.is_unnamed(declaration):
             return ""

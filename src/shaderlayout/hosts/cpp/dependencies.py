@@ -25,10 +25,36 @@ _FOLLOWED = (
 _PARAMETERS = re.compile(r"\w+\(([^)]*)\)")
 
 
+class Outlines:
+    """The outlines of one unit, which all its types share."""
+
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self._of_declaration: dict[Cursor, Outline] = {}
+        # A cursor's bytes are a quicker key, though one declaration may have several.
+        self._written: dict[bytes, Cursor] = {}
+
+    def as_written(self, cursor: Cursor) -> Cursor:
+        if (key := bytes(cursor)) not in self._written:
+            self._written[key] = _as_written(cursor)
+        return self._written[key]
+
+    def of(self, cursor: Cursor) -> Outline | None:
+        """`None` for what cannot affect a layout, or is the toolchain's."""
+        if cursor.kind not in _FOLLOWED:
+            return None
+        if cursor not in self._of_declaration:
+            place = self._unit.place_of(cursor)
+            if place is None or self._unit.is_toolchain(place.file):
+                return None
+            self._of_declaration[cursor] = Outline(self._unit, cursor, place)
+        return self._of_declaration[cursor]
+
+
 class Dependencies:
     """`outlines` starts with the type's own. `words` has every name in them and in their macros."""
 
-    def __init__(self, unit: Unit, root: Cursor, known: dict[Cursor, Outline]) -> None:
+    def __init__(self, unit: Unit, root: Cursor, known: Outlines) -> None:
         self.outlines: list[Outline] = []
         self.bases: set[Outline] = set()
         self.words: set[str] = set()
@@ -36,6 +62,7 @@ class Dependencies:
         self._unit = unit
         self._known = known
         self._seen: set[Outline] = set()
+        self._added: set[tuple[bytes, bool]] = set()
         self._unresolved: set[str] = set()
         self._scopes: set[Cursor] = set()
         self._waiting: list[tuple[Cursor, bool]] = [(root, False)]
@@ -48,10 +75,13 @@ class Dependencies:
 
     @property
     def declared_names(self) -> set[str]:
-        return {own_name(each.cursor) for each in self.outlines} - {""}
+        return {each.name for each in self.outlines} - {""}
 
     def _add(self, cursor: Cursor, is_base: bool) -> None:
-        outline = self._outline(_as_written(cursor))
+        if (bytes(cursor), is_base) in self._added:
+            return
+        self._added.add((bytes(cursor), is_base))
+        outline = self._known.of(self._known.as_written(cursor))
         if outline is None or (outline in self._seen and (not is_base or outline in self.bases)):
             return
         cursor = outline.cursor
@@ -60,7 +90,7 @@ class Dependencies:
         if outline not in self._seen:
             self._seen.add(outline)
             self.outlines.append(outline)
-        for scope in (cursor, *libclang.enclosing_scopes(cursor)):
+        for scope in (cursor, *outline.scopes):
             self._add_scope(scope)
         is_class = cursor.kind in libclang.RECORDS
         for reference in outline.references:
@@ -77,16 +107,6 @@ class Dependencies:
         for word in outline.unresolved_words:
             self._add_unresolved(word)
 
-    def _outline(self, cursor: Cursor) -> Outline | None:
-        if cursor.kind not in _FOLLOWED:
-            return None
-        if cursor not in self._known:
-            place = self._unit.place_of(cursor)
-            if place is None or self._unit.is_toolchain(place.file):
-                return None
-            self._known[cursor] = Outline(self._unit, cursor, place)
-        return self._known[cursor]
-
     def _add_specializations(self, template: Cursor, is_base: bool) -> None:
         parent = template.semantic_parent
         scope = (
@@ -102,7 +122,7 @@ class Dependencies:
                     self._add_forward_declaration(other)
 
     def _add_forward_declaration(self, cursor: Cursor) -> None:
-        outline = self._outline(cursor)
+        outline = self._known.of(cursor)
         if outline and outline not in self._seen:
             self._seen.add(outline)
             self.outlines.append(outline)
@@ -116,7 +136,7 @@ class Dependencies:
             self._namespaces.add(own_name(scope))
         if scope.kind not in libclang.CLASSES and scope.kind not in libclang.FUNCTIONS:
             return
-        scope = _as_written(scope)
+        scope = self._known.as_written(scope)
         if scope in self._scopes:
             return
         self._scopes.add(scope)

@@ -1,7 +1,7 @@
 """libclang's Python bindings, and direct calls where they leave a function out or are slow.
 
-The bindings check every cursor for null on every access, which triples the cost of listing the ten
-thousand declarations that one Vulkan or Windows source has.
+The bindings check every cursor for null on every access. That is a call into the library, which
+triples the cost. A null cursor has a kind of its own, so the check is replaced with a test of that.
 """
 
 from __future__ import annotations
@@ -49,6 +49,9 @@ _InclusionVisitor = CFUNCTYPE(None, c_void_p, POINTER(cindex.SourceLocation), c_
 _KINDS = {each.value: each for each in CursorKind}
 _CONTINUE = 1
 _OUT = POINTER(c_uint)
+_NULL_KIND = CursorKind.INVALID_FILE.value
+
+cindex.Cursor.is_null = lambda cursor: cursor._kind_id == _NULL_KIND
 
 
 @cache

@@ -6,6 +6,7 @@ which matter only if a data member uses them.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from shaderlayout.hosts.cpp import libclang
@@ -77,7 +78,15 @@ class Outline:
             for word, offset in file.words_between(part.start, part.stop)
         ]
 
-    @property
+    @cached_property
+    def name(self) -> str:
+        return own_name(self.cursor)
+
+    @cached_property
+    def scopes(self) -> list[Cursor]:
+        return list(libclang.enclosing_scopes(self.cursor))
+
+    @cached_property
     def unresolved_words(self) -> set[str]:
         """Words for which clang kept no reference, as in `alignas(N)` or after an error."""
         return {word for word, offset in self.words if offset not in self._understood}
@@ -117,8 +126,7 @@ class Outline:
         )
 
     def _read_class(self) -> None:
-        for _, child in libclang.children(self.cursor):
-            kind = child.kind
+        for kind, child in libclang.children(self.cursor):
             place = self._unit.place_of(child)
             if kind == CursorKind.FIELD_DECL and place and place.file is not self.file:
                 self.references.append(Reference(child, False, True, False))

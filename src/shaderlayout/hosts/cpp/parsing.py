@@ -9,13 +9,12 @@ from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts.cpp import compilers, naming, soundness, stand_ins
 from shaderlayout.hosts.cpp.conditions import Conditions
-from shaderlayout.hosts.cpp.conversion import host_type
-from shaderlayout.hosts.cpp.dependencies import Dependencies
+from shaderlayout.hosts.cpp.conversion import Converter
+from shaderlayout.hosts.cpp.dependencies import Dependencies, Outlines
 from shaderlayout.hosts.cpp.invocation import Compilation
 from shaderlayout.hosts.cpp.libclang import Cursor
 from shaderlayout.hosts.cpp.local_structs import LocalStruct, local_structs
 from shaderlayout.hosts.cpp.naming import TypeName
-from shaderlayout.hosts.cpp.outline import Outline
 from shaderlayout.hosts.cpp.preambles import Interests
 from shaderlayout.hosts.cpp.project import Project
 from shaderlayout.hosts.cpp.source_text import SourceText
@@ -29,7 +28,8 @@ _UNITS_KEPT = 16  # One takes 10 to 100 MB.
 
 class _Parsed(NamedTuple):
     unit: Unit
-    outlines: dict[Cursor, Outline]
+    outlines: Outlines
+    converter: Converter
 
 
 class Reading:
@@ -40,10 +40,10 @@ class Reading:
         self._cursor = cursor
         unit = parsed.unit
         paths: frozenset[str] = frozenset()
-        if soundness.needs_checking(unit):
+        if soundness.needs_checking(unit, cursor):
             soundness.require_sound(unit, name, self._dependencies, self._conditions)
             paths = self.interests.paths
-        self.host = _with_stand_ins(host_type(unit, cursor), unit, paths)
+        self.host = _with_stand_ins(parsed.converter.host_type(cursor), unit, paths)
 
     @cached_property
     def _dependencies(self) -> Dependencies:
@@ -120,7 +120,8 @@ class Parser:
     def _parse(self, compilation: Compilation, options: Options) -> _Parsed:
         key = compilation, options
         if key not in self._parsed:
-            self._parsed[key] = _Parsed(Unit(compilation, self.project, options), {})
+            unit = Unit(compilation, self.project, options)
+            self._parsed[key] = _Parsed(unit, Outlines(unit), Converter(unit))
             if len(self._parsed) > _UNITS_KEPT:
                 self._parsed.popitem(last=False)
         self._parsed.move_to_end(key)

@@ -70,6 +70,20 @@ class Preambles:
     def reaches(self, compilation: Compilation, header: str) -> bool:
         return self._preamble(compilation, header) is not None
 
+    def are_identical(self, one: Compilation, other: Compilation, header: str) -> bool:
+        """Whether two sources have the same flags and the same text up to the end of a header."""
+        return one[1:] == other[1:] and self._text(one, header) == self._text(other, header)
+
+    def _text(self, compilation: Compilation, header: str) -> object:
+        """The preamble in a form that does not tell which source it is from."""
+        source = self._project.text(compilation.source)
+        preamble = self._preamble(compilation, header)
+        if preamble is None or compilation.source == header:
+            return source
+        end = max((piece.end for piece, _ in preamble.pieces if piece.file is source), default=-1)
+        pieces = [piece for piece, _ in preamble.pieces if piece.file is not source]
+        return pieces, source.without_comments[:end].strip().splitlines()
+
     def fingerprints(
         self, compilations: Sequence[Compilation], header: str, interests: Interests
     ) -> list[Hashable]:

@@ -91,11 +91,6 @@ def _note_inputs(path: str, project: Project, builds: Builds) -> None:
             note_compiled_files(project, (build.compilation for build in builds_of(path)))
 
 
-def _is_same_but_for_language(one: Build, other: Build) -> bool:
-    is_same = one.compilation._replace(language="") == other.compilation._replace(language="")
-    return is_same and one.undecided == other.undecided
-
-
 class _Search:
     """Reads one type in as few builds as will show all its layouts."""
 
@@ -120,8 +115,16 @@ class _Search:
             raise self._absent
         yield first
         build, reading = first
-        if others := [each for each in builds if not _is_same_but_for_language(each, build)]:
+        if others := [each for each in builds if self._may_differ(each, build)]:
             yield from self._other_readings(build, reading.interests, others)
+
+    def _may_differ(self, one: Build, other: Build) -> bool:
+        if one.undecided != other.undecided:
+            return True
+        mine, theirs = one.compilation, other.compilation
+        if mine._replace(language="") == theirs._replace(language=""):
+            return False
+        return not self._builds.preambles.are_identical(mine, theirs, self._path)
 
     def _other_readings(
         self, first: Build, interests: Interests, builds: list[Build]

@@ -34,14 +34,28 @@ class Doubt(NamedTuple):
     hint: str | None = None
 
 
-def needs_checking(unit: Unit) -> bool:
+def needs_checking(unit: Unit, type: Cursor) -> bool:
     """Whether anything was amiss: an error, or a stand-in that may lack a macro."""
-    used = unit.stand_ins_used
-    if unit.problems or used.keys() - stand_ins.STANDARD:
+    if unit.stand_ins_used.keys() - stand_ins.STANDARD or unit.tests_a_macro_of_a_stand_in:
         return True
-    own = unit.project_files
-    tested = {macro for file in own for each in file.conditionals for macro in each.macros}
-    return any(re.fullmatch(stand_in.macros, macro) for stand_in in used for macro in tested)
+    return bool(unit.problems) and not _has_only_later_gaps(unit, type)
+
+
+def _has_only_later_gaps(unit: Unit, type: Cursor) -> bool:
+    """Whether the only errors are uses of what the C++ stand-in lacks, all below a struct's end.
+
+    A struct's layout is fixed there, so a `std::vector` further down cannot change it.
+    """
+    if any(each.place.file.path != stand_ins.CPP_LIBRARY.path for each in unit.problems):
+        return False
+    is_plain = type.kind in libclang.RECORDS and not type.specialized_template
+    brace = unit.place(type.extent.end) if is_plain else None
+    if brace is None:
+        return False
+    if any(len(unit.inclusions[each.file]) > 1 for each in unit.include_chain(brace)):
+        return False  # `order` knows only a file's first inclusion.
+    end = unit.order(Place(brace.file, brace.file.find_outside_brackets(";", brace.offset)))
+    return all(any(unit.order(use) > end for use in each.related) for each in unit.problems)
 
 
 def require_sound(
@@ -153,7 +167,7 @@ class _Checks:
         scopes = {
             scope.canonical
             for outline in self._outlines
-            for scope in (outline.cursor, *libclang.enclosing_scopes(outline.cursor))
+            for scope in (outline.cursor, *outline.scopes)
         }
         for problem in self._unit.problems:
             file, offset = problem.place
@@ -230,7 +244,7 @@ class _Checks:
                 if reference.is_qualified or home is None or self._unit.is_library(home.file):
                     continue
                 outer = {scope.canonical for scope in libclang.enclosing_scopes(target)}
-                for scope in libclang.enclosing_scopes(outline.cursor):
+                for scope in outline.scopes:
                     if scope.canonical in outer:
                         break
                     yield from self._may_declare(scope, own_name(target), outline)

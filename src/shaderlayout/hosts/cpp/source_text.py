@@ -51,8 +51,7 @@ class Conditional:
     @cached_property
     def macros(self) -> frozenset[str]:
         """The names that decide which branch is taken."""
-        texts = (_FEATURE_TEST.sub(" ", each.argument) for each in self.branches)
-        return frozenset(word for text in texts for word in words(text))
+        return tested_names(" ".join(each.argument for each in self.branches))
 
 
 class Directive(NamedTuple):
@@ -88,6 +87,11 @@ class Include(NamedTuple):
 
 def words(text: str) -> list[str]:
     return [from_bytes(word) for word in _WORD.findall(text)]
+
+
+def tested_names(expression: str) -> frozenset[str]:
+    """The names in the expression of an `#if` that may be macros."""
+    return frozenset(words(_FEATURE_TEST.sub(" ", expression)))
 
 
 def declared_names(code: str) -> set[str]:
@@ -130,7 +134,7 @@ class SourceText:
         return self.text.count("\n", 0, offset) + 1
 
     @cached_property
-    def _without_comments(self) -> str:
+    def without_comments(self) -> str:
         return _COMMENT_OR_LITERAL.sub(
             lambda found: _blank(found) if found[0][0] in "/R" else found[0], self.text
         )
@@ -138,13 +142,13 @@ class SourceText:
     @cached_property
     def code(self) -> str:
         """The text with comments, directives and literals blanked, so that offsets still hold."""
-        return _LITERALS.sub(_blank, _DIRECTIVE.sub(_blank, self._without_comments))
+        return _LITERALS.sub(_blank, _DIRECTIVE.sub(_blank, self.without_comments))
 
     @cached_property
     def directives(self) -> list[Directive]:
         directives: list[Directive] = []
         stack: list[Conditional] = []
-        for found in _DIRECTIVE.finditer(self._without_comments):
+        for found in _DIRECTIVE.finditer(self.without_comments):
             keyword, argument = found[1], found[2].replace("\\\n", " ").strip()
             if keyword in ("if", "ifdef", "ifndef"):
                 stack.append(Conditional(found.start(), len(self.text)))
@@ -165,7 +169,7 @@ class SourceText:
         if len(directives) < 3 or not directives[0].enclosing:
             return
         conditional, definition = directives[0].enclosing[0], directives[1]
-        text = self._without_comments
+        text = self.without_comments
         conditional.is_include_guard |= (
             conditional.macros == {definition.macro}
             and definition.argument.split()[1:] in ([], ["1"])

@@ -12,7 +12,7 @@ from shaderlayout.hosts.cpp.inputs import note_clangs_search
 from shaderlayout.hosts.cpp.invocation import Compilation, build_invocation
 from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, cindex, own_name
 from shaderlayout.hosts.cpp.project import Project
-from shaderlayout.hosts.cpp.source_text import SourceText
+from shaderlayout.hosts.cpp.source_text import Directive, SourceText
 from shaderlayout.hosts.host_type import shown_path
 from shaderlayout.system.paths import is_within
 from shaderlayout.system.recording import is_recording
@@ -180,6 +180,22 @@ class Unit:
     def project_files(self) -> list[SourceText]:
         """The files that were read, apart from those of any library."""
         return [file for file in self.own_files if self.in_project(Place(file, 0)).file is file]
+
+    @cached_property
+    def tests_a_macro_of_a_stand_in(self) -> bool:
+        """Whether the project's own files test a macro that a stand-in may lack."""
+        conditionals = (each for file in self.project_files for each in file.conditionals)
+        tested = {macro for each in conditionals for macro in each.macros}
+        return any(re.fullmatch(s.macros, macro) for s in self.stand_ins_used for macro in tested)
+
+    @cached_property
+    def definitions(self) -> dict[str, list[tuple[SourceText, Directive]]]:
+        """Each macro's `#define` and `#undef` lines in `own_files`, reached or not."""
+        found: dict[str, list[tuple[SourceText, Directive]]] = {}
+        for file in self.own_files:
+            for macro, directives in file.definitions.items():
+                found.setdefault(macro, []).extend((file, each) for each in directives)
+        return found
 
     @cached_property
     def compiler_test(self) -> Place | None:
