@@ -3,6 +3,7 @@
 import html
 import pickle
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -33,6 +34,9 @@ def test_the_report_is_the_commands(command, monkeypatch):
     result, outcome = CALLS[command](), shaderlayout(*command.split())
     assert f"{result}\n" == outcome.out + outcome.err
     assert text_of(result._repr_html_()) == str(result).splitlines()
+    shown = []
+    vars(type(result))["_repr_pretty_"](result, SimpleNamespace(text=shown.append), False)
+    assert shown == [str(result)]  # IPython looks for the hook in this way.
 
 
 def test_markup_in_a_shader_stays_text():

@@ -96,8 +96,9 @@ class _Compiler:
             start, end = run[0].offset, run[-1].offset + run[-1].size
             pack = self._constant(Struct(_format(run, start, end)).pack)
             store = self._constant(Struct(f"{end - start}s").pack_into)
+            place = f"offset + {start}" if start else "offset"
             packs.append(f"run{index} = {pack}({_arguments(run)})")
-            stores.append(f"{store}(out, offset + {start}, run{index})")
+            stores.append(f"{store}(out, {place}, run{index})")
         source = _SOURCE.format(
             statements="\n        ".join(self._statements),
             numbers=_arguments(numbers),
@@ -121,6 +122,7 @@ class _Compiler:
         if not field.is_struct:
             self._take_numbers(field, value, field.offset, 0)
         elif field.rank:
+            self._statements.append(f"kind = type({value})")
             items = self._items(value, field.lengths[0], "struct_items", _zero(field, 1))
             for index, item in enumerate(items):
                 self._take_apart(field.at(index), item)
@@ -152,7 +154,8 @@ class _Compiler:
         ]
         target = f"[{', '.join(targets)}]"
         self._statements[first:] = [
-            f"if type({value}) is ndarray and {value}.dtype in PLAIN_DTYPES:",
+            f"kind = type({value})",
+            f"if kind is ndarray and {value}.dtype in PLAIN_DTYPES:",
             f"    {target} = {value}.tolist()",
             "else:",
             *(f"    {statement}" for statement in self._statements[first:]),
@@ -172,11 +175,12 @@ class _Compiler:
     def _items(self, value: str, length: int, convert: str, filler: object) -> list[str]:
         """Take a sequence apart into new locals. `convert` names the function for other types.
 
-        `filler` is an array's zero element. It is `None` for a vector, which is never filled up.
+        The local `kind` must hold its type. `filler` is an array's zero element, and `None` for a
+        vector, which is never filled up.
         """
         items = [self._local() for _ in range(length)]
         self._statements += [
-            f"if type({value}) is not list and type({value}) is not tuple:",
+            "if kind is not list and kind is not tuple:",
             f"    {value} = {convert}({value})",
         ]
         if self._fills_zeros and filler is not None:

@@ -15,6 +15,10 @@ class NotebookDisplay:
 class PrintedReport:
     """A result that shows the report of its command, when printed or as the value of a cell."""
 
+    def __init_subclass__(cls) -> None:
+        # IPython prefers a class's own `__repr__` to a `_repr_pretty_` that it only inherits.
+        cls._repr_pretty_ = cls._repr_pretty_  # type: ignore[method-assign]
+
     def __str__(self) -> str:
         from shaderlayout.report.printed import report_text
 
