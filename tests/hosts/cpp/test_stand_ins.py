@@ -109,12 +109,14 @@ def test_opengl():
     compare("#include <GL/glcorearb.h>", types, FOR_MINGW, ["-isystem", MINGW])
 
 
-def test_windows():
+@pytest.mark.parametrize("flags", [[], ["-DUNICODE", "-D_UNICODE"]])
+def test_windows(flags):
     need_header(f"{MINGW}/windows.h", "mingw-w64-x86-64-dev")
     typedefs = " ".join(names_in("windows_types.h", r"(?m)^typedef .*"))
-    types = sorted(set(re.findall(r"\b[A-Z][A-Z\d_]*[A-Z\d]\b", typedefs)))
+    types = sorted({"_TCHAR", *re.findall(r"\b[A-Z][A-Z\d_]*[A-Z\d]\b", typedefs)})
     assert len(types) > 50
-    compare("#include <windows.h>", types, FOR_MINGW, ["-isystem", MINGW])
+    includes = "#include <windows.h>\n#include <tchar.h>"
+    compare(includes, types, FOR_MINGW + flags, ["-isystem", MINGW])
 
 
 def test_direct3d():
@@ -142,6 +144,23 @@ def test_directx_math():
     types = [f"DirectX::{each}" for each in types if each in real]
     assert len(types) > 5
     compare("#include <directxmath.h>", types, FOR_MINGW, ["-isystem", MINGW])
+
+
+@pytest.mark.parametrize("header", ['"SimpleMath.h"', "<directxtk12/SimpleMath.h>"])
+def test_simple_math(header):
+    members = "Vector2 a; Matrix b; Vector3 c; Color d; Quaternion e; Ray f; Viewport g; float h;"
+    text = f"#include {header}\nusing namespace DirectX::SimpleMath;\nstruct S {{ {members} }};"
+    write_files({"a.hpp": text})
+    assert offsets(read("a.hpp")) == [0, 8, 72, 84, 100, 116, 140, 164]
+
+
+@pytest.mark.parametrize(("flags", "matrix"), [([], 16), (["-D_XM_NO_INTRINSICS_"], 12)])
+def test_xna_math(flags, matrix):
+    members = "XMFLOAT3 a; XMMATRIX b; FLOAT c; XMFLOAT4X4 d; XMFLOAT2 e;"
+    write_files({"a.hpp": f"#include <xnamath.h>\nstruct S {{ {members} }};"})
+    host = read("a.hpp", "S", *flags)
+    assert offsets(host) == [0, matrix, matrix + 64, matrix + 68, matrix + 132]
+    assert host.abi == "x86_64-pc-windows-msvc"
 
 
 def test_apples_simd():

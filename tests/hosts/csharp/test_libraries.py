@@ -32,6 +32,12 @@ def test_every_entry_has_a_layout_without_gaps(tmp_path):
         ("Godot.Transform3D", "Basis.Row1", 12),
         ("Godot.Projection", "W", 48),
         ("OpenTK.Mathematics.Matrix4x3d", "Row3", 72),
+        ("SharpDX.Matrix", "M41", 48),
+        ("SharpDX.Color4", "Alpha", 12),
+        ("SharpDX.Mathematics.Interop.RawVector3", "Z", 8),
+        ("Vortice.Mathematics.Matrix3x4", "M21", 16),
+        ("Vortice.Mathematics.BoundingSphere", "Radius", 12),
+        ("UnityEngine.LayerMask", "value", 0),
         ("Silk.NET.Maths.Matrix4X3<short>", "Row2.Y", 8),
     ],
 )
@@ -41,6 +47,25 @@ def test_the_order_in_memory(tmp_path, type, path, offset):
 
 def test_color32_is_aligned_like_an_int(tmp_path):
     assert field(tmp_path, "UnityEngine.Color32").offset == 4
+    assert field(tmp_path, "Vortice.Mathematics.Color").offset == 4
+    assert field(tmp_path, "SharpDX.Color").offset == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "size"),
+    [
+        ({}, 8),
+        ({"Assets/Fx/Fx.asmdef": "{}"}, 8),
+        ({"Assets/Fx/Fx.asmdef": "{}", "Assets/Fx/csc.rsp": "/d:NARROW"}, 2),
+    ],
+)
+def test_unitys_response_file_defines_symbols(tmp_path, files, size):
+    code = "struct S {\n#if NARROW\nshort a;\n#elif WIDE\nlong a;\n#else\nint a;\n#endif\n}"
+    options = "# -define:NARROW\n-unsafe -define:OTHER;WIDE"
+    project = {"ProjectSettings/a.txt": "", "Assets/csc.rsp": options, **files}
+    write(tmp_path, {**project, "Assets/Fx/a.cs": code})
+    sizes = {host.layout.size for host in read(str(tmp_path / "Assets/Fx/a.cs"), "S")}
+    assert sizes == {2, size}  # The player's settings may define any other symbol.
 
 
 def test_godot_with_double_precision(tmp_path):

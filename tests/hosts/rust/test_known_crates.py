@@ -1,4 +1,4 @@
-"""The stand-ins for common crates. The figures are those of the real crates under rustc."""
+"""The stand-ins for common crates. The figures are those of the real crates."""
 
 import pytest
 
@@ -34,6 +34,16 @@ def test_each_stand_in_parses(name):
         ("nalgebra_glm::Mat4", 64, 4),
         ("mint::ColumnMatrix3x4<f32>", 48, 4),
         ("ultraviolet::Rotor3", 16, 4),
+        ("euclid::default::Transform3D<f32>", 64, 4),
+        ("euclid::Rect<u16, elsewhere::Pixels>", 8, 2),
+        ("euclid::Transform2D<f64, (), euclid::UnknownUnit>", 48, 8),
+        ("macroquad::prelude::Mat4", 64, 4),
+        ("macroquad::prelude::glam::f32::Vec4", 16, 4),
+        ("macroquad::math::Vec3A", 16, 16),
+        ("macroquad::prelude::Color", 16, 4),
+        ("wgpu::util::DrawIndirectArgs", 16, 4),
+        ("wgpu::util::DrawIndexedIndirectArgs", 20, 4),
+        ("wgpu::util::DispatchIndirectArgs", 12, 4),
         ("half::f16", 2, 2),
     ],
 )
@@ -56,6 +66,13 @@ def test_glams_features_come_from_the_manifests():
     assert sizes(scalar) == {None: 20}
     assert sizes(plain + '[features]\nplain = ["glam/scalar-math"]') == either
     assert sizes(plain + '[workspace]\nmembers = ["tool"]') == either
+
+
+@pytest.mark.parametrize(("version", "size"), [("0.27.0", 20), ("0.30", 32)])
+def test_macroquad_turns_on_scalar_math_in_the_glam_that_it_shares(version, size):
+    dependencies = f'[dependencies]\nmacroquad = "0.4"\nglam = "{version}"'
+    write({"Cargo.toml": manifest(dependencies), "src/lib.rs": SIMD})
+    assert read("src/lib.rs", "S").layout.size == size
 
 
 def test_the_projects_own_crate_wins_over_a_stand_in():

@@ -11,7 +11,8 @@ _WINDOWS, _APPLE, _LINUX = "pc-windows-msvc", "apple-macosx", "unknown-linux-gnu
 _WASM = "wasm32-unknown-emscripten"
 _SYSTEM_OF_HEADER = {
     _WINDOWS: re.compile(
-        r"(?:windows|windef|winsock2|wrl|wrl/\w+|d3d\d+(?:_\d)?|dxgi(?:\d_\d)?|directxmath)\.h"
+        r"(?:windows|windef|winsock2|wrl|wrl/\w+|d3d\d+(?:_\d)?|dxgi(?:\d_\d)?|directxmath"
+        r"|xnamath|directxtk(?:12)?/\w+)\.h"
     ),
     _APPLE: re.compile(r"(?:simd|metal|metalkit|foundation|cocoa|uikit|appkit)/\w+\.h(?:pp)?"),
     _WASM: re.compile(r"emscripten(?:/\w+)?\.h"),

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, takewhile
@@ -11,15 +10,16 @@ from shaderlayout.hosts.cpp import stand_ins
 from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.source_text import Include, SourceText
 from shaderlayout.hosts.host_type import Sources
+from shaderlayout.hosts.project_top import is_shared, possible_tops
 from shaderlayout.system import disk
 from shaderlayout.system.folders import walk
-from shaderlayout.system.paths import folders_upward, is_vendored, repository_root
+from shaderlayout.system.paths import is_repository_root, is_vendored, is_within
 from shaderlayout.system.recording import note
 
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".hip", ".cppm", ".ixx")
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp", ".cuh")
 _TOP_FILE = re.compile(
-    r"(?:licen[cs]e|copying)(?:\.\w+)?|\.gitmodules|.*\.sln|cmakelists\.txt|meson\.build"
+    r"(?i)(?:licen[cs]e|copying)(?:\.\w+)?|\.gitmodules|.*\.sln|cmakelists\.txt|meson\.build"
     r"|premake5\.lua|xmake\.lua|compile_commands\.json|shaderlayout\.toml"
 )
 _GENERATED_NAME = re.compile(r"(?:config|version|settings|options|export)\.h\w*", re.IGNORECASE)
@@ -30,27 +30,15 @@ _MOST_FOLDERS = 50_000
 def project_root(path: str) -> str:
     """The repository's root, or else the highest folder that looks like a project's top."""
     folder = os.path.dirname(path)
-    repository = repository_root(folder)
-    if repository and not _is_shared(repository):
-        return repository
-    top, current = folder, disk.real_path(os.curdir)
+    tops = list(possible_tops(folder, lambda names: any(map(_TOP_FILE.fullmatch, names))))
+    if tops and is_repository_root(tops[0]):
+        return tops[0]
+    current = disk.real_path(os.curdir)
+    if is_within(folder, current) and not any(is_within(top, current) for top in tops):
+        tops.append(current)
     if os.path.basename(folder).lower() in ("src", "source", "include", "inc"):
-        top = folder if _is_shared(os.path.dirname(folder)) else os.path.dirname(folder)
-    has_top_file = False
-    for above in folders_upward(folder):
-        if _is_shared(above):
-            break
-        if any(_TOP_FILE.fullmatch(name.lower()) for name in disk.names_in(above)):
-            top, has_top_file = min(top, above, key=len), True
-        elif above == current and not has_top_file:
-            top = min(top, above, key=len)
-    return top
-
-
-def _is_shared(folder: str) -> bool:
-    """Whether a folder holds unrelated things, as a home folder does."""
-    shared = (os.path.expanduser("~"), tempfile.gettempdir())
-    return folder == os.path.dirname(folder) or folder in map(disk.real_path, shared)
+        tops.append(os.path.dirname(folder))
+    return min([folder, *(top for top in tops if not is_shared(top))], key=len)
 
 
 def _search_path(is_quoted: bool, folder: str, flags: Flags) -> tuple[str, ...]:
@@ -94,7 +82,7 @@ class Project:
     @cached_property
     def files(self) -> list[str]:
         folders = walk(self.root, without=("node_modules", "CMakeFiles"))
-        most = 1 if _is_shared(self.root) else _MOST_FOLDERS
+        most = 1 if is_shared(self.root) else _MOST_FOLDERS
         return [path for folder in islice(folders, most) for path in folder.files]
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import InputError, Span, UsageError, codes, limits
 
-_DEFINE_LIST = re.compile(r"[-/]d(?:efine)?:(.*)")
+DEFINE_LIST = re.compile(r"[-/]d(?:efine)?:(.*)")
 
 
 class Runtime(Enum):
@@ -132,7 +132,7 @@ def symbols_in(flags: Sequence[str]) -> dict[str, bool]:
     symbols: dict[str, bool] = {}
     words = iter(flags)
     for flag in words:
-        if listed := _DEFINE_LIST.fullmatch(flag):
+        if listed := DEFINE_LIST.fullmatch(flag):
             symbols.update(dict.fromkeys(re.findall(r"\w+", listed[1]), True))
         elif flag.startswith(("-D", "-U")):
             name = (flag[2:] or next(words, "")).partition("=")[0]

@@ -35,6 +35,7 @@ SCALARS = {
     "System.Int16": I16, "System.UInt16": U16, _INT: I32, _UINT: U32, "System.Int64": I64,
     "System.UInt64": U64, "System.IntPtr": I64, "System.UIntPtr": U64, _FLOAT: F32, _DOUBLE: F64,
     _HALF: F16, "Unity.Mathematics.half": F16, "OpenTK.Mathematics.Half": F16,
+    "SharpDX.Half": F16,
 }  # fmt: skip
 SPELLINGS = {_BYTE_BOOL: "bool", **{name: keyword for keyword, name in KEYWORDS.items()}}
 CLASSES = frozenset((STRING, "System.Object"))
@@ -112,6 +113,7 @@ def _unity_engine(namespace: str) -> _Entries:
     yield "BoundsInt", _each(f"{vector}Int", ("position", "size"))
     yield "Plane", [("normal", vector), ("distance", _FLOAT)]
     yield "Ray", _each(vector, ("origin", "direction"))
+    yield "LayerMask", [("value", _INT)]
 
 
 def _unity_mathematics(namespace: str) -> _Entries:
@@ -189,6 +191,56 @@ def _silk(namespace: str) -> _Entries:
     yield "Quaternion", _each(TYPE_ARGUMENT, "XYZW")
 
 
+def _sharpdx(namespace: str) -> _Entries:
+    vector, channels = f"{namespace}.Vector3", ("Red", "Green", "Blue", "Alpha")
+    yield from _float_vectors()
+    yield "Matrix", _cells(4, 4)
+    for rows, columns in ((3, 2), (3, 3), (5, 4)):
+        yield f"Matrix{rows}x{columns}", _cells(rows, columns)
+    for length in _LENGTHS:
+        yield f"Half{length}", _each(_HALF, "XYZW"[:length])
+    for length in (3, 4):
+        yield f"Int{length}", _each(_INT, "XYZW"[:length])
+        yield f"Color{length}", _each(_FLOAT, channels[:length])
+    yield "Bool4", _each(_INT, "XYZW")
+    yield "Color", _each(_BYTE, "RGBA")
+    yield "ColorBGRA", _each(_BYTE, "BGRA")
+    yield "Point", _each(_INT, "XY")
+    for suffix, component in (("", _INT), ("F", _FLOAT)):
+        yield f"Rectangle{suffix}", _each(component, ("Left", "Top", "Right", "Bottom"))
+        yield f"Size2{suffix}", _each(component, ("Width", "Height"))
+    yield "BoundingBox", _each(vector, ("Minimum", "Maximum"))
+    yield "BoundingSphere", [("Center", vector), ("Radius", _FLOAT)]
+    yield "Plane", [("Normal", vector), ("D", _FLOAT)]
+    yield "Ray", _each(vector, ("Position", "Direction"))
+
+
+def _sharpdx_interop(_: str) -> _Entries:
+    yield from ((f"Raw{name}", fields) for name, fields in _float_vectors())
+    yield "RawMatrix", _cells(4, 4)
+    yield "RawMatrix3x2", _cells(3, 2)
+    for length in (3, 4):
+        yield f"RawInt{length}", _each(_INT, "XYZW"[:length])
+        yield f"RawColor{length}", _each(_FLOAT, "RGBA"[:length])
+
+
+def _vortice(_: str) -> _Entries:
+    vector = "System.Numerics.Vector3"
+    for name, component in (("Int", _INT), ("UInt", _UINT), ("Double", _DOUBLE)):
+        for length in _LENGTHS:
+            yield f"{name}{length}", _each(component, "XYZW"[:length])
+    for rows, columns in ((3, 3), (3, 4), (4, 3), (5, 4)):
+        yield f"Matrix{rows}x{columns}", _cells(rows, columns)
+    yield "Color", _each(_BYTE, "RGBA")
+    yield "ColorBgra", _each(_BYTE, "BGRA")
+    yield "Color3", _each(_FLOAT, "RGB")
+    yield "Color4", _each(_FLOAT, "RGBA")
+    yield "BoundingBox", _each(vector, ("Min", "Max"))
+    yield "BoundingSphere", [("Center", vector), ("Radius", _FLOAT)]
+    yield "Ray", _each(vector, ("Position", "Direction"))
+    yield "Viewport", _each(_FLOAT, ("X", "Y", "Width", "Height", "MinDepth", "MaxDepth"))
+
+
 def _veldrid(_: str) -> _Entries:
     yield "RgbaFloat", _each(_FLOAT, "RGBA")
     yield "RgbaByte", _each(_BYTE, "RGBA")
@@ -205,12 +257,17 @@ STRUCTS = {
         ("Godot", "Godot", _godot),
         ("OpenTK", "OpenTK.Mathematics", _opentk),
         ("Silk.NET", "Silk.NET.Maths", _silk),
+        ("SharpDX", "SharpDX", _sharpdx),
+        ("SharpDX", "SharpDX.Mathematics.Interop", _sharpdx_interop),
+        ("Vortice", "Vortice.Mathematics", _vortice),
         ("Veldrid", "Veldrid", _veldrid),
     )
     for name, fields in entries(namespace)
 }
 # An `int` shares the four bytes.
-ALIGNMENTS = {"UnityEngine.Color32": 4}
+ALIGNMENTS = dict.fromkeys(
+    ("UnityEngine.Color32", "Vortice.Mathematics.Color", "Vortice.Mathematics.ColorBgra"), 4
+)
 
 # The number of type parameters of every type above.
 ARITIES = {

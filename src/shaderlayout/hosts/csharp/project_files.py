@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from shaderlayout.diagnostics import InputError, Span, codes
-from shaderlayout.hosts.csharp.configurations import Runtime
+from shaderlayout.hosts.csharp.configurations import DEFINE_LIST, Runtime, symbols_in
 from shaderlayout.hosts.host_type import Sources
 from shaderlayout.system import disk
 from shaderlayout.system.folders import matching_paths
@@ -46,6 +46,18 @@ def read_settings(paths: list[str], sources: Sources) -> Settings:
     return settings
 
 
+def unity_symbols(folder: str, sources: Sources) -> set[str]:
+    """What the `csc.rsp` beside an assembly's definition defines, or else the one in `Assets`."""
+    shared = (os.path.join(each, "Assets") for each in folders_upward(folder))
+    for each in (folder, *shared):
+        if source := sources.source(os.path.join(each, "csc.rsp")):
+            words = re.sub(r"(?m)^\s*#.*", "", source.text).split()
+            return set(symbols_in([word for word in words if DEFINE_LIST.fullmatch(word)]))
+        if each != folder and disk.is_folder(each):
+            break
+    return set()
+
+
 def _unreadable(path: str, error: Exception) -> InputError:
     note = "it says which files and references the C# is compiled with"
     return InputError(
@@ -55,6 +67,7 @@ def _unreadable(path: str, error: Exception) -> InputError:
 
 def _read_assembly_definition(path: str, settings: Settings, sources: Sources) -> None:
     settings.runtimes.add(Runtime.MONO)
+    settings.symbols |= unity_symbols(os.path.dirname(path), sources)
     if source := sources.source(path):
         try:
             definition = dict(json.loads(source.text))

@@ -9,19 +9,20 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
 from shaderlayout.diagnostics import InputError, Source, Span, codes
 from shaderlayout.hosts.csharp.configurations import Runtime
-from shaderlayout.hosts.csharp.project_files import Settings, read_settings
+from shaderlayout.hosts.csharp.project_files import Settings, read_settings, unity_symbols
 from shaderlayout.hosts.csharp.syntax import File
 from shaderlayout.hosts.host_type import Sources, shown_path
+from shaderlayout.hosts.project_top import possible_tops
 from shaderlayout.syntax.includes import IncludeFinder
 from shaderlayout.system import disk
-from shaderlayout.system.paths import folders_upward, repository_root
+from shaderlayout.system.paths import folders_upward
 from shaderlayout.system.recording import note
 from shaderlayout.system.text_files import read_bytes
 
@@ -112,16 +113,15 @@ class Workspace:
 
     def top(self, folder: str) -> str:
         """The root of the repository, or else the nearest folder that looks like a project's."""
-        if marked := self._marked_top(folder):
+        if marked := _marked_top(folder):
             return marked
-        for each in folders_upward(folder):
-            if any(map(_TOP_OF_PROJECT.fullmatch, self.listing(each).names)):
-                return each if self._is_small(each) else folder
-        return folder
+        tops = possible_tops(folder, lambda names: any(map(_TOP_OF_PROJECT.fullmatch, names)))
+        top = next(tops, None)
+        return top if top and self._is_small(top) else folder
 
     def walk(self, start: str, into_assemblies: bool = True) -> Iterator[str]:
         """A folder and those below it. Of a large folder that is no project, only itself."""
-        is_project = self.listing(start).starts_assembly or self._marked_top(start)
+        is_project = self.listing(start).starts_assembly or _marked_top(start)
         if is_project or self._is_small(start):
             return self._folders(start, into_assemblies)
         return iter([start])
@@ -130,15 +130,6 @@ class Workspace:
         if folder not in self._listings:
             self._listings[folder] = _list_folder(folder)
         return self._listings[folder]
-
-    def _marked_top(self, folder: str) -> str | None:
-        if root := repository_root(folder):
-            return root
-        for each in folders_upward(folder):
-            listing = self.listing(each)
-            if listing.is_unity_project or any(map(_SOLUTION.fullmatch, listing.names)):
-                return each
-        return None
 
     def _is_small(self, folder: str) -> bool:
         return not any(islice(self._folders(folder, True), _MOST_FOLDERS_WITHOUT_PROJECT, None))
@@ -155,6 +146,19 @@ class Workspace:
                 waiting += reversed(self.listing(folder).subfolders)
 
 
+def _marked_top(folder: str) -> str | None:
+    """The repository's root, or the nearest folder of a solution or of an engine's project."""
+
+    def is_top(names: Collection[str]) -> bool:
+        return _is_unity_project(names) or any(map(_SOLUTION.fullmatch, names))
+
+    return next(possible_tops(folder, is_top), None)
+
+
+def _is_unity_project(names: Collection[str]) -> bool:
+    return "Assets" in names and "ProjectSettings" in names
+
+
 def _list_folder(folder: str) -> _Listing:
     note(disk.listing, folder)
     try:
@@ -162,7 +166,7 @@ def _list_folder(folder: str) -> _Listing:
             is_folder = {entry.name: entry.is_dir() for entry in entries}
     except OSError:
         is_folder = {}
-    is_unity = "Assets" in is_folder and "ProjectSettings" in is_folder
+    is_unity = _is_unity_project(is_folder)
     skipped = (*_BUILD_FOLDERS, *(_UNITY_BUILD_FOLDERS if is_unity else ()))
     listing = _Listing(sorted(is_folder), [], [], [], is_unity, folder.endswith("~"))
     for name in listing.names:
@@ -194,7 +198,8 @@ class Assembly:
     @cached_property
     def settings(self) -> Settings:
         if self._listing.is_unity_project:
-            return Settings(runtimes={Runtime.MONO})
+            symbols = unity_symbols(self._folder, self._workspace.sources)
+            return Settings(symbols=symbols, runtimes={Runtime.MONO})
         return read_settings(self._listing.project_files, self._workspace.sources)
 
     @cached_property

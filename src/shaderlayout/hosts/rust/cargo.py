@@ -18,6 +18,8 @@ from shaderlayout.system.paths import absolute, folders_upward
 
 Table = dict[str, Any]
 Feature = tuple[str, str]  # A package's name, and one of its features.
+# The versions of glam that macroquad 0.4 uses. Cargo gives its `scalar-math` to every other user.
+_GLAM_OF_MACROQUAD = ((0, 21), (0, 27))
 
 _DEPENDENCY_TABLES = ("build-dependencies", "dev-dependencies", "dependencies")
 _TARGET_FOLDERS = {"bin": "src/bin", "example": "examples", "test": "tests", "bench": "benches"}
@@ -206,6 +208,9 @@ class Package:
     def implications(self, feature: str) -> Iterator[tuple[Package | str, str]]:
         """What a feature turns on. The empty name stands for building the package at all."""
         wanted = [] if feature else [(d, f) for d in self.dependencies for f in ("", *d.features)]
+        if not feature and any(each.package == "macroquad" for each in self.dependencies):
+            glams = (each for each in self.dependencies if each.package == "glam")
+            wanted += [(d, "scalar-math") for d in glams if d.version in _GLAM_OF_MACROQUAD]
         for entry in _list(_table(self._table, "features"), feature):
             key, slash, inner = entry.partition("/")
             if slash:

@@ -125,11 +125,11 @@ def _std() -> str:
     """
 
 
-def _glam() -> str:
+def _glam(has_simd: bool = True) -> str:
     def cuda(alignment: int) -> str:
         return f'cfg_attr(feature = "cuda", repr(align({min(alignment, 16)})))'
 
-    simd = 'cfg_attr(not(feature = "scalar-math"), repr(align(16)))'
+    simd = 'cfg_attr(not(feature = "scalar-math"), repr(align(16)))' if has_simd else ""
     prefixes = {"f32": "", "f64": "D", "i32": "I", "u32": "U", "usize": "USize", "isize": "ISize"}
     prefixes |= {f"{sign}{bits}": f"{sign.upper()}{bits}" for sign in "iu" for bits in (8, 16, 64)}
     text = ""
@@ -159,7 +159,7 @@ def _glam() -> str:
         end = f"{size}{suffix}"
         fields = f"matrix{size}: {prefix}Mat{end}, translation: {prefix}Vec{end}"
         text += _struct(f"{prefix}Affine{end}", fields)
-    return text + "".join(f"pub mod {n} {{ pub use crate::*; }}" for n in (*prefixes, "prelude"))
+    return text + "".join(f"pub mod {n} {{ pub use super::*; }}" for n in (*prefixes, "prelude"))
 
 
 def _cgmath() -> str:
@@ -247,6 +247,59 @@ def _ultraviolet() -> str:
     return text + "".join(f"pub mod {name} {{ pub use crate::*; }}" for name in modules)
 
 
+def _euclid() -> str:
+    """`U` and `V` name units, which take no bytes."""
+
+    def cells(rows: int, columns: int) -> str:
+        places = product(range(1, rows + 1), range(1, columns + 1))
+        return _each((f"m{row}{column}" for row, column in places), "T")
+
+    in_one_unit = {
+        "HomogeneousVector": _each(_AXES, "T"),
+        "Rect": "origin: Point2D<T, U>, size: Size2D<T, U>",
+    }
+    between_units = {
+        "Transform2D": cells(3, 2),
+        "Transform3D": cells(4, 4),
+        "Rotation2D": "angle: T",
+        "Rotation3D": _each("ijkr", "T"),
+    }
+    for size in (2, 3):
+        axes = _each(_AXES[:size], "T")
+        in_one_unit[f"Vector{size}D"] = in_one_unit[f"Point{size}D"] = axes
+        in_one_unit[f"Size{size}D"] = _each(("width", "height", "depth")[:size], "T")
+        in_one_unit[f"Box{size}D"] = _each(("min", "max"), f"Point{size}D<T, U>")
+        between_units[f"Translation{size}D"] = axes
+    text, aliases = "pub struct UnknownUnit;", ""
+    for structs, units in ((in_one_unit, "U"), (between_units, "UV")):
+        unknown = ", ".join("super::UnknownUnit" for _ in units)
+        for name, fields in structs.items():
+            text += _struct(f"{name}<T, {', '.join(units)}>", fields)
+            aliases += f"pub type {name}<T> = super::{name}<T, {unknown}>;"
+    return f"{text} pub mod default {{ {aliases} }}"
+
+
+def _macroquad() -> str:
+    """It builds its glam with `scalar-math`."""
+    return f"""
+    pub mod color {{ {_struct("Color", _each("rgba", "f32"))} }}
+    mod own {{ pub mod glam {{ {_glam(has_simd=False)} }} }}
+    pub mod math {{ pub use crate::own::glam::*; }}
+    pub mod prelude {{ pub use crate::{{color::Color, math::*, own::glam}}; }}
+    """
+
+
+def _wgpu_types() -> str:
+    draw = _each(("vertex_count", "instance_count", "first_vertex", "first_instance"), "u32")
+    indexed = _each(("index_count", "instance_count", "first_index"), "u32")
+    return (
+        "pub type BufferAddress = u64; pub type DynamicOffset = u32;"
+        + _struct("DrawIndirectArgs", draw)
+        + _struct("DrawIndexedIndirectArgs", f"{indexed}, base_vertex: i32, first_instance: u32")
+        + _struct("DispatchIndirectArgs", _each("xyz", "u32"))
+    )
+
+
 def _bevy_color() -> str:
     channels = _each(("red", "green", "blue", "alpha"), "f32")
     text = _struct("LinearRgba", channels, _shape("f32", 4))
@@ -261,6 +314,12 @@ pub mod prelude { pub use crate::{bf16, f16}; }
 _VULKANO = """
 pub type DeviceSize = u64;
 pub mod padded { #[repr(C)] pub struct Padded<T, const N: usize> { value: T, _padding: [u8; N] } }
+"""
+_WGPU = """
+pub use wgpu_types::{BufferAddress, DynamicOffset};
+pub mod util {
+    pub use wgpu_types::{DispatchIndirectArgs, DrawIndexedIndirectArgs, DrawIndirectArgs};
+}
 """
 _BEVY_MATH = """
 pub use glam::*;
@@ -282,6 +341,8 @@ SOURCES: dict[str, Callable[[], str]] = {
     "nalgebra": _nalgebra,
     "nalgebra_glm": _nalgebra_glm,
     "ultraviolet": _ultraviolet,
+    "euclid": _euclid,
+    "macroquad": _macroquad,
     "half": lambda: _HALF,
     "encase": lambda: '#[wgsl = "u32"] pub struct ArrayLength;',
     "bevy": lambda: _BEVY,
@@ -290,11 +351,19 @@ SOURCES: dict[str, Callable[[], str]] = {
     "bevy_render": lambda: "pub mod render_resource { pub use ::encase; }",
     "spirv_std": lambda: "pub use ::glam;",
     "vulkano": lambda: _VULKANO,
-    "wgpu": lambda: "pub type BufferAddress = u64; pub type DynamicOffset = u32;",
+    "wgpu": lambda: _WGPU,
+    "wgpu_types": _wgpu_types,
     "ash": lambda: (
         "pub mod vk { pub type DeviceAddress = u64; pub type DeviceSize = u64; "
         "pub type Bool32 = u32; }"
     ),
 }
 # Before these versions, some type had another layout than its stand-in has.
-OLDEST_VERSIONS = {"glam": (0, 21), "cgmath": (0, 18), "nalgebra": (0, 26), "bevy": (0, 8)}
+OLDEST_VERSIONS = {
+    "glam": (0, 21),
+    "cgmath": (0, 18),
+    "nalgebra": (0, 26),
+    "bevy": (0, 8),
+    "euclid": (0, 22),
+    "macroquad": (0, 4),
+}

@@ -80,6 +80,14 @@ ALL = (
         r"DIRECTX_MATH_VERSION",
     ),
     StandIn(
+        "simple_math.h",
+        "SimpleMath",
+        r"(?:directxtk(?:12)?/)?simplemath\.h",
+        r"DIRECTX_TOOLKIT_\w+",
+    ),
+    StandIn("xna_math.h", "XNA Math", r"xnamath\.h", r"XNAMATH_VERSION"),
+    StandIn("generic_text.h", "`tchar.h`", r"tchar\.h", r"_INC_TCHAR"),
+    StandIn(
         "vulkan_types.h",
         "Vulkan",
         r"vulkan/vulkan(?:_core|_raii)?\.h(?:pp)?|(?:volk/)?volk\.h|(?:vma/)?vk_mem_alloc\.h",

@@ -73,9 +73,30 @@ typedef uintptr_t UINT_PTR, ULONG_PTR, DWORD_PTR, SIZE_T, WPARAM;
 typedef void *HANDLE, *PVOID, *LPVOID;
 typedef const char *LPCSTR;
 typedef const WCHAR *LPCWSTR;
+typedef char *LPSTR;
+typedef WCHAR *LPWSTR;
+typedef DWORD COLORREF;
 typedef struct HWND__ *HWND;
 typedef struct HINSTANCE__ *HINSTANCE;
 
+#ifdef UNICODE
+typedef WCHAR __stand_in_character, TBYTE;
+#define TEXT(text) L##text
+#else
+typedef char __stand_in_character;
+typedef BYTE TBYTE;
+#define TEXT(text) text
+#endif
+#ifndef _TCHAR_DEFINED
+#define _TCHAR_DEFINED
+typedef __stand_in_character TCHAR;
+#endif
+typedef TCHAR *LPTSTR;
+typedef const TCHAR *LPCTSTR;
+
+typedef struct _GUID { DWORD Data1; WORD Data2, Data3; BYTE Data4[8]; } GUID;
+typedef struct _LUID { DWORD LowPart; LONG HighPart; } LUID;
+typedef union _LARGE_INTEGER { struct { DWORD LowPart; LONG HighPart; }; LONGLONG QuadPart; } LARGE_INTEGER;
 typedef struct tagPOINT { LONG x, y; } POINT;
 typedef struct tagSIZE { LONG cx, cy; } SIZE;
 typedef struct tagRECT { LONG left, top, right, bottom; } RECT;
