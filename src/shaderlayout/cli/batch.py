@@ -23,6 +23,7 @@ _Read = Callable[[Workspace, str], Shader]
 
 _FILES_FOR_EACH_PROCESS = 48  # Fewer would not repay the start of a process.
 _SLOW_JOBS_FOR_EACH_PROCESS = 4
+_CHUNKS_FOR_EACH_PROCESS = 12  # With fewer, one process is left to finish alone for longer.
 _FILES_FOR_PROGRESS = 500
 _MOST_PROCESSES = 61  # The standard pool's limit on Windows.
 
@@ -97,7 +98,7 @@ def parallel_map(
 
     yield job(items[0])  # Imports the reader once, for forked workers to inherit.
     done = 1
-    chunk = max(1, min(64, len(items) // (4 * processes)))
+    chunk = max(1, min(64, len(items) // (_CHUNKS_FOR_EACH_PROCESS * processes)))
     sys.stdout.flush()
     gc.freeze()  # The collector would make a forked worker copy every page that it inherits.
     pool = None

@@ -23,7 +23,7 @@ from shaderlayout.shader.specialization import Constant
 from shaderlayout.shader.vulkan import device_requirements
 from shaderlayout.system.paths import portable
 from shaderlayout.types.declared import Struct, Type, peel_arrays
-from shaderlayout.types.layouts import MatrixLayout, StructLayout
+from shaderlayout.types.layouts import ArrayLayout, MatrixLayout, Member, StructLayout, array_levels
 
 if TYPE_CHECKING:
     from shaderlayout.analysis.check.result import CheckResult, Side, Site
@@ -35,10 +35,7 @@ Json = dict[str, Any]
 _SCHEMA_VERSION = 1
 _SIDE_KEYS = ("path", "name", "language", "api", "rules", "size")
 _HOST_KEYS = (*_SIDE_KEYS, "abi", "configuration", "stand_ins")
-_SLOT_KEYS = (
-    *("name", "location", "component", "scalar", "width", "builtin", "patch", "per_vertex"),
-    *("per_primitive", "used", "index", "interpolation", "sampling", "semantic", "register"),
-)
+_encode = json.JSONEncoder(check_circular=False).encode
 
 
 def document(**fields: object) -> str:
@@ -104,7 +101,7 @@ def shader_json(shader: Shader, explain: bool = False) -> str:
         "constants": [_constant(each) for each in shader.constants],
         "entry_points": [_entry_point(each) for each in shader.entry_points],
     }
-    return json.dumps(entry, check_circular=False)
+    return _encode(entry)
 
 
 def _attributes(record: object, keys: Iterable[str]) -> Json:
@@ -112,7 +109,13 @@ def _attributes(record: object, keys: Iterable[str]) -> Json:
 
 
 def _binding(bound: Bound) -> Json:
-    return _attributes(bound, ("set", "binding", "register", "count", "access"))
+    return {
+        "set": bound.set,
+        "binding": bound.binding,
+        "register": bound.register,
+        "count": bound.count,
+        "access": bound.access,
+    }
 
 
 def _constant(constant: Constant) -> Json:
@@ -124,7 +127,13 @@ def _constant(constant: Constant) -> Json:
 
 
 def _block(block: Block, api: str, explain: bool) -> Json:
-    entry = _attributes(block, ("name", "instance", "kind", "rules")) | _binding(block)
+    entry: Json = {
+        "name": block.name,
+        "instance": block.instance,
+        "kind": block.kind,
+        "rules": block.rules,
+        **_binding(block),
+    }
     if block.depends_on:
         entry["depends_on"] = block.depends_on
     if block.reached_by:
@@ -140,39 +149,47 @@ def _block(block: Block, api: str, explain: bool) -> Json:
         entry["fits"] = block.fits
     if language.default_api == "webgpu":
         entry["min_binding_size"] = block.min_binding_size
-    entry |= _member(block.root, explain)
+    entry |= _member(block.as_member, block.declaration)
+    if explain:
+        _add_reasons(entry, block.root)
     if api == "vulkan":
-        entry["vulkan"] = _attributes(
-            device_requirements(block), ("valid", "features", "extensions")
-        )
+        needs = device_requirements(block)
+        entry["vulkan"] = needs._asdict() | {"extensions": needs.extensions}
     return entry
 
 
-def _member(info: MemberInfo, explain: bool) -> Json:
-    member, element = info.member, info.element
+def _member(member: Member, declaration: Declaration) -> Json:
+    element = member.layout
     entry: Json = {
         "name": member.name,
-        "type": info.declaration.type_name,
+        "type": declaration.type_name,
         "offset": member.offset,
         "size": member.size,
         "align": member.align,
     }
     if member.bits:
         entry["bits"] = member.bits._asdict()
-    if info.levels:
-        entry["array"] = [{"length": each.length, "stride": each.stride} for each in info.levels]
+    if isinstance(element, ArrayLayout):
+        levels, element = array_levels(element)
+        entry["array"] = [{"length": each.length, "stride": each.stride} for each in levels]
     if isinstance(element, MatrixLayout):
         entry["matrix"] = {"stride": element.stride, "major": element.major}
-    if explain:
-        entry["reasons"] = [str(each) for each in (info.reason, *info.inner_reasons)]
-    if isinstance(element, StructLayout):
-        entry["members"] = [_member(child, explain) for child in info.children]
-        if explain:
-            entry["padding"] = [
-                {"offset": gap.start - info.start, "size": gap.size, "reason": str(gap.reason)}
-                for gap in info.padding()
-            ]
+    elif isinstance(element, StructLayout):
+        entry["members"] = list(map(_member, element.members, declaration.members))
     return entry
+
+
+def _add_reasons(entry: Json, info: MemberInfo) -> None:
+    """Add what `--explain` says to a member's entry, and to those inside it."""
+    entry["reasons"] = [str(each) for each in (info.reason, *info.inner_reasons)]
+    if "members" in entry:
+        entry["members"] = entry.pop("members")  # Last but for the padding, as it is long.
+        for inner, child in zip(entry["members"], info.children, strict=True):
+            _add_reasons(inner, child)
+        entry["padding"] = [
+            {"offset": gap.start - info.start, "size": gap.size, "reason": str(gap.reason)}
+            for gap in info.padding()
+        ]
 
 
 def _without_layout(type: Type, declaration: Declaration) -> Json:
@@ -201,7 +218,24 @@ def _entry_point(entry: EntryPoint) -> Json:
 
 
 def _slot(slot: Slot) -> Json:
-    return _attributes(slot, _SLOT_KEYS) | {"xfb": slot.xfb and slot.xfb._asdict()}
+    return {
+        "name": slot.name,
+        "location": slot.location,
+        "component": slot.component,
+        "scalar": slot.scalar,
+        "width": slot.width,
+        "builtin": slot.builtin,
+        "patch": slot.patch,
+        "per_vertex": slot.per_vertex,
+        "per_primitive": slot.per_primitive,
+        "used": slot.used,
+        "index": slot.index,
+        "interpolation": slot.interpolation,
+        "sampling": slot.sampling,
+        "semantic": slot.semantic,
+        "register": slot.register,
+        "xfb": slot.xfb and slot.xfb._asdict(),
+    }
 
 
 def check_json(result: CheckResult) -> Json:

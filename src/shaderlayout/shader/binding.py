@@ -33,7 +33,7 @@ class Bound:
     @property
     def count(self) -> int | None:
         """How many descriptors it takes."""
-        return descriptor_count(self.dimensions)
+        return descriptor_count(self.dimensions) if self.dimensions else 1
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"

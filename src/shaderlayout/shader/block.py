@@ -115,11 +115,15 @@ class Block(Bound, Packable, NotebookDisplay):
             multiple = self.derivation.rules.block_multiple
         return round_up(max(layout.size, layout.extent), multiple)
 
+    @property
+    def as_member(self) -> Member:
+        """The block as a member at offset 0, with the size to allocate."""
+        return Member(self.name, self.layout, 0, size=self.size)
+
     @cached_property
     def root(self) -> MemberInfo:
         """The block as a tree of members, each with its layout, declaration and reason."""
-        member = Member(self.name, self.layout, 0, size=self.size)
-        return MemberInfo(member, self.declaration, self.language, self.derivation)
+        return MemberInfo(self.as_member, self.declaration, self.language, self.derivation)
 
     @property
     def min_binding_size(self) -> int:

@@ -1,7 +1,7 @@
 """A block as a tree of members, each with its layout, its declaration and its reasons.
 
-A block keeps those in parallel trees that correspond by position. Outside the readers and the
-saved format, `MemberInfo` is the only code that pairs them. `Block.root` is the way in.
+A block keeps those in parallel trees that correspond by position. Outside the readers, the saved
+format and JSON, `MemberInfo` is the only code that pairs them. `Block.root` is the way in.
 """
 
 from __future__ import annotations

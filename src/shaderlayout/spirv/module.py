@@ -11,6 +11,7 @@ import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count, repeat
 from typing import NamedTuple
 
@@ -80,10 +81,17 @@ STATEMENTS = {
     Op.EntryPoint: 4,
     Op.Function: 5,
 }
-_LEAST_WORDS = STATEMENTS | {opcode: least for opcode, (_, least) in DEFINITIONS.items()}
-
+_NAME, _MEMBER_NAME = Op.Name, Op.MemberName
 _DECORATING = (Op.Decorate, Op.DecorateString)
 _DECORATING_MEMBER = (Op.MemberDecorate, Op.MemberDecorateString)
+
+
+@lru_cache(maxsize=4096)
+def _decoded(first_word: int) -> tuple[int, int, int]:
+    """An instruction's opcode, its length or 0 if that is too short, and its id's word or 0."""
+    length, opcode = divmod(first_word, 1 << 16)
+    id_word, least = DEFINITIONS.get(opcode, (0, STATEMENTS.get(opcode, 1)))
+    return opcode, length if length >= least else 0, id_word
 
 
 class EntryPointDeclaration(NamedTuple):
@@ -143,17 +151,32 @@ class Module:
     def _index(self) -> int:
         """Index the instructions before the first function, and return its position."""
         words, position, total = self.words, HEADER_WORDS, len(self.words)
+        names, definitions, bound = self._names, self.definitions, words[_BOUND_WORD]
         for _ in range(limits.SPIRV_DECLARATIONS.most + 1):
             if position == total:
                 return position
-            length, opcode = words[position] >> 16, words[position] & 0xFFFF
+            opcode, length, id_word = _decoded(words[position])
             end = position + length
-            if end > total or length < _LEAST_WORDS.get(opcode, 1):
+            if end > total or not length:
                 raise self.wrong_length(position)
-            if opcode == Op.Name:
-                self._names[words[position + 1]] = position
-            elif opcode in DEFINITIONS:
-                self._define(opcode, position)
+            if id_word:
+                id = words[position + id_word]
+                if id in definitions or not 0 < id < bound:
+                    problem = "is defined twice" if id in definitions else "is out of bounds"
+                    raise corrupt(position, f"the id {id} {problem}")
+                definitions[id] = position
+                self.defined_by[opcode].append(id)
+            elif opcode == _NAME:
+                names[words[position + 1]] = position
+            elif opcode == _MEMBER_NAME:
+                name = _name(self._bytes[4 * position + 12 : 4 * end], position)
+                self._member_names[words[position + 1]][words[position + 2]] = name
+            elif opcode in _DECORATING_MEMBER:
+                members = self._member_decorations[words[position + 1]]
+                own = members.setdefault(words[position + 2], {})
+                self._decorate(own, position, position + 4, end)
+            elif opcode in _DECORATING:
+                self._decorate(self._decorations[words[position + 1]], position, position + 3, end)
             elif opcode == Op.Function:
                 return position
             elif opcode in STATEMENTS:
@@ -161,25 +184,9 @@ class Module:
             position = end
         raise at_word(limits.SPIRV_DECLARATIONS.error(), position)
 
-    def _define(self, opcode: int, position: int) -> None:
-        id = self.words[position + DEFINITIONS[opcode][0]]
-        if id in self.definitions or not 0 < id < self.words[_BOUND_WORD]:
-            problem = "is defined twice" if id in self.definitions else "is out of bounds"
-            raise corrupt(position, f"the id {id} {problem}")
-        self.definitions[id] = position
-        self.defined_by[opcode].append(id)
-
     def _note(self, opcode: int, position: int, end: int) -> None:
         first = self.words[position + 1]
-        if opcode in _DECORATING:
-            self._decorate(self._decorations[first], position, position + 3, end)
-        elif opcode in _DECORATING_MEMBER:
-            own = self._member_decorations[first].setdefault(self.words[position + 2], {})
-            self._decorate(own, position, position + 4, end)
-        elif opcode == Op.MemberName:
-            name = _name(self._bytes[4 * position + 12 : 4 * end], position)
-            self._member_names[first][self.words[position + 2]] = name
-        elif opcode == Op.Capability:
+        if opcode == Op.Capability:
             self.capabilities.add(first)
         elif opcode == Op.Source:
             self.compiled_from = _LANGUAGES.get(first, self.compiled_from)

@@ -25,7 +25,7 @@ from shaderlayout.rules.rule_sets import RULE_SETS, SCALAR, Rules
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block, BlockKind
 from shaderlayout.shader.declaration import Declaration
-from shaderlayout.shader.languages import spell
+from shaderlayout.shader.languages import Api, spell
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import block_keys
 from shaderlayout.shader.specialization import check_specialized_arrays
@@ -115,9 +115,10 @@ def _pointer_targets(module: Module, made: set[int]) -> list[int]:
 class BlockReader:
     """Makes a block from each buffer, with the rule set that best explains its offsets."""
 
-    def __init__(self, types: Types, usage: Usage, span: Span) -> None:
+    def __init__(self, types: Types, usage: Usage, api: Api, span: Span) -> None:
         module = self._module = types.module
         self._usage = usage
+        self._api = api
         self._is_specialized = bool(types.constants.specialized)
         self._span = span
         self._members = 0
@@ -155,6 +156,7 @@ class BlockReader:
             instance=_instance(module, buffer),
             kind=buffer.kind,
             language="spirv",
+            api=self._api,
             set=decorations.get(Decoration.DescriptorSet),
             binding=decorations.get(Decoration.Binding),
             dimensions=buffer.dimensions,
@@ -176,7 +178,9 @@ class BlockReader:
         if buffer.variable is None or not self._module.entry_points:
             return None
         paths = self._usage.paths_into(buffer.variable)
-        return members_on((path[len(buffer.dimensions) :] for path in paths), decorated.type)
+        if buffer.dimensions:
+            paths = {path[len(buffer.dimensions) :] for path in paths}
+        return members_on(paths, decorated.type)
 
     def _access(self, buffer: Buffer, decorations: Decorations) -> Access:
         if buffer.kind not in ("storage", "buffer_reference"):

@@ -1,7 +1,6 @@
 """From the bytes of a SPIR-V module to a `Shader`."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from shaderlayout.diagnostics import Diagnostic, Span, codes, warning
 from shaderlayout.readers.assumed_lengths import assumed_lengths
@@ -28,7 +27,9 @@ def read(path: str, data: bytes, options: Options) -> Shader:
     usage = Usage(module, variables)
     types = Types(module, Constants(module, options.constants))
     buffers = find_buffers(types, variables.values(), usage.made_pointers)
-    block_reader = BlockReader(types, usage, span)
+    opengl = options.opengl or _is_for_opengl(module, variables)
+    api: Api = "opengl" if opengl else "vulkan"
+    block_reader = BlockReader(types, usage, api, span)
     blocks = [block_reader.block(buffer) for buffer in buffers]
     resources = dict(read_resources(types, variables.values(), span))
     entry_points = EntryPoints(
@@ -39,8 +40,6 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         {id: n for n, id in enumerate(resources)},
         span,
     )
-    opengl = options.opengl or _is_for_opengl(module, variables)
-    api: Api = "opengl" if opengl else "vulkan"
     entries = tuple(
         entry_points.read(each, opengl, _samplings(each.function, module, resources))
         for each in module.entry_points
@@ -55,7 +54,7 @@ def read(path: str, data: bytes, options: Options) -> Shader:
         path=path,
         language="spirv",
         api=api,
-        blocks=Blocks(replace(block, api=api) for block in blocks),
+        blocks=Blocks(blocks),
         resources=tuple(resources.values()),
         entry_points=entries,
         constants=constants,

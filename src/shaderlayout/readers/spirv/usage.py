@@ -45,6 +45,7 @@ POINTER_WORDS = {
 _ALWAYS_READ = (Op.Function, Op.FunctionEnd, Op.FunctionCall, Op.Bitcast, Op.ConvertUToPtr)
 _ANY_WORD = -1
 _MOST_POINTERS = limits.CALL_GRAPH.most
+_DEEPEST = limits.NESTING.most
 
 
 @lru_cache(maxsize=4096)
@@ -81,7 +82,7 @@ def members_on(paths: Iterable[Path], type: Type) -> frozenset[str] | None:
             elif isinstance(part, Struct) and index is not None and index < len(part.fields):
                 names.add(part.fields[index].name)
                 part = part.fields[index].type
-        if isinstance(peel_arrays(part)[0], Struct):
+        if part.depth and isinstance(peel_arrays(part)[0], Struct):
             return None
     return frozenset(names)
 
@@ -103,6 +104,9 @@ class Usage:
         self._roots = {id: id for id in variables}
         self._wholes = {id for id, each in variables.items() if not _has_parts(module, each)}
         self._chains: dict[int, int] = {}
+        self._constants = {
+            id: module.words[module.definitions[id] + 3] for id in module.defined_by[Op.Constant]
+        }
         self._functions: dict[int, _Function] = {}
         self._steps = 0
         # Debug information names variables without touching them.
@@ -214,20 +218,12 @@ class Usage:
 
     def path(self, pointer: int) -> Path:
         """The indices that lead to a pointer from its variable."""
-        if pointer not in self._chains:
-            return ()
-        module = self._module
-        words, indices = module.words, list[int]()
-        for _ in range(limits.NESTING.most):
-            if (position := self._chains.get(pointer)) is None:
-                break
-            indices[:0] = words[position + 4 : position + (words[position] >> 16)]
-            pointer = words[position + 3]
-        else:
-            return ()
-        path: list[int | None] = []
-        for id in indices[: limits.NESTING.most]:
-            at = module.definitions.get(id)
-            is_constant = at is not None and words[at] & 0xFFFF == Op.Constant
-            path.append(words[at + 3] if at and is_constant else None)
-        return tuple(path)
+        words, links = self._module.words, 0
+        path: Path = ()
+        while position := self._chains.get(pointer):
+            indices = words[position + 4 : position + (words[position] >> 16)]
+            path = (*map(self._constants.get, indices[:_DEEPEST]), *path)[:_DEEPEST]
+            pointer, links = words[position + 3], links + 1
+            if links == _DEEPEST:
+                return ()
+        return path
