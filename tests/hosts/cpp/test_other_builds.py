@@ -86,6 +86,20 @@ def test_a_script_that_cannot_change_the_layout_does_not_matter(script, text):
     assert read("s.hpp").layout.size == 1
 
 
+@pytest.mark.parametrize(
+    "member",
+    [
+        "#if defined(FAST) && defined(WIDE)\nint b;\n#endif",
+        "#ifdef FAST\n#ifdef WIDE\nint b;\n#endif\n#endif",
+    ],
+)
+@pytest.mark.parametrize("script", ["c++ -DFAST -DWIDE a.cpp", 'OPTIONS="FAST WIDE"'])
+def test_macros_that_count_only_together(member, script):
+    write_files({"s.hpp": f"struct S {{ int a;\n{member}\n}};", "build.sh": script})
+    assert refusal("s.hpp").code == "unseen-macro"
+    assert read("s.hpp", "S", "-UFAST").layout.size == 4
+
+
 def test_a_database_overrules_the_scripts():
     database = json.dumps([{"directory": ".", "file": "a.cpp", "command": "c++ a.cpp"}])
     write_files({"s.hpp": COUNTED, "a.cpp": USE, "a.pro": "DEFINES += N=8"})

@@ -15,7 +15,6 @@ from typing import NamedTuple
 from shaderlayout.hosts.cpp import compilers, stand_ins
 from shaderlayout.hosts.cpp.abi import is_microsoft, machine_target
 from shaderlayout.hosts.cpp.flags import Flags
-from shaderlayout.hosts.cpp.local_structs import with_plain_loops
 from shaderlayout.hosts.cpp.project import Project
 from shaderlayout.system import disk
 
@@ -174,7 +173,7 @@ def _forwarding_headers(folder: str, names: list[str]) -> dict[str, bytes]:
 
 def _with_resolved_includes(project: Project, path: str, flags: Flags) -> bytes:
     """A file's text with full paths in its `#include` lines. Every line keeps its number."""
-    text, parts, done = with_plain_loops(project.text(path)), [], 0
+    text, parts, done = project.text_with_plain_loops(path), [], 0
 
     def quoted(header: str) -> str:
         return '"{}"'.format(os.fsencode(header.replace(os.sep, "/")).decode("latin-1"))

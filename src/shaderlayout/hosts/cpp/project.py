@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 
 from shaderlayout.hosts.cpp import stand_ins
 from shaderlayout.hosts.cpp.flags import Flags
+from shaderlayout.hosts.cpp.local_structs import with_plain_loops
 from shaderlayout.hosts.cpp.source_text import Include, SourceText
 from shaderlayout.hosts.host_type import Sources
 from shaderlayout.hosts.project_top import is_shared, possible_tops
@@ -59,6 +60,7 @@ class Project:
         self.root = root
         self.sources = sources
         self._texts: dict[str, SourceText] = {}
+        self._plain_texts: dict[str, str] = {}
         self._found: dict[tuple[object, ...], str | None] = {}
         self._includes: dict[tuple[object, ...], list[tuple[Include, str | None]]] = {}
         self._real_folders: dict[str, str] = {}
@@ -69,6 +71,11 @@ class Project:
             source = self.sources.source(path)
             self._texts[path] = SourceText(path, source.text if source else "")
         return self._texts[path]
+
+    def text_with_plain_loops(self, path: str) -> str:
+        if path not in self._plain_texts:
+            self._plain_texts[path] = with_plain_loops(self.text(path))
+        return self._plain_texts[path]
 
     def real_path(self, path: str) -> str:
         """A path with its links resolved, and each folder resolved once."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import InputError, NotFoundError, codes
+from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts.cpp import compilers
 from shaderlayout.hosts.cpp.build_files import Setting
 from shaderlayout.hosts.cpp.builds import Build, Builds
@@ -26,25 +28,39 @@ def relevant_flags(settings: Iterable[Setting], interests: Interests) -> frozens
 def require_decided(
     parser: Parser, builds: Builds, build: Build, path: str, name: TypeName, reading: Reading
 ) -> None:
-    """Read the type again with each setting that is in doubt, and refuse it if that differs."""
-    compilation = build.compilation
-    for setting in {each.flags: each for each in _in_doubt(builds, build, reading)}.values():
-        flags = compilation.flags.then(setting.flags)
+    """Read the type again with the settings that are in doubt, and refuse it if that differs."""
+
+    def read_with(base: Build, settings: list[Setting]) -> tuple[Build, Reading] | None:
+        """`None` if that is no build of this type."""
+        flags = reduce(Flags.then, (each.flags for each in settings), base.compilation.flags)
+        compilation, last = base.compilation._replace(flags=flags), settings[-1]
         try:
-            other = parser.read(compilation._replace(flags=flags), path, name)
+            other = parser.read(compilation, path, name)
             if other.host.layout == reading.host.layout:
-                continue
+                return base._replace(compilation=compilation), other
         except NotFoundError:
-            continue
+            return None
         except InputError:
-            if setting.macro and is_predefined(setting.macro):  # It is for the shaders' compiler.
-                continue
-            if setting.flags.forced_includes:  # It is another target's, and does not fit here.
-                continue
-        action, choice = _action_and_choice(setting, compilation.language)
-        message = f"the build may {action}, which changes `{name.text}`"
-        hint = f"{choice}, or give the build's `--compile-commands`"
-        raise InputError(codes.UNSEEN_MACRO, message, setting.span, help=hint)
+            if last.macro and is_predefined(last.macro):  # It is for the shaders' compiler.
+                return None
+            if last.flags.forced_includes:  # It is another target's, and does not fit here.
+                return None
+        raise _refusal(settings, name.text, compilation.language)
+
+    def try_settings(base: Build, seen: Reading, tried: set[Flags]) -> None:
+        """One macro may uncover the test of another, or count only together with another."""
+        new = {s.flags: s for s in _in_doubt(builds, base, seen) if s.flags not in tried}
+        macros = []
+        for setting in new.values():
+            if (found := read_with(base, [setting])) and setting.macro:
+                macros.append(setting)
+                try_settings(*found, tried | new.keys())
+        scripts = dict.fromkeys(each.span.path for each in macros)
+        for group in (*([s for s in macros if s.span.path == each] for each in scripts), macros):
+            if len({each.macro for each in group}) > 1:
+                read_with(base, group)
+
+    try_settings(build, reading, set())
 
 
 def _may_matter(setting: Setting, interests: Interests) -> bool:
@@ -62,15 +78,20 @@ def _in_doubt(builds: Builds, build: Build, reading: Reading) -> Iterator[Settin
         yield Setting(Flags(compiler=compilers.rival_of_clang(target)), span, "")
 
 
-def _action_and_choice(setting: Setting, language: str) -> tuple[str, str]:
-    """What the build may do, and how a user says whether it does."""
-    flags = setting.flags
-    if macro := setting.macro:
-        return f"define `{macro}`", f"give `-- -D{macro}` or `-- -U{macro}`"
-    if flags.options:
-        return f"use `{flags.options[0]}`", f"give `-- {flags.options[0]}`"
-    if flags.compiler:
-        variable = "CXX" if language == "cpp" else "CC"
-        return f"use `{flags.compiler}` or clang", f"name the compiler in the variable `{variable}`"
-    header = shown_path(flags.forced_includes[0])
-    return f"include `{header}` first", f"give `-- -include {header}`"
+def _refusal(settings: list[Setting], type_name: str, language: str) -> InputError:
+    first = settings[0]
+    flags = first.flags
+    if first.macro:
+        action = f"define {listed([each.macro for each in settings if each.macro])}"
+        choice = f"give `-- -D{first.macro}` or `-- -U{first.macro}`"
+    elif flags.options:
+        action, choice = f"use `{flags.options[0]}`", f"give `-- {flags.options[0]}`"
+    elif flags.compiler:
+        action = f"use `{flags.compiler}` or clang"
+        choice = f"name the compiler in `{'CXX' if language == 'cpp' else 'CC'}`"
+    else:
+        header = shown_path(flags.forced_includes[0])
+        action, choice = f"include `{header}` first", f"give `-- -include {header}`"
+    message = f"the build may {action}, which changes `{type_name}`"
+    hint = f"{choice}, or give the build's `--compile-commands`"
+    return InputError(codes.UNSEEN_MACRO, message, first.span, help=hint)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import InputError, Span, codes
@@ -65,6 +66,7 @@ class Unit:
         self.library = invocation.library
         self._in_memory = invocation.files
         self._files: dict[int, SourceText] = {}
+        self._orders: dict[SourceText, list[int]] = {}
         self._members: dict[Cursor, dict[str, list[Cursor]]] = {}
         parsing = _RECORD_MACROS | _KEEP_GOING
         if not options.has_function_bodies:
@@ -106,7 +108,11 @@ class Unit:
             return
         if not is_error and "pragma" in diagnostic.option and "pack" not in message:
             return
-        notes = (note for note in diagnostic.children if _NOTE_THAT_COUNTS.match(note.spelling))
+        # The candidates of a failed call come last, and may be hundreds.
+        context = takewhile(
+            lambda note: not note.spelling.startswith("candidate"), diagnostic.children
+        )
+        notes = (note for note in context if _NOTE_THAT_COUNTS.match(note.spelling))
         related = filter(None, (self.place(note.location) for note in notes))
         self.problems.append(Problem(place, message, tuple(related)))
         if (found := _NOT_FOUND.match(message)) and not self.is_toolchain(place.file):
@@ -214,7 +220,10 @@ class Unit:
 
     def order(self, place: Place) -> list[int]:
         """A key that sorts places as the preprocessor meets them."""
-        return [each.offset for each in reversed(self.include_chain(place))]
+        if place.file not in self._orders:
+            lines = self.include_chain(Place(place.file, -1))[1:]
+            self._orders[place.file] = [each.offset for each in reversed(lines)]
+        return [*self._orders[place.file], place.offset]
 
     @cached_property
     def stand_ins_used(self) -> dict[stand_ins.StandIn, Place]:
