@@ -244,3 +244,14 @@ def test_another_sign_is_a_warning_that_hides_no_other_fault(project, hosts, mat
         ]
     else:
         assert pair.outcome.code == "ambiguous-reading"
+
+
+@pytest.mark.parametrize(
+    ("otherwise", "has_verdict"), [("", True), ("ConstantBuffer<Ray> one_ray;", False)]
+)
+def test_a_build_without_the_buffer_has_no_say(project, otherwise, has_verdict):
+    struct, buffer = (RAY % "float4").split("};")
+    shader = f"{struct}}};\n#ifndef HEAP\n{buffer}#else\n{otherwise}\n#endif\n"
+    project({"a.hlsl": shader, "c.sh": "dxc -O3 a.hlsl\ndxc -DHEAP a.hlsl"} | HOST_RAY)
+    (pair,) = check_project(Workspace(), ".").pairs
+    assert bool(pair.result) == has_verdict

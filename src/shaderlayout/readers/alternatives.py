@@ -11,9 +11,11 @@ from shaderlayout.diagnostics import Error, codes
 from shaderlayout.readers.flags.splitting import split_flags
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.assumptions import Assumption, Choice
+from shaderlayout.shader.block import Block
 from shaderlayout.shader.block_readings import block_with_alternatives
 from shaderlayout.shader.readings import Reading, attach_alternatives, open_readings, reading_key
 from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.types.walk import declared_structs_in
 
 _T = TypeVar("_T")
 Read = Callable[[Options], Shader]
@@ -86,6 +88,8 @@ def with_alternatives(shader: Shader, read: Read, options: Options) -> Shader:
         found = shader
         if reading.choices:
             found = read_under(reading.choices, read, options)
+            if options.layouts_only:
+                found = _with_dropped_blocks(found, shader)
             alternatives[reading_key(reading.choices)] = found
         reading.assumptions += found.assumptions
         return found
@@ -94,6 +98,25 @@ def with_alternatives(shader: Shader, read: Read, options: Options) -> Shader:
     includes = (path for each in (shader, *alternatives.values()) for path in each.includes)
     shader = replace(shader, alternatives=alternatives, includes=tuple(dict.fromkeys(includes)))
     return _with_versions_of_parts(shader, readings)
+
+
+def _with_dropped_blocks(other: Shader, first: Shader) -> Shader:
+    """A reading with the blocks of the first that it lacks, so that their verdicts stand.
+
+    Such a reading has nothing for a host to fill. A block stays absent if a new one has a member
+    of the same name, since that may be the same buffer with another layout.
+    """
+    dropped = [block for block in first.blocks.values() if not other.blocks.has_name(block.name)]
+    if not dropped or other.unreadable:
+        return other
+    new = (block for key, block in other.blocks.items() if key not in first.blocks)
+    names = set[str]().union(*map(_member_names, new))
+    kept = (block for block in dropped if names.isdisjoint(_member_names(block)))
+    return replace(other, blocks=Blocks((*other.blocks.values(), *kept)))
+
+
+def _member_names(block: Block) -> set[str]:
+    return {each.name for struct in declared_structs_in(block.declared) for each in struct.fields}
 
 
 def _with_versions_of_parts(

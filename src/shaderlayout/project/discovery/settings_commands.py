@@ -236,7 +236,6 @@ def program_commands(path: str, text: str) -> Iterator[Command]:
     tools = {found.lastgroup or "" for found in _TOOL.finditer(text)}
     if any(name in text for name in _DXC_LIBRARY):
         tools = (tools | {"dxc"}) - {"fxc"}
-    lines = _Lines(text)
     words = list(
         _literal_words(text, _COMMENTS.get(path.rpartition(".")[2], r"//.*|/\*[\s\S]*?\*/"))
     )
@@ -246,6 +245,7 @@ def program_commands(path: str, text: str) -> Iterator[Command]:
         vulkan = [at for word, at in words if word == "-spirv" and tool == "dxc"]
         if not (calls := calls or vulkan):
             continue
+        lines = _Lines(text)
         around_call = frozenset.intersection(*map(lines.conditions, calls))
         around_spirv = around_call.union(*map(lines.conditions, vulkan[:1]))
         # Calls in the branches of one choice, as of a profile by stage, are one call.
