@@ -76,6 +76,11 @@ class Layouts:
             self._open.pop()
         return self._known[type]
 
+    def of_library(self, type: LibraryType, span: Span) -> Read:
+        """The layout of a number or a library's struct, such as `Vector3`."""
+        layout, declaration = self._value(type, _PLAIN, _SEQUENTIAL, type.name, span)
+        return layout, declaration._replace(type_name=type.name.rpartition(".")[2], span=span)
+
     def _struct(self, type: SourceType) -> Read:
         for part in type.parts:
             self._resolver.tree(part.file, type.assembly).require_intact_name(part.name)

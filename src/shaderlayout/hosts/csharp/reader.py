@@ -22,6 +22,7 @@ from shaderlayout.hosts.csharp.configurations import (
 from shaderlayout.hosts.csharp.fields import FieldFinder
 from shaderlayout.hosts.csharp.layouts import Layouts, NotCopiedSoError
 from shaderlayout.hosts.csharp.meanings import (
+    LibraryType,
     SourceType,
 )
 from shaderlayout.hosts.csharp.names import Resolver
@@ -88,7 +89,11 @@ class _Reading:
             return None
         try:
             type = self.name.select(resolver, self.workspace, self.assembly)
-            return self._copied(type, resolver) if type else None
+            if type:
+                return self._copied(type, resolver)
+            library = self.name.library_type(resolver, self.assembly)
+            layouts = Layouts(resolver, Copying.IN_MEMORY, self.assembly)
+            return self._host_type(library, layouts) if library else None
         except Error as error:
             return error
 
@@ -110,8 +115,11 @@ class _Reading:
             return self._host_type(type, marshalled)
         return None
 
-    def _host_type(self, type: SourceType, layouts: Layouts) -> HostType:
-        layout, declaration = layouts.of_declared(type)
+    def _host_type(self, type: SourceType | LibraryType, layouts: Layouts) -> HostType:
+        if isinstance(type, SourceType):
+            layout, declaration = layouts.of_declared(type)
+        else:
+            layout, declaration = layouts.of_library(type, Span(shown_path(self.file.path)))
         abi = _abi(self.assembly.settings.runtimes or set(Runtime))
         enums, notes = frozenset(layouts.enums), tuple(_notes(layouts))
         stand_ins = {libraries.STRUCTS[name].library for name in layouts.library_types}

@@ -10,8 +10,10 @@ from shaderlayout.diagnostics import NotFoundError, Span, UsageError, codes
 from shaderlayout.diagnostics.wording import choices_hint, did_you_mean
 from shaderlayout.hosts.csharp import nodes
 from shaderlayout.hosts.csharp.meanings import (
+    LibraryType,
     Place,
     SourceType,
+    UnknownNameError,
 )
 from shaderlayout.hosts.csharp.names import Resolver
 from shaderlayout.hosts.csharp.projects import Assembly, Workspace
@@ -33,6 +35,7 @@ class TypeName:
         if (node := nodes.parse_type(dotted)) is None:
             message = f"`{text}` is not the name of a type"
             raise UsageError(codes.UNKNOWN_TYPE, message, Span(shown_path(file.path)))
+        self._node = node
         self._segments: list[tuple[str, list[Node]]] = [
             nodes.simple_name(each) for each in nodes.name_segments(node)
         ]
@@ -56,6 +59,19 @@ class TypeName:
             candidates = [(type.name, type.parts[0].span) for type in types]
             raise ambiguous_type(self.text, candidates, shown_path(self._file.path))
         return next(iter(types))
+
+    def library_type(self, resolver: Resolver, assembly: Assembly) -> LibraryType | None:
+        """The number or library struct that the name means beside the file's first type."""
+        parts = (
+            part for each in resolver.tree(self._file, assembly).parts.values() for part in each
+        )
+        if (part := next(parts, None)) is None:
+            return None
+        try:
+            type = resolver.type(self._node, Place(part.scope, assembly))
+        except UnknownNameError:
+            return None
+        return type if isinstance(type, LibraryType) else None
 
     def not_found(self) -> NotFoundError:
         parts = [part for each in self._file.default_tree.parts.values() for part in each]

@@ -5,7 +5,8 @@ settings.py      how each shader is compiled and each host is built
 subjects.py      the blocks and the structs inside them, once for each declaration
 host_index.py    the structs that host files define, from a quick scan of their text
 evidence_*.py    what code, members' names and folders say of a shader and a host
-rivals.py        the host structs that have enough of that evidence, with a score
+rivals.py        the host structs that may be a subject's, each with that evidence
+weighing.py      the score of such a rival, and whether its evidence is enough
 pairing.py       which host structs belong to which subject, by names and code but never by layout
 checking.py      runs these steps, and checks the pairs
 unread_builds.py the verdict where one of a shader's builds cannot be read

@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from shaderlayout.analysis.member_names import is_padding_name, likeness, name_key, split_words
+from shaderlayout.analysis.member_names import (
+    is_padding_name,
+    likeness,
+    name_key,
+    runs,
+    split_words,
+)
 
 # These say that a type is for a buffer, and nothing of which buffer.
-_GENERIC_WORDS = frozenset(
-    """
-    block buf buffer cb cbuffer const constant constants consts data g gpu info per push raw s
-    shader ssbo struct t ub ubo uniform uniforms
-    """.split()
+_BUFFER_WORDS = frozenset(
+    "block buf buffer cb cbuffer const constant constants consts gpu push ssbo ub ubo uniform "
+    "uniforms".split()
 )
-_CONTAINED = 0.75  # What `near` for `nearPlane` counts, where the same name counts 1.
+_GENERIC_WORDS = _BUFFER_WORDS.union("data g info per raw s shader struct t".split())
+CONTAINED = 0.75  # What `near` for `nearPlane` counts, where the same name counts 1.
+_ONE_WORD = 0.5  # What `ClipEl` for `ClipElement` counts, among the names of types.
+_VALUE_NAMES = {
+    "x": "position",
+    "r": "color",
+    "red": "color",
+    "u": "uv",
+    "w": "size",
+    "width": "size",
+}
 _MOST_COMPARISONS = 2500
 
 
@@ -25,18 +40,56 @@ class Overlap(NamedTuple):
     shared      how many, with a name that is only part of the other counting less than one.
     of_shader   `shared` as a fraction of the shader's members.
     host_only   the host's members that are like none of the shader's.
+    shader_only the shader's members that are like none of the host's.
     has_same    whether any name is the same as a whole.
     """
 
     shared: float
     of_shader: float
     host_only: tuple[str, ...]
+    shader_only: tuple[str, ...]
     has_same: bool
 
 
 def data_names(members: Iterable[str]) -> tuple[str, ...]:
     """The names that are not padding's, each once."""
     return tuple(dict.fromkeys(name for name in members if name and not is_padding_name(name)))
+
+
+def best_overlap(
+    shader: tuple[str, ...], host: tuple[str, ...], nested: Mapping[str, tuple[str, ...]]
+) -> Overlap:
+    """The overlap of two lists of `data_names`, where one side may group what the other spells out.
+
+    `nested` has the names inside each of the host's members that is a struct.
+    """
+    best = overlap(shader, host)
+    if best.shared and best.shader_only:  # Else the host only holds the struct that is wanted.
+        inside = {name: nested[name] for name in best.host_only if name in nested}
+        opened = {
+            name: names
+            for name, names in inside.items()
+            if 2 * best_overlap(best.shader_only, names, {}).shared > len(names)
+        }
+        host = data_names(inner for name in host for inner in opened.get(name, (name,)))
+        best = overlap(shader, host)
+    if best.of_shader < 1:
+        joined = overlap(_joined(shader, host), _joined(host, shader))
+        if joined.of_shader > best.of_shader:
+            return joined
+    return best
+
+
+@lru_cache(maxsize=1 << 14)
+def _joined(names: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
+    """The names, with one for each run of components that `others` lacks: `color` for `r, g, b`."""
+    keys = set(map(name_key, others))
+    unmatched = [name for name in names if name_key(name) not in keys]
+    whole: dict[str, str] = {}
+    for stem, positions, suffixes in runs(unmatched):
+        for position in positions:
+            whole.setdefault(unmatched[position], stem or _VALUE_NAMES.get(suffixes[0], ""))
+    return data_names(whole.get(name, name) for name in names)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -55,14 +108,28 @@ def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
                 host_only.remove(second)
                 shared += weight
                 has_same |= weight == 1
-    return Overlap(shared, shared / max(1, len(shader)), tuple(host_only), has_same)
+    of_shader = shared / max(1, len(shader))
+    return Overlap(shared, of_shader, tuple(host_only), tuple(shader_only), has_same)
 
 
 def _weight(first: str, second: str) -> float:
     alike = likeness(first, second)
+    if not alike.is_contained:
+        alike = likeness(_world_as_model(first), _world_as_model(second))
     if alike.is_same:
         return 1
-    return _CONTAINED if alike.is_contained else 0
+    return CONTAINED if alike.is_contained else 0
+
+
+@lru_cache(maxsize=1 << 14)
+def _world_as_model(name: str) -> str:
+    """Direct3D's world matrix is OpenGL's model matrix."""
+    return re.sub("(?i)world", "Model", name.replace("WVP", "MVP").replace("wvp", "mvp"))
+
+
+def is_named_as_buffer(name: str) -> bool:
+    """Whether a type's name says that it is uploaded, as `CameraUniform` does."""
+    return not _BUFFER_WORDS.isdisjoint(split_words(name))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -74,4 +141,8 @@ def telling_name(name: str) -> str:
 def name_likeness(host: str, shader_names: Iterable[str]) -> float:
     """From 0 to 1, how alike a host type's name is to the best of some names in the shader."""
     own = telling_name(host)
-    return max((_weight(own, telling_name(name)) for name in shader_names), default=0)
+    others = list(map(telling_name, shader_names))
+    shares_a_word = any(likeness(own, each).shared_words for each in others)
+    return max((_weight(own, each) for each in others), default=0) or (
+        _ONE_WORD if shares_a_word else 0
+    )

@@ -5,17 +5,24 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache
 from pathlib import PurePath
 
 from shaderlayout.project.discovery.evidence_code import HostFile
+from shaderlayout.project.discovery.evidence_folders import (
+    folders_of,
+    nearest,
+    shared_depth,
+    shared_length,
+    upward,
+)
 from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.shader.languages import LANGUAGES
 
 _COMPILED_SUFFIXES = frozenset("spv spirv cso dxil dxbc fxc bin h inc".split())
 _LANGUAGE_SUFFIXES = frozenset(suffix for row in LANGUAGES.values() for suffix in row.suffixes)
+_STAGE_IN_STEM = re.compile(r"(?<=\w)[-_](?:vert(?:ex)?|frag(?:ment)?|comp(?:ute)?|[vpfc]s)$")
 _SOURCE_FOLDERS = frozenset({"src", "source", "include", "shader", "shaders", "assets", "scripts"})
 
 
@@ -23,9 +30,10 @@ class Closeness(IntEnum):
     """How a host's file is tied to a shader, the weakest first."""
 
     ELSEWHERE = 0
-    NEAREST_FOLDER = 1
-    IMPORTED = 2  # By a file that names the shader.
-    NAMES_SHADER = 3
+    ONE_SIDED = 1  # One is among the other's nearest, but the other has nearer ones of its own.
+    NEAREST_FOLDER = 2
+    IMPORTED = 3  # By a file that names the shader.
+    NAMES_SHADER = 4
 
 
 class Neighbourhood:
@@ -35,6 +43,9 @@ class Neighbourhood:
         self._hosts = {each.path: each for each in hosts}
         containers = self._hosts.keys() & shaders
         self._shaders_by_stem = _by_stem(shaders)
+        self._shaders_by_program = _by_stem(shaders, _without_stage)
+        shader_folders = {each for path in shaders for each in upward(path)}
+        self._by_shader_folder: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._hosts_by_stem = _by_stem(self._hosts)
         self._naming: dict[str, list[str]] = defaultdict(list)
         self._below: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -43,48 +54,54 @@ class Neighbourhood:
         self._ties: dict[str, dict[str, Closeness]] = {}
         by_bare_word: dict[str, list[str]] = defaultdict(list)
         for host in hosts:
-            for literal in host.literals:
-                is_path = "." in literal or "/" in literal
-                for shader in self._named(literal, host.path):
-                    (self._naming if is_path else by_bare_word)[shader].append(host.path)
+            named = [(e, shader) for e in host.literals for shader in self._named(e, host.path)]
+            by_path = [shader for literal, shader in named if "." in literal or "/" in literal]
+            for shader in by_path:
+                self._naming[shader].append(host.path)
+            for _, shader in () if by_path else named:  # Beside paths, a bare word is a label.
+                by_bare_word[shader].append(host.path)
             if host.path in containers:
                 self._naming[host.path].append(host.path)
-            if any(each.is_plain for each in host.structs):
-                folders = _folders(host.path)
-                for depth in range(len(folders) + 1):
-                    self._below[folders[:depth]].append(host.path)
+            if any(each.is_plain and not each.is_doubtful for each in host.structs):
+                for folder in upward(host.path):
+                    self._below[folder].append(host.path)
                 self._by_folder_name[_own_folder(host.path)].append(host.path)
+            home = next((e for e in upward(host.path) if e in shader_folders), ())
+            self._by_shader_folder[home].append(host.path)
+        self._named_by_path = set(self._naming)
         self._naming = by_bare_word | self._naming
         naming = {path for paths in self._naming.values() for path in paths}
-        self._with_own_shaders = {each for path in naming for each in self._unit(path)}
+        self._with_own_shaders = {each for path in naming for each in self.unit(path)}
 
     def ties(self, shader: str) -> dict[str, Closeness]:
         """The host files that are closer to a shader than `ELSEWHERE`."""
         if shader not in self._ties:
             naming = self._naming.get(shader, [])
-            ties = {
-                path: Closeness.NEAREST_FOLDER
-                for path in self._in_nearest_folder(shader)
-                if not (naming and path in self._with_own_shaders)
-            }
+            ties = self._by_folders(shader)
+            for path in self._with_own_shaders.intersection(ties) if naming else ():
+                if ties.pop(path) == Closeness.NEAREST_FOLDER and shared_depth(path, shader):
+                    ties[path] = Closeness.ONE_SIDED
             for path in naming:
-                ties |= dict.fromkeys(self.imported_by(path), Closeness.IMPORTED)
+                imported = self.imported_by(path)
+                if shader not in self._named_by_path:
+                    imported = [each for each in imported if each not in self._with_own_shaders]
+                ties |= dict.fromkeys(imported, Closeness.IMPORTED)
             for path in naming:
-                ties |= dict.fromkeys(self._unit(path), Closeness.NAMES_SHADER)
+                ties |= dict.fromkeys(self.unit(path), Closeness.NAMES_SHADER)
             self._ties[shader] = ties
         return self._ties[shader]
 
     def imported_by(self, path: str) -> list[str]:
         """The project's files that a file, or the header of the same name, includes or mentions."""
         if path not in self._imported:
-            names = (name for each in self._unit(path) for name in self._hosts[each].imports)
+            names = (name for each in self.unit(path) for name in self._hosts[each].imports)
             self._imported[path] = [each for name in names for each in self._import(name, path)]
         return self._imported[path]
 
-    def _unit(self, path: str) -> list[str]:
+    def unit(self, path: str) -> list[str]:
         """A file and those of the same name beside it, such as its header."""
         namesakes = self._hosts_by_stem[_stem(path)]
-        return [each for each in namesakes if _folders(each) == _folders(path)]
+        return [each for each in namesakes if folders_of(each) == folders_of(path)]
 
     def _import(self, name: str, importer: str) -> list[str]:
         if importer.endswith(".rs"):
@@ -92,76 +109,60 @@ class Neighbourhood:
             crate = _crate_folder(importer)
             own = [each for each in files if _crate_folder(each) == crate]
             roots = (each for each in self._by_folder_name.get(name, ()))
-            return _nearest(own or [e for e in roots if _stem(e) in ("lib", "mod")], importer)
+            return nearest(own or [e for e in roots if _stem(e) in ("lib", "mod")], importer)
         file_name = re.split(r"[/\\]", name)[-1].lower()
         namesakes = self._hosts_by_stem.get(_stem(file_name), ())
-        return _nearest([e for e in namesakes if PurePath(e).name.lower() == file_name], importer)
+        return nearest([e for e in namesakes if PurePath(e).name.lower() == file_name], importer)
 
     def _named(self, literal: str, host: str) -> list[str]:
         """The shaders that a string may stand for, as source or compiled."""
         *folders, name = re.split(r"[/\\]+", literal.lower())
         stem, *suffixes = name.split(".")
-        if stem not in self._shaders_by_stem:
+        namesakes = self._shaders_by_stem.get(stem) or self._shaders_by_program.get(stem)
+        if not namesakes and suffixes and _without_stage(stem) != stem:  # `sky_vert.spv`
+            namesakes = self._shaders_by_stem.get(_without_stage(stem))
+        if not namesakes:
             return []
         if suffixes and not (suffixes[-1] in _COMPILED_SUFFIXES or is_shader_name(name)):
             return []
         if not suffixes and not any(
-            literal.endswith(os.path.basename(each).partition(".")[0])
-            for each in self._shaders_by_stem[stem]
+            os.path.basename(each).startswith(literal[-len(stem) :]) for each in namesakes
         ):
             return []  # In another case, a bare word is more likely a label.
         if suffixes == ["h"] and self._import(name, host):
             return []  # An ordinary header, and not a compiled shader.
         stages = _stage_suffixes(name)
-        alike = [
-            each
-            for each in self._shaders_by_stem[stem]
-            if not stages or _stage_suffixes(each) in (stages, [])
-        ]
-        agreeing = {each: _shared_length(folders[::-1], _folders(each)[::-1]) for each in alike}
+        alike = [each for each in namesakes if not stages or _stage_suffixes(each) in (stages, [])]
+        agreeing = {each: shared_length(folders[::-1], folders_of(each)[::-1]) for each in alike}
         most = max(agreeing.values(), default=0)
-        return _nearest([each for each in alike if agreeing[each] == most], host)
+        return nearest([each for each in alike if agreeing[each] == most], host)
 
-    def _in_nearest_folder(self, shader: str) -> list[str]:
-        """The files in the closest folder that has host structs, or in one named like the shader's.
+    def _by_folders(self, shader: str) -> dict[str, Closeness]:
+        """The files that are a shader's nearest with structs, and those that it is nearest to.
 
-        The second is for trees that mirror each other, as `shaders/sky/` and `source/sky/` do.
+        Where trees mirror each other, as `shaders/sky/` and `source/sky/` do, the twin is nearest.
         """
-        folders = _folders(shader)
-        around = (self._below.get(folders[:depth]) for depth in range(len(folders), -1, -1))
-        nearest = next(filter(None, around), [])
-        mirrored = set(self._by_folder_name.get(_own_folder(shader), ()))
-        return [path for path in nearest if path in mirrored] or nearest
-
-
-def shared_depth(first: str, second: str) -> int:
-    """The number of folders that two paths start with in common."""
-    return _shared_length(_folders(first), _folders(second))
-
-
-def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
-
-
-def _nearest(paths: Sequence[str], to: str) -> list[str]:
-    depth = max((shared_depth(path, to) for path in paths), default=0)
-    return [path for path in paths if shared_depth(path, to) == depth]
-
-
-@cache
-def _folders(path: str) -> tuple[str, ...]:
-    return PurePath(path.lower()).parent.parts
+        around = next(filter(None, map(self._below.get, upward(shader))), [])
+        served = {e for folder in upward(shader) for e in self._by_shader_folder.get(folder, ())}
+        mirrored = set(self._by_folder_name.get(_own_folder(shader), ())).intersection(around)
+        if 0 < len(mirrored) < len(around):
+            return dict.fromkeys(mirrored, Closeness.NEAREST_FOLDER)
+        one_sided = (served - self._with_own_shaders).union(around)
+        if any(self._hosts[each].has_includes for each in self._naming.get(shader, ())):
+            one_sided = set(around)  # The includes say which further files count.
+        return dict.fromkeys(one_sided, Closeness.ONE_SIDED) | dict.fromkeys(
+            served.intersection(around), Closeness.NEAREST_FOLDER
+        )
 
 
 def _own_folder(path: str) -> str:
     """The name of the innermost folder that says more than `src` does."""
-    telling: Iterator[str] = (e for e in reversed(_folders(path)) if e not in _SOURCE_FOLDERS)
+    telling: Iterator[str] = (e for e in reversed(folders_of(path)) if e not in _SOURCE_FOLDERS)
     return next(telling, "").replace("-", "_")
 
 
 def _crate_folder(path: str) -> tuple[str, ...]:
-    folders = _folders(path)
+    folders = folders_of(path)
     return folders[: len(folders) - folders[::-1].index("src")] if "src" in folders else folders
 
 
@@ -174,8 +175,13 @@ def _stage_suffixes(path: str) -> list[str]:
     return [e for e in suffixes if e not in _COMPILED_SUFFIXES and e not in _LANGUAGE_SUFFIXES]
 
 
-def _by_stem(paths: Iterable[str]) -> dict[str, list[str]]:
+def _without_stage(path: str) -> str:
+    """The name that the stages of one program share: `sky` for `sky-vertex.glsl`."""
+    return _STAGE_IN_STEM.sub("", _stem(path))
+
+
+def _by_stem(paths: Iterable[str], stem: Callable[[str], str] = _stem) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path in paths:
-        found.setdefault(_stem(path), []).append(path)
+        found.setdefault(stem(path), []).append(path)
     return found

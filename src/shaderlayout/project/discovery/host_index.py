@@ -16,7 +16,9 @@ COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'""", re.DOTALL
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#(?![\[!])(?:[^\n]*\\\n)*[^\n]*", re.MULTILINE)
-_STRUCT = re.compile(r"\bstruct\b((?:[^{};()=]|\((?:[^(){};]|\([^(){};]*\))*\)){0,400})\{")
+_STRUCT = re.compile(
+    r"\b(struct|class(?!\s*(?:\w+\s*)?[,>=.]))\b((?:[^{};()=]|\((?:[^(){};]|\([^(){};]*\))*\)){0,400})\{"
+)
 _BRACE = re.compile(r"[{}]")
 _NAME = re.compile(r"[^\W\d]\w*")
 _INDEX = re.compile(r"\[[^][]*\]")
@@ -27,22 +29,30 @@ _ACCESS = re.compile(r"\b(?:public|private|protected)\s*:")
 _NOT_DATA = re.compile(r"\b(?:static|typedef|using|friend|constexpr|operator|template)\b")
 _REFERENCE = re.compile(
     r"[*&]|\bVk(?:Buffer|Image(?:View)?|Sampler|DeviceMemory|Pipeline\w*|DescriptorSet\w*)\b|"
-    r"\b(?:virtual|string|String|(?:unique|shared|weak)_ptr|ComPtr)\b"
+    r"\b(?:virtual|Buffer|string|String|(?:unique|shared|weak)_ptr|ComPtr)\b"
     r"|\b(?:std::vector|unordered_map|Vec|List|HashMap|Box|Arc)\s*<"
 )
-_RUST_FIELD = re.compile(r"(?<![:\w])(\w+)\s*:(?!:)")
+_RUST_FIELD = re.compile(r"(?<![:\w])(\w+)\s*:(?!:)\s*(?:\w+::)*(\w*)")
+_LONGEST_PREFIX = 1000  # Of the attributes before a struct.
 _RUST_UPLOADABLE = re.compile(r"\brepr\s*\([^)]*\bC\b|\b(?:ShaderType|Pod|AsStd\d+|AsBindGroup)\b")
 
 
 class HostStruct(NamedTuple):
     """A struct's place and its members' names. An unnamed struct has its variable's name.
 
-    `is_plain` is false if it holds a pointer, a handle or a container, which few uploads do.
+    member_types  the name of each member's type, which may be that of another `HostStruct`.
+    bases         the names of the types that it derives from.
+    is_plain      false if it holds a pointer, a handle or a container, which few uploads do.
+    is_doubtful   true for a C++ class, and for a Rust struct that promises no layout. Few of
+                  these are uploaded.
     """
 
     place: Place
     members: tuple[str, ...]
-    is_plain: bool
+    member_types: tuple[str, ...] = ()
+    bases: tuple[str, ...] = ()
+    is_plain: bool = True
+    is_doubtful: bool = False
 
 
 def blank_comments_and_literals(text: str) -> str:
@@ -51,30 +61,35 @@ def blank_comments_and_literals(text: str) -> str:
 
 
 def scan_structs(path: str, code: str, language: str) -> Iterator[HostStruct]:
-    """The structs in code that has no comments or literals, under every `#if`.
+    """The structs and classes in code that has no comments or literals, under every `#if`.
 
-    A Rust struct that promises no layout is left out.
+    A C# class has no fixed layout without `StructLayout`, and is then left out.
     """
     code = _DIRECTIVE.sub(_line_ends, code)
     line, counted_to = 1, 0
     for head in _STRUCT.finditer(code):
         line, counted_to = line + code.count("\n", counted_to, head.start()), head.start()
+        before = re.split("[{};]", code[max(0, head.start() - _LONGEST_PREFIX) : head.start()])[-1]
+        is_class = head[1] == "class"
+        if before.split()[-1:] == ["enum"]:
+            continue
+        if is_class and language == "csharp" and "StructLayout" not in before:
+            continue
         body, end = _own_text(code, head.end())
-        name = _struct_name(head[1], language)
+        name, bases = _name_and_bases(head[2])
         if not name and (variable := _DECLARATORS.match(code, end)):
             name = variable[1]
         if language == "rust":
             members = _RUST_FIELD.findall(_without_brackets(body))
-            start = max(code.rfind(mark, 0, head.start()) for mark in "};")
-            if not _RUST_UPLOADABLE.search(code, start + 1, head.start()):
-                continue
-            is_plain = True
+            is_plain, is_doubtful = True, not _RUST_UPLOADABLE.search(before)
         else:
             statements = list(_data_statements(body, language))
-            members = [name for each in statements for name in _declared_names(each)]
+            members = [member for each in statements for member in _declared_members(each)]
             is_plain = not any(_REFERENCE.search(_INDEX.sub("", each)) for each in statements)
-        if name and members:
-            yield HostStruct(Place(path, line, name), tuple(members), is_plain)
+            is_doubtful = is_class and language != "csharp"
+        if name and members and (is_plain or not is_class):
+            names, types = zip(*members, strict=True)
+            yield HostStruct(Place(path, line, name), names, types, bases, is_plain, is_doubtful)
 
 
 def _line_ends(found: re.Match[str]) -> str:
@@ -113,11 +128,12 @@ def _without_brackets(text: str) -> str:
     return text
 
 
-def _struct_name(head: str, language: str) -> str:
-    """The name in the text between `struct` and `{`, which may have attributes and bases."""
-    head = re.split(r"(?<!:):(?!:)|\bwhere\b", _without_brackets(_ATTRIBUTE.sub(" ", head)))[0]
-    names = [name for name in _NAME.findall(head) if name != "final"]
-    return names[-1] if names else ""
+def _name_and_bases(head: str) -> tuple[str, tuple[str, ...]]:
+    """Read the text between `struct` and `{`, which may also have attributes."""
+    head = _without_brackets(_ATTRIBUTE.sub(" ", re.split(r"\bwhere\b", head)[0]))
+    own, *bases = re.split(r"(?<!:):(?!:)|,", head)
+    names = [name for name in _NAME.findall(own) if name != "final"]
+    return "".join(names[-1:]), tuple(name for each in bases for name in _NAME.findall(each)[-1:])
 
 
 def _data_statements(body: str, language: str) -> Iterator[str]:
@@ -133,11 +149,12 @@ def _data_statements(body: str, language: str) -> Iterator[str]:
             yield statement
 
 
-def _declared_names(statement: str) -> Iterator[str]:
+def _declared_members(statement: str) -> Iterator[tuple[str, str]]:
+    """Each member's name and its type's. An unnamed struct is known by the member's name."""
     statement = re.sub(r"(?<!:):\s*\w+\s*(?=,|$)", "", _without_brackets(statement))
     if re.search(r"\b(?:struct|class|enum|union)\b[^{]*\{\}\s*$", statement):
         return  # A nested type, with no member of it.
-    for position, declarator in enumerate(statement.split(",")):
-        names = _NAME.findall(declarator)
-        if len(names) > 1 or (names and position):
-            yield names[-1]
+    first, *others = map(_NAME.findall, statement.split(","))
+    if len(first) > 1:
+        type_name = first[-1] if first[-2] == "struct" else first[-2]
+        yield from ((names[-1], type_name) for names in (first, *others) if names)

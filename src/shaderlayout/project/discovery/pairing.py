@@ -11,8 +11,10 @@ would vanish on the day that it broke. The evidence, strongest first:
 
 from __future__ import annotations
 
+import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.project.discovery.evidence_code import HostFile
@@ -21,34 +23,42 @@ from shaderlayout.project.discovery.evidence_names import (
 )
 from shaderlayout.project.discovery.evidence_places import Closeness
 from shaderlayout.project.discovery.records import Candidate, Place, Subject, Unpaired
-from shaderlayout.project.discovery.rivals import Evidence, Rival
+from shaderlayout.project.discovery.rivals import Evidence
 from shaderlayout.project.discovery.subjects import ShaderSummary, merge
+from shaderlayout.project.discovery.weighing import Rival, is_enough
 from shaderlayout.readers.hlsl.bindables import GLOBALS
 
 _MOST_TIED = 3
-_NO_LIKE_TYPE = "no host type near it has members with these names"
+_MOST_COPIES = 16  # Of one type, in as many files.
+_VECTOR_NAME = re.compile(r"\d[a-zA-Z]?$")  # `Vector3`, `glm::vec3`, `XMFLOAT4A`
+_NUMBER_TYPES = ("float", "int", "uint")
 
 
 def find_pairs(
-    summaries: Sequence[ShaderSummary], hosts: Sequence[HostFile]
+    summaries: Sequence[ShaderSummary],
+    hosts: Sequence[HostFile],
+    is_forbidden: Callable[[Subject, Place], bool] = lambda subject, host: False,
 ) -> tuple[list[Candidate], list[Unpaired]]:
     """The pairs, and the blocks that are in none."""
     subjects = merge(summaries)
     evidence = Evidence(subjects, summaries, hosts)
     shared = {each.place for each in subjects if evidence.is_in_shared_header(each)}
-    rivals = {each.place: evidence.rivals(each) for each in subjects if each.place not in shared}
+    rivals = {e.place: evidence.rivals(e) for e in subjects if e.members and e.place not in shared}
     owners = _best_owners(subjects, rivals)
     found: dict[Place, list[Candidate]] = {}
     reasons = {}
     for subject in subjects:
         place = subject.place
-        if place in shared:
-            found[place] = [Candidate(subject, place, "header", f"`{place.path}` declares both")]
-            continue
-        free = [each for each in rivals[place] if not _belongs_to_another(each, subject, owners)]
-        chosen, reasons[place] = _choose(subject, free)
+        chosen, reasons[place] = _hosts(subject, evidence, rivals.get(place), owners)
+        if forbidden := [each for each in chosen if is_forbidden(subject, each.host)]:
+            allowed = [
+                e for e in rivals.get(place, ()) if not is_forbidden(subject, e.struct.place)
+            ]
+            chosen = [each for each in chosen if each not in forbidden]
+            chosen = chosen or _choose(subject, allowed, owners)[0]
+            reasons[place] = f"the configuration forbids its pair with `{forbidden[0].host.name}`"
         if chosen:
-            found[place] = [_candidate(subject, each) for each in chosen]
+            found[place] = chosen
     by_place = {each.place: each for each in subjects}
     candidates = [
         candidate
@@ -60,7 +70,7 @@ def find_pairs(
     unpaired = [
         Unpaired(*use, reasons[each.place])
         for each in subjects
-        if each.place not in found
+        if each.place not in found and (each.element is None or each.element.is_padded)
         for use in each.declared_blocks
         if use not in paired_blocks and use.block != GLOBALS  # Its members are set one by one.
     ]
@@ -77,7 +87,8 @@ def _best_owners(subjects: Iterable[Subject], rivals: dict[Place, list[Rival]]) 
     """
     owners: _Owners = defaultdict(float)
     for subject in subjects:
-        for best in rivals.get(subject.place, [])[:1]:
+        enough = [each for each in rivals.get(subject.place, ()) if is_enough(subject, each)]
+        for best in enough[:1]:
             for shader in (*subject.shaders, None):
                 key = shader, best.struct.place
                 owners[key] = max(owners[key], best.names.shared)
@@ -87,37 +98,100 @@ def _best_owners(subjects: Iterable[Subject], rivals: dict[Place, list[Rival]]) 
 def _belongs_to_another(rival: Rival, subject: Subject, owners: _Owners) -> bool:
     """Whether a struct fits only in part, and fits another block better.
 
-    That block must be in the same shader, unless only a folder ties the struct to this one.
+    That block must be in the same shader, unless the struct's tie to this one is weak.
     """
-    if rival.is_bound or (rival.names.of_shader == 1 and len(rival.names.host_only) < 2):
+    if rival.is_bound or rival.is_whole:
         return False
-    if rival.closeness <= Closeness.NEAREST_FOLDER and rival.names.of_shader < 0.65:
+    is_by_folder = rival.closeness <= Closeness.NEAREST_FOLDER and rival.names.of_shader < 0.65
+    if is_by_folder or (rival.names.of_shader < 0.5 and rival.type_name < 1):
         return owners.get((None, rival.struct.place), 0) > rival.names.shared
     best = max(owners.get((shader, rival.struct.place), 0) for shader in subject.shaders)
     return best > rival.names.shared and rival.type_name < 1
 
 
-def _choose(subject: Subject, rivals: list[Rival]) -> tuple[list[Rival], str]:
-    """A subject's hosts, or else the reason that it has none."""
+def _hosts(
+    subject: Subject, evidence: Evidence, rivals: list[Rival] | None, owners: _Owners
+) -> tuple[list[Candidate], str]:
+    """A subject's pairs, or else the reason that it has none."""
+    place = subject.place
+    if subject.element:
+        return _hosts_of_numbers(subject, subject.element.is_scalar, evidence)
+    if rivals is None:
+        return [Candidate(subject, place, "header", f"`{place.path}` declares both")], ""
+    chosen, reason = _choose(subject, rivals, owners)
+    why = "the host's code names the shader, and uploads a type that is named like the struct"
+    library = () if chosen else evidence.library_types(subject)
+    return chosen or [Candidate(subject, each, "code", why) for each in library], reason
+
+
+def _hosts_of_numbers(
+    subject: Subject, is_scalar: bool, evidence: Evidence
+) -> tuple[list[Candidate], str]:
+    """The same for an array of numbers or vectors, which has no names to compare.
+
+    Either side may spell vectors out as numbers, so a number is paired only with a number.
+    """
+    places = {each.name: each for each in sorted(evidence.element_types(subject), reverse=True)}
+    if len(places) > 1:
+        return [], f"the code fills buffers of this name with {listed(sorted(places))}"
+    for name, place in places.items():
+        if name in _NUMBER_TYPES if is_scalar else place.line or _VECTOR_NAME.search(name):
+            why = f"the code fills a buffer of this name with `{name}`"
+            return [Candidate(subject, place, "code", why)], ""
+    return [], "its elements are padded, and no code plainly says which type fills it"
+
+
+def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list[Candidate], str]:
+    """The pairs with the best of a subject's rivals, or else the reason that none will do."""
+    enough = [each for each in every if is_enough(subject, each)]
+    rivals = [each for each in enough if not _belongs_to_another(each, subject, owners)]
     if not rivals:
-        return [], _NO_LIKE_TYPE
+        return [], _why_none(every, enough)
     best = rivals[0]
     tied = [each for each in rivals if best.score - each.score < 1e-6]
     is_one_kind = len({each.struct.place.name for each in tied}) == 1
-    is_whole = all(each.names.of_shader == 1 and len(each.names.host_only) < 2 for each in tied)
+    is_whole = all(each.is_whole for each in tied)
     is_certain = best.closeness == Closeness.NAMES_SHADER and (is_one_kind or is_whole)
-    if len(tied) > 1 and not (is_certain or (is_whole and len(tied) <= _MOST_TIED)):
-        names = listed(f"{each.struct.place.path}:{each.struct.place.name}" for each in tied)
+    most = _MOST_COPIES if is_one_kind and best.type_name == 1 else _MOST_TIED
+    if len(tied) > 1 and not (is_certain or (is_whole and len(tied) <= most)):
+        names = listed(map(_spelled, tied))
         return [], f"the evidence is the same for {names}"
     # Each program that loads the shader may have its own copy of the type.
-    copies = [
-        each
-        for each in rivals[len(tied) :]
-        if (each.is_bound or each.closeness == Closeness.NAMES_SHADER)
-        and each.struct.place.name == best.struct.place.name
-        and each.struct.place.path != best.struct.place.path
-    ]
-    return tied + copies, ""
+    chosen = tied
+    for each in rivals[len(tied) :]:
+        is_namesake = each.struct.place.name == best.struct.place.name
+        is_twin = each.is_whole and each.is_uploaded and each.names.shared >= 3
+        is_loader = each.is_bound or each.closeness == Closeness.NAMES_SHADER
+        path = each.struct.place.path
+        if (is_namesake and is_loader and path != best.struct.place.path) or (
+            is_twin and is_loader and all(_is_apart(path, e.struct.place.path) for e in chosen)
+        ):
+            chosen.append(each)
+    return [_candidate(subject, each) for each in chosen], ""
+
+
+def _is_apart(path: str, other: str) -> bool:
+    return os.path.dirname(path) != os.path.dirname(other)
+
+
+def _why_none(rivals: Sequence[Rival], enough: Sequence[Rival]) -> str:
+    if enough:
+        return f"the likeliest type, `{_spelled(enough[0])}`, fits another block better"
+    near = (each for each in rivals if each.closeness > Closeness.ELSEWHERE)
+    best = next((e for e in near if e.names.of_shader >= 0.5 and e.names.shared >= 2), None)
+    if best is None:
+        return "no host type near it has members with these names"
+    if best.struct.is_doubtful:
+        cause = "nothing shows that it is uploaded as it is"
+    elif not best.struct.is_plain:
+        cause = "it holds a pointer, a handle or a container"
+    else:
+        cause = "too few of their names are alike"
+    return f"the likeliest type is `{_spelled(best)}`, but {cause}"
+
+
+def _spelled(rival: Rival) -> str:
+    return f"{rival.struct.place.path}:{rival.struct.place.name}"
 
 
 def _candidate(subject: Subject, rival: Rival) -> Candidate:
@@ -126,7 +200,7 @@ def _candidate(subject: Subject, rival: Rival) -> Candidate:
         why = f"the code binds a buffer of `{place.name}` to the shader's variable by its name"
         return Candidate(subject, place, "code", why)
     total = len(data_names(subject.members))
-    alike = min(total, len(data_names(rival.struct.members)) - len(rival.names.host_only))
+    alike = total - len(rival.names.shader_only)
     why = f"the host has names like {alike} of the shader's {total}"
     if rival.type_name == 1:
         why = f"the types are named alike, and {why}"

@@ -46,6 +46,13 @@ class Place(NamedTuple):
     name: str
 
 
+class PlainElement(NamedTuple):
+    """An array's number, vector or matrix. A `vec3` in std430 `is_padded` to 16 bytes."""
+
+    is_scalar: bool
+    is_padded: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Subject:
     """One declaration of a block or a struct, however many shaders share it.
@@ -57,8 +64,10 @@ class Subject:
     shaders    the shaders that have it in a buffer.
     holders    the blocks and structs that have it as a member of a fixed size.
     wraps      the struct that is a block's only member, which a host may declare in its place.
+    element    what a block holds if it is one runtime array of numbers, and so has no members.
 
     `declared_blocks` are those of `uses` that are under the file that declares the block.
+    `is_element` says that every buffer has it in an array.
     """
 
     place: Place
@@ -71,6 +80,8 @@ class Subject:
     wraps: Place | None = None
     declared_blocks: tuple[Use, ...] = ()
     is_push_constant: bool = False
+    is_element: bool = False
+    element: PlainElement | None = None
 
 
 class Candidate(NamedTuple):

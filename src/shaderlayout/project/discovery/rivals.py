@@ -1,56 +1,30 @@
-"""The host structs that may be a subject's, each with a score for the evidence.
-
-A struct that has just gained a member must not lose to a rival for it. So a host's extra member
-counts against it only if some shader has a member of that name.
-"""
+"""The host structs that may be a subject's, each with the evidence for it."""
 
 from __future__ import annotations
 
-import math
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
-from shaderlayout.analysis.member_names import name_key
+from shaderlayout.analysis.member_names import name_key, split_words
 from shaderlayout.project.discovery.evidence_code import HostFile
+from shaderlayout.project.discovery.evidence_folders import nearest
 from shaderlayout.project.discovery.evidence_names import (
-    Overlap,
+    best_overlap,
     data_names,
     name_likeness,
-    overlap,
-    telling_name,
 )
-from shaderlayout.project.discovery.evidence_places import Closeness, Neighbourhood, shared_depth
+from shaderlayout.project.discovery.evidence_places import Closeness, Neighbourhood
+from shaderlayout.project.discovery.evidence_uploads import UploadIndex
 from shaderlayout.project.discovery.host_index import HostStruct
-from shaderlayout.project.discovery.records import Subject
+from shaderlayout.project.discovery.records import Place, Subject
 from shaderlayout.project.discovery.subjects import ShaderSummary
+from shaderlayout.project.discovery.weighing import Rival, score_of
 
-_CLOSENESS_WEIGHTS = {
-    Closeness.ELSEWHERE: 0.0,
-    Closeness.NEAREST_FOLDER: 0.3,
-    Closeness.IMPORTED: 0.5,
-    Closeness.NAMES_SHADER: 0.6,
-}
 _MOST_COMPARED_LOOSELY = 80  # Of more structs, only those that share a whole name are compared.
 _MOST_FILE_NAMES = 3
-
-
-class Rival(NamedTuple):
-    """A host struct that may be a subject's, with the evidence for it.
-
-    `type_name` says from 0 to 1 how alike the names of the two types are.
-    `extra_members` counts those that only the host has here, and that some other shader has.
-    """
-
-    struct: HostStruct
-    closeness: Closeness
-    names: Overlap
-    type_name: float
-    is_bound: bool
-    is_uploaded: bool
-    extra_members: int
-    score: float
+_Names = tuple[str, ...]
 
 
 class Evidence:
@@ -65,20 +39,18 @@ class Evidence:
         self._hosts = {each.path: each for each in hosts}
         self._places = Neighbourhood([each.path for each in summaries], hosts)
         self._shader_names = {name_key(name) for each in subjects for name in each.members}
+        self._subject_names = Counter(each.place.name for each in subjects)
         self._only_in_shaders = self._headers_only_in_shaders(summaries)
+        self._uploads = UploadIndex({each.path: each.uploads for each in hosts})
         self._by_member: dict[str, list[HostStruct]] = defaultdict(list)
         self._by_name: dict[str, list[HostStruct]] = defaultdict(list)
-        self._binders: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        self._contents: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for host in hosts:
-            for struct in self._structs(host.path):
-                self._by_name[struct.place.name].append(struct)
-                for key in set(map(name_key, data_names(struct.members))):
-                    self._by_member[key].append(struct)
-            for variable, buffer in host.bound:
-                self._binders[variable].append((host.path, buffer))
-            for buffer, type_name in host.contents:
-                self._contents[buffer].append((host.path, type_name))
+        self._members = cache(self._find_members)
+        self._measured_in_unit = cache(lambda path: self._measured(self._places.unit(path)))
+        structs = [struct for host in hosts for struct in self._structs(host.path)]
+        for struct in structs:
+            self._by_name[struct.place.name].append(struct)
+            for key in set(map(name_key, data_names(struct.members))):
+                self._by_member[key].append(struct)
 
     def _headers_only_in_shaders(self, summaries: Sequence[ShaderSummary]) -> set[str]:
         """The files that have a host's suffix, though shaders include them and no host does."""
@@ -103,20 +75,62 @@ class Evidence:
         return line in host.macro_lines or any(each.place.name == name for each in host.structs)
 
     def rivals(self, subject: Subject) -> list[Rival]:
-        """The structs with enough evidence to be a subject's, the best first."""
-        ties: dict[str, Closeness] = {}
-        for shader in {*subject.shaders, subject.place.path}:
-            for path, closeness in self._places.ties(shader).items():
-                ties[path] = max(closeness, ties.get(path, closeness))
-        bound = self._bound_structs(subject, ties)
-        naming = [path for path, each in ties.items() if each == Closeness.NAMES_SHADER]
-        uploaded = {name for path in naming for name in self._hosts[path].uploaded}
+        """The structs with any evidence to be a subject's, the best first."""
+        ties = self._ties(subject)
+        typed = self._uploads.bound_types(subject, ties)
+        bound = {struct for each in typed if (struct := self._struct_named(each.name, each.path))}
+        uploaded = self._measured(_naming(ties))
         rivals = (
             self._rival(subject, each, ties, each in bound, uploaded)
             for each in {*bound, *self._worth_comparing(subject, ties)}
         )
-        enough = (each for each in rivals if _is_enough(subject, each))
-        return sorted(enough, key=lambda each: (-each.score, each.struct.place))
+        scored = (each._replace(score=score_of(subject, each)) for each in rivals)
+        return sorted(scored, key=lambda each: (-each.score, each.struct.place))
+
+    def element_types(self, subject: Subject) -> set[Place]:
+        """The types that code uploads to an array of numbers, each under a file that knows it."""
+        ties = self._ties(subject)
+        found = set(self._uploads.bound_types(subject, ties))
+        found = found or set(self._uploads.copied_types(subject, _naming(ties)))
+        structs = {each: self._struct_named(each.name, each.path) for each in found}
+        return {struct.place if struct else each for each, struct in structs.items()}
+
+    def library_types(self, subject: Subject) -> Iterator[Place]:
+        """The types from outside the project that are uploaded, and have a struct's whole name.
+
+        That is how `VkDrawIndirectCommand` is found for `DrawIndirectCommand`.
+        """
+        words = set(split_words(subject.place.name))
+        for path in _naming(self._ties(subject)) if len(words) > 1 else ():
+            for name in () if path.endswith(".rs") else self._hosts[path].uploads.measured:
+                is_library_type = name[0].isupper() and name not in self._by_name
+                if is_library_type and not name.isupper() and words <= set(split_words(name)):
+                    yield Place(path, 0, name)
+
+    def _ties(self, subject: Subject) -> dict[str, Closeness]:
+        ties: dict[str, Closeness] = {}
+        for shader in {*subject.shaders, subject.place.path}:
+            for path, closeness in self._places.ties(shader).items():
+                ties[path] = max(closeness, ties.get(path, closeness))
+        return ties
+
+    def _measured(self, paths: Iterable[str]) -> set[str]:
+        return {name for path in paths for name in self._hosts[path].uploads.measured}
+
+    def _struct_named(self, name: str, seen_from: str) -> HostStruct | None:
+        namesakes = self._by_name.get(name, [])
+        return next(iter(nearest(namesakes, seen_from, lambda each: each.place.path)), None)
+
+    def _find_members(self, struct: HostStruct) -> tuple[_Names, dict[str, _Names]]:
+        """A struct's names with its bases', and the names in each member that is a struct."""
+        path = struct.place.path
+        bases = filter(None, (self._struct_named(name, path) for name in struct.bases))
+        nested = {
+            name: data_names(inner.members)
+            for name, type_name in zip(struct.members, struct.member_types, strict=False)
+            if (inner := self._struct_named(type_name, path))
+        }
+        return data_names((*(e for base in bases for e in base.members), *struct.members)), nested
 
     def _worth_comparing(
         self, subject: Subject, ties: dict[str, Closeness]
@@ -129,30 +143,9 @@ class Evidence:
         for level in set(ties.values()):
             paths = [path for path, closeness in ties.items() if closeness == level]
             if len(paths) <= _MOST_COMPARED_LOOSELY:
-                structs = [each for path in paths for each in self._structs(path)]
+                structs = [e for path in paths for e in self._structs(path) if not e.is_doubtful]
                 if len(structs) <= _MOST_COMPARED_LOOSELY:
                     yield from structs
-
-    def _bound_structs(self, subject: Subject, ties: dict[str, Closeness]) -> set[HostStruct]:
-        """The types that code near a subject's shaders binds to one of its variables by name."""
-        found: set[HostStruct] = set()
-        for variable in subject.variables if subject.uses else ():
-            if not (binders := self._binders.get(variable)):
-                continue
-            others = (*ties, *(path for path, _ in binders))
-            closest = max(_nearness(path, subject.place.path) for path in others)
-            for binder, buffer in binders:
-                if binder in ties or _nearness(binder, subject.place.path) == closest:
-                    found.update(self._element_types(buffer, binder))
-        return found
-
-    def _element_types(self, buffer: str, binder: str) -> Iterator[HostStruct]:
-        """The structs in a buffer, by the file nearest its binder that makes one of its name."""
-        makers = self._contents.get(buffer, [])
-        closest = max((_nearness(path, binder) for path, _ in makers), default=0)
-        for maker, type_name in makers:
-            if _nearness(maker, binder) == closest and (structs := self._by_name.get(type_name)):
-                yield max(structs, key=lambda each: _nearness(each.place.path, maker))
 
     def _rival(
         self,
@@ -164,75 +157,25 @@ class Evidence:
     ) -> Rival:
         path, _, name = struct.place
         closeness = ties.get(path, Closeness.ELSEWHERE)
-        is_uploaded = name in uploaded and closeness >= Closeness.IMPORTED
-        names = overlap(data_names(subject.members), data_names(struct.members))
-        extra = sum(name_key(each) in self._shader_names for each in names.host_only)
-        type_name = name_likeness(name, (subject.place.name, *subject.variables))
+        if closeness < Closeness.IMPORTED:
+            uploaded = set()
+        own = data_names(subject.members)
+        names = best_overlap(own, *self._members(struct))
         is_namesake = name.lower() == subject.place.name.lower()
-        stems = [
-            os.path.basename(each).partition(".")[0] for each in subject.shaders[:_MOST_FILE_NAMES]
-        ]
-        score = (
-            3 * is_bound
-            + names.of_shader
-            + _CLOSENESS_WEIGHTS[closeness]
-            + 0.3 * names.shared / max(1, names.shared + extra)
-            + 0.2 * type_name
-            + 0.1 * struct.is_plain
-            + 0.05 * is_namesake
-            + 0.04 * name_likeness(name, stems)
-            + 0.03 * is_uploaded
-        )
-        if closeness < Closeness.NAMES_SHADER:
-            score += 0.002 * shared_depth(path, subject.place.path)
+        stems = [os.path.basename(e).partition(".")[0] for e in subject.shaders[:_MOST_FILE_NAMES]]
         return Rival(
             struct,
             closeness,
             names,
-            max(type_name, is_namesake),
-            is_bound,
-            is_uploaded,
-            extra,
-            score,
+            type_name=is_namesake or name_likeness(name, (subject.place.name, *subject.variables)),
+            file_name=name_likeness(name, stems),
+            is_bound=is_bound,
+            is_uploaded=name in uploaded or name in self._measured_in_unit(path),
+            extra_members=sum(name_key(each) in self._shader_names for each in names.host_only),
+            is_unique=len(self._by_name[name]) == self._subject_names[subject.place.name] == 1,
+            has_rare_name=any(self._by_member.get(name_key(each)) == [struct] for each in own),
         )
 
 
-def _nearness(path: str, other: str) -> float:
-    return math.inf if path == other else shared_depth(path, other)
-
-
-def _is_enough(subject: Subject, rival: Rival) -> bool:
-    """Whether the evidence would do for a pair, if no other struct had better."""
-    shared, of_shader, host_only, has_same = rival.names
-    # One more member is allowed for, since that is the commonest way for a pair to break.
-    of_host = shared / max(1, shared + max(0, len(host_only) - 1))
-    is_named_alike = rival.type_name == 1
-    if rival.is_bound:
-        return True
-    if not rival.struct.is_plain and not (shared >= 2 and of_shader == of_host == 1):
-        return False
-    is_telling = is_named_alike and telling_name(rival.struct.place.name)
-    if len(data_names(subject.members)) == 1 and rival.extra_members and not is_telling:
-        return False  # One name is too little to tell a part of a struct from a coincidence.
-    if subject.wraps:
-        return rival.closeness > Closeness.ELSEWHERE and of_shader == of_host == 1
-    if rival.closeness == Closeness.ELSEWHERE:
-        return min(of_shader, of_host) >= 0.75 and shared >= (3 if is_named_alike else 5)
-    is_namesake = rival.struct.place.name == subject.place.name
-    if (
-        is_namesake
-        and rival.closeness == Closeness.NAMES_SHADER
-        and telling_name(subject.place.name)
-    ):
-        return True
-    if is_named_alike and rival.closeness >= Closeness.IMPORTED:
-        return min(of_shader, of_host) >= 0.3
-    if is_named_alike:
-        return min(of_shader, of_host) >= 0.5
-    if not has_same and not rival.type_name:
-        return False
-    if rival.closeness == Closeness.NAMES_SHADER or rival.is_uploaded:
-        # A stage may declare part of a buffer. Push constants often have no struct at all.
-        is_part = of_shader >= 0.75 and shared >= 1.5 and not subject.is_push_constant
-        return is_part or (of_shader >= 0.5 and of_host >= 0.6)
-    return min(of_shader, of_host) >= 0.7 and (shared >= 1.5 or rival.type_name > 0)
+def _naming(ties: dict[str, Closeness]) -> list[str]:
+    return sorted(path for path, each in ties.items() if each == Closeness.NAMES_SHADER)

@@ -9,13 +9,13 @@ from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import Diagnostic, Span
-from shaderlayout.project.discovery.records import Place, Subject, Unpaired, Use
+from shaderlayout.project.discovery.records import Place, PlainElement, Subject, Unpaired, Use
 from shaderlayout.project.pairs import FileTarget
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.members import MemberInfo
 from shaderlayout.shader.shader import Shader
-from shaderlayout.types.layouts import MatrixLayout, StructLayout
+from shaderlayout.types.layouts import MatrixLayout, ScalarLayout, StructLayout
 
 _T = TypeVar("_T")
 
@@ -35,6 +35,8 @@ class Sighting(NamedTuple):
     holder: Place | None
     wraps: Place | None
     is_push_constant: bool
+    is_element: bool
+    element: PlainElement | None = None
 
 
 class ShaderSummary(NamedTuple):
@@ -45,6 +47,7 @@ class ShaderSummary(NamedTuple):
     sightings: tuple[Sighting, ...] = ()
     without_layout: tuple[Unpaired, ...] = ()
     errors: tuple[Diagnostic, ...] = ()
+    vertex_subjects: tuple[Subject, ...] = ()
 
 
 def summarize(shader: Shader) -> ShaderSummary:
@@ -86,12 +89,32 @@ def _subject(sightings: list[Sighting]) -> Subject:
         wraps=sightings[0].wraps,
         declared_blocks=_distinct(each.uses[-1] for each in sightings if each.uses),
         is_push_constant=all(each.is_push_constant for each in sightings),
+        is_element=all(each.is_element for each in sightings),
+        element=sightings[0].element,
     )
 
 
 def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
     root = block.root
     uses = _distinct(Use(path, block.name) for path in (shader.path, _path(block.span, shader)))
+    array = root.children[0] if _is_only_a_wrapper(root) else root
+    if _is_unbounded(array) and len(array.levels) == 1 and not array.children:
+        element = array.element
+        yield Sighting(
+            place=_declared_at(block.span, block.name, shader),
+            members=(),
+            target=FileTarget(shader.path, key),
+            layout=repr((_numbers(array), _digest(array, block, shader, is_block=True))),
+            uses=uses,
+            variables=_distinct(filter(None, (block.name, block.instance, array.name))),
+            holder=None,
+            wraps=None,
+            is_push_constant=False,
+            is_element=True,
+            element=PlainElement(
+                isinstance(element, ScalarLayout), array.levels[0].stride != element.size
+            ),
+        )
     wrapped = _wrapped_struct(root)
     for node in root.distinct_structs():
         is_whole = node is root or node is wrapped
@@ -110,6 +133,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
             holder=_place(node.parent, block, shader) if node.parent and is_held else None,
             wraps=_place(wrapped, block, shader) if wrapped and node is root else None,
             is_push_constant=block.kind == "push_constant",
+            is_element=bool(node.levels),
         )
 
 
@@ -143,6 +167,10 @@ def _place(node: MemberInfo, block: Block, shader: Shader) -> Place:
         span = named.declaration.span
     elif node.parent is None and not node.levels:
         name = block.name
+    return _declared_at(span, name, shader)
+
+
+def _declared_at(span: Span | None, name: str, shader: Shader) -> Place:
     return Place(_path(span, shader), (span and span.line) or 0, name)
 
 

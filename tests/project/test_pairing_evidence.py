@@ -1,0 +1,166 @@
+"""`check FOLDER`: the idioms of host code that tie a type to a block, and those that do not."""
+
+import pytest
+
+from support.checking import write
+from support.command import shaderlayout as run
+
+
+@pytest.fixture(autouse=True)
+def in_empty_repository(tmp_path, monkeypatch):
+    (tmp_path / ".git").mkdir()
+    monkeypatch.chdir(tmp_path)
+
+
+def glsl(members, name="Params", kind="uniform"):
+    layout = "binding = 0" if kind == "uniform" else "std430, binding = 0"
+    return f"#version 450\nlayout({layout}) {kind} {name} {{ {members} }};\nvoid main() {{}}\n"
+
+
+def wgsl(name, members):
+    return f"struct {name} {{ {members} }}\n@group(0) @binding(0) var<uniform> u: {name};\n"
+
+
+def verdicts():
+    """Whether each paired host type matches, by its name."""
+    pairs = run("check", ".", "--json").json["pairs"]
+    assert all(pair["host"]["size"] for pair in pairs)
+    return {pair["host"]["name"]: pair["ok"] for pair in pairs}
+
+
+def reasons():
+    return [each["reason"] for each in run("check", ".", "--json").json["unpaired"]]
+
+
+LOADS = 'const char* path = "wave.frag";\n'
+WAVE = "float speed; float height; float phase; float chop;"
+
+
+@pytest.mark.parametrize(
+    ("members", "host"),
+    [
+        ("vec4 position; vec4 color;", "struct Sea { float x, y, z, w; float r, g, b, a; };"),
+        ("vec2 wind; vec2 drift;", "struct Sea { float wind_x, wind_y, drift_x, drift_y; };"),
+        (
+            f"{WAVE} float foam;",
+            f"struct Part {{ {WAVE} }};\nstruct Sea {{ Part part; float foam; }};",
+        ),
+        (f"{WAVE} float foam;", f"struct Part {{ {WAVE} }};\nstruct Sea : Part {{ float foam; }};"),
+        ("mat4 worldViewProj;", "struct Sea { float mvp[16]; };"),
+        (WAVE, f"class Sea {{ public: {WAVE} }};\nint size = sizeof(Sea);"),
+    ],
+)
+def test_a_host_may_group_or_spell_its_members_otherwise(members, host):
+    write("wave.frag", glsl(members))
+    write("main.cpp", f"{host}\n{LOADS}")
+    assert verdicts() == {"Sea": True}
+
+
+def test_a_struct_that_only_holds_the_host_is_no_rival():
+    write("wave.frag", glsl(WAVE))
+    write("main.cpp", f"struct Sea {{ {WAVE} }};\nstruct App {{ int id; Sea sea; }};\n{LOADS}")
+    assert verdicts() == {"Sea": True}
+
+
+def test_a_class_that_is_not_uploaded_is_named_in_the_reason():
+    write("wave.frag", glsl(WAVE))
+    write("main.cpp", f"class Sea {{ {WAVE} }};\n{LOADS}")
+    assert reasons() == [
+        "the likeliest type is `main.cpp:Sea`, but nothing shows that it is uploaded as it is"
+    ]
+
+
+def test_an_uploaded_rust_struct_with_no_defined_layout_is_never_a_match():
+    write("sky.wgsl", wgsl("Sky", "tint: vec4f, haze: vec4f"))
+    struct = 'struct Sky { tint: [f32; 4], haze: [f32; 4] }\nconst S: &str = "sky.wgsl";\n'
+    write("main.rs", struct + "const N: usize = size_of::<Sky>();\n")
+    assert [pair["ok"] for pair in run("check", ".", "--json").json["pairs"]] == [False]
+
+
+def test_types_may_have_a_crate_of_their_own():
+    write("gpu/shaders/tile.wgsl", wgsl("Tile", "backdrop: i32, count: u32"))
+    write("gpu/src/util.rs", "#[repr(C)] struct Point { x: f32, y: f32 }")
+    write("types/src/tile.rs", "#[repr(C)] struct GpuTile { count: u32, backdrop: i32 }")
+    assert verdicts() == {"GpuTile": False}
+
+
+def test_a_type_that_serves_other_shaders_needs_more_than_two_names():
+    write("tests/lamp.wgsl", wgsl("Lamp", "position: vec4f, color: vec4f"))
+    write("demo/mesh.wgsl", "@fragment fn main() {}")
+    write("demo/mesh.rs", "#[repr(C)] struct Corner { position: [f32; 3], color: [u8; 4] }")
+    assert verdicts() == {}
+
+
+@pytest.mark.parametrize(
+    ("shader", "literal"), [("sea-vertex.glsl", "sea"), ("sea.vert", "sea_vert.spv")]
+)
+def test_a_string_may_leave_out_or_add_the_stage(shader, literal):
+    write(f"gpu/{shader}", glsl(WAVE))
+    write("gpu/old.h", f"struct Old {{ {WAVE} }};")
+    write("app/sea.cpp", f'struct Sea {{ {WAVE} }};\nconst char* path = "{literal}";\n')
+    assert verdicts() == {"Sea": True}
+
+
+def test_an_uploaded_type_named_after_the_shader_needs_no_like_member():
+    write("wave.frag", glsl("vec4 kind;"))
+    write("main.cpp", f"struct WaveUniforms {{ float effect[4]; }};\n{LOADS}")
+    assert verdicts() == {}
+    write("main.h", "int size = sizeof(WaveUniforms);")
+    assert verdicts() == {"WaveUniforms": True}
+
+
+def test_a_library_type_is_found_where_it_is_uploaded():
+    struct = "#version 450\nstruct DrawCommand { uint count; uint first; };\n"
+    write("wave.frag", glsl("DrawCommand all[];", kind="buffer").replace("#version 450\n", struct))
+    write("vendor/api.h", "struct ApiDrawCommand { unsigned first, count; };")
+    write("main.cpp", f'#include "vendor/api.h"\nint size = sizeof(ApiDrawCommand);\n{LOADS}')
+    assert verdicts() == {"ApiDrawCommand": False}
+
+
+def unity(element, *statements):
+    kernel = "#pragma kernel Step\n[numthreads(1,1,1)] void Step() {}\n"
+    write("Assets/Flock.compute", f"RWStructuredBuffer<{element}> spots;\n{kernel}")
+    write("Assets/Ids.cs", 'class Ids { public static int Spots = Shader.PropertyToID("spots"); }')
+    body = ";\n".join(statements)
+    write("Assets/Flock.cs", f"using UnityEngine;\nclass Flock {{ void Start() {{\n{body}; }} }}")
+
+
+BINDS = "commands.SetComputeBufferParam(shader, 0, Ids.Spots, buffer)"
+
+
+@pytest.mark.parametrize(
+    ("element", "fills", "expected"),
+    [
+        ("float3", "var all = new Vector3[9]; buffer.SetData(all)", {"Vector3": True}),
+        ("float4", "var all = new Vector3[9]; buffer.SetData(all)", {"Vector3": False}),
+        ("float", "buffer.SetData(new int[9])", {"int": False}),
+        ("float3", "buffer.SetData(new float[9])", {}),
+        ("float", "buffer = new ComputeBuffer(9, sizeof(int))", {}),
+        ("float3", "buffer.SetData(new Vector3[9]); buffer.SetData(new Vector4[9])", {}),
+    ],
+)
+def test_a_buffer_of_numbers_is_paired_with_what_fills_it(element, fills, expected):
+    unity(element, fills, BINDS)
+    assert verdicts() == expected
+
+
+def test_a_csharp_class_needs_a_layout():
+    fields = "public float speed, height, phase, chop;"
+    write("wave.frag", glsl(WAVE))
+    write("Lake.cs", f"class Lake {{ {fields} }}")
+    sequential = "using System.Runtime.InteropServices;\n[StructLayout(LayoutKind.Sequential)]"
+    write("Sea.cs", f"{sequential} class Sea {{ {fields} }}")
+    assert verdicts() == {"Sea": True}
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"), [("GL_SHADER_STORAGE_BUFFER", {"vec3": False}), ("GL_ARRAY_BUFFER", {})]
+)
+def test_an_array_that_is_uploaded_under_the_shaders_name(target, expected):
+    write("wave.frag", glsl("vec3 crests[];", kind="buffer"))
+    write("vendor/math.h", "struct vec3 { float x, y, z; };\ntemplate<class> struct vector {};")
+    upload = f"void f() {{ glBufferData({target}, n, crests.data(), 0); }}"
+    write("main.cpp", f'#include "vendor/math.h"\nvector<vec3> crests;\n{upload}\n{LOADS}')
+    assert verdicts() == expected
+    assert all("its elements are padded" in each for each in reasons())
+    assert len(reasons()) == 1 - len(expected)
