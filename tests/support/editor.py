@@ -15,7 +15,7 @@ CAPABILITIES = {
     "window": {"workDoneProgress": True},
     "workspace": {"configuration": True, "inlayHint": {"refreshSupport": True}},
 }
-_PATIENCE = 120  # Seconds. Only a failing test waits this long.
+_PATIENCE = 60  # Seconds. Only a failing test waits this long.
 
 
 def lines_of(text):
@@ -196,12 +196,8 @@ class Editor:
             self.set_text(uri, text)
 
     def settle(self):
-        """Wait until each project with an open document is indexed, and has published."""
-        for uri in self.texts:
-            start = {"line": 0, "character": 0}
-            self.request("textDocument/definition", textDocument={"uri": uri}, position=start)
-        self.until(lambda: all(self.reported.get(u) == self.versions[u] for u in self.texts))
-        self.until(lambda: self.methods.count("begin") == self.methods.count("end"))
+        """Wait until the diagnostics of the present texts and files have all arrived."""
+        self.request("shaderlayout/sync")
 
     def codes(self, name, most_severity=2):
         """The codes of a file's errors and warnings."""

@@ -17,6 +17,7 @@ from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.fixing.certainty import ProjectText, require_only_moving
 from shaderlayout.project.fixing.editing import steps_by_struct, struct_edits
 from shaderlayout.project.fixing.host_text import HostText, Uncertain
+from shaderlayout.readers.containers import PYTHON, suffix_of
 
 _IGNORE_COMMENT = re.compile(r"\s*(?://|/\*|#).*?shaderlayout:\s*ignore\[[^\]]*")
 
@@ -48,7 +49,9 @@ def _silencing(source: Source, line: int, code: str) -> Edit | None:
         return None
     text = source.line_text(line)
     indent = text[: len(text) - len(text.lstrip())]
-    return Edit(source.path, start, start, f"{indent}// shaderlayout: ignore[{code}]\n")
+    is_python = suffix_of(source.path) in PYTHON and re.match(r"[^/]*[\"']", text)
+    mark = "#" if is_python else "//"  # A line that opens a string has Python's code above it.
+    return Edit(source.path, start, start, f"{indent}{mark} shaderlayout: ignore[{code}]\n")
 
 
 def host_fixes(

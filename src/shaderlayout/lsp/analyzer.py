@@ -7,7 +7,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from weakref import WeakKeyDictionary
 
 from shaderlayout.analysis.lint.linting import lint_shader
@@ -89,7 +89,7 @@ class Analyzer:
             here = [each for each in analysis.underlines if each.location.shares_a_line(uri, lines)]
             is_mismatch = any(each.is_mismatch for each in here)
             found = actions.text_actions(analysis.places, here, uri)
-            return found, is_mismatch or uri in analysis.awaiting_index()
+            return found, is_mismatch or uri in analysis.had_faults
 
     def byte_map(self, snapshot: Snapshot, uri: str) -> str:
         from shaderlayout.lsp.byte_map import byte_map_page
@@ -109,7 +109,8 @@ class _Analysis:
         self.workspace, self.places = workspace, workspace.places
         self._index, self._settings = index, settings
         self._edited = index.edited_since(self.places)
-        self._awaiting: set[str] = set()
+        self._read_under_permutations = cache(self._permuted)
+        self.had_faults: set[str] = set()  # The URIs of underlines that await the next index.
 
     def declared(self, uri: str) -> list[Declared]:
         shaders = [(label, each) for label, each in self.readings(uri) if isinstance(each, Shader)]
@@ -127,10 +128,11 @@ class _Analysis:
             (label, shader)
             for path in paths
             if self.places.identity(path) != file
-            for label, shader in self._permuted(path)
+            for label, shader in self._read_under_permutations(path)
             if isinstance(shader, Shader) and file in map(self.places.identity, shader.includes)
         ]
-        alone = self._permuted(self.places.paths[uri]) if uri in self._open_shaders else []
+        is_shader = uri in self._open_shaders
+        alone = self._read_under_permutations(self.places.paths[uri]) if is_shader else []
         if including and not all(_is_whole(each) for _, each in alone):
             alone = []
         return [*including, *alone]
@@ -220,14 +222,13 @@ class _Analysis:
                 return recheck.underlines(self.workspace, self._index.baseline)
             if self._edited.isdisjoint(pair.shader_files):
                 return pair.underlines
-        self._awaiting.update(each.location.uri for each in pair.underlines)
+        self.had_faults.update(each.location.uri for each in pair.underlines)
         return []
 
     def awaiting_index(self) -> frozenset[str]:
-        """The documents whose diagnostics only the next index can give. Shaders being edited
-        cannot wait."""
+        """The documents whose diagnostics wait for the next index. An edited shader's do not."""
         _ = self.underlines
-        awaiting = set(self._awaiting)
+        awaiting = set(self.had_faults)
         for uri in self.places.own:
             path = self.places.paths[uri]
             file = self.places.identity(path)

@@ -17,7 +17,7 @@ from shaderlayout.shader.members import MemberInfo, Padding
 from shaderlayout.shader.readings import Reading, open_readings
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.structs import rules_for_structs
-from shaderlayout.types.layouts import runtime_array
+from shaderlayout.types.layouts import Member, runtime_array
 
 _T = TypeVar("_T")
 Kind = Literal["member", "struct", "block"]
@@ -71,7 +71,7 @@ def _declarations(
         yield "block", block.name, block.span, Use(block, root, flags)
         for node in root.distinct_structs() if root else ():
             name = node.declaration.type_name
-            if span := struct_span(shader, node):
+            if span := _struct_span(shader, node):
                 held.add(name)
                 yield "struct", name, span, Use(block, node, flags)
         for node in root.distinct_members[1:] if root else ():
@@ -87,7 +87,7 @@ def _declarations(
             yield "member", node.name, node.declaration.span, Use(block, node, flags)
 
 
-def struct_span(shader: Shader, node: MemberInfo) -> Span | None:
+def _struct_span(shader: Shader, node: MemberInfo) -> Span | None:
     """Where a node's struct is defined, if it is a named one."""
     named = shader.structs.get(node.declaration.type_name)
     if named is None:
@@ -118,6 +118,12 @@ def padding_after(parent: MemberInfo) -> dict[int, Padding]:
         for item, following in pairwise(parent.contents())
         if isinstance(item, MemberInfo) and isinstance(following, Padding)
     }
+
+
+def struct_alone(node: MemberInfo) -> MemberInfo:
+    """A node's struct by itself, with offsets that count from its own start."""
+    member = Member(node.declaration.type_name, node.element, 0)
+    return MemberInfo(member, node.declaration, node.language)
 
 
 def is_unbounded(node: MemberInfo) -> bool:

@@ -30,6 +30,10 @@ class Document(NamedTuple):
     language_id: str
     text: str
 
+    @property
+    def lines(self) -> list[str]:
+        return LINE_END.split(self.text)
+
     def edited(self, start: Position, end: Position, text: str) -> Document:
         before, after = self.text[: self._offset(start)], self.text[self._offset(end) :]
         return self._replace(text=before + text + after)

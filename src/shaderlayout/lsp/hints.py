@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from shaderlayout.diagnostics import TextSpan
-from shaderlayout.lsp.declarations import Declared, is_unbounded, padding_after
+from shaderlayout.lsp.declarations import Declared, is_unbounded, padding_after, struct_alone
 from shaderlayout.lsp.documents import Json, Range
 from shaderlayout.lsp.places import Places
 from shaderlayout.lsp.project import HintSettings
@@ -31,11 +31,10 @@ def inlay_hints(
             continue
         labels = []
         if declared.kind != "member":
-            is_struct = declared.kind == "struct"
-            sizes = (each.element.size if is_struct else each.member.size for each in nodes)
-            has_size = span.text == declared.name and not counts[span.start]
-            if wanted.offsets and has_size and not any(map(is_unbounded, nodes)):
-                labels.append(f"size {_alternatives(sizes)}")
+            wholes = list(map(struct_alone, nodes)) if declared.kind == "struct" else nodes
+            is_at_name = span.text == declared.name and not counts[span.start]
+            if wanted.offsets and is_at_name and not any(map(is_unbounded, wholes)):
+                labels.append(f"size {_alternatives(each.member.size for each in wholes)}")
         elif counts[span.start] == 1:
             if wanted.offsets:
                 labels.append(f"offset {_alternatives(each.member.offset for each in nodes)}")

@@ -7,9 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from shaderlayout.diagnostics import TextSpan
 from shaderlayout.diagnostics.wording import counted, printable
-from shaderlayout.lsp.declarations import Declared, Use, at_cursor, is_unbounded, padding_after
+from shaderlayout.lsp.declarations import (
+    Declared,
+    Use,
+    at_cursor,
+    is_unbounded,
+    padding_after,
+    struct_alone,
+)
 from shaderlayout.lsp.documents import Json, Position
-from shaderlayout.lsp.navigation import Paired, paired_at
+from shaderlayout.lsp.navigation import Paired, paired_in
 from shaderlayout.lsp.places import Places
 from shaderlayout.lsp.workspace import EditorWorkspace
 from shaderlayout.project.discovery.records import CheckedPair
@@ -18,7 +25,6 @@ from shaderlayout.report.drawing.terminal import grid_lines
 from shaderlayout.report.text.styled import plain
 from shaderlayout.report.text.table import layout_totals, rules_words, stride_words, why_no_layout
 from shaderlayout.shader.members import MemberInfo
-from shaderlayout.types.layouts import Member
 
 _MOST_SECTIONS = 6
 _MOST_NAMED = 3
@@ -69,7 +75,7 @@ def _sections(declared: Declared) -> Iterator[str]:
     """One section for each distinct layout, with the blocks and the flags that give it."""
     title = f"{declared.kind} {_code(declared.name)}"
     if not declared.uses:
-        yield f"{title}\n\nNo block holds it, so nothing decides its layout."
+        yield f"{title}\n\nNothing decides its layout, since no block with a layout holds it."
     layouts: dict[object, list[Use]] = {}
     for use in declared.uses:
         node = use.node
@@ -118,24 +124,17 @@ def _member(node: MemberInfo) -> str:
         amount = counted(after.size, "byte")
         notes.append(_sentence(f"{amount} of padding after it, because {after.reason}"))
     lines.append("\n".join(f"- {each}" for each in notes))
-    return "\n\n".join([*lines, _map(_alone(node.parent), _ROWS_OF_A_MEMBER, node.member.offset)])
+    whole = struct_alone(node.parent) if node.parent.parent or node.parent.levels else node.parent
+    return "\n\n".join([*lines, _map(whole, _ROWS_OF_A_MEMBER, node.member.offset)])
 
 
 def _whole(node: MemberInfo, *, is_struct: bool) -> str:
-    root = _alone(node) if is_struct else node
+    root = struct_alone(node) if is_struct else node
     layout, size = root.member.layout, root.member.size
     facts = [] if is_unbounded(root) else [f"size {size}"]
     facts += [f"alignment {layout.align}", *stride_words(node)]
     totals = _sentence(layout_totals(layout, size))
     return f"**{', '.join(facts)}**\n\n{totals}\n\n{_map(root, _ROWS_OF_A_TYPE)}"
-
-
-def _alone(node: MemberInfo) -> MemberInfo:
-    """A node's struct by itself, with offsets that count from its own start."""
-    if node.parent is None and not node.levels:
-        return node
-    member = Member(node.declaration.type_name, node.element, 0)
-    return MemberInfo(member, node.declaration, node.language)
 
 
 def _map(root: MemberInfo, most_rows: int, around: int | None = None) -> str:
@@ -156,7 +155,7 @@ def host_hover(
     """The shader's side of the host's struct or member at a position."""
     source = places.source(uri)
     offset = places.offset(source, position)
-    found = (each for each in paired_at(places, pairs, uri, position) if each.is_host)
+    found = at_cursor((it for it in paired_in(places, pairs, uri) if it[1].is_host), offset)
     return _hover(map(_shader_side, found), places, _word_at(TextSpan(source, offset, offset)))
 
 

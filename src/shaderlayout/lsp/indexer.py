@@ -12,7 +12,6 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from shaderlayout.analysis.check.result import Side
 from shaderlayout.analysis.lint.linting import lint_shader
 from shaderlayout.analysis.lint.shared_structs import Placement, lint_placements, placements
 from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
@@ -23,7 +22,7 @@ from shaderlayout.lsp.documents import Json, Position, Range, Snapshot
 from shaderlayout.lsp.index import Index, IndexedPair, Recheck, open_texts
 from shaderlayout.lsp.memory import Memory
 from shaderlayout.lsp.places import Places
-from shaderlayout.lsp.project import Update
+from shaderlayout.lsp.project import Unchanged, Update
 from shaderlayout.lsp.watching import Watcher
 from shaderlayout.lsp.workers import risking
 from shaderlayout.lsp.workspace import AnsweredHosts, EditorWorkspace, HostQuestion, is_imported
@@ -67,11 +66,12 @@ class Indexer:
         self._snapshot: Snapshot | None = None
         self._has_finished_once = False
 
-    def update(self, snapshot: Snapshot, crashed: Mapping[str, str]) -> Update | None:
+    def update(self, snapshot: Snapshot, crashed: Mapping[str, str]) -> Update | Unchanged:
         """A new index, if anything has changed. The first comes in parts, open files' pairs first.
 
         `crashed` has the hosts that ended an earlier process, with the digest that each had then.
         """
+        start = time.process_time()
         run, places = self._run, Places(snapshot, self._folder_uri)
         if (
             run is None
@@ -81,15 +81,23 @@ class Indexer:
             self._run = None
             run = _Run(places, self._memory, crashed)
         elif run.is_complete and snapshot == self._snapshot:
-            return None
+            return Unchanged(time.process_time() - start)
         run.workspace.places = places
         with run.working():
             run.check(None if self._has_finished_once else _SECONDS_BETWEEN_REPORTS)
             index = run.index()
         self._run, self._snapshot = run, snapshot
         self._has_finished_once |= run.is_complete
-        hosts = {places.uri(file) for pair in index.pairs for file in pair.host_files}
-        return Update(pickle.dumps(index), run.is_complete, frozenset(hosts))
+        paired_lines = {
+            uri: {
+                span.physical_line - 1 for span, _ in navigation.paired_in(places, run.pairs, uri)
+            }
+            for uri in places.own
+        }
+        return Update(pickle.dumps(index), run.is_complete, paired_lines)
+
+    def is_complete(self) -> bool:
+        return self._run is not None and self._run.is_complete
 
     def hover(self, uri: str, position: Position) -> Json | None:
         assert self._run
@@ -236,8 +244,8 @@ class _Run:
         shaders = {each.path for each in (pair.target, *pair.subject.targets)}
         shader_files, host_files = {*shaders, pair.subject.place.path}, {pair.host.path}
         if (result := pair.result) is not None:
-            shader_files |= _declaring_files(result.shader)
-            host_files |= _declaring_files(result.host)
+            shader_files |= navigation.declaring_files(result.shader)
+            host_files |= navigation.declaring_files(result.host)
         includes = (self._includes.get(places.identity(path), ()) for path in shaders)
         recheck = None
         if any(map(places.document, shader_files)):
@@ -313,7 +321,3 @@ class _Run:
         except Error as error:
             return [error.diagnostic], []
         return lint_shader(shader, self.workspace.lint_settings), placements(shader)
-
-
-def _declaring_files(side: Side) -> set[str]:
-    return {path for path, _ in side.declared_lines}

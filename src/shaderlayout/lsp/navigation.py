@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shaderlayout.analysis.check.result import CheckResult
+from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.diagnostics import TextSpan
-from shaderlayout.lsp.declarations import at_cursor
 from shaderlayout.lsp.documents import Json, Position
 from shaderlayout.lsp.places import Places
 from shaderlayout.project.discovery.records import CheckedPair
@@ -23,19 +22,27 @@ class Paired(NamedTuple):
     others: list[MemberInfo]
 
 
-def paired_at(
-    places: Places, pairs: Sequence[CheckedPair], uri: str, position: Position
-) -> list[Paired]:
-    file, offset = places.identity(places.paths[uri]), places.offset(places.source(uri), position)
-    found = (
-        (span, each)
-        for pair in pairs
-        if pair.result is not None
-        for each in _paired(pair.result)
-        if isinstance(span := each.node.declaration.span, TextSpan)
-        and places.identity(span.source.path) == file
-    )
-    return at_cursor(found, offset)
+def paired_in(
+    places: Places, pairs: Sequence[CheckedPair], uri: str
+) -> Iterator[tuple[TextSpan, Paired]]:
+    """The members and types of pairs that an open document declares, each at its name."""
+    file = places.identity(places.paths[uri])
+    for result in (each.result for each in pairs):
+        if result is not None and file in map(places.identity, _files(result)):
+            for each in _paired(result):
+                span = each.node.declaration.span
+                if isinstance(span, TextSpan) and places.identity(span.source.path) == file:
+                    yield span, each
+
+
+def _files(result: CheckResult) -> set[str]:
+    return declaring_files(result.shader) | declaring_files(result.host)
+
+
+def declaring_files(side: Side) -> set[str]:
+    """The files that really hold a side's declarations, whatever `#line` says."""
+    spans = (node.declaration.span for node in side.root.distinct_members)
+    return {span.source.path for span in spans if isinstance(span, TextSpan)}
 
 
 def _paired(result: CheckResult) -> Iterator[Paired]:
@@ -56,12 +63,15 @@ def _paired(result: CheckResult) -> Iterator[Paired]:
 def other_sides(
     places: Places, pairs: Sequence[CheckedPair], uri: str, position: Position
 ) -> list[Json]:
-    """A member that the other side lacks leads to that side's type."""
-    spans = (
-        other.declaration.span
-        for each in paired_at(places, pairs, uri, position)
-        for other in each.others
-        or [(each.result.shader if each.is_host else each.result.host).root]
-    )
+    """A member that the other side lacks leads to that side's type.
+
+    Only a declaration's own name counts. Its type is left to the language's usual server.
+    """
+    offset = places.offset(places.source(uri), position)
+    spans = []
+    for span, (result, is_host, _, others) in paired_in(places, pairs, uri):
+        if span.start <= offset <= span.end:
+            whole = result.shader if is_host else result.host
+            spans += [each.declaration.span for each in others or [whole.root]]
     locations = dict.fromkeys(places.location(span) for span in spans if span)
     return [each.json for each in locations if not each.shares_a_line(uri, (position, position))]

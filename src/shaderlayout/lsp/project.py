@@ -8,9 +8,10 @@ import os
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from shaderlayout.lsp.documents import Json, Snapshot, file_path
+from shaderlayout.lsp.documents import Document, Json, Snapshot, file_path
 from shaderlayout.lsp.workers import Worker, WorkerCrash, WorkerError
 
 _log = logging.getLogger(__name__)
@@ -34,11 +35,20 @@ class Report(NamedTuple):
 
 
 class Update(NamedTuple):
-    """A pickled `Index`, whether it has every pair, and the URIs of the files with paired hosts."""
+    """A pickled `Index`, and whether it has every pair.
+
+    `paired_lines` has, for each open document, the lines that declare a part of a pair.
+    """
 
     pickled: bytes
     is_complete: bool
-    host_uris: frozenset[str]
+    paired_lines: dict[str, set[int]]
+
+
+class Unchanged(NamedTuple):
+    """The last index still holds. It took this much processor time to find that out."""
+
+    seconds: float
 
 
 class _Question(NamedTuple):
@@ -66,6 +76,7 @@ class Project:
         self.uri = uri
         self.report, self.reported_for = Report({}), Snapshot((), frozenset())
         self.update: Update | None = None
+        self._indexed_for = self.reported_for
         self._owner = owner
         folder = (uri and file_path(uri)) or os.path.dirname(sys.executable)
         self._analyzer = Worker(
@@ -93,9 +104,30 @@ class Project:
         self._index_after = time.monotonic() + _PAUSE_IN_TYPING if is_shader_edit else 0
         self._is_wanted.set()
 
+    def may_be_paired(self, document: Document, line: int) -> bool:
+        """Whether a line may declare a part of a pair, and so is worth waiting for an index.
+
+        An editor waits for all its servers, so a needless wait delays the user's usual one too.
+        """
+        if self.update is None or document.uri not in self.update.paired_lines:
+            return self.uri is not None
+        indexed = next(each for each in self._indexed_for.documents if each.uri == document.uri)
+        paired, text = self.update.paired_lines[document.uri], document.lines[line : line + 1]
+        earlier = {number for number, each in enumerate(indexed.lines) if [each] == text}
+        return bool(paired & earlier if earlier else paired)
+
+    async def synchronize(self) -> None:
+        """Wait until the diagnostics of the present texts and files have all been published."""
+        while await self.ask_indexer("is_complete") is False:
+            pass
+        await self._diagnose()
+
     async def ask_analyzer(self, method: str, *arguments: object) -> Any:
-        snapshot = self._owner.snapshot(self)
-        return await asyncio.wrap_future(self._analyzer.call(method, snapshot, *arguments))
+        """A process may be ended from outside, so a call that it does not survive is made twice."""
+        call = partial(self._analyzer.call, method, self._owner.snapshot(self), *arguments)
+        with suppress(WorkerCrash):
+            return await asyncio.wrap_future(call())
+        return await asyncio.wrap_future(call())
 
     async def ask_indexer(self, method: str, *arguments: object) -> Any:
         """An answer from an index of the present texts and files. `None` if there are no pairs."""
@@ -143,16 +175,16 @@ class Project:
 
     async def _index(self, snapshot: Snapshot) -> float:
         """Bring the index up to date, and return the seconds until files are next looked at."""
-        start = time.monotonic()
-        if self.uri is None:
-            self._is_outdated.set()
-            return _LEAST_SECONDS_BETWEEN_LOOKS
-        update = await asyncio.wrap_future(self._indexer.call("update", snapshot, self._crashed))
-        if update is None:
-            spent = time.monotonic() - start
-            return max(_LEAST_SECONDS_BETWEEN_LOOKS, _IDLE_TIME_FOR_EACH_LOOK * spent)
+        update: Update | Unchanged = Unchanged(0)
+        if self.uri:
+            update = await asyncio.wrap_future(
+                self._indexer.call("update", snapshot, self._crashed)
+            )
+        if isinstance(update, Unchanged):
+            self._is_outdated.set()  # An open shader may read files that the index does not.
+            return max(_LEAST_SECONDS_BETWEEN_LOOKS, _IDLE_TIME_FOR_EACH_LOOK * update.seconds)
         self._analyzer.set_state("take_index", update.pickled)
-        self.update = update
+        self.update, self._indexed_for = update, snapshot
         await self._diagnose()
         self._owner.indexed(self)
         return _LEAST_SECONDS_BETWEEN_LOOKS if update.is_complete else 0

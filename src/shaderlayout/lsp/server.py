@@ -26,9 +26,8 @@ from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.system.paths import folders_upward, identity, is_within, repository_root
 
-BYTE_MAP = "shaderlayout/byteMap"
 _SECTION = "shaderlayout"
-_SECONDS_FOR_A_HOST_HOVER = 15  # An editor shows other servers' hovers as loading until then.
+_PATIENCE = 30  # Seconds for which a hover, or the way to the other side, waits for an index.
 
 _log = logging.getLogger(__name__)
 
@@ -72,7 +71,8 @@ class Server(LanguageServer):
             types.TEXT_DOCUMENT_HOVER: self._hover,
             types.TEXT_DOCUMENT_INLAY_HINT: self._inlay_hint,
             types.TEXT_DOCUMENT_DEFINITION: self._other_side,
-            BYTE_MAP: self._byte_map,
+            "shaderlayout/byteMap": self._byte_map,
+            "shaderlayout/sync": self._synchronize,
         }
         for method, handler in handlers.items():
             self.feature(method)(_unbound(handler))
@@ -275,12 +275,8 @@ class Server(LanguageServer):
 
         async def ask(project: Project) -> Any:
             found = await project.ask_analyzer("hover", uri, position)
-            update = project.update
-            may_be_paired = update is None or not update.is_complete or uri in update.host_uris
-            if found is None and host_language_of(uri) and may_be_paired:
-                question = project.ask_indexer("hover", uri, position)
-                with suppress(asyncio.TimeoutError):
-                    return await asyncio.wait_for(question, _SECONDS_FOR_A_HOST_HOVER)
+            if found is None and host_language_of(uri):
+                return await self._about_pairs(project, "hover", uri, position)
             return found
 
         return await self._answer(uri, ask)
@@ -291,7 +287,18 @@ class Server(LanguageServer):
 
     async def _other_side(self, params: types.DefinitionParams) -> Any:
         uri, position = params.text_document.uri, _position(params.position)
-        return await self._answer(uri, lambda it: it.ask_indexer("other_side", uri, position))
+        return await self._answer(
+            uri, lambda it: self._about_pairs(it, "other_side", uri, position)
+        )
+
+    async def _about_pairs(self, project: Project, method: str, uri: str, at: Position) -> Any:
+        if uri in self._documents and project.may_be_paired(self._documents[uri], at.line):
+            with suppress(asyncio.TimeoutError):
+                return await asyncio.wait_for(project.ask_indexer(method, uri, at), _PATIENCE)
+        return None
+
+    async def _synchronize(self, _: object) -> None:
+        await asyncio.gather(*(each.synchronize() for each in self._projects.values()))
 
     async def _code_action(self, params: types.CodeActionParams) -> Any:
         uri, lines = params.text_document.uri, _range(params.range)

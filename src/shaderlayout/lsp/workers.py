@@ -23,7 +23,7 @@ from typing import IO, Any, BinaryIO
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from shaderlayout.lsp.workers import serve; serve()"
 )
-_LOW_PRIORITY = 19
+_NICENESS = 5  # Much more would starve the indexer whenever a build runs.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 _replies: BinaryIO
@@ -178,4 +178,4 @@ def _lower_priority() -> None:
         windll.kernel32.SetPriorityClass(this_process, subprocess.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         with suppress(OSError):
-            os.nice(_LOW_PRIORITY)
+            os.nice(_NICENESS)

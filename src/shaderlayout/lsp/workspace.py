@@ -45,17 +45,30 @@ class EditorWorkspace(Workspace):
             self.configuration_error = error.diagnostic
 
     def read(self, path: str, options: Options | None = None) -> Shader:
-        """A saved shader with an error is refused, as the command line refuses it."""
+        """A shader to check. A saved one with an error is refused, as on the command line."""
         options = options or self.options_for(path)
         shader = self.read_past_errors(path, options)
-        is_whole = all(each.severity != "error" for each in shader.diagnostics)
-        texts = map(self.places.unsaved_text, (path, *shader.includes))
-        if is_whole or any(text is not None for text in texts):
+        if not has_errors(shader):
             return shader
-        return super().read(path, options)
+        if all(self.places.unsaved_text(each) is None for each in (path, *shader.includes)):
+            return super().read(path, options)
+        return _without_errors(shader)
 
     def read_past_errors(self, path: str, options: Options) -> Shader:
         return super().read(path, replace(options, recover=True))
+
+
+def has_errors(shader: Shader) -> bool:
+    return any(each.severity == "error" for each in shader.diagnostics)
+
+
+def _without_errors(shader: Shader) -> Shader:
+    """An error elsewhere in the file is no verdict on a block that it does not touch."""
+    return replace(
+        shader,
+        diagnostics=tuple(each for each in shader.diagnostics if each.severity != "error"),
+        alternatives={key: _without_errors(each) for key, each in shader.alternatives.items()},
+    )
 
 
 class AnalyzerWorkspace(EditorWorkspace):
@@ -66,6 +79,7 @@ class AnalyzerWorkspace(EditorWorkspace):
         self._headers = _KeptHeaders(self)
 
     def read_past_errors(self, path: str, options: Options) -> Shader:
+        options = replace(options, layouts_only=False)  # One reading serves `lint` and `check`.
         read = partial(super().read_past_errors, path, options)
         return self.memory.get(("shader", path, digest(options)), read)
 

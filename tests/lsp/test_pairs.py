@@ -1,0 +1,216 @@
+"""Both sides of a pair: diagnostics, fixes and the way across. The command line is the judge."""
+
+import json
+import shutil
+
+import pytest
+
+from support.command import shaderlayout
+from support.editor import Editor
+from support.editor_projects import ADD_MEMBER, FOG, write
+
+HOSTS = {
+    "fog.hpp": FOG["fog.hpp"],
+    "fog.rs": "#[repr(C)]\nstruct Fog {\n    color: [f32; 4],\n    density: f32,\n"
+    "    start: f32,\n    wind: [f32; 2],\n}\n",
+    "Fog.cs": "using System.Numerics;\npublic struct Fog {\n    public Vector4 color;\n"
+    "    public float density;\n    public float start;\n    public Vector2 wind;\n}\n",
+}
+SWAPPED = FOG["fog.hpp"].replace("density;\n    float start", "start;\n    float density")
+
+
+def check_saved(editor, monkeypatch):
+    """Save every document, and run `check .`."""
+    for path in editor.root.rglob("*"):
+        if path.as_uri() in editor.texts:
+            path.write_bytes(editor.texts[path.as_uri()].encode())
+    monkeypatch.chdir(editor.root)
+    return shaderlayout("check", ".", "--json")
+
+
+def errors(editor, name):
+    return editor.codes(name, most_severity=1)
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_new_member_underlines_the_host_and_one_action_mends_it(root, host, monkeypatch):
+    (root / "fog.hpp").unlink()
+    with Editor(write(root, {host: HOSTS[host].replace("\n", "\r\n")})) as editor:
+        editor.open("fog.frag")
+        editor.settle()
+        assert not errors(editor, host) and not errors(editor, "fog.frag")
+        editor.replace("fog.frag", *ADD_MEMBER)
+        editor.until(lambda: errors(editor, host) and errors(editor, "fog.frag"))
+        found = editor.diagnostics[editor.uri(host)][0]
+        there = found["relatedInformation"][0]["location"]
+        assert (found["code"], editor.covered(host, found["range"])) == ("missing-member", "Fog")
+        assert there["uri"] == editor.uri("fog.frag")
+        assert editor.covered("fog.frag", there["range"]) == "height"
+        fix = editor.actions("fog.frag", "height")[0]
+        assert "needs a value" in fix["title"] and not fix["isPreferred"]
+        editor.apply(fix)
+        editor.until(lambda: not errors(editor, host) and not errors(editor, "fog.frag"))
+        assert "\n" not in editor.text(host).replace("\r\n", "")
+        assert check_saved(editor, monkeypatch).status == 0
+
+
+def test_a_certain_fix_is_that_of_the_command_line(editor, root, monkeypatch):
+    editor.open("fog.hpp", unsaved := f"\ufeff/* 😀 */ {SWAPPED}")
+    editor.until(lambda: errors(editor, "fog.hpp") and errors(editor, "fog.frag"))
+    fix = editor.actions("fog.hpp", "density")[0]
+    assert fix["isPreferred"]
+    editor.apply(fix)
+    monkeypatch.chdir(write(root, {"fog.hpp": unsaved}))
+    assert shaderlayout("check", ".", "--fix").status == 0
+    assert editor.text("fog.hpp") == (root / "fog.hpp").read_bytes().decode() != unsaved
+
+
+@pytest.mark.parametrize("side", ["fog.hpp", "fog.frag"])
+def test_the_command_line_honours_a_silenced_finding(editor, side, monkeypatch):
+    editor.open("fog.frag")
+    editor.open("fog.hpp")
+    editor.replace("fog.hpp", "float start", "// shaderlayout: ignore[extra-member]\nint start")
+    editor.until(lambda: errors(editor, "fog.hpp"))
+    assert check_saved(editor, monkeypatch).status == 1
+    editor.apply(editor.actions(side, "start")[-1])
+    editor.settle()
+    assert not errors(editor, "fog.hpp") and not errors(editor, "fog.frag")
+    assert check_saved(editor, monkeypatch).status == 0
+
+
+def test_the_fixes_of_lint(editor, root, monkeypatch):
+    text = "layout(binding = 0) uniform A {\n  float a;\n  vec4 b;\n  float c;\n  vec4 d;\n};\n"
+    monkeypatch.chdir(root)
+    for choice in (0, -1):
+        editor.open("a.frag", f"#version 450\n{text}")
+        editor.until(lambda: editor.codes("a.frag") == ["wasted-padding"])
+        titled = [it for it in editor.actions("a.frag", "A {") if "apis-" not in it["title"]]
+        editor.apply(titled[choice])
+        editor.until(lambda: not editor.codes("a.frag"))
+        write(root, {"saved.frag": editor.text("a.frag")})
+        assert shaderlayout("lint", "saved.frag", "--strict").status == 0
+        editor.close("a.frag")
+
+
+def test_hover_on_a_host_and_the_way_across(editor):
+    def across(name, word):
+        found = editor.request("textDocument/definition", **editor.at(name, word)) or []
+        return [(each["uri"], editor.covered(each["uri"], each["range"])) for each in found]
+
+    editor.open("fog.hpp")
+    editor.open("fog.frag")
+    assert "matches `Fog` in `fog.frag` (std140)" in editor.hover("fog.hpp", "Fog")
+    assert across("fog.hpp", "start") == [(editor.uri("fog.frag"), "start")]
+    assert across("fog.frag", "Fog") == [(editor.uri("fog.hpp"), "Fog")]
+    assert across("fog.frag", "main") == across("fog.hpp", "float") == []
+    editor.replace("fog.frag", *ADD_MEMBER)
+    assert "differs from" in editor.hover("fog.hpp", "Fog")
+    member = editor.hover("fog.hpp", "start")
+    assert "in the host: offset 20" in member and "**offset 28" in member
+    editor.replace("fog.hpp", "float density", "double density")
+    assert "in the host: offset 16, size 8" in editor.hover("fog.hpp", "density")
+
+
+def test_unsaved_includes_of_both_sides(root):
+    files = {
+        "fog.frag": FOG["fog.frag"]
+        .replace("vec2", "WIND")
+        .replace("\n", '\n#include "a.glsl"\n', 1),
+        "a.glsl": "#define WIND vec2\n",
+        "fog.hpp": '#include "sizes.hpp"\n' + FOG["fog.hpp"].replace("[2]", "[WIND]"),
+        "sizes.hpp": "constexpr int WIND = 2;\n",
+    }
+    with Editor(write(root, files)) as editor:
+        for name, old, new in (("a.glsl", "vec2", "ivec2"), ("sizes.hpp", "2", "1")):
+            editor.open(name)
+            editor.replace(name, old, new)
+            editor.until(lambda: errors(editor, "fog.hpp") and errors(editor, "fog.frag"))
+            editor.close(name)
+            editor.until(lambda: not errors(editor, "fog.hpp") and not errors(editor, "fog.frag"))
+
+
+def test_changes_on_the_disk_are_seen_with_no_events(editor, root):
+    editor.settle()
+    steps = [
+        ({"fog.hpp": SWAPPED}, True),
+        ({"shaderlayout.toml": "[[forbid]]\nhost = 'fog.hpp'\n"}, False),
+        ({"shaderlayout.toml": ""}, True),
+    ]
+    for files, is_faulty in steps:
+        write(root, files)
+        editor.until(lambda: bool(errors(editor, "fog.hpp")) == is_faulty)  # noqa: B023
+    (root / "fog.hpp").unlink()
+    editor.until(lambda: not errors(editor, "fog.hpp") and not errors(editor, "fog.frag"))
+    write(root, {"new/mist.hpp": SWAPPED})
+    editor.until(lambda: errors(editor, "new/mist.hpp"))
+
+
+def test_a_new_struct_is_paired_before_it_is_saved(editor):
+    editor.open("fog.frag")
+    editor.open("fog.hpp")
+    block = "layout(binding = 1) uniform Sun { vec4 glow; vec4 axis; float heat; };\n"
+    editor.replace("fog.frag", "void main", f"{block}void main")
+    editor.replace("fog.hpp", "struct", "struct Sun { float glow[3], axis[4], heat; };\nstruct")
+    editor.until(lambda: errors(editor, "fog.hpp"))
+
+
+def test_the_configuration_and_the_baseline(root, monkeypatch):
+    configuration = "[[check]]\nshader = 'fog.frag:Fog'\nhost = 'fog.hpp:Other'\n"
+    other = SWAPPED.replace("Fog", "Other")
+    monkeypatch.chdir(write(root, {"shaderlayout.toml": configuration, "fog.hpp": other}))
+    assert shaderlayout("check", ".", "--update-baseline").status == 0
+    with Editor(root) as editor:
+        editor.open("fog.frag")
+        editor.settle()
+        assert not errors(editor, "fog.hpp")
+        editor.replace("fog.frag", "vec2 wind", "ivec2 wind")
+        editor.until(lambda: errors(editor, "fog.hpp"))
+        editor.settle()
+        report = check_saved(editor, monkeypatch).json
+        expected = [each["code"] for each in report["pairs"][0]["diagnostics"]]
+        assert errors(editor, "fog.hpp") == sorted(expected)
+        assert set(editor.codes("shaderlayout-baseline.json")) == {"stale-entry"}
+        editor.open("shaderlayout.toml")
+        editor.replace("shaderlayout.toml", "[[check]]", "[[check]")
+        editor.until(lambda: errors(editor, "shaderlayout.toml"))
+        assert "its flags are not applied" in editor.hover("fog.frag", "start")
+
+
+def test_the_files_that_the_configuration_lints(root):
+    broken = "#version 450\nlayout(binding = 0) uniform A { Missing a; };\n"
+    files = {"a/x.frag": broken, "b/x.frag": broken, "shaderlayout.toml": "[lint]\nfiles = ['a']\n"}
+    with Editor(write(root, files)) as editor:
+        editor.settle()
+        assert errors(editor, "a/x.frag") and not errors(editor, "b/x.frag")
+
+
+def test_nothing_of_the_project_is_run(root):
+    trap = f"open({json.dumps(str(root / 'ran'))}, 'w')\n"
+    files = dict.fromkeys(("host.py", "pickle.py", "subprocess.py", "clang/__init__.py"), trap)
+    files["shaderlayout.toml"] = "[[check]]\nshader = 'fog.frag:Fog'\nhost = 'host.py:FOG'\n"
+    command = [shutil.which("shaderlayout"), "lsp", "--stdio"]
+    with Editor(write(root, files), command=command, cwd=root) as editor:
+        editor.open("fog.frag")
+        editor.open("host.py")
+        editor.settle()
+        assert editor.codes("host.py", most_severity=3) == ["host-import-error"]
+        editor.replace("fog.frag", *ADD_MEMBER)
+        editor.until(lambda: errors(editor, "fog.hpp"))
+        editor.settle()
+    assert not (root / "ran").exists()
+
+
+def test_folders_come_and_go(tmp_path):
+    write(tmp_path / "one", {**FOG, "fog.hpp": SWAPPED})
+    write(tmp_path / "two", {**FOG, "fog.hpp": SWAPPED})
+    (tmp_path / "link").symlink_to(tmp_path / "two")
+    with Editor(tmp_path, folders=["one"]) as editor:
+        editor.until(lambda: errors(editor, "one/fog.hpp"))
+        one, link = ([{"uri": editor.uri(name), "name": name}] for name in ("one", "link"))
+        editor.notify("workspace/didChangeWorkspaceFolders", event={"added": link, "removed": []})
+        editor.until(lambda: errors(editor, "link/fog.hpp"))
+        editor.open("link/fog.hpp", FOG["fog.hpp"])
+        editor.until(lambda: not errors(editor, "link/fog.hpp"))
+        assert errors(editor, "one/fog.hpp")
+        editor.notify("workspace/didChangeWorkspaceFolders", event={"added": [], "removed": one})
+        editor.until(lambda: not errors(editor, "one/fog.hpp"))
