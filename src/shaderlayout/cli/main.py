@@ -53,13 +53,11 @@ examples:
 Exit status: 0 all is well, 1 a finding, 2 the input or the call is wrong.
 """
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Reading makes many small objects and few cycles.
 
 
 def run() -> NoReturn:
     replace_closed_streams()
     tolerate_any_text()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()

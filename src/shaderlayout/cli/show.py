@@ -82,6 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Print each file's result as it comes, so that memory does not grow with the batch."""
     paths = expand_folders(arguments.files)
     workspace = open_workspace(arguments, first_reading_only=True)
+    workspace.options = replace(workspace.options, skips_usage=arguments.html is None)
     outputs = _chosen_outputs(workspace, arguments, len(paths))
     results = for_each_shader(workspace, paths, partial(_render, outputs=outputs), _read_target)
     pictures: list[_Rendered | Failure] = []

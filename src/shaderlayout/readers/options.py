@@ -57,6 +57,8 @@ class Options:
     """The alternatives that this reading is under. The other fields already have their effect."""
     layouts_only: bool = False
     """Only layouts are compared, so a reader may leave out bindings and what cannot change them."""
+    skips_usage: bool = False
+    """A reader may leave unknown which members and bindings the code uses, as nothing will ask."""
     recover: bool = False
     """Go on after an error in one declaration, and return it among the shader's diagnostics."""
     is_partial: bool = False

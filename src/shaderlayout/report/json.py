@@ -23,7 +23,14 @@ from shaderlayout.shader.specialization import Constant
 from shaderlayout.shader.vulkan import device_requirements
 from shaderlayout.system.paths import portable
 from shaderlayout.types.declared import Struct, Type, peel_arrays
-from shaderlayout.types.layouts import ArrayLayout, MatrixLayout, Member, StructLayout, array_levels
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    MatrixLayout,
+    Member,
+    StructLayout,
+    array_levels,
+)
 
 if TYPE_CHECKING:
     from shaderlayout.analysis.check.result import CheckResult, Side, Site
@@ -149,7 +156,10 @@ def _block(block: Block, api: str, explain: bool) -> Json:
         entry["fits"] = block.fits
     if language.default_api == "webgpu":
         entry["min_binding_size"] = block.min_binding_size
-    entry |= _member(block.as_member, block.declaration)
+    layout = block.layout
+    entry |= {"type": block.declaration.type_name, "offset": 0}
+    entry |= {"size": block.size, "align": layout.align}
+    _add_parts(entry, layout, block.declaration)
     if explain:
         _add_reasons(entry, block.root)
     if api == "vulkan":
@@ -159,7 +169,6 @@ def _block(block: Block, api: str, explain: bool) -> Json:
 
 
 def _member(member: Member, declaration: Declaration) -> Json:
-    element = member.layout
     entry: Json = {
         "name": member.name,
         "type": declaration.type_name,
@@ -169,6 +178,12 @@ def _member(member: Member, declaration: Declaration) -> Json:
     }
     if member.bits:
         entry["bits"] = member.bits._asdict()
+    _add_parts(entry, member.layout, declaration)
+    return entry
+
+
+def _add_parts(entry: Json, element: Layout, declaration: Declaration) -> None:
+    """Add a layout's array levels, and its matrix or its members."""
     if isinstance(element, ArrayLayout):
         levels, element = array_levels(element)
         entry["array"] = [{"length": each.length, "stride": each.stride} for each in levels]
@@ -176,7 +191,6 @@ def _member(member: Member, declaration: Declaration) -> Json:
         entry["matrix"] = {"stride": element.stride, "major": element.major}
     elif isinstance(element, StructLayout):
         entry["members"] = list(map(_member, element.members, declaration.members))
-    return entry
 
 
 def _add_reasons(entry: Json, info: MemberInfo) -> None:

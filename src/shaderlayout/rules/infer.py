@@ -6,7 +6,7 @@ that differs. So trying every rule set costs less than laying the type out once.
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import compress
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from shaderlayout.rules.engine import (
@@ -21,7 +21,6 @@ from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
-    Member,
     StructLayout,
     runtime_array,
 )
@@ -62,10 +61,11 @@ def _measures(layout: Layout, exact: bool) -> Sequence[_Measure | None]:
         return [_leaf(layout, rules) for rules in SPIRV_RULE_SETS]
     members = layout.members if exact else sorted(layout.members, key=lambda each: each.offset)
     by_member = [_measures(member.layout, exact) for member in members]
-    is_open = runtime_array(layout) is not None
+    by_rules = zip(*by_member, strict=True) if members else repeat(())
+    offsets, is_open = [member.offset for member in members], runtime_array(layout) is not None
     return [
-        _struct(members, parts, rules, exact, is_open) if all(parts) else None
-        for rules, *parts in zip(SPIRV_RULE_SETS, *by_member, strict=True)
+        _struct(offsets, parts, rules, exact, is_open) if all(parts) else None
+        for rules, parts in zip(SPIRV_RULE_SETS, by_rules, strict=False)
     ]
 
 
@@ -90,23 +90,24 @@ def _array(array: ArrayLayout, element: _Measure | None, rules: Rules) -> _Measu
 
 
 def _struct(
-    members: Sequence[Member],
+    offsets: Sequence[int],
     parts: Sequence[_Measure | None],
     rules: Rules,
     exact: bool,
     is_open: bool,
 ) -> _Measure | None:
     free, align = 0, rules.aggregate_align
-    for member, part in zip(members, parts):  # noqa: B905
+    for stated, part in zip(offsets, parts):  # noqa: B905
         if part is None:
             return None
         size, own_align, member_align, vector = part
-        offset = free if exact else max(free, member.offset)
-        offset = round_up(offset, member_align)
+        offset = free if exact else max(free, stated)
+        offset += -offset % member_align
         if vector and crosses_row(vector, offset, rules):
             offset = round_up(offset, rules.row_size or 1)
-        if offset != member.offset:
+        if offset != stated:
             return None
         free = offset + size
-        align = max(align, own_align)
+        if own_align > align:
+            align = own_align
     return _Measure(struct_size(free, align, rules, is_open=is_open), align, align)

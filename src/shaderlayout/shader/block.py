@@ -115,15 +115,11 @@ class Block(Bound, Packable, NotebookDisplay):
             multiple = self.derivation.rules.block_multiple
         return round_up(max(layout.size, layout.extent), multiple)
 
-    @property
-    def as_member(self) -> Member:
-        """The block as a member at offset 0, with the size to allocate."""
-        return Member(self.name, self.layout, 0, size=self.size)
-
     @cached_property
     def root(self) -> MemberInfo:
         """The block as a tree of members, each with its layout, declaration and reason."""
-        return MemberInfo(self.as_member, self.declaration, self.language, self.derivation)
+        member = Member(self.name, self.layout, 0, size=self.size)
+        return MemberInfo(member, self.declaration, self.language, self.derivation)
 
     @property
     def min_binding_size(self) -> int:

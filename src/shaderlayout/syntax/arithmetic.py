@@ -9,6 +9,7 @@ from typing import Any
 
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.diagnostics.wording import indefinite
+from shaderlayout.syntax.lexer import is_small_decimal
 from shaderlayout.types.declared import I32, I64, U32, U64, Scalar
 from shaderlayout.types.numbers import Number, truncated_quotient
 
@@ -41,6 +42,8 @@ def not_constant(reason: str) -> InputError:
 
 def read_number(text: str) -> tuple[int | float, str]:
     """A literal's value, and its suffix in lower case."""
+    if is_small_decimal(text):
+        return int(text), ""
     lower = text.lower()
     try:
         if found := re.match(_NUMBER, lower, re.ASCII):

@@ -28,6 +28,7 @@ _NONE: Switches = frozenset()
 _NOT_SWITCHES = ("defined", "true", "false", "__cplusplus", "__has_include", "__LINE__", "__FILE__")
 # HLSL's `#pragma pack_matrix` and GLSL's `layout(...) uniform;` hold for what follows them.
 _SETS_DEFAULTS = re.compile(r"pack_matrix|(?:uniform|buffer)\s*;")
+_PUNCTUATION = frozenset(";{}")
 _MOST_SWITCHES = 100
 
 
@@ -188,12 +189,14 @@ class Dependencies:
     def _parts(self, at: int) -> Iterator[tuple[int, int]]:
         """The tokens of the declaration around a position, less its methods."""
         texts, start = self._texts, at
-        while start > 0 and texts[start - 1] not in (";", "{", "}"):
+        while start > 0 and texts[start - 1] not in _PUNCTUATION:
             start -= 1
         ends_at_brace = not {"cbuffer", "tbuffer"}.isdisjoint(texts[start:at])
         depth, member, method_depth = 0, start, None
         for end in range(start, len(texts)):
             text = texts[end]
+            if text not in _PUNCTUATION:
+                continue
             if text == "{":
                 if depth and method_depth is None and texts[end - 1] in (")", "const"):
                     method_depth = depth
@@ -207,8 +210,6 @@ class Dependencies:
                     not depth and (ends_at_brace or _ends_without_semicolon(texts, end))
                 ):
                     break
-            elif text != ";":
-                continue
             elif not depth:
                 break
             member = end + 1

@@ -91,7 +91,7 @@ class Tokens:
     def check_nesting(self) -> None:
         """Refuse deeply nested brackets anywhere, so that the limit holds in skipped bodies too."""
         most = limits.BRACKETS.most
-        if len(self.texts) > most and sum(map(self.texts.count, "([{")) > most:
+        if len(self.texts) > most and sum(map("".join(self.texts).count, "([{")) > most:
             depths = accumulate(map(_STEPS.get, self.texts, repeat(0)))
             if (at := next(compress(count(), map(most.__lt__, depths)), None)) is not None:
                 raise limits.BRACKETS.error(self.span(at))

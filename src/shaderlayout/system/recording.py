@@ -35,7 +35,7 @@ class Fact(NamedTuple):
     answer: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Basis:
     """What a result rests on: its own facts, and pools by name."""
 
@@ -128,7 +128,7 @@ def shared(pool: str | None) -> Iterator[None]:
         recorder.pool = outer
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Remembered(Generic[_T]):
     """A value, and what it rests on."""
 

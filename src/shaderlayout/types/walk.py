@@ -28,16 +28,19 @@ from shaderlayout.types.paths import join
 def elements_in(layout: Layout) -> list[Layout]:
     """Every distinct part of a layout but the arrays. A struct comes after what it contains."""
     found: dict[Layout, None] = {}
-
-    def visit(part: Layout) -> None:
-        element = array_levels(part)[1] if part.depth else part
-        if isinstance(element, StructLayout) and element not in found:
-            for member in element.members:
-                visit(member.layout)
-        found[element] = None
-
-    visit(layout)
+    _add_elements(layout, found)
     return list(found)
+
+
+def _add_elements(layout: Layout, found: dict[Layout, None]) -> None:
+    element = array_levels(layout)[1]
+    if isinstance(element, StructLayout) and element not in found:
+        for member in element.members:
+            if member.layout.depth:
+                _add_elements(member.layout, found)
+            else:
+                found[member.layout] = None
+    found[element] = None
 
 
 def structs_in(layout: Layout) -> list[StructLayout]:

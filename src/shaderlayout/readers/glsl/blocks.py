@@ -111,9 +111,10 @@ def _with_handles(resolver: Resolver, type: Type, member: Variable) -> Type:
 class BlockReader:
     """Reads the `uniform` and `buffer` blocks, each under the default packing before it."""
 
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, finds_usage: bool) -> None:
         self._resolver = resolver
         self._unit = resolver.unit
+        self._finds_usage = finds_usage
 
     def read(self) -> list[Block]:
         defaults = PackingDefaults(self._unit)
@@ -178,8 +179,10 @@ class BlockReader:
         )
 
     def _used_members(self, type: Struct, is_anonymous: bool) -> frozenset[str] | None:
+        if not (self._finds_usage and self._unit.main):
+            return None
         bare = self._unit.mentioned if is_anonymous else frozenset()
-        return used_members(type, self._unit.selected, bare) if self._unit.main else None
+        return used_members(type, self._unit.selected, bare)
 
     def _lay_out(
         self, block: BlockDef, declared: NamedStruct, packing: Packing

@@ -69,6 +69,8 @@ class StructDef:
 
 @dataclass(eq=False, repr=False)
 class BlockDef:
+    """An interface block. `dimensions` are those of its instance."""
+
     name: str
     at: int
     qualifiers: Qualifiers

@@ -43,7 +43,7 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
     """The shader of a parsed unit. The translator calls this with a resolver of its own."""
     unit = resolver.unit
     structs = {found.type.name: found for found in _structs(resolver)}
-    blocks = Blocks(BlockReader(resolver).read())
+    blocks = Blocks(BlockReader(resolver, finds_usage=not options.skips_usage).read())
     if unit.tokens.trace:
         blocks, structs = _with_macros(unit, blocks, structs)
     resources = tuple(read_resources(resolver))
@@ -51,7 +51,9 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
     if unit.main:
         with unit.recovering(unit.main.at):
             if entry := read_entry_point(resolver, unit.main, options.last("-e") or "main"):
-                entry_points = (_with_uses(entry, blocks, resources, unit),)
+                if not options.skips_usage:
+                    entry = _with_uses(entry, blocks, resources, unit)
+                entry_points = (entry,)
     constants = tuple(_constants(resolver))
     _check_loose_uniforms(unit)
     assumptions = (*assumed_target(unit), *_unproved(unit, blocks, constants))
@@ -80,7 +82,7 @@ def _with_macros(
     named += ((name, each.at) for name, each in unit.structs.items())
     found = Dependencies(unit.tokens.texts, unit.tokens.trace, named)
     positions = defaultdict(list)
-    for each in unit.globals:
+    for each in unit.qualified:
         if isinstance(each, BlockDef):
             positions[each.name, each.instance].append(each.at)
     return Blocks(

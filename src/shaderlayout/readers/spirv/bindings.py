@@ -175,7 +175,8 @@ class BlockReader:
         return PointerStrides(self._module)
 
     def _used_members(self, buffer: Buffer, decorated: DecoratedType) -> frozenset[str] | None:
-        if buffer.variable is None or not self._module.entry_points:
+        is_known = self._usage.follows_bindings and self._module.entry_points
+        if buffer.variable is None or not is_known:
             return None
         paths = self._usage.paths_into(buffer.variable)
         if buffer.dimensions:

@@ -128,11 +128,16 @@ class EntryPoints:
             tessellation=self._tessellation(modes) if stage.startswith("tess") else None,
             input_vertices=next(vertices, None) if stage == "geometry" else None,
             payload=payload,
-            used_blocks=_positions(self._blocks, touched),
-            used_resources=_positions(self._resources, touched),
+            used_blocks=self._used(self._blocks, touched),
+            used_resources=self._used(self._resources, touched),
             samplings=samplings,
             span=self._span,
         )
+
+    def _used(self, positions: Mapping[int, int], touched: Iterable[int]) -> frozenset[int] | None:
+        if not self._usage.follows_bindings:
+            return None
+        return frozenset([positions[id] for id in touched if id in positions])
 
     def _workgroup_size(self, modes: Mapping[int, int]) -> tuple[int, int, int] | None:
         size: Value
@@ -170,9 +175,6 @@ class EntryPoints:
 
 def _check_overlaps(slots: list[Slot]) -> None:
     """Refuse overlapping slots. A location may be used once per vertex and once per patch."""
-    check_overlaps([slot for slot in slots if slot.patch])
-    check_overlaps([slot for slot in slots if not slot.patch])
-
-
-def _positions(positions: Mapping[int, int], touched: Mapping[int, object]) -> frozenset[int]:
-    return frozenset([positions[id] for id in touched if id in positions])
+    if len(slots) > 1:
+        check_overlaps([slot for slot in slots if slot.patch])
+        check_overlaps([slot for slot in slots if not slot.patch])

@@ -24,7 +24,7 @@ def read(path: str, data: bytes, options: Options) -> Shader:
     for declaration in module.entry_points:
         stage_of(declaration)  # Refuses a kernel before its types give a less clear error.
     variables = global_variables(module)
-    usage = Usage(module, variables)
+    usage = Usage(module, variables, follows_bindings=not options.skips_usage)
     types = Types(module, Constants(module, options.constants))
     buffers = find_buffers(types, variables.values(), usage.made_pointers)
     opengl = options.opengl or _is_for_opengl(module, variables)

@@ -18,8 +18,9 @@ Path = tuple[int | None, ...]
 """The indices from a variable down. `None` is one that is not known until the shader runs."""
 
 _CHAINS = (Op.AccessChain, Op.InBoundsAccessChain, Op.CopyObject)
+_VARYING = (StorageClass.Input, StorageClass.Output)
 _FOLLOWED = (
-    *(StorageClass.Input, StorageClass.Output, StorageClass.Uniform, StorageClass.StorageBuffer),
+    *(*_VARYING, StorageClass.Uniform, StorageClass.StorageBuffer),
     *(StorageClass.PushConstant, StorageClass.ShaderRecordBufferKHR),
 )
 _DEBUG_SETS = ("NonSemantic.", "OpenCL.DebugInfo", "DebugInfo")
@@ -97,16 +98,21 @@ class _Function:
 
 
 class Usage:
-    """Scans the function bodies. `made_pointers` are the types that are cast from integers."""
+    """Scans the function bodies. `made_pointers` are the types that are cast from integers.
 
-    def __init__(self, module: Module, variables: Mapping[int, Variable]) -> None:
+    Without `follows_bindings`, only the inputs and outputs are followed.
+    """
+
+    def __init__(
+        self, module: Module, variables: Mapping[int, Variable], *, follows_bindings: bool
+    ) -> None:
+        if not follows_bindings:
+            variables = {id: each for id, each in variables.items() if each.storage in _VARYING}
+        self.follows_bindings = follows_bindings
         self._module = module
         self._roots = {id: id for id in variables}
         self._wholes = {id for id, each in variables.items() if not _has_parts(module, each)}
         self._chains: dict[int, int] = {}
-        self._constants = {
-            id: module.words[module.definitions[id] + 3] for id in module.defined_by[Op.Constant]
-        }
         self._functions: dict[int, _Function] = {}
         self._steps = 0
         # Debug information names variables without touching them.
@@ -215,6 +221,11 @@ class Usage:
             for pointer in function.touched:
                 found.setdefault(self._roots[pointer], []).append(pointer)
         return found
+
+    @cached_property
+    def _constants(self) -> dict[int, int]:
+        words, definitions = self._module.words, self._module.definitions
+        return {id: words[definitions[id] + 3] for id in self._module.defined_by[Op.Constant]}
 
     def path(self, pointer: int) -> Path:
         """The indices that lead to a pointer from its variable."""
