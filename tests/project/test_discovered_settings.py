@@ -255,3 +255,18 @@ def test_a_build_without_the_buffer_has_no_say(project, otherwise, has_verdict):
     project({"a.hlsl": shader, "c.sh": "dxc -O3 a.hlsl\ndxc -DHEAP a.hlsl"} | HOST_RAY)
     (pair,) = check_project(Workspace(), ".").pairs
     assert bool(pair.result) == has_verdict
+
+
+def test_hlsl_with_a_name_like_a_builtin_of_glsl_is_read(project):
+    project({"a.rchit": RAY % "float4" + "static float3 gl_Corner;"} | HOST_RAY)
+    (pair,) = check_project(Workspace(), ".").pairs
+    assert pair.result.ok
+
+
+def test_an_unknown_base_class_hides_no_standard_integer(project):
+    host = """#include <inttypes.h>
+    #include "framework/app.h"
+    struct Demo : App { struct Ray { float origin[4]; int32_t direction[4]; }; };"""
+    project({"a.hlsl": RAY % "int4", "demo.cpp": host})
+    (pair,) = check_project(Workspace(), ".").pairs
+    assert pair.result.ok

@@ -151,10 +151,13 @@ def source_language(source: Source, options: Options) -> str:
 
 
 def languages_by_signs(code: str) -> list[str]:
-    """The languages that a text without comments may be in."""
+    """The languages that a text without comments may be in. The weaker signs break a tie."""
     rows = [row for row in LANGUAGES.values() if row.signs]
-    found = [row.name for row in rows if re.search(row.signs[0], code)]
-    return found or [row.name for row in rows if re.search(row.signs[1], code)]
+    strong = [row for row in rows if re.search(row.signs[0], code)]
+    if len(strong) == 1:
+        return [strong[0].name]
+    weak = [row for row in strong or rows if re.search(row.signs[1], code)]
+    return [row.name for row in weak or strong]
 
 
 def other_shader_language(suffix: str) -> str | None:

@@ -22,6 +22,7 @@ _FIND_HEADER = "name its folder with `-- -I FOLDER`, or the build with `--compil
 _GIVE_FLAGS = "correct it, or give the flags that the file needs after `--`"
 _LOOKS_LIKE_ATTRIBUTE = re.compile(r"[A-Z][A-Z\d_]{3,}|_+\w*(?:pack|align)\w*")
 _PACKING_MACRO = re.compile(r"\w*PACK(?!AGE|ET)\w*")
+_STANDARD_INTEGER = re.compile(r"(?:u?int(?:\d+|ptr)|size)_t")
 _ENDS_PACKING = re.compile(r"POP|END|RESTORE|RESET|OFF")
 
 
@@ -242,6 +243,8 @@ class _Checks:
                 target = reference.target
                 home = self._unit.place_of(target)
                 if reference.is_qualified or home is None or self._unit.is_library(home.file):
+                    continue
+                if _STANDARD_INTEGER.fullmatch(own_name(target)):  # Perhaps from the system's C.
                     continue
                 outer = {scope.canonical for scope in libclang.enclosing_scopes(target)}
                 for scope in outline.scopes:
