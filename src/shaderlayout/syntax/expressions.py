@@ -97,6 +97,7 @@ PRECEDENCE = {
 }
 ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="))
 _PREFIXES = frozenset(("+", "-", "!", "~", "++", "--"))
+_POSTFIXES = frozenset(("(", "[", ".", "++", "--"))
 
 
 def unchained(node: Binary) -> tuple[Expression, list[Binary]]:
@@ -159,8 +160,7 @@ class ExpressionParser(Cursor):
     def parse_postfix(self) -> Expression:
         """postfix: primary ('(' arguments ')' | '[' expression? ']' | '.' name | '++' | '--')*"""
         result = self.parse_primary()
-        while True:
-            at = self.position
+        while self.texts[at := self.position] in _POSTFIXES:
             if self.accept("("):
                 if self.peek() == "void" and self.peek(1) == ")":
                     self.advance()
@@ -170,18 +170,17 @@ class ExpressionParser(Cursor):
                 self.expect("]")
             elif self.accept("."):
                 result = Select(result, self.expect_name("a member's name"), at + 1)
-            elif self.peek() in ("++", "--"):
-                result = Unary(self.advance(), result, at, postfix=True)
             else:
-                return result
+                result = Unary(self.advance(), result, at, postfix=True)
+        return result
 
     def parse_primary(self) -> Expression:
         """primary: literal | name | '(' expression ')' | '{' items '}'"""
         text, at = self.peek(), self.position
-        if is_number(text) or text in ("true", "false") or is_character(text):
-            return Literal(self.advance(), at)
-        if is_name(text):
+        if is_name(text) and text not in ("true", "false"):
             return Name(self.advance(), at)
+        if is_number(text) or is_name(text) or is_character(text):
+            return Literal(self.advance(), at)
         if self.accept("{"):
             return Braces(self.parse_list("}"), at)
         if not self.accept("("):

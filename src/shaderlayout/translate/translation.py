@@ -18,7 +18,6 @@ from shaderlayout.diagnostics import (
 )
 from shaderlayout.diagnostics.wording import choices_hint
 from shaderlayout.readers.alternatives import chosen_options
-from shaderlayout.readers.containers.program import compute_program
 from shaderlayout.readers.glsl.reader import read_unit
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
@@ -117,6 +116,8 @@ def _glsl_source(
     """The text to translate, and the options to read it with."""
     language, source, programs = identify(path, data, options, headers.files)
     if programs:
+        from shaderlayout.readers.containers.program import compute_program
+
         chosen = compute_program(path, programs, options.entry)
         language, source, options = chosen.language, chosen.source, chosen.options(options)
     if source and language == "glsl":

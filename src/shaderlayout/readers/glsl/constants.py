@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from shaderlayout.diagnostics import Error, InputError, codes
 from shaderlayout.diagnostics.wording import did_you_mean, indefinite
@@ -36,6 +37,7 @@ _FLOAT_SUFFIXES = {"": "f32", "f": "f32", "lf": "f64", "hf": "f16"}
 AXES = ("local_size_x", "local_size_y", "local_size_z")
 
 
+@lru_cache(maxsize=256)
 def literal_value(text: str) -> Value:
     number, suffix = read_number(text)
     name = (_FLOAT_SUFFIXES if isinstance(number, float) else _INTEGER_SUFFIXES).get(suffix)

@@ -1,7 +1,6 @@
 """The source's comments and blank lines, which the lexer leaves in the gaps between tokens."""
 
 import re
-from textwrap import dedent
 
 from shaderlayout.diagnostics import TextSpan
 from shaderlayout.syntax.tokens import Tokens
@@ -42,6 +41,8 @@ def _lines(gap: str) -> list[str]:
         if found[1] is not None:
             lines.append(found[1].rstrip() or " ")
         elif found[2] is not None:
+            from textwrap import dedent
+
             first, _, rest = found[2].partition("\n")
             text = f"{first.strip()}\n{dedent(_MARGIN.sub('', rest))}".strip()
             lines += [f" {line.rstrip()}" for line in text.split("\n")]

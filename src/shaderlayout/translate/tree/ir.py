@@ -45,7 +45,7 @@ MEMORY_STORAGE = ("shared", "buffer", "resource")
 """What other invocations see, and what may be one memory under two names."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Variable:
     """A variable, a parameter or a block. A pass makes a `temporary`, whose name is only a hint."""
 
@@ -59,7 +59,7 @@ class Variable:
     temporary: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Function:
     """A function. `precise` and `nonuniform` qualify its result, and a `builtin` has no `body`."""
 
@@ -87,7 +87,7 @@ def is_opaque(type: Type) -> bool:
 _E = TypeVar("_E", bound="Expression")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Expression:
     """A typed expression, whose `operands` are in the order of their evaluation."""
 
@@ -101,7 +101,7 @@ class Expression:
         return copy
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Constant(Expression):
     """A scalar literal."""
 
@@ -109,17 +109,17 @@ class Constant(Expression):
     hexadecimal: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Read(Expression):
     variable: Variable
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Member(Expression):
     index: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Swizzle(Expression):
     """Components of a vector, which is never a swizzle itself."""
 
@@ -143,14 +143,14 @@ class Nonuniform(Expression):
     """`nonuniformEXT(x)`. The first pass replaces it with `Index.nonuniform`."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Operation(Expression):
     """A unary or a binary operator. `==` compares whole values; `*` may be a linear product."""
 
     operator: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Assign(Expression):
     """An assignment. `operator` is empty for `=`, and `+` for `+=` and `++`."""
 
@@ -158,7 +158,7 @@ class Assign(Expression):
     is_postfix: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Call(Expression):
     function: Function
 
@@ -258,7 +258,7 @@ class Statement:
         return []
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Comment(Statement):
     """The source's comments. An empty line is a blank one; a `trailing` comment ends a line."""
 
@@ -266,7 +266,7 @@ class Comment(Statement):
     trailing: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Declare(Statement):
     variable: Variable
     value: Expression | None = None
@@ -279,12 +279,12 @@ class Evaluate(Statement):
         self.value = value
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Return(Statement):
     value: Expression | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Jump(Statement):
     kind: Literal["break", "continue"]
 
