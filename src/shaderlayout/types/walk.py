@@ -16,6 +16,7 @@ from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
+    Member,
     ScalarLayout,
     StructLayout,
     VectorLayout,
@@ -186,3 +187,16 @@ def differences(first: Layout, second: Layout, path: str) -> Iterator[LayoutDiff
             yield LayoutDifference("spacing", *place)
 
     return visit(first, second, path, (), 0, 0)
+
+
+def data_members(struct: StructLayout) -> list[tuple[str, Member]]:
+    """The members that hold data, inherited ones included. A nameless one is called `member3`."""
+    return [
+        (name if member.name else f"member{name.lstrip('_')}", member)
+        for name, member in struct.by_name.items()
+        if holds_data(member.layout)
+    ]
+
+
+def matrix_orders(layout: Layout) -> set[Major]:
+    return {each.major for each in leaves_in(layout) if isinstance(each, MatrixLayout)}

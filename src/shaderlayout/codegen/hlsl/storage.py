@@ -7,11 +7,10 @@ from shaderlayout.codegen.hlsl.module import Module, braced
 from shaderlayout.codegen.hlsl.split_members import SplitMembers
 from shaderlayout.codegen.hlsl.types import TypeNames
 from shaderlayout.codegen.hlsl.words import WORDS_SUFFIX, word_struct_members
-from shaderlayout.codegen.plan.members import data_members
 from shaderlayout.diagnostics import LayoutError
 from shaderlayout.types.declared import F64, Major
 from shaderlayout.types.layouts import Layout, Member, StructLayout, component_of, runtime_array
-from shaderlayout.types.walk import leaves_in
+from shaderlayout.types.walk import data_members, leaves_in
 
 
 class Storage(NamedTuple):

@@ -4,11 +4,10 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from shaderlayout.codegen.names import disambiguate, layout_traits
-from shaderlayout.codegen.plan.members import matrix_orders
 from shaderlayout.types.declared import Major, Matrix, Struct, peel_arrays
 from shaderlayout.types.layouts import ArrayLayout, Layout, StructLayout, array_levels
 from shaderlayout.types.numbers import ROW, round_up
-from shaderlayout.types.walk import declared_structs_in, placement_key, structs_in
+from shaderlayout.types.walk import declared_structs_in, matrix_orders, placement_key, structs_in
 
 Suffixes = dict[tuple[StructLayout, int], str]
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from shaderlayout.codegen.inputs import BlockUse, Input, distinct_uses, file_stems, inexpressible
 from shaderlayout.codegen.names import Naming, UniqueNames, upper_snake
 from shaderlayout.codegen.plan.dialect import Dialect
-from shaderlayout.codegen.plan.members import Inexpressible, data_members
+from shaderlayout.codegen.plan.members import Inexpressible
 from shaderlayout.codegen.plan.planner import Planner, StructPool
 from shaderlayout.codegen.plan.struct_names import block_names, helper_names, struct_names
 from shaderlayout.codegen.plan.types import TargetStruct, TargetType, primitives_in, structs_under
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.block import Block
 from shaderlayout.types.layouts import ArrayLayout, StructLayout, runtime_array
+from shaderlayout.types.walk import data_members
 
 
 class Buffer(NamedTuple):

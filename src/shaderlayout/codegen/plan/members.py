@@ -20,14 +20,13 @@ from shaderlayout.types.layouts import (
     ArrayLayout,
     Layout,
     MatrixLayout,
-    Member,
     PointerLayout,
     ScalarLayout,
     StructLayout,
     VectorLayout,
     array_levels,
 )
-from shaderlayout.types.walk import holds_data, leaves_in
+from shaderlayout.types.walk import data_members
 
 
 class Inexpressible(Exception):
@@ -47,15 +46,6 @@ class Part(NamedTuple):
     offset: int
     member: str | None = None
     bits: tuple[BitField, ...] = ()
-
-
-def data_members(struct: StructLayout) -> list[tuple[str, Member]]:
-    """The members that hold data, inherited ones included. A nameless one is called `member3`."""
-    return [
-        (name if member.name else f"member{name.lstrip('_')}", member)
-        for name, member in struct.by_name.items()
-        if holds_data(member.layout)
-    ]
 
 
 def parts_of(struct: StructLayout) -> list[Part]:
@@ -89,10 +79,6 @@ def _shares_unit(first: Part, second: Part) -> bool:
 
 def is_runtime_array(layout: Layout) -> bool:
     return isinstance(layout, ArrayLayout) and layout.length is None
-
-
-def matrix_orders(layout: Layout) -> set[Major]:
-    return {each.major for each in leaves_in(layout) if isinstance(each, MatrixLayout)}
 
 
 def as_array(layout: VectorLayout | MatrixLayout) -> ArrayLayout:

@@ -27,7 +27,6 @@ from shaderlayout.codegen.plan.members import (
     head_and_last,
     is_runtime_array,
     make_field,
-    matrix_orders,
     parts_of,
     split_part,
     with_safe_names,
@@ -57,7 +56,7 @@ from shaderlayout.types.layouts import (
     runtime_array,
 )
 from shaderlayout.types.numbers import round_up
-from shaderlayout.types.walk import holds_data, widest_scalar
+from shaderlayout.types.walk import holds_data, matrix_orders, widest_scalar
 
 _UNLIMITED = 1 << 62
 _ANY_ALIGNMENT = 32  # No target's own type asks for more.
