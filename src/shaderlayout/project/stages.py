@@ -47,15 +47,9 @@ def link_requests(
     workspace: Workspace, requests: Sequence[StageRequest], ignore: Container[str] = ()
 ) -> Pipeline:
     """The pipeline that some stages form. `ignore` has the codes of the findings to leave out."""
-    options = _options_by_path(workspace, requests)
 
     def linked(reading: Reading) -> Pipeline:
-        stages: list[LinkedStage] = []
-        for input, choice in requests:
-            if isinstance(input, Shader):
-                stages += _stages_of_shader(_with_certain_bindings(reading.of(input)), choice)
-            else:
-                stages += _stages_of_file(workspace, input, choice, options[input], reading)
+        stages = read_stages(workspace, requests, reading)
         known = constant_names(each for stage in stages for each in stage.shader.constants)
         require_constants(workspace.options.required_constants, known, None)
         pipeline = link_stages(stages, is_whole_file=len(requests) == 1)
@@ -67,6 +61,20 @@ def link_requests(
         return replace(pipeline, diagnostics=found)
 
     return agreed(linked, key=_outcome, subject="the pipeline", contrast=_contrast)
+
+
+def read_stages(
+    workspace: Workspace, requests: Sequence[StageRequest], reading: Reading
+) -> list[LinkedStage]:
+    """The entry points that the requests choose, under one reading."""
+    options = _options_by_path(workspace, requests)
+    stages: list[LinkedStage] = []
+    for input, choice in requests:
+        if isinstance(input, Shader):
+            stages += _stages_of_shader(_with_certain_bindings(reading.of(input)), choice)
+        else:
+            stages += _stages_of_file(workspace, input, choice, options[input], reading)
+    return stages
 
 
 def _outcome(pipeline: Pipeline) -> object:

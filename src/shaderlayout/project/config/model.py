@@ -11,6 +11,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from shaderlayout.hosts.host_type import Toolchain
+from shaderlayout.project.layout_choices import LayoutChoice
 from shaderlayout.project.pairs import FileTarget, HostTarget, Pair, ShaderTarget, merged_options
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Options
@@ -92,11 +93,16 @@ class Expectations(NamedTuple):
 
 
 class ListedPipeline(NamedTuple):
-    """A `[[link]]` table. Each stage is a `FILE[:ENTRY][:STAGE]`."""
+    """A `[[link]]` table. Each stage is a `FILE[:ENTRY][:STAGE]`.
+
+    `name` and `choices` are for `generate`.
+    """
 
     stages: tuple[str, ...]
     options: Options
     ignore: frozenset[str] = frozenset()
+    name: str | None = None
+    choices: tuple[LayoutChoice, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,6 +19,7 @@ from shaderlayout.project.config.model import (
     ScopedSettings,
     Selector,
 )
+from shaderlayout.project.layout_choices import VALUE_TYPES, layout_choices
 from shaderlayout.project.pairs import (
     FileTarget,
     Pair,
@@ -59,7 +60,8 @@ _TOP_KEYS = {
     "ignore": list,
 }
 _SETTINGS_KEYS = {"files": list, **_BUILD_KEYS}
-_LINK_KEYS = {"stages": list, **_READING_KEYS, "ignore": list}
+_CHOICE_KEYS: dict[str, type] = {key: dict if type else list for key, type in VALUE_TYPES.items()}
+_LINK_KEYS = {"stages": list, **_READING_KEYS, "ignore": list, "name": str, **_CHOICE_KEYS}
 _EXPECT_KEYS: dict[str, type] = {"pairs": list, "no-host": list}
 _LINT_KEYS: dict[str, type] = dict.fromkeys(("files", "ignore", "apis"), list)
 _LISTS_OF_TABLES = ("check", "settings", "forbid", "link", "pairs")
@@ -150,7 +152,12 @@ class _Reader:
     def _pipeline(self, entry: Any, where: str) -> ListedPipeline:
         own = self._checked(entry, _LINK_KEYS, where, required=["stages"])
         stages = tuple(map(self._located, own["stages"]))
-        return ListedPipeline(stages, self._options(own), frozenset(own.get("ignore", ())))
+        try:
+            choices = [c for key in VALUE_TYPES for c in layout_choices(key, own.get(key, ()))]
+        except Error as error:
+            raise error.at(Span(self._path)) from None
+        ignore = frozenset(own.get("ignore", ()))
+        return ListedPipeline(stages, self._options(own), ignore, own.get("name"), tuple(choices))
 
     def _pair(self, entry: Any, where: str, defaults: Configuration) -> Pair:
         own = self._checked(entry, _PAIR_KEYS, where, required=_SIDE_KEYS)
