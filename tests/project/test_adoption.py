@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from shaderlayout import Error, assert_matches
 from support.command import shaderlayout
 
 SHADER = """#version 450
@@ -104,6 +105,42 @@ def test_a_forbidden_pair_leaves_its_block_without_a_host():
     outcome = shaderlayout("check", "--json")
     assert outcome.status == 0
     assert [each["path"] for each in outcome.json["unpaired"]] == ["fog/fog.frag"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("Fog", "Mist"), ("a::Fog", "Mist"), ("b::Fog", "a::Fog")]
+)
+def test_a_forbidden_host_gives_way_to_the_next_best(name, expected):
+    write({"fog/fog.hpp": f"namespace a {{ {WRONG} }}\n{RIGHT.replace('Fog', 'Mist')}"})
+    write({"shaderlayout.toml": f'[[forbid]]\nhost = "fog/fog.hpp:{name}"'})
+    (pair,) = shaderlayout("check", "--json").json["pairs"]
+    assert pair["host"]["name"] == expected
+
+
+def test_assert_matches_agrees_with_the_command():
+    assert_matches()
+    shaderlayout("init")
+    write({"fog/fog.hpp": WRONG})
+    with pytest.raises(AssertionError, match="layout-mismatch"):
+        assert_matches()
+    shaderlayout("check", "--update-baseline")
+    assert_matches()
+    write({"blur/blur.frag": LONELY})
+    with pytest.raises(AssertionError, match="missing-host"):
+        assert_matches()
+    assert_matches(ignore=["missing-host"])
+    os.remove("fog/fog.hpp")
+    with pytest.raises(Error, match="nothing to check"):
+        assert_matches()
+
+
+def test_assert_matches_applies_the_baseline_to_listed_pairs():
+    write({"fog/fog.hpp": WRONG})
+    write({"shaderlayout.toml": '[[check]]\nshader = "fog/fog.frag"\nhost = "fog/fog.hpp:Fog"'})
+    with pytest.raises(AssertionError, match="layout-mismatch"):
+        assert_matches()
+    shaderlayout("check", "--update-baseline")
+    assert_matches()
 
 
 def test_a_listed_pair_gives_a_block_its_host_and_must_be_readable():

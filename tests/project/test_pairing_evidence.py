@@ -164,3 +164,29 @@ def test_an_array_that_is_uploaded_under_the_shaders_name(target, expected):
     assert verdicts() == expected
     assert all("its elements are padded" in each for each in reasons())
     assert len(reasons()) == 1 - len(expected)
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (["MOST as u32"], {"Lamps": True}),
+        (["MOST as u32 + 1", "5"], {"Lamps": False}),
+        (["MOST as u32", "5"], {}),
+        (["limits.most"], {}),
+    ],
+)
+def test_a_shader_def_counts_if_all_code_gives_it_one_value(values, expected):
+    write("Cargo.toml", '[package]\nname = "game"\n[dependencies]\nbevy = "0.16"\n')
+    write("assets/lamps.wgsl", wgsl("Lamps", "colors: array<vec4f, #{MOST}u>, ambient: vec4f"))
+    struct = "#[repr(C)] struct Lamps { colors: [[f32; 4]; MOST], ambient: [f32; 4] }"
+    calls = "".join(f'ShaderDefVal::UInt("MOST".into(), {each});' for each in values)
+    write("src/main.rs", f"const MOST: usize = 2 * 2;\n{struct}\nfn main() {{ {calls} }}")
+    assert verdicts() == expected
+
+
+def test_a_struct_between_macros_in_a_shared_header_is_its_own_host():
+    macros = "#define STRUCT_BEGIN(name) struct Gpu##name {\n#define STRUCT_END };\n"
+    write("shared.h", f"{macros}STRUCT_BEGIN(Wave)\n{WAVE}\nSTRUCT_END\n")
+    write("main.cpp", f'#include "shared.h"\nstruct Wave {{ double id; {WAVE} }};')
+    write("sea.hlsl", '#include "shared.h"\nStructuredBuffer<GpuWave> waves;\n')
+    assert verdicts() == {"GpuWave": True}

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from shaderlayout.analysis.check.result import CheckResult
-from shaderlayout.diagnostics import Error, UsageError, codes, issue_warnings
+from shaderlayout.diagnostics import Error, InputError, UsageError, codes, issue_warnings
 from shaderlayout.diagnostics.ignoring import known_codes
 from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.project.config import Configuration, configured_pairs, find_configuration
+from shaderlayout.project.config.finding import find_baseline
 from shaderlayout.project.pairs import Pair, PairSettings, PythonType, as_target
 from shaderlayout.project.permuted_checks import check_permutations
 from shaderlayout.project.workspace import Workspace
@@ -69,14 +70,18 @@ def assert_matches(
 ) -> None:
     """Like `check`, but raises `AssertionError` with the report, and warns of the rest.
 
-    With no pair, it checks those in `config`, or in the nearest configuration. The other
-    arguments are added to each.
+    With no pair, it checks what a bare `shaderlayout check` would, under `config` or the nearest
+    configuration, and with the baseline. The other arguments are added to each pair.
     """
     __tracebackhide__ = True
     workspace = Workspace()
     settings = _settings(host_flags, compile_commands, ignore, options)
     path = os.fspath(config) if config else None
     if shader is None and host is None:
+        configuration = find_configuration(workspace, path)
+        if configuration.searches_for_pairs or find_baseline(configuration.folder or os.curdir):
+            _assert_project(configuration, settings)
+            return
         pairs = configured_pairs(workspace, path)
     elif shader is None or host is None:
         raise UsageError(codes.INVALID_ARGUMENT, "give both a shader and a host, or neither")
@@ -91,6 +96,36 @@ def assert_matches(
         raise AssertionError(plain(line for result in failed for line in check_lines(result)))
     for result in results:
         issue_warnings(result.diagnostics)
+
+
+def _assert_project(configuration: Configuration, settings: PairSettings) -> None:
+    """`assert_matches` for a project that is searched for pairs, or that has a baseline."""
+    from shaderlayout.project.adoption import running
+    from shaderlayout.project.adoption.amending import with_listed
+    from shaderlayout.project.adoption.baseline import Baseline
+    from shaderlayout.project.discovery.records import ProjectResult
+    from shaderlayout.report.project import project_diagnostics, project_lines
+    from shaderlayout.report.text.styled import plain
+
+    __tracebackhide__ = True
+    workspace, folder = Workspace(settings.options), configuration.folder or os.curdir
+    workspace.configuration = configuration
+    if configuration.searches_for_pairs:
+        project = running.check_as_configured(workspace, folder, settings)
+    else:
+        listed = configured_pairs(workspace, configuration.path)
+        pairs = [pair.with_settings(settings) for pair in listed]
+        project = with_listed(workspace, ProjectResult((), (), ()), pairs)
+    baseline = Baseline.read(workspace, path) if (path := find_baseline(folder)) else None
+    ignore = configuration.ignore | settings.ignore
+    project = running.without_accepted(workspace, project, folder, baseline, ignore)
+    for each in running.fatal_errors(project, folder):
+        kind = UsageError if each.code == codes.NO_PAIRS else InputError
+        raise kind(each.code, each.message, each.span, notes=each.notes, help=each.help)
+    found = [each for each in project_diagnostics(project) if each.severity != "note"]
+    if any(each.severity == "error" for each in found):
+        raise AssertionError(plain(project_lines(project)))
+    issue_warnings(found)
 
 
 def _settings(

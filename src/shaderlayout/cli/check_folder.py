@@ -8,8 +8,8 @@ from shaderlayout.cli.findings import exit_status, print_for_machines
 from shaderlayout.cli.outputs import write_result
 from shaderlayout.cli.project_run import checked_project, with_baseline
 from shaderlayout.cli.terminal import print_lines, report
-from shaderlayout.diagnostics import Diagnostic, Span, codes
 from shaderlayout.project.adoption.amending import with_listed
+from shaderlayout.project.adoption.running import fatal_errors
 from shaderlayout.project.discovery.records import ProjectResult
 from shaderlayout.project.pairs import Pair
 from shaderlayout.project.workspace import Workspace
@@ -35,10 +35,7 @@ def check_listed(
 def _print_project(project: ProjectResult, folder: str, arguments: argparse.Namespace) -> int:
     found = [each for result in project.results for each in result.diagnostics]
     found += project.diagnostics
-    listed = (pair.outcome for pair in project.pairs if pair.paired_by == "configuration")
-    errors = list(dict.fromkeys(each for each in listed if isinstance(each, Diagnostic)))
-    if not (project.results or project.accepted or errors):
-        errors.append(_nothing_checked(folder))
+    errors = fatal_errors(project, folder)
     status = exit_status(found, arguments.strict, bool(errors))
     if arguments.html:
         from shaderlayout.report.html.project_page import project_page
@@ -53,9 +50,3 @@ def _print_project(project: ProjectResult, folder: str, arguments: argparse.Name
     else:
         print_for_machines(arguments.format, errors + project_diagnostics(project))
     return status
-
-
-def _nothing_checked(folder: str) -> Diagnostic:
-    hint = "name a shader and a host type, or list `[[check]]` pairs in shaderlayout.toml"
-    message = "there is nothing to check: no pair was found that could be read"
-    return Diagnostic("error", codes.NO_PAIRS, message, Span(folder), help=hint)

@@ -7,7 +7,7 @@ from shaderlayout.cli.batch import run_jobs
 from shaderlayout.cli.terminal import OK, print_lines, print_utf8
 from shaderlayout.diagnostics import Span, UsageError, codes
 from shaderlayout.diagnostics.wording import counted
-from shaderlayout.project.adoption.amending import with_listed, without_forbidden
+from shaderlayout.project.adoption.amending import with_listed
 from shaderlayout.project.adoption.template import configuration_text
 from shaderlayout.project.config import find_configuration
 from shaderlayout.project.config.finding import FILE_NAME
@@ -55,7 +55,6 @@ def run(arguments: argparse.Namespace) -> int:
             )
         folder = configuration.folder or os.curdir
     project = check_project(workspace, folder, ignore=configuration.ignore, run=run_jobs)
-    project = without_forbidden(project, configuration.forbidden)
     project = with_listed(workspace, project, configuration.pairs)
     if not project.results:
         message = "there is nothing to write: no pair was found that could be read"

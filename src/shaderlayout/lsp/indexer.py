@@ -26,7 +26,7 @@ from shaderlayout.lsp.project import Unchanged, Update
 from shaderlayout.lsp.watching import Watcher
 from shaderlayout.lsp.workers import risking
 from shaderlayout.lsp.workspace import AnsweredHosts, EditorWorkspace, HostQuestion, is_imported
-from shaderlayout.project.adoption.amending import with_checked, with_listed, without_forbidden
+from shaderlayout.project.adoption.amending import with_checked, with_listed
 from shaderlayout.project.adoption.baseline import Baseline
 from shaderlayout.project.adoption.expectations import with_expectations
 from shaderlayout.project.config.finding import find_baseline
@@ -217,7 +217,7 @@ class _Run:
         }
         listed = self._jobs.map(partial(self._check_listed), configuration.pairs, "listed")
         origins.update(zip(map(id, listed), configuration.pairs, strict=True))
-        project = with_checked(without_forbidden(project, configuration.forbidden), listed)
+        project = with_checked(project, listed)
         self.pairs = sorted(project.pairs, key=lambda pair: not pair.subject.holders)
         shaders = [each.path for each in self._found.summaries]
         index = Index(

@@ -1,61 +1,22 @@
-"""The pairs that a configuration adds to those that were found, and those that it forbids."""
+"""The pairs that a configuration adds to those that were found."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from shaderlayout.analysis.check.result import CheckResult
 from shaderlayout.diagnostics import Error
-from shaderlayout.project.config.model import Forbidden, Selector
+from shaderlayout.project.discovery.forbidding import ends_in
 from shaderlayout.project.discovery.records import (
     CheckedPair,
     Place,
     ProjectResult,
     Subject,
-    Unpaired,
 )
 from shaderlayout.project.discovery.subjects import merge, summarize
 from shaderlayout.project.pairs import FileTarget, Pair, first_options
 from shaderlayout.project.permuted_checks import check_permutations, under_permutation
 from shaderlayout.project.workspace import Workspace
-
-
-def without_forbidden(project: ProjectResult, rules: Sequence[Forbidden]) -> ProjectResult:
-    """Drop the pairs that a rule names. A block that loses its last pair has no host."""
-    kept, dropped = [], []
-    for pair in project.pairs:
-        if any(_forbids(rule, pair) for rule in rules):
-            dropped.append(pair)
-        else:
-            kept.append(pair)
-    paired = {use for pair in kept for use in pair.subject.uses}
-    unpaired = {(each.path, each.block): each for each in project.unpaired}
-    for pair in dropped:
-        if (uses := pair.subject.uses) and paired.isdisjoint(uses):
-            reason = f"the configuration forbids its pair with `{pair.host.name}`"
-            unpaired.setdefault(uses[-1], Unpaired(*uses[-1], reason))
-    return replace(project, pairs=tuple(kept), unpaired=tuple(sorted(unpaired.values())))
-
-
-def _forbids(rule: Forbidden, pair: CheckedPair) -> bool:
-    subject, host = pair.subject, pair.host
-    names = [subject.place.name, *(use.block for use in subject.uses)]
-    # A header's declaration is one pair for all its shaders, so one of them cannot forbid it.
-    files = [subject.place.path, *(subject.shaders if len(subject.shaders) == 1 else ())]
-    return _selects(rule.shader, files, names) and _selects(rule.host, [host.path], [host.name])
-
-
-def _selects(selector: Selector | None, paths: Iterable[str], names: Iterable[str | None]) -> bool:
-    if selector is None:
-        return True
-    is_named = not selector.name or any(_ends_in(name, selector.name) for name in names)
-    return is_named and any(map(selector.files.covers, paths))
-
-
-def _ends_in(full_name: str | None, name: str | None) -> bool:
-    """Whether a name selects a type: `Light` and `gfx.Light` both select `gfx::Light`."""
-    whole, end = (f".{each}".replace("::", ".") for each in (full_name, name))
-    return whole.endswith(end)
 
 
 def with_listed(
@@ -84,7 +45,7 @@ def _replaces(listed: CheckedPair, found: CheckedPair) -> bool:
         listed.subject.place == found.subject.place
         and len(found.subject.targets) == 1
         and listed.host.path == os.path.relpath(found.host.path)
-        and _ends_in(found.host.name, listed.host.name)
+        and ends_in(found.host.name, listed.host.name)
     )
 
 

@@ -8,6 +8,7 @@ evidence_*.py    what code, members' names and folders say of a shader and a hos
 rivals.py        the host structs that may be a subject's, each with that evidence
 weighing.py      the score of such a rival, and whether its evidence is enough
 pairing.py       which host structs belong to which subject, by names and code but never by layout
+forbidding.py    the pairs that the configuration rules out
 checking.py      runs these steps, and checks the pairs
 unread_builds.py the verdict where one of a shader's builds cannot be read
 quiet.py         the warnings that are only notes here

@@ -16,6 +16,7 @@ from shaderlayout.hosts.host_type import StructSummary, Toolchain
 from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
 from shaderlayout.project.discovery.files import find_files
+from shaderlayout.project.discovery.forbidding import is_forbidden
 from shaderlayout.project.discovery.pairing import find_pairs
 from shaderlayout.project.discovery.quiet import check_tolerating_signs, quieted
 from shaderlayout.project.discovery.records import (
@@ -78,7 +79,9 @@ def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
     read = partial(summarize_shader, workspace, settings)
     summaries = jobs.map(read, files.shaders, "reading shaders", settings.options_for)
     hosts = jobs.map(partial(scan_host, workspace), files.hosts, "scanning hosts")
-    candidates, unpaired = find_pairs(summaries, hosts)
+    rules = workspace.configuration.forbidden if workspace.configuration else ()
+    forbids = partial(is_forbidden, rules, partial(_full_name, workspace, settings))
+    candidates, unpaired = find_pairs(summaries, hosts, forbids)
     by_host: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         by_host[candidate.host.path].append(candidate)
@@ -172,6 +175,14 @@ def settings_of(settings: ProjectSettings, candidates: Sequence[Candidate]) -> o
     """All that `check_host_file` asks of the settings, for the key of its cached result."""
     shaders = dict.fromkeys(target.path for each in candidates for target in each.subject.targets)
     return settings.toolchain_for(candidates[0].host.path), *map(settings.options_for, shaders)
+
+
+def _full_name(workspace: Workspace, settings: ProjectSettings, host: Place) -> str:
+    try:
+        structs = workspace.hosts.structs(host.path, settings.toolchain_for(host.path))
+    except Error:
+        return host.name
+    return _selecting_name(host, structs)
 
 
 def _selecting_name(place: Place, structs: Sequence[StructSummary]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Diagnostic
@@ -16,7 +17,10 @@ from shaderlayout.project.discovery.host_index import (
 
 _MAY_BE_PATH = re.compile(r'"([^"\n]{0,200}\w)"')
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*["<]([^">\n]+)', re.MULTILINE)
-_MACRO = re.compile(r"^[ \t]*([A-Z_]+)(?:\([^(){};]*\)|[ \t]+\w+)[^\n;{}]*\s*\{", re.MULTILINE)
+_MACRO = re.compile(
+    r"^[ \t]*(?:[A-Z_]*(?:BEGIN|START)[A-Z_]*\(|[A-Z_]+(?:\([^(){};]*\)|[ \t]+\w+)[^\n;{}]*\s*\{)",
+    re.MULTILINE,
+)
 _RUST_MODULE = re.compile(r"\b(?:mod\s+([a-z_]\w*)\s*;|([a-z_]\w*)::)")
 
 
@@ -56,8 +60,15 @@ def scan_file(path: str, text: str, language: str) -> HostFile:
         literals=tuple(sorted(set(_MAY_BE_PATH.findall(with_literals)))),
         imports=tuple(sorted(imports)),
         uploads=scan_uploads(with_literals, language),
-        macro_lines=frozenset(code.count("\n", 0, it.end(1)) + 1 for it in _MACRO.finditer(code)),
+        macro_lines=frozenset(_macro_lines(code)),
         has_includes=language != "rust" and bool(imports),
         tests_for_cplusplus="__cplusplus" in code,
         uses_direct3d11="D3D11_BIND_CONSTANT_BUFFER" in code,
     )
+
+
+def _macro_lines(code: str) -> Iterator[int]:
+    line, counted_to = 1, 0
+    for found in _MACRO.finditer(code):
+        line, counted_to = line + code.count("\n", counted_to, found.start()), found.start()
+        yield line

@@ -91,6 +91,10 @@ class Neighbourhood:
             self._ties[shader] = ties
         return self._ties[shader]
 
+    def is_named(self, shader: str) -> bool:
+        """Whether any host file has a string that names a shader."""
+        return shader in self._naming
+
     def imported_by(self, path: str) -> list[str]:
         """The project's files that a file, or the header of the same name, includes or mentions."""
         if path not in self._imported:

@@ -178,7 +178,8 @@ def _why_none(rivals: Sequence[Rival], enough: Sequence[Rival]) -> str:
     if enough:
         return f"the likeliest type, `{_spelled(enough[0])}`, fits another block better"
     near = (each for each in rivals if each.closeness > Closeness.ELSEWHERE)
-    best = next((e for e in near if e.names.of_shader >= 0.5 and e.names.shared >= 2), None)
+    alike = (e for e in near if e.of_both >= 0.5 and e.names.shared >= (2 if e.type_name else 4))
+    best = next(alike, None)
     if best is None:
         return "no host type near it has members with these names"
     if best.struct.is_doubtful:

@@ -109,9 +109,12 @@ class Evidence:
 
     def _ties(self, subject: Subject) -> dict[str, Closeness]:
         ties: dict[str, Closeness] = {}
-        for shader in {*subject.shaders, subject.place.path}:
+        shaders = {*subject.shaders, subject.place.path}
+        named = set(filter(self._places.is_named, shaders))
+        for shader in shaders:
             for path, closeness in self._places.ties(shader).items():
-                ties[path] = max(closeness, ties.get(path, closeness))
+                if closeness > Closeness.ONE_SIDED or shader in named or not named:
+                    ties[path] = max(closeness, ties.get(path, closeness))
         return ties
 
     def _measured(self, paths: Iterable[str]) -> set[str]:

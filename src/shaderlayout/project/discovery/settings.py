@@ -29,6 +29,7 @@ from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.discovery.settings_builds import beneath, spelled, target_of
 from shaderlayout.project.discovery.settings_evidence import Evidence, Place
 from shaderlayout.project.discovery.settings_includes import IncludeSearch, Reach
+from shaderlayout.project.discovery.settings_shader_defs import ShaderDef, certain_shader_defs
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.containers import HOST_SUFFIXES, suffix_of
 from shaderlayout.readers.detection import source_language
@@ -110,11 +111,22 @@ class ProjectSettings:
         return self._found[path]
 
     @cached_property
-    def _sources(self) -> tuple[Evidence, IncludeSearch]:
+    def _all_files(self) -> ProjectFiles:
         """The whole project is searched, also when only one of its folders is checked."""
         top, files = project_root(os.path.join(os.path.abspath(self._root), "")), self._files
         if files is None or top != os.path.abspath(self._root):
-            files = find_files(top, with_containers=False)
+            return find_files(top, with_containers=False)
+        return files
+
+    @cached_property
+    def _shader_defs(self) -> list[ShaderDef]:
+        files, read = self._all_files, self._sources[0].read
+        hosts, shaders = (map(os.path.abspath, each) for each in (files.hosts, files.shaders))
+        return list(certain_shader_defs(self._workspace, hosts, shaders, read))
+
+    @cached_property
+    def _sources(self) -> tuple[Evidence, IncludeSearch]:
+        files = self._all_files
         evidence = Evidence(files, self._workspace.files)
         paths = map(os.path.abspath, files.includable)
         return evidence, IncludeSearch(paths, evidence.project_folders, evidence.read)
@@ -140,6 +152,9 @@ class ProjectSettings:
         target = target_of(path, language, commands, bool(named), evidence, texts)
         flags = tuple(Flag("-I", (self._shown(folder),)) for folder in folders)
         places = {**target.origins, **{f"-I{self._shown(k)}": v for k, v in folders.items()}}
+        for name, value, file, line in self._shader_defs if language == "wgsl" else ():
+            flags += (Flag("-D", (f"{name}={value}",)),)
+            places[spelled(flags[-1])] = Place(file, line)
         origins = (Origin(name, self._shown(at.path), at.line) for name, at in places.items())
         options = replace(target.options, flags=(*target.options.flags, *flags))
         return ShaderSettings(options, tuple(origins))
