@@ -151,7 +151,7 @@ class Block(Bound, Packable, NotebookDisplay):
             require_settled(self)
         return self.layout
 
-    @property
+    @cached_property
     def fits(self) -> tuple[str, ...]:
         """The rule sets of SPIR-V's compilers that give just these offsets and strides."""
         from shaderlayout.rules.infer import exact_rule_sets

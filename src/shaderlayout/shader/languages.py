@@ -6,8 +6,7 @@ row, as in `LANGUAGES[block.language].is_binary`. So a new language is one folde
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from shaderlayout.rules.rule_sets import WGSL, Rules
 from shaderlayout.types.declared import Major, Type
@@ -16,8 +15,7 @@ from shaderlayout.types.spelling import glsl_name, hlsl_name, subscripts
 Api = Literal["vulkan", "opengl", "direct3d", "webgpu"]
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Language:
+class Language(NamedTuple):
     """What the code that is shared between languages needs to know of one."""
 
     name: str
@@ -25,20 +23,25 @@ class Language:
     title: str
     suffixes: tuple[str, ...]
     """The file extensions that name it, without their dots."""
+    reader: str
+    """The module whose `read` function makes a `Shader`."""
+    default_api: Api
+    type_name: Callable[[Type], str]
+    declared_as: str
+    """The language in which its declarations are printed. A binary borrows another's syntax."""
+    per_primitive: str
+    """How a message names the qualifier that makes a variable per primitive."""
     signs: tuple[str, ...] = ()
     """Patterns that tell it from its text: what only it has, then what merely suggests it.
 
     Type names only suggest, since shared headers define one language's as another's.
     """
-    reader: str
-    """The module whose `read` function makes a `Shader`."""
     compilers: tuple[str, ...] = ()
     """The values of `--compiler` that apply to it."""
     neutral_compiler: str | None = None
     """One that adds no layout or constraint of its own. `--rules` starts from what it reads."""
     takes_dxc_flags: bool = False
     """DXC's flags, such as `-spirv`, are meant for it."""
-    default_api: Api
     is_binary: bool = False
     """A compiler's output: it states its offsets, has no text to edit, and may lack names."""
 
@@ -57,11 +60,8 @@ class Language:
     """Its buffers may hold what SPIR-V lacks, such as bit-fields and integer matrices."""
 
     # Declarations
-    type_name: Callable[[Type], str]
     is_name_first: bool = False
     """A member is declared as `name: array<type, 2>,` and not as `type name[2];`."""
-    declared_as: str
-    """The language in which its declarations are printed. A binary borrows another's syntax."""
     has_interface_blocks: bool = False
     """A block has a name of its own, and its instance name is optional."""
     has_layout_qualifiers: bool = False
@@ -76,8 +76,6 @@ class Language:
     """The name of a storage image's type includes its texel format."""
     is_linked_by_name: bool = False
     """An OpenGL driver links its stages as source, and matches their variables by name."""
-    per_primitive: str
-    """How a message names the qualifier that makes a variable per primitive."""
 
 
 _ROWS = (

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import Diagnostic, UsageError, codes, require_loaded
 from shaderlayout.diagnostics.wording import choices_hint
-from shaderlayout.rules.infer import exact_rule_sets
 from shaderlayout.shader.block import Block, BlockKind
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.spirv.lowering import as_block, lower, stored_members
@@ -107,17 +106,18 @@ def device_requirements(block: Block) -> DeviceRequirements:
     """Whether Vulkan allows a block's layout, and which device features it needs."""
     if block.reached_by == "raw_buffer":
         return DeviceRequirements(True, ())
-    return _requirements(_to_validate(block), block.kind, LANGUAGES[block.language].is_binary)
+    # A shortcut: a binary's reader has found the rule sets that fit, and the standard are valid.
+    fits = block.fits if LANGUAGES[block.language].is_binary else ()
+    is_standard = "std140" in fits or ("std430" in fits and block.kind != "uniform")
+    return _requirements(_to_validate(block), block.kind, is_standard)
 
 
 @lru_cache(maxsize=256)
-def _requirements(struct: StructLayout, kind: BlockKind, is_binary: bool) -> DeviceRequirements:
+def _requirements(struct: StructLayout, kind: BlockKind, is_standard: bool) -> DeviceRequirements:
     sizes = {scalar.size for scalar in scalars_in(struct)}
     narrow = _NARROW_STORAGE.get(kind, _NARROW_STORAGE["storage"])
     features = tuple([feature for size, feature in enumerate(narrow, 1) if size in sizes])
-    # A shortcut: a binary's reader has cached this, and the standard layouts are always valid.
-    fits = exact_rule_sets(struct) if is_binary else ()
-    if "std140" in fits or ("std430" in fits and kind != "uniform"):
+    if is_standard:
         return DeviceRequirements(True, features)
     for form in FORMS[1:]:
         if next(violations(struct, form, uniform=kind == "uniform"), None) is None:

@@ -482,3 +482,7 @@ def has_opaque_member(layout: Layout) -> bool:
     """Whether a struct has an opaque member, which marks a host type that is not plain data."""
     members = layout.members if isinstance(layout, StructLayout) else ()
     return any(isinstance(member.layout, OpaqueLayout) for member in members)
+
+
+def is_runtime_array(layout: Layout) -> bool:
+    return isinstance(layout, ArrayLayout) and layout.length is None

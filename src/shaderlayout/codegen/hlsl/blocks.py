@@ -17,11 +17,18 @@ from shaderlayout.codegen.hlsl.split_members import (
 from shaderlayout.codegen.hlsl.storage import Storage, block_members, define_word_struct
 from shaderlayout.codegen.hlsl.variants import repeat_stride
 from shaderlayout.codegen.inputs import BlockUse
-from shaderlayout.codegen.plan.members import describe_type, is_runtime_array
+from shaderlayout.codegen.plan.members import describe_type
 from shaderlayout.codegen.text import comment_lines
 from shaderlayout.shader.block import Block
 from shaderlayout.types.interning import replace_fields
-from shaderlayout.types.layouts import ArrayLayout, Layout, Member, StructLayout, array_levels
+from shaderlayout.types.layouts import (
+    ArrayLayout,
+    Layout,
+    Member,
+    StructLayout,
+    array_levels,
+    is_runtime_array,
+)
 from shaderlayout.types.spelling import subscripts
 from shaderlayout.types.walk import data_members
 

@@ -15,7 +15,6 @@ from shaderlayout.codegen.hlsl.accessors import Accessors, AccessPath
 from shaderlayout.codegen.hlsl.cbuffers import CbufferTypes
 from shaderlayout.codegen.hlsl.module import braced, for_each
 from shaderlayout.codegen.hlsl.variants import repeat_stride
-from shaderlayout.codegen.plan.members import is_runtime_array
 from shaderlayout.codegen.text import INDENT
 from shaderlayout.types.declared import U64, Scalar
 from shaderlayout.types.layouts import (
@@ -29,6 +28,7 @@ from shaderlayout.types.layouts import (
     VectorLayout,
     array_levels,
     component_of,
+    is_runtime_array,
 )
 from shaderlayout.types.numbers import ROW
 from shaderlayout.types.walk import leaves_in, scalars_in, structs_in

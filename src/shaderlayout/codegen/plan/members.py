@@ -25,6 +25,7 @@ from shaderlayout.types.layouts import (
     StructLayout,
     VectorLayout,
     array_levels,
+    is_runtime_array,
 )
 from shaderlayout.types.walk import data_members
 
@@ -75,10 +76,6 @@ def _shares_unit(first: Part, second: Part) -> bool:
     if not first.bits or (first.offset, first.layout) != (second.offset, second.layout):
         return False
     return first.bits[-1].offset + first.bits[-1].width <= second.bits[0].offset
-
-
-def is_runtime_array(layout: Layout) -> bool:
-    return isinstance(layout, ArrayLayout) and layout.length is None
 
 
 def as_array(layout: VectorLayout | MatrixLayout) -> ArrayLayout:

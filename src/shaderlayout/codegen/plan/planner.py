@@ -25,7 +25,6 @@ from shaderlayout.codegen.plan.members import (
     as_array,
     describe_type,
     head_and_last,
-    is_runtime_array,
     make_field,
     parts_of,
     split_part,
@@ -53,6 +52,7 @@ from shaderlayout.types.layouts import (
     VectorLayout,
     array_levels,
     component_of,
+    is_runtime_array,
     runtime_array,
 )
 from shaderlayout.types.numbers import round_up
