@@ -31,10 +31,10 @@ _worker_job: Callable[[Any], Any]
 
 
 class Failure(NamedTuple):
-    """A file that gave an error instead of a result."""
+    """A file that gave errors instead of a result."""
 
     path: str
-    diagnostic: Diagnostic
+    diagnostics: tuple[Diagnostic, ...]
 
 
 def for_each_shader(
@@ -85,9 +85,9 @@ def _result(
     try:
         return work(read(workspace, target))
     except Error as error:
-        return Failure(target, error.at(Span(target)).diagnostic)
+        return Failure(target, error.at(Span(target)).diagnostics)
     except Exception as error:  # A fault of ours in one file must not lose the others.
-        return Failure(target, unexpected_failure(error, Span(target)))
+        return Failure(target, (unexpected_failure(error, Span(target)),))
 
 
 def parallel_map(

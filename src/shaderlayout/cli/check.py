@@ -120,7 +120,7 @@ def _check(workspace: Workspace, arguments: argparse.Namespace) -> int:
             return check_listed(workspace, pairs, folder, arguments)
     outcomes = check_permutations(workspace, pairs)
     results = [each for each in outcomes if isinstance(each, CheckResult)]
-    errors = list(dict.fromkeys(each.diagnostic for each in outcomes if isinstance(each, Error)))
+    errors = list(dict.fromkeys(d for e in outcomes if isinstance(e, Error) for d in e.diagnostics))
     found = list(dict.fromkeys(each for result in results for each in result.diagnostics))
     status = exit_status(found, arguments.strict, bool(errors))
     if arguments.html:
@@ -128,10 +128,16 @@ def _check(workspace: Workspace, arguments: argparse.Namespace) -> int:
 
         write_result(check_page(results, errors), arguments.html, PAGE)
     if arguments.format == "json":
-        from shaderlayout.report.json import check_json, document, unread_pair_json
+        from shaderlayout.report.json import (
+            check_json,
+            diagnostics_json,
+            document,
+            unread_pair_json,
+        )
 
         entries = [
             unread_pair_json(str(pair.shader), str(pair.host), each.diagnostic)
+            | {"diagnostics": diagnostics_json(each.diagnostics)}
             if isinstance(each, Error)
             else check_json(each)
             for pair, each in zip(pairs, outcomes, strict=True)

@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     except Error as error:
         if not arguments.json:
             raise
-        print(_json(path, False, [error.diagnostic], []))
+        print(_json(path, False, list(error.diagnostics), []))
         return BAD_INPUT
     same = all(comparison.same for comparison in comparisons)
     if arguments.html:

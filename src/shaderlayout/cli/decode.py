@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not arguments.json:
             raise
         unknown = dict.fromkeys(("block", "offset", "elements", "values"))
-        print(document(diagnostics=diagnostics_json([error.diagnostic]), **unknown))
+        print(document(diagnostics=diagnostics_json(error.diagnostics), **unknown))
         return BAD_INPUT
 
 

@@ -146,7 +146,7 @@ def _read_all(arguments: argparse.Namespace) -> list[tuple[Input, tuple[str, ...
     results = list(for_each_shader(workspace, paths, partial(_read, names=names)))
     read: dict[str, _Read] = {}
     for path, result in zip(paths, results, strict=True):
-        report([result.diagnostic] if isinstance(result, Failure) else result.diagnostics)
+        report(result.diagnostics)
         if not isinstance(result, Failure):
             read[path] = result
     if len(read) < len(paths):

@@ -125,7 +125,7 @@ def _link(
 
 
 def _unreadable(error: Error) -> _Outcome:
-    return _Outcome(None, [error.diagnostic], BAD_INPUT)
+    return _Outcome(None, error.diagnostics, BAD_INPUT)
 
 
 def _print_text(outcome: _Outcome) -> None:

@@ -66,13 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.files:
         _require_configured_constants(workspace, configuration, paths)
     results = list(for_each_shader(workspace, paths, partial(_lint, settings=settings)))
-    failures = [each.diagnostic for each in results if isinstance(each, Failure)]
-    by_file = [[each.diagnostic] if isinstance(each, Failure) else each[0] for each in results]
+    failures = [d for each in results if isinstance(each, Failure) for d in each.diagnostics]
+    by_file = [[*each.diagnostics] if isinstance(each, Failure) else each[0] for each in results]
     placed = [[] if isinstance(each, Failure) else each[1] for each in results]
     for finding in lint_placements(chain.from_iterable(placed), settings):
         holders = (n for n, own in enumerate(placed) for p in own if p.use is finding.related[-1])
         by_file[next(holders)].append(finding)
-    read_count = len(paths) - len(failures)
+    read_count = sum(not isinstance(each, Failure) for each in results)
     for each in skipped:
         if each.span and each.code not in settings.ignore:
             paths.append(each.span.path)

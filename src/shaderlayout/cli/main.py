@@ -95,7 +95,7 @@ def main(words: Sequence[str]) -> int:
             return OK
         parser.print_help(sys.stderr)
     except Error as error:
-        report([error.diagnostic])
+        report(error.diagnostics)
     except SystemExit as exit:  # argparse has printed the help or the version.
         return int(exit.code or 0)
     return BAD_INPUT

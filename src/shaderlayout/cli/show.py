@@ -160,7 +160,10 @@ def _section_drawer(workspace: Workspace) -> Callable[[Shader], Section]:
 
 
 def _print_json(results: Iterable[_Rendered | Failure]) -> None:
-    entries = (failure_json(*each) if isinstance(each, Failure) else each.json for each in results)
+    entries = (
+        failure_json(each.path, each.diagnostics[0]) if isinstance(each, Failure) else each.json
+        for each in results
+    )
     sys.stdout.writelines(streamed_document("files", streamed_array(entries)))
 
 
@@ -168,7 +171,7 @@ def _print_lines(results: Iterable[_Rendered | Failure]) -> None:
     separator: list[Line] = []
     for result in results:
         if isinstance(result, Failure):
-            report([result.diagnostic])
+            report(result.diagnostics)
         else:
             if result.lines:
                 print_lines([*separator, *result.lines])

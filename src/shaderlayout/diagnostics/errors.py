@@ -1,8 +1,9 @@
 """The exceptions. Each carries a diagnostic, so that every failure has a code."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from shaderlayout.diagnostics import codes
@@ -18,6 +19,8 @@ class Error(Exception):
 
     word: int | None = None
     """In a binary, the position of the word that the message names."""
+    find_others: Callable[[], Iterable[Diagnostic]] | None = None
+    """Finds the input's other errors. That takes more readings, so it waits until they are due."""
 
     def __init__(
         self,
@@ -36,6 +39,16 @@ class Error(Exception):
     def code(self) -> Code:
         return self.diagnostic.code
 
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        """This error, and then the other errors of the same shader."""
+        return self.diagnostic, *self._others
+
+    @cached_property
+    def _others(self) -> tuple[Diagnostic, ...]:
+        find, self.find_others = self.find_others, None
+        return tuple(find()) if find else ()
+
     def at(self: _E, span: Span | None) -> _E:
         """Give the error a place unless it has one, for errors from code that knows no syntax."""
         if self.diagnostic.span is None:
@@ -43,10 +56,11 @@ class Error(Exception):
         return self
 
     def __str__(self) -> str:
-        return str(self.diagnostic)
+        return "\n".join(map(str, self.diagnostics))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.code, self.diagnostic.message), self.__dict__
+        state = {"_others": self._others} | self.__dict__  # The search itself cannot be pickled.
+        return type(self), (self.code, self.diagnostic.message), state
 
 
 class InputError(Error):

@@ -10,7 +10,17 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from shaderlayout.diagnostics import Error, InputError, Source, Span, codes, limits, warning
+from shaderlayout.diagnostics import (
+    Diagnostic,
+    Error,
+    InputError,
+    Source,
+    Span,
+    TextSpan,
+    codes,
+    limits,
+    warning,
+)
 from shaderlayout.readers.containers import programs_in
 from shaderlayout.readers.detection import is_spirv, source_language
 from shaderlayout.readers.options import Build, Options
@@ -50,7 +60,14 @@ def read_data(
     `path` names the input in messages, and is where its includes are looked for.
     """
     read = partial(_read_once, path, data, headers or Headers())
-    shader = read(options)
+    try:
+        shader = read(options)
+    except Error as error:
+        if isinstance(error.diagnostic.span, TextSpan) and error.code.group != "limit":
+            error.find_others = partial(_later_errors, read, options)
+        raise
+    if options.recover and not _has_errors(shader):
+        options = replace(options, recover=False)  # An error rules an alternative out.
     if options.first_reading_only or not any(each.choices for each in shader.assumptions):
         return shader
     if _starts_as_json(as_source(path, data)):
@@ -58,6 +75,19 @@ def read_data(
     from shaderlayout.readers.alternatives import with_alternatives
 
     return with_alternatives(shader, read, options)
+
+
+def _later_errors(read: Callable[[Options], Shader], options: Options) -> list[Diagnostic]:
+    """The errors after the first, in a shader that has failed to be read."""
+    try:
+        shader = read(replace(options, recover=True))
+    except Error:
+        return []
+    return [each for each in shader.diagnostics if each.severity == "error"][1:]
+
+
+def _has_errors(shader: Shader) -> bool:
+    return any(each.severity == "error" for each in shader.diagnostics)
 
 
 def identify(
@@ -93,6 +123,8 @@ def _read_once(path: str, data: bytes | str, headers: Headers, options: Options)
         if len(options.builds) > 1:
             assumptions = (_assumed_build(path, options.builds), *shader.assumptions)
             shader = replace(shader, assumptions=assumptions)
+        if options.recover and _has_errors(shader):  # What the options name may have been lost.
+            options = replace(options, entry=None, stage=None).tolerating(options.constants)
         return with_options(shader, options)
     except Error as error:
         raise error.at(Span(path)) from None
@@ -123,7 +155,14 @@ def _assumed_build(path: str, builds: Sequence[Build]) -> Assumption:
 
 def _run_reader(path: str, data: bytes | str, options: Options, headers: Headers) -> Shader:
     """Import and call the input's reader, so that a cold start pays for one language only."""
-    language, source, programs = identify(path, data, options, headers.files)
+    try:
+        language, source, programs = identify(path, data, options, headers.files)
+    except Error as error:
+        if not options.recover:
+            raise
+        from shaderlayout.readers.recovering import read_before
+
+        return read_before(error, path, options, headers)
     if programs is not None:
         from shaderlayout.readers.containers.merging import read_programs
 
@@ -134,7 +173,13 @@ def _run_reader(path: str, data: bytes | str, options: Options, headers: Headers
     read: Callable[..., Shader] = import_module(module).read
     if source is None:
         return read(path, data, options)
-    return read(source, options) if language == SAVED else read(source, options, headers)
+    if language == SAVED:
+        return read(source, options)
+    if options.recover:
+        from shaderlayout.readers.recovering import read_recovering
+
+        return read_recovering(read, source, language, options, headers)
+    return read(source, options, headers)
 
 
 def with_options(shader: Shader, options: Options) -> Shader:

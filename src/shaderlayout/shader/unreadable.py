@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from shaderlayout.diagnostics import Diagnostic, InputError
+from shaderlayout.diagnostics import Diagnostic, InputError, Span
 from shaderlayout.diagnostics.wording import listed
 
 Kind = Literal["block", "struct", "resource", "entry point", "constant", "binding", "import"]
@@ -15,12 +15,14 @@ class Unreadable(NamedTuple):
 
     Whatever needs the declaration raises that error. The rest of the shader can be used.
     A `binding` is that of a block or resource which is listed without one. An `import` is a name
-    in a function, which may bring bindings of its own.
+    in a function, which may bring bindings of its own. `span` is the place of its name, if a
+    reader that recovers from errors has left it out. That is not saved.
     """
 
     kind: Kind
     name: str
     error: Diagnostic
+    span: Span | None = None
 
 
 def explained(declarations: Iterable[Unreadable]) -> Iterator[Diagnostic]:

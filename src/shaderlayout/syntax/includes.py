@@ -15,6 +15,7 @@ from shaderlayout.system.text_files import Files
 
 if TYPE_CHECKING:
     from shaderlayout.syntax.lexer import LexedFile, Lexicon
+    from shaderlayout.syntax.tokens import Tokens
 
 Includes = Mapping[str, str] | Callable[[str], str | None]
 
@@ -33,6 +34,10 @@ class Headers:
 
     One lives no longer than its batch, so a program that reloads a shader sees edited headers.
     """
+
+    screen: Callable[[Tokens, Sequence[range]], None] | None = None
+    """Set to recover from errors. It may change a reader's tokens before they are parsed, and is
+    given the ranges that conditions decide, unless the tokens' `trace` has them."""
 
     def __init__(self, files: Files | None = None) -> None:
         self.files = files = files or Files()
@@ -77,7 +82,7 @@ class IncludeFinder:
     def __init__(self, folders: Sequence[str], includes: Includes | None, headers: Headers) -> None:
         self._folders = folders
         self._includes = includes
-        self._headers = headers
+        self.headers = headers
         self.follows_glslc = False
         self._given: dict[str, LexedFile] = {}
 
@@ -96,20 +101,20 @@ class IncludeFinder:
         folders = [*beside, *self._folders] if quoted else [*self._folders, *beside]
         for exact, resolve in ((True, os.path.join), (False, _join_ignoring_case)):
             for folder in dict.fromkeys(of_glslc if self.follows_glslc else folders):
-                if self._headers.files.is_file(path := resolve(folder, name)):
+                if self.headers.files.is_file(path := resolve(folder, name)):
                     identity, short = self.key_of(path), os.path.normpath(path)
                     # Through a symbolic link, `a/../b` need not be `b`.
                     path = short if self.key_of(short) == identity else path
                     rival = None
                     if folder != beside[0] and folder in beside and not self.follows_glslc:
                         rival = self._other_file((resolve(one, name) for one in of_glslc), identity)
-                    file = self._headers.lexed(path, lexicon)
+                    file = self.headers.lexed(path, lexicon)
                     return Found(file, identity, exact=exact, rival=rival)
         return None
 
     def _other_file(self, paths: Iterable[str], identity: object) -> str | None:
         """The first of these paths that exists, unless it is the file whose key is `identity`."""
-        path = next(filter(self._headers.files.is_file, paths), None)
+        path = next(filter(self.headers.files.is_file, paths), None)
         return os.path.normpath(path) if path and self.key_of(path) != identity else None
 
     @staticmethod

@@ -132,6 +132,8 @@ class Preprocessor:
         tokens = Tokens(self._texts, self._origins, self._map, source.path)
         tokens.trace = self._trace
         tokens.check_nesting()
+        if screen := self._finder.headers.screen:
+            screen(tokens, ())
         return tokens
 
     def watch(self, names: Iterable[str]) -> None:

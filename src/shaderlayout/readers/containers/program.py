@@ -48,7 +48,13 @@ class Program:
         )
 
     def read(self, options: Options, headers: Headers) -> Shader:
-        shader = (self.reader or read_plain)(self.source, self.options(options), headers)
+        read, options = self.reader or read_plain, self.options(options)
+        if options.recover:
+            from shaderlayout.readers.recovering import read_recovering
+
+            shader = read_recovering(read, self.source, self.language, options, headers)
+        else:
+            shader = read(self.source, options, headers)
         return replace(shader, includes=(*self.includes, *shader.includes))
 
 

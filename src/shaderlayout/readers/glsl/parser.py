@@ -39,6 +39,8 @@ _OTHER_QUALIFIERS = """
     spirv_by_reference spirv_literal
 """
 QUALIFIERS = _STORAGE | frozenset(_OTHER_QUALIFIERS.split())
+# An initializer stops at these, so that a missing `;` does not hide the next declaration.
+_STARTS = ("layout", "uniform", "struct", "const", "void", "in", "out")
 
 
 class DeclarationParser(Cursor):
@@ -187,7 +189,7 @@ class DeclarationParser(Cursor):
             at = self.position
             name = self.expect_name()
             dimensions = self.parse_dimensions() + type.dimensions
-            initializer = self._expression(",") if self.accept("=") else None
+            initializer = self._expression(",", *_STARTS) if self.accept("=") else None
             variables.append(Variable(name, at, qualifiers, type, dimensions, initializer))
             if not self.accept(","):
                 self.expect(";")

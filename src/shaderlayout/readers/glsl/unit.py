@@ -142,6 +142,13 @@ class Unit(Reporter):
                     self.requalified.append(item)
                 if "buffer_reference" in item.qualifiers.layout:
                     self.references.setdefault(item.name, item.at)
+                elif isinstance(item, Requalified) and item.qualifiers.layout:
+                    self._require_declared(item)
+
+    def _require_declared(self, item: Requalified) -> None:
+        """Refuse a layout for an unknown name, such as the typo `layout(row_major) unifrom;`."""
+        if item.name not in self.variables and not item.name.startswith("gl_"):
+            raise self.error(codes.UNKNOWN_NAME, f"`{item.name}` is not declared", item.at)
 
     def _index_variable(self, variable: Variable) -> None:
         first = self.variables.setdefault(variable.name, variable)

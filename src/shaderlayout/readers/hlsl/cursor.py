@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from shaderlayout.diagnostics import codes, limits
 from shaderlayout.readers.hlsl.builtin_types import numeric_named
 from shaderlayout.readers.hlsl.model import Scope, Symbol
-from shaderlayout.syntax.cursor import Cursor
-from shaderlayout.syntax.lexer import is_name
+from shaderlayout.syntax.cursor import CLOSERS, Cursor
+from shaderlayout.syntax.lexer import is_name, is_number
 from shaderlayout.syntax.tokens import END, Tokens
 
+_DECLARATION_WORDS = ("cbuffer", "tbuffer", "struct", "static", "typedef", "groupshared")
+_WORD_OPERATORS = ("as", "is")  # Slang has these.
 _AFTER_A_DECLARED_NAME = ("=", "[", ",", ";", ":")
 
 
@@ -96,7 +98,7 @@ class ScopedCursor(Cursor):
         """Skip an initializer. A comma ends it only before a declarator, not in `<a, b>`."""
         start = self.position
         while True:
-            self.skip_until(",", end)
+            self._refuse_declaration(self.skip_until(",", end))
             follows = is_name(self.peek(1)) and self.peek(2) in (*_AFTER_A_DECLARED_NAME, end)
             is_type = numeric_named(self.peek(1), True)
             if self.peek() == end or self.peek(1) == end or (follows and not is_type):
@@ -104,3 +106,17 @@ class ScopedCursor(Cursor):
                     raise self.expected("an expression")
                 return range(start, self.position)
             self.advance()
+
+    def _refuse_declaration(self, passed: range) -> None:
+        """Raise an error if an initializer runs on into a declaration, for want of its `;`."""
+        at = passed.start
+        while at < passed.stop - 1:
+            before = self.texts[at]
+            at = Cursor(self.tokens, at).skip_brackets().stop + 1 if before in CLOSERS else at + 1
+            text, after = self.texts[at], self.peek(at + 1 - self.position)
+            if not is_name(text) or text in _WORD_OPERATORS or after in _WORD_OPERATORS:
+                continue
+            is_variable = is_name(after) and numeric_named(text, True)
+            if text in _DECLARATION_WORDS or is_variable or is_number(before):
+                self.position = at
+                raise self.expected("`;`")

@@ -1,7 +1,7 @@
 """The page of `show`, for one shader or a project."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from string import Template
 from typing import NamedTuple
 
@@ -102,11 +102,11 @@ def _block_opening(block: Block, anchor: str, link: str) -> str:
     )
 
 
-def failure_section(path: str, diagnostic: Diagnostic) -> Section:
+def failure_section(path: str, errors: Sequence[Diagnostic]) -> Section:
     """The section of a file that could not be read."""
-    cells = f"<td>{UNKNOWN_SIZE_CELLS}{findings_cell([diagnostic])}"
+    cells = f"<td>{UNKNOWN_SIZE_CELLS}{findings_cell(errors)}"
     row = _index_row(anchor_of(path), "(not read)", path, "", cells)
-    return Section(path, _heading(path, "not read"), [], diagnostics_html([diagnostic]), [row])
+    return Section(path, _heading(path, "not read"), [], diagnostics_html(errors), [row])
 
 
 def _heading(path: str, about: str) -> str:

@@ -94,10 +94,12 @@ class Library:
         output, map = preprocessor.output, preprocessor.map
         tokens, guards = Tokens(output.texts, output.origins, map, source.path), output.guards
         tokens.check_nesting()
+        if self._headers.screen:
+            self._headers.screen(tokens, [range(each.start, each.stop) for each in guards])
         dialects.refuse_template(tokens, source.text)
         if conditions.may_be_in(source.text) or preprocessor.pasted:
             kept, guards = conditions.Translation(tokens, preprocessor.values).run(guards)
-            texts, origins = [output.texts[at] for at in kept], [output.origins[at] for at in kept]
+            texts, origins = [tokens.texts[at] for at in kept], [output.origins[at] for at in kept]
             tokens = Tokens(texts, origins, map, source.path)
         module = Module(source.path, tokens, self._options.recover)
         module.guards, module.pasted = guards, preprocessor.pasted
