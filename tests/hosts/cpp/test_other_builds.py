@@ -79,6 +79,7 @@ def test_a_macro_may_have_any_value_that_a_script_computes(script, text):
         ("CMakeLists.txt", "if(N)\nmessage(N=8)\nendif()"),
         ("third_party/lib/build.sh", "c++ -DN=8 b.cpp"),
         ("notes.txt", "-DN=8"),
+        ("tests/test_builds.py", "run('-DN=8')"),
     ],
 )
 def test_a_script_that_cannot_change_the_layout_does_not_matter(script, text):

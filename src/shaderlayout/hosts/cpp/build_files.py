@@ -31,7 +31,7 @@ _OTHER_SCRIPT = re.compile(
     r"|.*(?:presets|cmakesettings|cppproperties)\.json|compile_flags\.txt|configure\.ac"
     r"|build|buck|sconscript|scsub|justfile|tupfile|rakefile|dockerfile|package\.swift"
     r"|platformio\.ini|conanfile\.txt"
-    r"|.*(?:build|make|compile|configure|setup|conanfile|dependencies).*\.(?:py|lua|rb|js|rs)"
+    r"|(?:build|make|compile|configure|setup|conanfile|dependencies)(?:[-_.].*)?\.(?:py|lua|rb|js|rs)"
 )
 _HIDDEN_SCRIPTS = (
     ".bazelrc",
