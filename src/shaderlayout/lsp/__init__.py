@@ -17,9 +17,10 @@ workers.py       calling an object in another process
 documents.py     the open documents, and URIs
 places.py        from paths and spans to URIs and UTF-16 ranges, and back
 workspace.py     a `Workspace` that keeps what it has read from one edit to the next
-index.py         what the indexer hands to the analyzer
+watching.py      noticing changed files
+index_run.py     one run of the indexer; index.py has what it hands to the analyzer
 declarations.py  the members, structs and blocks that a file declares, with all their layouts
 
-`hover.py`, `hints.py`, `diagnostics.py`, `actions.py` and `navigation.py` make the answers, as
-plain JSON.
+`hover.py`, `hints.py`, `diagnostics.py`, `actions.py`, `fixes.py`, `navigation.py` and
+`byte_map.py` make the answers, as plain JSON.
 """

@@ -17,7 +17,13 @@ from shaderlayout.diagnostics import Diagnostic, Error, Span
 from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.lsp import actions, hints, hover
 from shaderlayout.lsp.declarations import Declared, declared_in
-from shaderlayout.lsp.diagnostics import Underline, distinct, underlines
+from shaderlayout.lsp.diagnostics import (
+    Underline,
+    distinct,
+    merged_by_uri,
+    pair_underlines,
+    underlines,
+)
 from shaderlayout.lsp.documents import Json, Position, Range, Snapshot
 from shaderlayout.lsp.index import Index, IndexedPair
 from shaderlayout.lsp.memory import Memory
@@ -78,10 +84,7 @@ class Analyzer:
 
     def diagnostics(self, snapshot: Snapshot) -> Report:
         with self._analysis(snapshot) as analysis:
-            by_uri: dict[str, list[Json]] = {}
-            for each in analysis.underlines:
-                by_uri.setdefault(each.location.uri, []).append(each.json)
-            return Report(by_uri, analysis.awaiting_index())
+            return Report(merged_by_uri(analysis.underlines), analysis.awaiting_index())
 
     def actions(self, snapshot: Snapshot, uri: str, lines: Range) -> tuple[list[Json], bool]:
         """The fixes of `lint` and the comments that silence, and whether `check` may have a fix."""
@@ -219,7 +222,8 @@ class _Analysis:
             is_cheap = len(rechecked | pair.shader_files) <= _MOST_RECHECKED_FILES
             if is_cheap and (recheck := pair.load_recheck()):
                 rechecked |= pair.shader_files
-                return recheck.underlines(self.workspace, self._index.baseline)
+                checked = recheck.run(self.workspace)
+                return pair_underlines(self.workspace, checked, self._index.baseline)
             if self._edited.isdisjoint(pair.shader_files):
                 return pair.underlines
         self.had_faults.update(each.location.uri for each in pair.underlines)

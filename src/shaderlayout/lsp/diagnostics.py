@@ -106,3 +106,15 @@ def distinct(found: Iterable[Underline]) -> list[Underline]:
     for each in found:
         first.setdefault(each.key, each)
     return list(first.values())
+
+
+def merged_by_uri(found: Iterable[Underline]) -> dict[str, list[Json]]:
+    """A host that differs alike from several shaders is underlined once, and related to each."""
+    merged: dict[str, dict[Hashable, Json]] = {}
+    for each in found:
+        key = each.location, each.json["code"], each.json["message"].partition("\n")[0]
+        first = merged.setdefault(each.location.uri, {}).setdefault(key, dict(each.json))
+        related = first["relatedInformation"]
+        more = [it for it in each.json["relatedInformation"] if it not in related]
+        first["relatedInformation"] = related + more
+    return {uri: list(each.values()) for uri, each in merged.items()}

@@ -7,32 +7,37 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from shaderlayout.hosts.host_type import Toolchain
-from shaderlayout.lsp.diagnostics import Underline, pair_underlines
+from shaderlayout.lsp.diagnostics import Underline
 from shaderlayout.lsp.places import Places
-from shaderlayout.lsp.workspace import AnsweredHosts, EditorWorkspace, HostQuestion, answers_from
+from shaderlayout.lsp.workspace import (
+    Answer,
+    AnsweredHosts,
+    EditorWorkspace,
+    HostQuestion,
+    answers_from,
+)
 from shaderlayout.project.adoption.amending import with_listed
 from shaderlayout.project.adoption.baseline import Baseline
 from shaderlayout.project.discovery.checking import Discovery, check_host_file
-from shaderlayout.project.discovery.records import Candidate, ProjectResult
+from shaderlayout.project.discovery.records import Candidate, CheckedPair, ProjectResult
 from shaderlayout.project.pairs import Pair
 
 
 class Recheck(NamedTuple):
-    """All that it takes to check a pair again after an edit to its shader."""
+    """All that it takes to check one pair again after an edit."""
 
     pair: Candidate | Pair
     discovery: Discovery
     host_answers: Mapping[HostQuestion, Any]
 
-    def underlines(self, workspace: EditorWorkspace, baseline: Baseline | None) -> list[Underline]:
-        workspace.hosts = AnsweredHosts(workspace, answers_from(self.host_answers))
+    def run(self, workspace: EditorWorkspace, answer: Answer | None = None) -> CheckedPair:
+        """The pair in another workspace. Its host is as it was, unless `answer` reads it anew."""
+        workspace.hosts = AnsweredHosts(workspace, answer or answers_from(self.host_answers))
         if isinstance(self.pair, Pair):
-            project = with_listed(workspace, ProjectResult((), (), ()), [self.pair])
-        else:
-            settings, ignore = self.discovery.settings, workspace.configuration.ignore
-            checked = check_host_file(workspace, settings, Toolchain(), ignore, [self.pair])
-            project = self.discovery.result(checked)
-        return pair_underlines(workspace, project.pairs[0], baseline)
+            return with_listed(workspace, ProjectResult((), (), ()), [self.pair]).pairs[0]
+        settings, ignore = self.discovery.settings, workspace.configuration.ignore
+        checked = check_host_file(workspace, settings, Toolchain(), ignore, [self.pair])
+        return self.discovery.result(checked).pairs[0]
 
 
 class IndexedPair(NamedTuple):

@@ -1,323 +1,75 @@
-"""The process that runs `check .` with the editor's unsaved text, and knows the hosts."""
+"""The process that keeps a project checked, and answers what only the hosts' side can."""
 
 from __future__ import annotations
 
 import os
 import pickle
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from contextlib import suppress
 
-from shaderlayout.analysis.lint.linting import lint_shader
-from shaderlayout.analysis.lint.shared_structs import Placement, lint_placements, placements
-from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
-from shaderlayout.hosts.host_type import Toolchain
-from shaderlayout.lsp import actions, hover, navigation
-from shaderlayout.lsp.diagnostics import Underline, pair_underlines, underlines
+from shaderlayout.lsp import hover, navigation
 from shaderlayout.lsp.documents import Json, Position, Range, Snapshot
-from shaderlayout.lsp.index import Index, IndexedPair, Recheck, open_texts
+from shaderlayout.lsp.fixes import HostFixes
+from shaderlayout.lsp.index import Index
+from shaderlayout.lsp.index_run import IndexRun
 from shaderlayout.lsp.memory import Memory
 from shaderlayout.lsp.places import Places
 from shaderlayout.lsp.project import Unchanged, Update
-from shaderlayout.lsp.watching import Watcher
-from shaderlayout.lsp.workers import risking
-from shaderlayout.lsp.workspace import AnsweredHosts, EditorWorkspace, HostQuestion, is_imported
-from shaderlayout.project.adoption.amending import with_checked, with_listed
-from shaderlayout.project.adoption.baseline import Baseline
-from shaderlayout.project.adoption.expectations import with_expectations
-from shaderlayout.project.config.finding import find_baseline
-from shaderlayout.project.discovery.cache import Jobs, digest
-from shaderlayout.project.discovery.checking import (
-    Discovery,
-    check_host_file,
-    discover,
-    settings_of,
-)
-from shaderlayout.project.discovery.records import (
-    Candidate,
-    CheckedPair,
-    ProjectResult,
-)
-from shaderlayout.project.discovery.subjects import merge
-from shaderlayout.project.finding_shaders import find_shaders
-from shaderlayout.project.fixing.certainty import ProjectText
-from shaderlayout.project.pairs import Pair
-from shaderlayout.system import disk
-from shaderlayout.system.recording import note
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
+from shaderlayout.project.discovery.cache_files import CacheFile
 
 _SECONDS_BETWEEN_REPORTS = 2.0
-_MOST_INCLUDERS = 6
 
 
 class Indexer:
-    """Its answers about pairs are for the snapshot of the last `update`."""
+    """Its answers are for the snapshot of the last `update`.
+
+    Its memory is stored once, in the cache of `check`, so that the next start has less to read.
+    """
 
     def __init__(self, folder_uri: str) -> None:
         self._folder_uri = folder_uri
-        self._memory = Memory()
-        self._run: _Run | None = None
+        self._cache = CacheFile.of_project(os.curdir, "lsp")
+        self._memory: Memory = (self._cache and self._cache.load()) or Memory()
         self._snapshot: Snapshot | None = None
-        self._has_finished_once = False
+        self._index = Index()
+        self._run: IndexRun
+        self._fixes: HostFixes
 
     def update(self, snapshot: Snapshot, crashed: Mapping[str, str]) -> Update | Unchanged:
-        """A new index, if anything has changed. The first comes in parts, open files' pairs first.
+        """A new index, if anything has changed. A slow one comes in parts, open files' pairs first.
 
         `crashed` has the hosts that ended an earlier process, with the digest that each had then.
         """
-        start = time.process_time()
-        run, places = self._run, Places(snapshot, self._folder_uri)
-        if (
-            run is None
-            or run.workspace.places.unsaved != places.unsaved
-            or run.watcher.sees_change()
-        ):
-            self._run = None
-            run = _Run(places, self._memory, crashed)
-        elif run.is_complete and snapshot == self._snapshot:
-            return Unchanged(time.process_time() - start)
-        run.workspace.places = places
-        with run.working():
-            run.check(None if self._has_finished_once else _SECONDS_BETWEEN_REPORTS)
-            index = run.index()
-        self._run, self._snapshot = run, snapshot
-        self._has_finished_once |= run.is_complete
-        paired_lines = {
-            uri: {
-                span.physical_line - 1 for span, _ in navigation.paired_in(places, run.pairs, uri)
-            }
-            for uri in places.own
-        }
-        return Update(pickle.dumps(index), run.is_complete, paired_lines)
+        start, places = time.process_time(), Places(snapshot, self._folder_uri)
+        earlier, self._snapshot = self._snapshot, None  # After an exception, start a new run.
+        if earlier is None or not self._run.holds_for(places):
+            self._run = IndexRun(places, self._memory, crashed)
+        elif self._run.is_complete and snapshot == earlier:
+            self._snapshot = snapshot
+            seconds = time.process_time() - start
+            self._store(places)
+            return Unchanged(seconds)
+        self._index = self._run.advance(places, self._index, _SECONDS_BETWEEN_REPORTS)
+        self._snapshot, self._fixes = snapshot, HostFixes(self._run)
+        paired = {uri: navigation.paired_in(places, self._run.pairs, uri) for uri in places.own}
+        lines = {uri: {span.physical_line - 1 for span, _ in each} for uri, each in paired.items()}
+        return Update(pickle.dumps(self._index), self._run.is_complete, lines)
+
+    def _store(self, places: Places) -> None:
+        if self._cache and not places.unsaved:
+            with suppress(RecursionError):  # A type may be nested too deeply to pickle.
+                self._cache.save(self._memory)
+            self._cache = None
 
     def is_complete(self) -> bool:
-        return self._run is not None and self._run.is_complete
+        return self._run.is_complete
 
     def hover(self, uri: str, position: Position) -> Json | None:
-        assert self._run
         return hover.host_hover(self._run.workspace.places, self._run.pairs, uri, position)
 
     def other_side(self, uri: str, position: Position) -> list[Json]:
-        assert self._run
         return navigation.other_sides(self._run.workspace.places, self._run.pairs, uri, position)
 
     def fixes(self, uri: str, lines: Range) -> list[Json]:
-        run = self._run
-        assert run
-        return actions.host_fixes(run.workspace, run.text, run.pairs, run.baseline, uri, lines)
-
-
-class _JobKey(NamedTuple):
-    step: str
-    digest: str
-
-
-class _RememberedJobs(Jobs):
-    """Runs only the jobs whose files or settings have changed."""
-
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
-        self._used: set[Hashable] = set()
-
-    def map(
-        self,
-        job: partial[_Result],
-        items: Sequence[_Item],
-        step: str,
-        settings_of: Callable[[_Item], object] = lambda item: None,
-    ) -> list[_Result]:
-        keys = [_JobKey(step, digest((item, settings_of(item)))) for item in items]
-        self._used.update(keys)
-        return [self._memory.get(k, partial(job, it)) for k, it in zip(keys, items, strict=True)]
-
-    def save(self) -> None:
-        self._memory.forget(lambda key: isinstance(key, _JobKey) and key not in self._used)
-
-
-class _Run:
-    """One pass over the project, during which its files are taken not to change."""
-
-    def __init__(self, places: Places, memory: Memory, crashed: Mapping[str, str]) -> None:
-        self.watcher = Watcher()
-        self._memory, self._crashed, self._jobs = memory, crashed, _RememberedJobs(memory)
-        self._checked: list[tuple[Candidate, CheckedPair]] = []
-        self.pairs: list[CheckedPair] = []
-        self.baseline: Baseline | None = None
-        with memory.seeing(places, self.watcher):
-            self.workspace = workspace = EditorWorkspace(places, memory)
-            workspace.hosts = AnsweredHosts(workspace, self._answer)
-            self.text = ProjectText(os.curdir, workspace.files)
-            self._found = discover(workspace, os.curdir, self._jobs)
-            self._waiting = list(self._found.by_host_file)
-            self._errors = list(filter(None, [workspace.configuration_error]))
-            try:
-                if path := find_baseline(os.curdir):
-                    self.baseline = Baseline.read(workspace, path)
-            except Error as error:
-                self._errors.append(error.diagnostic)
-        self._includes = {places.identity(it.path): it.includes for it in self._found.summaries}
-
-    @contextmanager
-    def working(self) -> Iterator[None]:
-        with self._memory.seeing(self.workspace.places, self.watcher):
-            yield
-
-    @property
-    def is_complete(self) -> bool:
-        return not self._waiting
-
-    def _answer(self, question: HostQuestion, read: Callable[[], Any]) -> Any:
-        def read_unless_it_crashed() -> Any:
-            note(disk.content, question.path)
-            content = self.watcher.ask(disk.content, question.path).answer
-            if self._crashed.get(question.path) == content:
-                message = "the parser crashed on this file, so it is skipped until it changes"
-                raise InputError(codes.INTERNAL_ERROR, message, Span(question.path))
-            with risking((question.path, content)):
-                return read()
-
-        return self._memory.get(question, read_unless_it_crashed)
-
-    def check(self, seconds: float | None) -> None:
-        """Check the pairs of open files, and then the others for about this long."""
-        workspace, settings = self.workspace, self._found.settings
-        ignore = workspace.configuration.ignore
-        job = partial(check_host_file, workspace, settings, Toolchain(), ignore)
-
-        def check_next() -> None:
-            group = self._waiting.pop(0)
-            (checked,) = self._jobs.map(
-                job, [group], "checking", lambda it: (settings_of(settings, it), ignore)
-            )
-            self._checked += zip(group, checked, strict=True)
-
-        self._waiting.sort(key=self._is_open, reverse=True)
-        while self._waiting and self._is_open(self._waiting[0]):
-            check_next()
-        start = time.monotonic()
-        while self._waiting and (seconds is None or time.monotonic() - start < seconds):
-            check_next()
-
-    def _is_open(self, group: Sequence[Candidate]) -> bool:
-        paths = ((it.host.path, it.subject.place.path, *it.subject.shaders) for it in group)
-        return any(map(self.workspace.places.document, chain.from_iterable(paths)))
-
-    def index(self) -> Index:
-        places, configuration = self.workspace.places, self.workspace.configuration
-        self._checked.sort(key=lambda each: (each[0].subject.place, each[0].host))
-        project = self._found.result(pair for _, pair in self._checked)
-        origins: dict[int, Candidate | Pair] = {
-            id(pair): each for pair, (each, _) in zip(project.pairs, self._checked, strict=True)
-        }
-        listed = self._jobs.map(partial(self._check_listed), configuration.pairs, "listed")
-        origins.update(zip(map(id, listed), configuration.pairs, strict=True))
-        project = with_checked(project, listed)
-        self.pairs = sorted(project.pairs, key=lambda pair: not pair.subject.holders)
-        shaders = [each.path for each in self._found.summaries]
-        index = Index(
-            open_texts(places),
-            frozenset(map(places.identity, places.unsaved)),
-            {
-                places.identity(path): pickle.dumps(self._found.settings.found_for(path).options)
-                for path in (*shaders, *(places.paths[uri] for uri in places.own))
-            },
-            self._includers(),
-            tuple(self._indexed(pair, origins[id(pair)]) for pair in self.pairs),
-            (*self._departures(project), *self._linted()),
-            self.baseline,
-        )
-        if self.is_complete:
-            self._jobs.save()
-        return index
-
-    def _check_listed(self, pair: Pair) -> CheckedPair:
-        return with_listed(self.workspace, ProjectResult((), (), ()), [pair]).pairs[0]
-
-    def _indexed(self, pair: CheckedPair, origin: Candidate | Pair) -> IndexedPair:
-        places = self.workspace.places
-        shaders = {each.path for each in (pair.target, *pair.subject.targets)}
-        shader_files, host_files = {*shaders, pair.subject.place.path}, {pair.host.path}
-        if (result := pair.result) is not None:
-            shader_files |= navigation.declaring_files(result.shader)
-            host_files |= navigation.declaring_files(result.host)
-        includes = (self._includes.get(places.identity(path), ()) for path in shaders)
-        recheck = None
-        if any(map(places.document, shader_files)):
-            host = places.identity(pair.host.path)
-            answers = self._memory.outcomes(
-                lambda key: isinstance(key, HostQuestion) and places.identity(key.path) == host
-            )
-            found = Discovery(self._found.settings.limited_to(shaders), self._found.uses_direct3d11)
-            with suppress(RecursionError):  # A type may be nested too deeply to pickle.
-                recheck = pickle.dumps(Recheck(origin, found, answers))
-        return IndexedPair(
-            pair_underlines(self.workspace, pair, self.baseline),
-            frozenset(map(places.identity, shader_files)),
-            frozenset(map(places.identity, chain.from_iterable(includes))),
-            frozenset(map(places.identity, host_files)),
-            recheck,
-        )
-
-    def _includers(self) -> dict[str, tuple[str, ...]]:
-        identity = self.workspace.places.identity
-        found: dict[str, dict[str, None]] = {}
-        for subject in merge(self._found.summaries):
-            paths = dict.fromkeys(each.path for each in subject.targets)
-            found.setdefault(identity(subject.place.path), {}).update(paths)
-        for summary in self._found.summaries:
-            for header in summary.includes:
-                found.setdefault(identity(header), {summary.path: None})
-        return {file: tuple(paths)[:_MOST_INCLUDERS] for file, paths in found.items()}
-
-    def _departures(self, project: ProjectResult) -> Iterator[Underline]:
-        """The faults of the configuration and the baseline, and how the project departs from them.
-
-        That is known only once every pair is checked, which one with a Python host never is.
-        """
-        configuration = self.workspace.configuration
-        found = list(self._errors)
-        if self.is_complete and not any(is_imported(each.host.path) for each in project.pairs):
-            if configuration.expectations is not None:
-                project = with_expectations(project, configuration.expectations, configuration.path)
-            if self.baseline:
-                project = self.baseline.applied(self.workspace, project, os.curdir, ())
-            found += (each for each in project.diagnostics if each.code not in configuration.ignore)
-        for each in found:
-            yield from underlines(self.workspace.places, each, os.curdir, is_silenceable=False)
-
-    def _linted(self) -> Iterator[Underline]:
-        """The findings of a bare `lint`, which covers the files that the configuration lists."""
-        workspace, settings = self.workspace, self._found.settings
-        try:
-            paths = find_shaders(workspace.configuration.lint_files).paths
-        except Error as error:
-            paths = []
-            yield from underlines(
-                workspace.places, error.diagnostic, os.curdir, is_silenceable=False
-            )
-        results = self._jobs.map(
-            partial(self._lint),
-            paths,
-            "linting",
-            lambda path: (settings.options_for(path), workspace.lint_settings),
-        )
-        for path, (found, _) in zip(paths, results, strict=True):
-            for each in found:
-                yield from underlines(workspace.places, each, path)
-        placed = chain.from_iterable(each for _, each in results)
-        for each in lint_placements(placed, workspace.lint_settings):
-            yield from underlines(workspace.places, each, os.curdir)
-
-    def _lint(self, path: str) -> tuple[list[Diagnostic], list[Placement]]:
-        options = replace(self._found.settings.options_for(path), first_reading_only=True)
-        try:
-            shader = self.workspace.read_past_errors(path, options)
-        except Error as error:
-            return [error.diagnostic], []
-        return lint_shader(shader, self.workspace.lint_settings), placements(shader)
+        return self._fixes.at(uri, lines)

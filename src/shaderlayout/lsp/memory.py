@@ -8,16 +8,19 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.lsp.places import Places
+from shaderlayout.project.discovery.cache import Jobs, digest
 from shaderlayout.system import disk
 from shaderlayout.system.recording import Fact, Recorder, Remembered, recording, remember
 
 _T = TypeVar("_T")
+_Item = TypeVar("_Item")
 
 
 class Memory:
@@ -27,6 +30,9 @@ class Memory:
         self._entries: dict[Hashable, Remembered[Any]] = {}
         self._pools: dict[str, set[Fact]] = defaultdict(set)
         self._recorder = Recorder()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_recorder": Recorder()}
 
     @contextmanager
     def seeing(self, places: Places, recorder: Recorder) -> Iterator[None]:
@@ -64,6 +70,33 @@ class Memory:
 
     def _all_hold(self, facts: set[Fact]) -> bool:
         return all(map(self._recorder.holds, facts))
+
+
+class _JobKey(NamedTuple):
+    step: str
+    digest: str
+
+
+class RememberedJobs(Jobs):
+    """Runs only the jobs whose files or settings have changed."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._used: set[Hashable] = set()
+
+    def map(
+        self,
+        job: partial[_T],
+        items: Sequence[_Item],
+        step: str,
+        settings_of: Callable[[_Item], object] = lambda item: None,
+    ) -> list[_T]:
+        keys = [_JobKey(step, digest((item, settings_of(item)))) for item in items]
+        self._used.update(keys)
+        return [self._memory.get(k, partial(job, it)) for k, it in zip(keys, items, strict=True)]
+
+    def save(self) -> None:
+        self._memory.forget(lambda key: isinstance(key, _JobKey) and key not in self._used)
 
 
 def _outcome(compute: Callable[[], _T]) -> _T | Error:

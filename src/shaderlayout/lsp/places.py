@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from shaderlayout.diagnostics import Error, Source, Span, TextSpan
-from shaderlayout.diagnostics.edits import Edit
+from shaderlayout.diagnostics.edits import Edit, apply_edits
 from shaderlayout.lsp.documents import (
     LINE_END,
     Document,
@@ -75,6 +75,15 @@ class Places:
         path = os.path.join(self._real_path(folder), name)
         is_inside = self._folder_uri and is_within(path, self._folder)
         return os.path.relpath(path, self._folder) if is_inside else path
+
+    def after(self, edits: list[Edit]) -> Places:
+        """The files as they would be after some edits."""
+        documents = dict(self.documents)
+        for path in {edit.path for edit in edits}:
+            own = (edit for edit in edits if edit.path == path)
+            text = apply_edits(self.files.source(path).text, own)
+            documents[self.uri(path)] = Document(self.uri(path), 0, "", text)
+        return Places(Snapshot(tuple(documents.values()), frozenset()), self._folder_uri)
 
     def identity(self, path: str) -> str:
         """One spelling for all the paths to a file. The look at the disk is not recorded."""
