@@ -17,6 +17,7 @@ from shaderlayout.project.permuted_checks import check_permutations
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.options import make_options
 from shaderlayout.shader.block import Block
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.shader import Shader
 from shaderlayout.system.command_lines import split_flag_string
 from shaderlayout.types.layouts import Layout
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
         permutations: str | Iterable[str]
 
 
-ShaderTarget = str | os.PathLike[str] | Shader | Block | Layout
+ShaderTarget = str | os.PathLike[str] | Shader | EntryPoint | Block | Layout
 
 
 def check(
@@ -44,7 +45,7 @@ def check(
 ) -> CheckResult:
     """Find out whether a host's type puts the same data at the same bytes as a shader's.
 
-    shader            `"FILE:NAME"`, a block, a shader with one block, or a layout.
+    shader            `"FILE:NAME"`, a block, a vertex entry point, a shader, or a layout.
     host              `"FILE:TYPE"`, a NumPy dtype, a ctypes class, or another shader.
     host_flags        for the host's compiler.
     compile_commands  a `compile_commands.json` to take that compiler's flags from.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast, runtime_checkable
 
 from shaderlayout.diagnostics import Error, Span, UsageError, codes
 from shaderlayout.hosts.host_type import HostType, Sources, StructSummary, Toolchain
@@ -15,6 +15,7 @@ from shaderlayout.system.recording import Remembered, remember, shared
 
 if TYPE_CHECKING:
     from shaderlayout.hosts.python.reader import Reader as PythonReader
+    from shaderlayout.shader.attribute_tables import AttributeTable
 
 _BUILT_FILE_READER = "dwarf"
 
@@ -33,6 +34,19 @@ class SourceReader(Reader, Protocol):
         """Every struct that a file defines, even those that `read` refuses."""
 
 
+@runtime_checkable
+class TableReader(Protocol):
+    """A reader of a language in which vertex attributes are listed in tables that it knows."""
+
+    def attribute_tables(
+        self, path: str, name: str, toolchain: Toolchain, host: HostType | None
+    ) -> list[AttributeTable]:
+        """The tables that belong to one layout of a type, or stand near it and belong to none.
+
+        With no `host`, they are the tables of the file that have this name.
+        """
+
+
 class Request(NamedTuple):
     """A request for one type: the first of `names` that the file defines."""
 
@@ -48,6 +62,7 @@ class Hosts:
         self._sources = sources
         self._readers: dict[str, Reader] = {}
         self._answers: dict[tuple[str, str, Toolchain], Remembered[list[HostType] | Error]] = {}
+        self._tables: dict[object, Remembered[list[AttributeTable]]] = {}
 
     def structs(self, path: str, toolchain: Toolchain) -> list[StructSummary]:
         """The structs that a source file defines. Python files and built files list none."""
@@ -56,6 +71,22 @@ class Hosts:
             return []
         with shared(_reader_folder(path)):
             return cast(SourceReader, self._reader(path)).structs(path, toolchain)
+
+    def attribute_tables(
+        self, path: str, name: str, toolchain: Toolchain, host: HostType | None
+    ) -> list[AttributeTable]:
+        """What a `TableReader` gives. A reader of any other kind has no tables."""
+        if not isinstance(reader := self._reader(path), TableReader):
+            return []
+
+        def read() -> list[AttributeTable]:
+            with shared(_reader_folder(path)):
+                return reader.attribute_tables(path, name, toolchain, host)
+
+        key = path, name, toolchain, host and host.layout
+        if key not in self._tables:
+            self._tables[key] = remember(read)
+        return self._tables[key].use()
 
     def read(self, path: str, name: str, toolchain: Toolchain) -> list[HostType]:
         """One host type for each distinct layout that the type has."""

@@ -1,12 +1,15 @@
 """Checking many pairs, with each shader and each host file read once."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 from shaderlayout.analysis.check.checking import check_sides
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.check.select import block_side, counterpart, shader_side
+from shaderlayout.analysis.vertex.selecting import entry_side, may_be_unmarked_entry, selected_side
 from shaderlayout.codegen.hlsl.words import is_word_buffer
 from shaderlayout.diagnostics import Error, NotFoundError, Span, UsageError, codes
 from shaderlayout.hosts.host_type import HostType, Toolchain
@@ -18,8 +21,10 @@ from shaderlayout.readers.containers import is_container
 from shaderlayout.readers.options import Options
 from shaderlayout.readers.reading import with_rules
 from shaderlayout.shader.assumptions import without_warnings
+from shaderlayout.shader.attribute_tables import AttributeTable
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import default_declaration
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.shader.readings import Reading, agreed, open_readings
 from shaderlayout.shader.resource import layout_only_in_code
@@ -78,23 +83,63 @@ class _PairCheck:
 
     def _check(self, reading: Reading) -> CheckResult:
         shader = self._shader_side(reading)
-        if hosts := self._host_types(shader):
+        if tables := self._bare_tables(shader):
+            from shaderlayout.analysis.vertex.bare_tables import check_bare_table
+
+            result = check_bare_table(shader, tables, self._pair.ignore)
+        elif hosts := self._host_types(shader):
             name, layouts = hosts
-            result = check_layouts(shader, layouts, name, self.host_path or None, self._pair.ignore)
+            compare = partial(self._compare, shader)
+            result = check_layouts(shader, layouts, name, self.host_path or None, compare)
         else:
-            result = check_sides(shader, self._other_side(shader, reading), self._pair.ignore)
+            result = self._compare(shader, self._other_side(shader, reading))
         if not result.ok:
             return result
         diagnostics = without_warnings(result.diagnostics, reading.assumptions)
         return replace(result, diagnostics=diagnostics)
 
+    def _bare_tables(self, shader: Side) -> list[AttributeTable]:
+        """The attribute tables that the host's name stands for, if no type has that name."""
+        if shader.vertex_inputs and self._workspace.host_language(self.host_path):
+            hosts, request = self._workspace.hosts, self._host_request(shader)
+            try:
+                hosts.find(request)
+            except Error as error:
+                if request.names and error.code == codes.UNKNOWN_TYPE:
+                    return hosts.attribute_tables(
+                        request.path, request.names[0], request.toolchain, None
+                    )
+        return []
+
+    def _compare(self, shader: Side, host: Side, type: HostType | None = None) -> CheckResult:
+        """Compare two sides. `type` is what the second was made from, unless it is a shader."""
+        if not shader.vertex_inputs:
+            return check_sides(shader, host, self._pair.ignore)
+        from shaderlayout.analysis.vertex.checking import HostSource, check_vertices
+
+        source = HostSource()
+        if type and self.host_path:
+            hosts, toolchain = self._workspace.hosts, self._host_request(shader).toolchain
+            structs = hosts.structs(self.host_path, toolchain)
+            source = HostSource(
+                hosts.attribute_tables(self.host_path, host.name, toolchain, type),
+                [[name for name, _ in each.members] for each in structs],
+            )
+        return check_vertices(shader, host, source, self._pair.ignore)
+
     def _shader_side(self, reading: Reading) -> Side:
         target = self._pair.shader
+        if isinstance(target, Shader):
+            return _unless_words(selected_side(reading.of(target), None))
         if not isinstance(target, FileTarget):
             return _object_side(target, reading)
         options = first_options(self._workspace, self._pair)
-        shader = reading.of(self._read_shader(target.path, options))
-        return _unless_words(shader_side(shader, target.name, options.rules))
+        shader = self._read_shader(target.path, options)
+        if target.name and may_be_unmarked_entry(shader, target.name):
+            with suppress(Error):
+                options = replace(options, entry=target.name, stage="vertex")
+                shader = self._read_shader(target.path, options)
+        return _unless_words(selected_side(reading.of(shader), target.name, options.rules))
 
     def _read_shader(self, path: str, options: Options) -> Shader:
         """Read a shader, and say so if the user seems to have named the host first."""
@@ -210,8 +255,10 @@ def _unless_words(side: Side) -> Side:
     return side
 
 
-def _object_side(target: Shader | Block | Layout, reading: Reading) -> Side:
+def _object_side(target: Shader | EntryPoint | Block | Layout, reading: Reading) -> Side:
     """The side for a shader, a block or a layout that the caller already has."""
+    if isinstance(target, EntryPoint):
+        return entry_side(reading.of(target))
     if isinstance(target, Block):
         return _unless_words(block_side(reading.of(target)))
     if isinstance(target, Shader):

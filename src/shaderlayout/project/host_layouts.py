@@ -5,10 +5,9 @@ match. A choice that is only open, such as a Cargo feature that nobody gave, may
 if the verdict depends on one, there is none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from shaderlayout.analysis.check.checking import check_sides
 from shaderlayout.analysis.check.result import CheckResult, Finding, Side
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.hosts.host_type import HostType
@@ -16,10 +15,14 @@ from shaderlayout.shader.host_languages import HOST_LANGUAGES
 
 
 def check_layouts(
-    shader: Side, hosts: Sequence[HostType], name: str, path: str | None, ignore: frozenset[str]
+    shader: Side,
+    hosts: Sequence[HostType],
+    name: str,
+    path: str | None,
+    check: Callable[[Side, HostType], CheckResult],
 ) -> CheckResult:
     """The result for the layout that fits worst. `name` and `path` are the host type's."""
-    results = [check_sides(shader, _side(host, name, path, shader), ignore) for host in hosts]
+    results = [check(_side(host, name, path, shader), host) for host in hosts]
     if len(results) == 1:
         return results[0]
     failing = [(host, result) for host, result in zip(hosts, results, strict=True) if not result]
@@ -73,7 +76,7 @@ def _no_verdict(matching: HostType, failed: CheckResult) -> InputError:
 
 
 def _side(host: HostType, name: str, path: str | None, shader: Side) -> Side:
-    layout = host.layout_against(shader.layout)
+    layout = host.layout if shader.vertex_inputs else host.layout_against(shader.layout)
     return Side(
         name=name,
         path=path,

@@ -11,6 +11,7 @@ from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.flags.splitting import means_hlsl
 from shaderlayout.readers.options import Options, make_options
 from shaderlayout.shader.block import Block
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.languages import LANGUAGES, Language
 from shaderlayout.shader.shader import Shader
 from shaderlayout.types.layouts import Layout
@@ -33,7 +34,7 @@ class PythonType:
     value: object
 
 
-ShaderTarget = FileTarget | Shader | Block | Layout
+ShaderTarget = FileTarget | Shader | EntryPoint | Block | Layout
 HostTarget = ShaderTarget | PythonType
 
 
@@ -77,7 +78,7 @@ def as_target(workspace: Workspace, given: object) -> HostTarget:
     """One side of a pair, from what a user gave for it."""
     if isinstance(given, str | os.PathLike):
         return FileTarget(*workspace.split_target(os.fspath(given)))
-    return given if isinstance(given, Shader | Block | Layout) else PythonType(given)
+    return given if isinstance(given, Shader | EntryPoint | Block | Layout) else PythonType(given)
 
 
 def merged_options(general: Options, specific: Options) -> Options:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from shaderlayout.analysis.check.result import CheckResult, Side
-from shaderlayout.analysis.check.select import shader_side
+from shaderlayout.analysis.vertex.selecting import may_be_unmarked_entry, selected_side
 from shaderlayout.diagnostics import Diagnostic, Error, UsageError, codes
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.project.checking import check_pairs
@@ -76,7 +76,9 @@ def _layout_key(workspace: Workspace, pair: Pair, target: FileTarget) -> Hashabl
         shader = workspace.shader(target.path, options)
     except Error:
         return None
-    sides = open_readings(lambda it: shader_side(it.of(shader), target.name, options.rules))
+    if target.name and may_be_unmarked_entry(shader, target.name):
+        return None
+    sides = open_readings(lambda it: selected_side(it.of(shader), target.name, options.rules))
     return tuple(
         (reading.flags, _side_key(side) if isinstance(side, Side) else side.diagnostic.message)
         for reading, side in sides
@@ -85,7 +87,8 @@ def _layout_key(workspace: Workspace, pair: Pair, target: FileTarget) -> Hashabl
 
 def _side_key(side: Side) -> Hashable:
     kind = side.block and side.block.kind
-    return side.name, side.layout, side.size, side.stride, side.rules, kind, side.used_members
+    uses = side.used_members, side.vertex_inputs
+    return side.name, side.layout, side.size, side.stride, side.rules, kind, uses
 
 
 def _combined(groups: _Groups, outcomes: list[Outcome]) -> Outcome:

@@ -8,7 +8,7 @@ from shaderlayout.analysis.check.repairs import plan_repairs
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.check.whole_types import TypeMatch, match_types, range_start
 from shaderlayout.analysis.silencing import is_silenced
-from shaderlayout.diagnostics import codes
+from shaderlayout.diagnostics import Diagnostic, codes
 
 
 def check_sides(shader: Side, host: Side, ignore: frozenset[str] = frozenset()) -> CheckResult:
@@ -16,17 +16,22 @@ def check_sides(shader: Side, host: Side, ignore: frozenset[str] = frozenset()) 
     types, faults = find_faults(shader, host)
     roots = root_causes(faults, ignore)
     findings = FindingBuilder(shader, host).findings(roots, plan_repairs(types, roots))
-    from_reading = (
-        each
-        for each in (*shader.diagnostics, *host.diagnostics)
-        if each.code not in ignore and not is_silenced(each.code, each.span)
-    )
+    from_reading = reading_diagnostics(shader, host, ignore)
     paired = tuple(
         (pair.shader.node.path, member.node.path)
         for pair in all_pairs(types.root)
         for member in pair.host_members
     )
     return CheckResult(shader, host, (*from_reading, *findings), paired)
+
+
+def reading_diagnostics(shader: Side, host: Side, ignore: frozenset[str]) -> list[Diagnostic]:
+    """The warnings from reading the two sides, less those that are ignored or silenced."""
+    return [
+        each
+        for each in (*shader.diagnostics, *host.diagnostics)
+        if each.code not in ignore and not is_silenced(each.code, each.span)
+    ]
 
 
 def find_faults(shader: Side, host: Side) -> tuple[TypeMatch, list[Fault]]:

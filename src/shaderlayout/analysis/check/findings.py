@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from shaderlayout.analysis.check import host_syntax
@@ -90,9 +90,7 @@ class FindingBuilder:
         if node is None:
             rows = self._contents(holder).rows(None, facing.member.offset if facing else 0)
             return Site(None, None, holder.declaration.span, rows)
-        size = max(node.member.data_end - node.member.offset, node.element.extent)
-        rows = self._contents(node.parent).rows(node) if node.parent else (_row(node, 0, node),)
-        return Site(node.path, ByteRange(node.start, size), node.declaration.span, rows)
+        return member_site(node, self._contents)
 
     def _notes_on_edits(self, fault: Fault, edits: Sequence[Step], is_shared: bool) -> list[str]:
         notes = [
@@ -165,6 +163,13 @@ class _Contents:
             first = last - 1
         end = members[last] + 1 if last < len(members) else len(items)
         return tuple(_row(item, self._start, fault) for item in items[members[max(0, first)] : end])
+
+
+def member_site(node: MemberInfo, contents: Callable[[MemberInfo], _Contents] = _Contents) -> Site:
+    """A finding's place at a member, with the rows around it."""
+    size = max(node.member.data_end - node.member.offset, node.element.extent)
+    rows = contents(node.parent).rows(node) if node.parent else (_row(node, 0, node),)
+    return Site(node.path, ByteRange(node.start, size), node.declaration.span, rows)
 
 
 def _row(item: MemberInfo | Padding, base: int, fault: MemberInfo | None) -> Row:

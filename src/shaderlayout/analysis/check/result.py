@@ -15,6 +15,7 @@ from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.members import MemberInfo
+from shaderlayout.shader.vertex_layout import VertexInput
 from shaderlayout.types.layouts import Layout, Member
 from shaderlayout.types.notebook_display import PrintedReport
 from shaderlayout.types.paths import ByteRange
@@ -32,6 +33,7 @@ class Side:
     `abi`, `stand_ins` and `configuration` say what a host's layout rests on.
     `is_serialized` means that a library writes the host's bytes, so they are not its memory.
     `explicit_layouts` are the host's structs whose declarations state each member's offset.
+    `vertex_inputs` is set for a shader's vertex inputs, and has one for each member of `layout`.
     """
 
     name: str
@@ -53,6 +55,7 @@ class Side:
     configuration: str | None = None
     is_serialized: bool = False
     explicit_layouts: frozenset[Layout] = frozenset()
+    vertex_inputs: tuple[VertexInput, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
@@ -90,9 +93,12 @@ class Side:
 
 
 class Row(NamedTuple):
-    """A member, or padding, near a finding. `offset` counts from the struct that holds it."""
+    """A member, or padding, near a finding.
 
-    offset: int
+    `offset` counts from the struct that holds it. A vertex input has none.
+    """
+
+    offset: int | None
     text: str
     role: Literal["fault", "member", "padding"]
 

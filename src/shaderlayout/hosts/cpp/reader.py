@@ -22,6 +22,7 @@ from shaderlayout.system.text_files import read_bytes
 if TYPE_CHECKING:
     from shaderlayout.hosts.cpp.naming import TypeName
     from shaderlayout.hosts.cpp.parsing import Parser, Reading
+    from shaderlayout.shader.attribute_tables import AttributeTable
 
 _SOURCES_TRIED = 4
 
@@ -62,6 +63,24 @@ class Reader:
             host = reading.host._replace(configuration=None if is_plain else build.description)
             distinct.setdefault(host.layout, host)
         return list(distinct.values())
+
+    @disk.reading_only(includes_in)
+    def attribute_tables(
+        self, path: str, name: str, toolchain: Toolchain, host: HostType | None
+    ) -> list[AttributeTable]:
+        """The Direct3D and Vulkan tables in a type's file and in those that include it."""
+        from shaderlayout.hosts.cpp.attribute_tables import TableReader
+
+        real, parser, _ = self._open(path, toolchain)
+        place = host and str(host.declaration.span)
+        names = [each.name for each in self.structs(path, toolchain) if str(each.span) == place]
+
+        def size_of(file: str, other: str) -> int:
+            return self.read(file, other, toolchain)[0].layout.size
+
+        names.append(name.replace(".", "::"))
+        tables = TableReader(parser.project, real, host, names, size_of).tables()
+        return [each for each in tables if host or each.name == name]
 
     def _open(self, path: str, toolchain: Toolchain) -> tuple[str, Parser, Builds]:
         from shaderlayout.hosts.cpp.parsing import Parser

@@ -266,6 +266,10 @@ class Scope:
         return found + [item for module in inline for item in module.index.expanded_types]
 
     def _items_at(self, node: Node) -> list[Item]:
+        return self.scope_at(node)._declared_at(node)
+
+    def scope_at(self, node: Node) -> Scope:
+        """The innermost module or block around a node of this module's file."""
         chain = []
         outer = node.parent
         while outer is not None and outer.parent is not None:
@@ -280,7 +284,7 @@ class Scope:
                 scope, owners = scope._block(outer, owners), []
             else:
                 owners.append(outer)
-        return scope._declared_at(node)
+        return scope
 
     def _declared_at(self, node: Node) -> list[Item]:
         namesakes = self.index.named.get(identifier(child(node, "name")), ())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from shaderlayout.diagnostics import Diagnostic, Error, Span, codes, limits
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts.host_type import HostType, Sources, StructSummary, Toolchain, shown_path
+from shaderlayout.hosts.rust.attribute_tables import attribute_tables
 from shaderlayout.hosts.rust.cargo import Package
 from shaderlayout.hosts.rust.configurations import (
     Build,
@@ -34,6 +35,7 @@ from shaderlayout.hosts.rust.selection import (
 from shaderlayout.hosts.rust.targets import find_target, this_machine
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import WGSL, C
+from shaderlayout.shader.attribute_tables import AttributeTable
 from shaderlayout.system.paths import absolute
 from shaderlayout.types.layouts import Layout
 
@@ -108,6 +110,29 @@ class Reader:
             if not found:
                 raise exclusions[0]
         return list(found.values())
+
+    def attribute_tables(
+        self, path: str, name: str, toolchain: Toolchain, host: HostType | None
+    ) -> list[AttributeTable]:
+        """wgpu's vertex buffer layouts, in each configuration that gives the type this layout."""
+
+        def tables(configuration: Configuration) -> list[AttributeTable]:
+            memory = Memory(self._names, configuration)
+            if host is None:
+                return [
+                    each for each in attribute_tables(memory, None, module) if each.name == name
+                ]
+            type = select(self._names, module, name).type(memory.evaluator)
+            has_layout = compute_layout(memory.stored(type).type, C) == host.layout
+            return attribute_tables(memory, type, module) if has_layout else []
+
+        if host and host.is_serialized:
+            return []
+        with _located(path), contextlib.suppress(Excluded):
+            module = self._modules(path, toolchain)[0]
+            outcomes = explore(self._build(module, toolchain), tables)
+            return [table for _, found in outcomes for table in found]
+        return []
 
     def source_facts(self, root: str, name: str) -> SourceFacts | None:
         """For a type in debug information, with a name such as `game::gpu::Light<f32>`.

@@ -31,6 +31,12 @@ from shaderlayout.project.discovery.records import (
 )
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
+from shaderlayout.project.discovery.vertices import (
+    find_vertex_pairs,
+    scan_tables,
+    vertex_subjects,
+    without_misfits,
+)
 from shaderlayout.project.pairs import FileTarget, Pair
 from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.project.workspace import Workspace
@@ -69,7 +75,7 @@ class Discovery(NamedTuple):
     def result(self, checked: Iterable[CheckedPair]) -> ProjectResult:
         """The project's result, given what `check_host_file` returned."""
         pairs = (self.settings.with_origins(quieted(it, self.uses_direct3d11)) for it in checked)
-        return ProjectResult(tuple(pairs), self.unpaired, self.unread_files)
+        return ProjectResult(tuple(without_misfits(list(pairs))), self.unpaired, self.unread_files)
 
 
 def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
@@ -82,6 +88,9 @@ def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
     rules = workspace.configuration.forbidden if workspace.configuration else ()
     forbids = partial(is_forbidden, rules, partial(_full_name, workspace, settings))
     candidates, unpaired = find_pairs(summaries, hosts, forbids)
+    scan = partial(jobs.map, partial(scan_tables, workspace), step="scanning vertex tables")
+    vertex_pairs = find_vertex_pairs(summaries, hosts, scan)
+    candidates += (each for each in vertex_pairs if not forbids(each.subject, each.host))
     by_host: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         by_host[candidate.host.path].append(candidate)
@@ -105,7 +114,8 @@ def summarize_shader(workspace: Workspace, settings: ProjectSettings, path: str)
     read, errors = [], []
     for permutation in options.permutations or [()]:
         try:
-            read.append(summarize(workspace.read(path, under_permutation(options, permutation))))
+            shader = workspace.read(path, under_permutation(options, permutation))
+            read.append(summarize(shader)._replace(vertex_subjects=tuple(vertex_subjects(shader))))
         except Exception as error:
             errors.append(_explained(error, path))
     if not read:

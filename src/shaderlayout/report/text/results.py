@@ -46,13 +46,15 @@ def _finding_lines(finding: Finding, result: CheckResult) -> list[Line]:
     rows: list[Line] = [
         [Text("-->"), _place(finding.host, result.host), _place(finding.shader, result.shader)]
     ]
-    digits = max([3, *(len(str(row.offset)) for row in finding.host.rows + finding.shader.rows)])
+    offsets = (row.offset or 0 for row in finding.host.rows + finding.shader.rows)
+    digits = max(3, len(str(max(offsets, default=0))))
 
     def cell(row: Row | None) -> Text:
         if row is None:
             return Text("")
         mark = "  <--" if row.role == "fault" else ""
-        return Text(f"{row.offset:>{digits}}  {row.text}{mark}", _ROW_STYLES[row.role])
+        offset = "" if row.offset is None else f"{row.offset:>{digits}}  "
+        return Text(f"{offset}{row.text}{mark}", _ROW_STYLES[row.role])
 
     for host, shader in _side_by_side(finding.host.rows, finding.shader.rows):
         rows.append([Text(""), cell(host), cell(shader)])

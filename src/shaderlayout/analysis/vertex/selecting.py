@@ -1,0 +1,117 @@
+"""The vertex inputs that a name picks, as the shader's side of a check."""
+
+from collections.abc import Iterator, Sequence
+
+from shaderlayout.analysis.check.result import Side
+from shaderlayout.analysis.check.select import shader_side
+from shaderlayout.diagnostics import NotFoundError, Span, codes
+from shaderlayout.rules.engine import compute_layout
+from shaderlayout.rules.rule_sets import C, Rules
+from shaderlayout.shader.declaration import Declaration, default_declaration
+from shaderlayout.shader.entry_point import EntryPoint
+from shaderlayout.shader.languages import LANGUAGES
+from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.vertex_layout import VertexInput, vertex_inputs
+from shaderlayout.types.declared import Field, Struct, Type, Vector
+
+STAGE_SUFFIX = ":vertex"
+
+
+def selected_side(shader: Shader, name: str | None, rules: Rules | None = None) -> Side:
+    """The block or the struct with this name, or else the vertex inputs that it stands for.
+
+    Those are the inputs of an entry point, of a struct that is in no buffer, or with no name, of a
+    shader that has no block. `rules` ask for a struct's layout in a buffer. `ENTRY:vertex` is for
+    an entry point whose name a block has too, as Slang's block of `uniform` parameters does.
+    """
+    entries = [each for each in shader.entry_points if each.stage == "vertex"]
+    if name is None:
+        if entries and not shader.blocks:
+            shader.require_layouts()
+            return entry_side(shader.entry_point(stage="vertex"), shader)
+    elif name.endswith(STAGE_SUFFIX):
+        return entry_side(shader.entry_point(name.removesuffix(STAGE_SUFFIX), "vertex"), shader)
+    elif not shader.blocks.has_name(name) and name not in shader.blocks.struct_uses:
+        if name not in shader.structs:
+            shader.require("entry point", name)
+            if any(each.name == name for each in shader.entry_points):
+                return entry_side(shader.entry_point(name, _stage_of(name, entries)), shader)
+        elif rules is None and (side := _struct_side(shader, name, entries)):
+            return side
+    return shader_side(shader, name, rules)
+
+
+def may_be_unmarked_entry(shader: Shader, name: str) -> bool:
+    """Whether a name may be that of an HLSL vertex function which nothing marks as one."""
+    is_known = (
+        shader.blocks.has_name(name)
+        or name in shader.structs
+        or name in shader.blocks.struct_uses
+        or any(each.name == name for each in shader.entry_points)
+    )
+    return LANGUAGES[shader.language].has_semantics and name.isidentifier() and not is_known
+
+
+def entry_side(entry: EntryPoint, shader: Shader | None = None) -> Side:
+    """All of an entry point's inputs. `shader` is the file that it came from, if that is known."""
+    inputs = vertex_inputs(entry)
+    if not inputs:
+        message = f"`{entry.name}` reads no vertex attribute"
+        place = entry.span or (Span(shader.path) if shader else None)
+        raise NotFoundError(codes.UNKNOWN_BLOCK, message, place)
+    return _side(entry.name, entry.span, list(inputs.items()), shader)
+
+
+def _stage_of(name: str, vertex_entries: Sequence[EntryPoint]) -> str | None:
+    return "vertex" if any(each.name == name for each in vertex_entries) else None
+
+
+def _struct_side(shader: Shader, name: str, entries: Sequence[EntryPoint]) -> Side | None:
+    """The inputs that a struct declares, in the first entry point that takes it."""
+    declaration = shader.structs[name].declaration
+    places = {str(span) for span in _member_spans(declaration)}
+    for entry in entries:
+        inputs = vertex_inputs(entry).items()
+        if own := [(key, each) for key, each in inputs if str(each.slots[0].span) in places]:
+            return _side(name, declaration.span, own, shader)
+    return None
+
+
+def _member_spans(declaration: Declaration) -> Iterator[Span]:
+    for member in declaration.members:
+        if member.span:
+            yield member.span
+        yield from _member_spans(member)
+
+
+def _side(
+    name: str, span: Span | None, inputs: list[tuple[str, VertexInput]], shader: Shader | None
+) -> Side:
+    """A side whose layout is only for showing the inputs: they lie tightly, in their order."""
+    if all(input.slots[0].register for _, input in inputs):
+        inputs.sort(key=lambda each: each[1].slots[0].register or (0, 0))
+    language = shader.language if shader else "wgsl"
+    struct = Struct(name, [Field(key, _type(input)) for key, input in inputs])
+    members = tuple(
+        default_declaration(field.type, language, input.slots[0].span)
+        for field, (_, input) in zip(struct.fields, inputs, strict=True)
+    )
+    layout = compute_layout(struct, C)
+    return Side(
+        name=name,
+        path=shader.path if shader else span.path if span else None,
+        language=language,
+        size=layout.size,
+        layout=layout,
+        declaration=Declaration(name, span, members),
+        rules="vertex",
+        api=shader.api if shader else None,
+        vertex_inputs=tuple(input for _, input in inputs),
+        diagnostics=shader.diagnostics if shader else (),
+    )
+
+
+def _type(input: VertexInput) -> Type:
+    if input.lengths and (whole := input.slots[0].part_of):
+        return whole
+    return Vector(input.scalar, input.width) if input.width > 1 else input.scalar

@@ -1,0 +1,255 @@
+"""An attribute table, held against the host's type and against the shader's inputs."""
+
+from collections.abc import Sequence
+
+from shaderlayout.analysis.vertex.fields import Field, Number
+from shaderlayout.analysis.vertex.findings import Findings, field_at, key_words, number_words
+from shaderlayout.analysis.vertex.formats import (
+    alignment,
+    fitting_formats,
+    holds_bits,
+    holds_component,
+    mismatch_code,
+    spelled,
+)
+from shaderlayout.analysis.vertex.pairing import Input, is_named_like, match_by_name
+from shaderlayout.diagnostics import Code, Severity, codes
+from shaderlayout.diagnostics.wording import counted
+from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, TableEntry
+
+_WEBGPU_STRIDE_ALIGNMENT = 4
+_KIND_WORDS = {"float": "floats", "int": "signed integers", "uint": "unsigned integers"}
+
+
+def key_of(input: Input, table: AttributeTable) -> InputKey | None:
+    """What a table of this API calls an input."""
+    return input.slot.semantic if table.api == "direct3d" else input.slot.location
+
+
+class TableCheck:
+    """Reports what is wrong with a table. With no inputs, it holds it against the host alone.
+
+    `unfed` are the inputs that neither it nor another buffer feeds, and that are not yet reported.
+    """
+
+    def __init__(
+        self,
+        table: AttributeTable,
+        inputs: Sequence[Input],
+        fields: Sequence[Field],
+        findings: Findings,
+    ) -> None:
+        self._table, self._fields, self._findings = table, fields, findings
+        self._host = findings.host
+        keys = {entry.key for entry in table.entries}
+        self.fed = [each for each in inputs if key_of(each, table) in keys]
+        self.unfed = [
+            each
+            for each in inputs
+            if each not in self.fed and key_of(each, table) not in table.other_keys
+        ]
+        parameters = {each.parameter for each in self.fed}
+        near = [
+            each
+            for each in inputs
+            if each in self.fed
+            or (each in self.unfed and (each.parameter in parameters or not self.fed))
+        ]
+        self._meant = {
+            input: share[0]
+            for match in match_by_name(near, fields, preferred=self.fed)
+            for input, share in zip(match.inputs, match.shares, strict=False)
+        }
+
+    def run(self) -> None:
+        table = self._table
+        by_key = {key_of(each, table): each for each in self.fed}
+        seen: set[InputKey] = set()
+        for entry in table.entries:
+            input = by_key.get(entry.key)
+            if entry.key in seen:
+                message = f"the table has two attributes for {key_words(entry.key)}"
+                self._report(codes.LOCATION_OVERLAP, message, entry, input)
+            elif self._is_placed_rightly(entry, input):
+                self._check_format(entry, input)
+            seen.add(entry.key)
+        self._check_stride()
+        self._check_unfed()
+
+    def _report(
+        self,
+        code: Code,
+        message: str,
+        entry: TableEntry,
+        input: Input | None,
+        *,
+        field: Field | None = None,
+        severity: Severity = "error",
+        help: str | None = None,
+    ) -> None:
+        field = field or field_at(self._fields, entry.offset)
+        self._findings.add(
+            code,
+            message,
+            input,
+            field,
+            in_table=entry.span,
+            severity=severity,
+            help=help,
+            folds=code == codes.LAYOUT_MISMATCH,
+        )
+
+    def _is_placed_rightly(self, entry: TableEntry, input: Input | None) -> bool:
+        """Report an attribute that does not start where its data does."""
+        field = field_at(self._fields, entry.offset)
+        subject = f"`{input.name}`" if input else key_words(entry.key)
+        start = f"the table reads {subject} at byte {entry.offset}"
+        meant = self._meant.get(input) if input else None
+        if input and meant and meant.offset != entry.offset:
+            namesake = field_at(self._fields, meant.offset)
+            assert namesake is not None
+            if field is None or field is namesake or not is_named_like(input, field):
+                message = f"{start}, but the host has it at byte {meant.offset}"
+                hint = f"give the attribute the offset {meant.offset}, or correct the type"
+                self._report(
+                    codes.LAYOUT_MISMATCH, message, entry, input, field=namesake, help=hint
+                )
+                return False
+        if field is None:
+            place = "past the end" if entry.offset >= self._host.size else "in the padding"
+            if input is None and entry.offset < self._host.size:
+                return False
+            message = f"{start}, which is {place} of `{self._host.name}`"
+        elif not self._starts_a_vector(entry, field):
+            message = (
+                f"{start}, in the middle of `{field.name}`, which starts at byte {field.offset}"
+            )
+        elif twin := self._twin(entry):
+            message = f"{start}, as it does {key_words(twin.key)}, and leaves other data unread"
+        elif entry.offset % (multiple := alignment(entry.format, self._table.api)):
+            message = f"{start}, and its format needs a multiple of {multiple}"
+            self._report(codes.OFFSET_MISALIGNED, message, entry, input)
+            return False
+        else:
+            return True
+        self._report(codes.LAYOUT_MISMATCH, message, entry, input)
+        return False
+
+    def _starts_a_vector(self, entry: TableEntry, field: Field) -> bool:
+        """Whether it starts a field or a row, or goes on from where another attribute ends."""
+        ends = {each.offset + each.format.size for each in self._table.entries}
+        is_continuing = entry.offset in ends and any(
+            n.offset == entry.offset for n in field.numbers
+        )
+        in_row = (entry.offset - field.offset) % entry.format.size == 0
+        is_whole_slice = in_row and entry.offset + entry.format.size <= field.end
+        starts_row = any(row[0].offset == entry.offset for row in field.rows)
+        return starts_row or (len(field.rows) == 1 and (is_continuing or is_whole_slice))
+
+    def _twin(self, entry: TableEntry) -> TableEntry | None:
+        """An earlier attribute at the same byte, if some field is left with none."""
+        entries = self._table.entries
+        offsets = {each.offset for each in entries}
+        first = next(each for each in entries if each.offset == entry.offset)
+        has_unread = any(row[0].offset not in offsets for each in self._fields for row in each.rows)
+        return first if first is not entry and has_unread else None
+
+    def _check_format(self, entry: TableEntry, input: Input | None) -> None:
+        format, field = entry.format, field_at(self._fields, entry.offset)
+        assert field is not None
+        name = f"`{spelled(format, self._table.api)}`"
+        (row,) = (row for row in field.rows if row[0].offset <= entry.offset < row[-1].end)
+        own = tuple(number for number in row if number.offset >= entry.offset)
+        end = entry.offset + format.size
+        read = tuple(
+            n for each in self._fields for n in each.numbers if entry.offset <= n.offset < end
+        )
+        inside = tuple(number for number in read if number in own)
+        holds = f"`{field.name}` holds {number_words(row)}"
+        hint = self._format_hint(own[:4], input)
+        if input:
+            self._findings.pair(input, field)
+        is_packing = holds_bits(inside, format) and not (
+            input and input.width < min(2, format.width)
+        )
+        if not (is_packing or all(holds_component(each.shape, format) for each in inside)):
+            code = mismatch_code(own[0].shape, format.stored.kind)
+            self._report(code, f"{holds}, which {name} misreads", entry, input, help=hint)
+        elif input and not format.feeds(input.scalar):
+            is_sign = {format.input_kind, input.scalar.kind} == {"int", "uint"}
+            code = codes.SIGN_MISMATCH if is_sign else codes.TYPE_MISMATCH
+            given = (
+                f"{format.stored.size * 8}-bit " if format.input_kind == input.scalar.kind else ""
+            )
+            message = (
+                f"{name} gives {given}{_KIND_WORDS[format.input_kind]}, "
+                f"and `{input.name}` is `{input.node.type_name}`"
+            )
+            self._report(code, message, entry, input, help=hint)
+        elif end > own[-1].end and not self._joins_fields(entry, read):
+            is_seen = (
+                input is not None and entry.offset + input.width * format.stored.size > own[-1].end
+            )
+            is_outside = end > (self._table.stride or self._host.size)
+            is_error = is_seen or (is_outside and self._table.api == "webgpu")
+            message = f"{holds}, and {name} reads {counted(end - own[-1].end, 'byte')} beyond it"
+            severity: Severity = "error" if is_error else "warning"
+            self._report(codes.SHAPE_MISMATCH, message, entry, input, severity=severity, help=hint)
+        elif input and format.width < input.width:
+            rest = [number for number in own if number.offset >= end]
+            if rest and all(each.offset != end for each in self._table.entries):
+                message = f"{holds}, and {name} gives `{input.name}` only {format.width} of them"
+                self._report(codes.SHAPE_MISMATCH, message, entry, input, help=hint)
+
+    def _joins_fields(self, entry: TableEntry, read: Sequence[Number]) -> bool:
+        """Whether it reads whole fields that no other attribute does, as `x, y, z` and `size`."""
+        end = entry.offset + entry.format.size
+        last = field_at(self._fields, end - 1)
+        return (
+            last is not None
+            and last.end == end
+            and sum(number.shape.size for number in read) == entry.format.size
+            and all(holds_component(number.shape, entry.format) for number in read)
+            and not any(entry.offset < each.offset < end for each in self._table.entries)
+        )
+
+    def _format_hint(self, numbers: tuple[Number, ...], input: Input | None) -> str | None:
+        api = self._table.api
+        fitting = fitting_formats(numbers, input, api, self._host.size) if input else iter(())
+        format = next(fitting, None)
+        return format and f"`{spelled(format, api)}` fits both the member and the input"
+
+    def _check_stride(self) -> None:
+        stride, host = self._table.stride, self._host
+        if stride and stride != host.size:
+            message = f"the table's stride is {stride}, and `{host.name}` takes {host.size} bytes"
+        elif stride and self._table.api == "webgpu" and stride % _WEBGPU_STRIDE_ALIGNMENT:
+            message = f"the stride is {stride}, and WebGPU needs a multiple of 4"
+        else:
+            return
+        place = self._table.stride_span or self._table.span
+        self._findings.add(codes.STRIDE_MISMATCH, message, None, None, in_table=place)
+
+    def _check_unfed(self) -> None:
+        """Report each input that has a namesake in the host, but no attribute."""
+        table = self._table
+        keys = {key_of(each, table) for each in self.fed}
+        for input in [each for each in self.unfed if each in self._meant]:
+            key, offset = key_of(input, table), self._meant[input].offset
+            there = next((each for each in table.entries if each.offset == offset), None)
+            if key is None or (input.slot.used is False and table.api == "vulkan"):
+                continue
+            message = f"the table has no attribute for `{input.name}`, at {key_words(key)}"
+            hint = None
+            if there and there.key not in keys:
+                hint = f"the attribute at byte {offset} is for {key_words(there.key)} instead"
+            self._findings.add(
+                codes.MISSING_ATTRIBUTE,
+                message,
+                input,
+                field_at(self._fields, offset),
+                in_table=(there or table).span,
+                help=hint,
+                folds=True,
+            )
+            self.unfed.remove(input)

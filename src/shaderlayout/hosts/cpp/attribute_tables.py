@@ -1,0 +1,314 @@
+"""The Direct3D and Vulkan attribute tables that bear on one C or C++ type.
+
+A table is split by buffer. A part belongs to the type that its `offsetof`s name, or else to the one
+whose size is its stride, or else to the struct in whose body it stands.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+
+from shaderlayout.diagnostics import Error, Source
+from shaderlayout.hosts.cpp.flags import Flags
+from shaderlayout.hosts.cpp.project import HEADER_SUFFIXES, Project
+from shaderlayout.hosts.cpp.table_syntax import (
+    MENTIONS_TABLE,
+    Description,
+    Listing,
+    Scanner,
+    Tokens,
+    flattened,
+    spelling,
+    split,
+    tokenize,
+)
+from shaderlayout.hosts.cpp.table_values import APPEND_ALIGNED, Values, measured_types, unreadable
+from shaderlayout.hosts.host_type import HostType
+from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, TableEntry
+from shaderlayout.shader.languages import Api
+from shaderlayout.shader.members import MemberInfo
+from shaderlayout.system import disk
+from shaderlayout.system.recording import note, shared
+from shaderlayout.types.layouts import Member
+from shaderlayout.types.numbers import round_up
+
+_SIZES = {
+    **{f"{sign}int{8 * size}_t": size for sign in ("", "u") for size in (1, 2, 4, 8)},
+    **dict.fromkeys(("float", "int", "unsigned", "unsigned int", "FLOAT", "UINT", "INT"), 4),
+    "double": 8,
+    "short": 2,
+    "unsigned short": 2,
+    "char": 1,
+    "unsigned char": 1,
+}
+
+
+class TableReader:
+    """`names` are the type's spellings, the fullest first. `size_of` measures another type.
+
+    With no `host`, no name means the type, so only the tables that belong to none are found.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        path: str,
+        host: HostType | None,
+        names: Sequence[str],
+        size_of: Callable[[str, str], int],
+    ) -> None:
+        self._project, self._path, self._host = project, path, host
+        self._names, self._other_size = names, size_of
+
+    def tables(self) -> list[AttributeTable]:
+        """The type's own tables, and those beside it that belong to no type.
+
+        Where several sources that share its header have tables, each is for that source's shaders
+        alone. Nothing here says which those are, so none of these tables is read.
+        """
+        includers = list(self._project.possible_includers(self._path))
+        with shared(None):
+            for path in includers:
+                note(disk.content, path)
+        stem = os.path.splitext(self._path)[0]
+        beside = [each for each in (self._path, *includers) if os.path.splitext(each)[0] == stem]
+        tables = [table for path in beside for table in self._tables_in(path)]
+        name = self._names[0].rpartition("::")[2]
+        mentioning = (
+            each for each in includers if each not in beside and self._project.text(each).has(name)
+        )
+        own = ([each for each in self._tables_in(path) if each.is_own] for path in mentioning)
+        elsewhere = list(islice(filter(None, own), 2))
+        if len(elsewhere) + any(each.is_own or each.problem for each in tables) <= 1:
+            return [*tables, *chain.from_iterable(elsewhere)]
+        problem = "other sources have tables for the type too, and any of them may be the shader's"
+        return [
+            *tables,
+            *(
+                each[0]._replace(is_own=False, entries=(), problem=problem)
+                for each in elsewhere[:1]
+            ),
+        ]
+
+    def _tables_in(self, path: str) -> list[AttributeTable]:
+        source = self._project.sources.source(path)
+        return list(_FileTables(self, self._project, path, source).tables()) if source else []
+
+    def is_named(self, name: str, listing: Listing) -> bool:
+        """Whether a name, where a listing stands, means the type."""
+        is_spelled = any(f"::{each}".endswith(f"::{name.lstrip(':')}") for each in self._names)
+        if self._host is None or not is_spelled:
+            return False
+        source, own = listing.span.source, self._host.declaration.span
+        pattern = (
+            rf"\b(?:struct|class)\s+(?:alignas\(\w+\)\s+)?({re.escape(name)})\s*(?://.*\s*)?[:{{]"
+        )
+        starts = [each.start(1) for each in re.finditer(pattern, source.text)]
+        is_own_file = own is not None and own.path == source.path
+        if not starts or (is_own_file and len(starts) == 1):
+            return True
+        nearest = max((each for each in starts if each < listing.span.start), default=starts[0])
+        return is_own_file and own is not None and source.line_at(nearest) == own.line
+
+    def size_of(self, name: str, listing: Listing, path: str) -> int:
+        owner, _, member = name.rpartition("::")
+        if member in _SIZES:
+            return _SIZES[member]
+        if host := self._host:
+            if self.is_named(name, listing):
+                return host.layout.size
+            root = MemberInfo(Member("", host.layout, 0), host.declaration, host.language)
+            for each in root.distinct_members[1:]:
+                if each.parent is root and each.name == member and self.is_named(owner, listing):
+                    return each.member.layout.size
+                if each.declaration.type_name == name:
+                    return each.element.size
+        return self._other_size(path, name)
+
+    def offset_of(self, name: str, member: str, listing: Listing) -> int:
+        if self._host is None or not self.is_named(name, listing):
+            raise unreadable(f"it also has offsets in `{name}`")
+        return self._host.layout.locate(member).offset
+
+
+class _FileTables:
+    def __init__(self, reader: TableReader, project: Project, path: str, source: Source) -> None:
+        self._reader, self._project, self._path, self._source = reader, project, path, source
+
+    @cached_property
+    def _sources(self) -> list[Source]:
+        """The headers that the file may include, and then the file."""
+        headers = [
+            each
+            for each in self._project.reachable([self._path], Flags())[1:]
+            if each.lower().endswith(HEADER_SUFFIXES) and not self._project.is_vendored(each)
+        ]
+        with shared(None):
+            for path in (*headers, self._path):
+                note(disk.content, path)
+        return [*filter(None, map(self._project.sources.source, headers)), self._source]
+
+    def tables(self) -> Iterator[AttributeTable]:
+        if not re.search(r"_FORMAT_|Format::e", self._source.text) and not MENTIONS_TABLE.search(
+            self._source.text
+        ):
+            return
+        self._scanner = Scanner()
+        for source in self._sources:
+            if source is self._source or MENTIONS_TABLE.search(source.text):
+                self._scanner.scan(tokens := tokenize(source))
+        listings = [
+            each
+            for each in self._scanner.listings
+            if each.span.source is self._source
+            and not each.is_copied
+            and (each.items or each.problem)
+        ]
+        buffers = [each for each in listings if "stride" in each.kind.fields]
+        attributes = _with_singles_joined([each for each in listings if each not in buffers])
+        # Direct3D's stride is given far from the table, so only a file's only one is surely its.
+        strides = list(_assigned(tokens, "StrideInBytes"))
+        self._only_stride = strides[0] if len(strides) == len(attributes) == 1 else None
+        for listing in attributes:
+            yield from self._parts(listing, buffers)
+
+    def _values(self, listing: Listing) -> Values:
+        return Values(
+            self._sources,
+            lambda name: self._reader.size_of(name, listing, self._path),
+            lambda name, member: self._reader.offset_of(name, member, listing),
+        )
+
+    def _fields(self, item: Description) -> dict[str, Tokens]:
+        """A description's fields, with a helper function's arguments in place of its parameters."""
+        if not item.call:
+            return item.fields
+        helper = self._scanner.helpers.get(item.call[-2].text) if len(item.call) > 1 else None
+        arguments = split(item.call[-1].inside)
+        if helper is None or len(arguments) != len(helper.parameters):
+            raise unreadable(f"`{spelling(item.call)[:80]}` is not a literal")
+        given = dict(zip(helper.parameters, arguments, strict=True))
+        fields = {name: given.get(spelling(value), value) for name, value in helper.fields.items()}
+        return fields | item.fields
+
+    def _parts(self, listing: Listing, buffers: Sequence[Listing]) -> Iterator[AttributeTable]:
+        """A table for each of a listing's buffers, unless that is for another type."""
+        is_vulkan, values = listing.kind.api == "vulkan", self._values(listing)
+        api: Api = "vulkan" if is_vulkan else "direct3d"
+        blank = AttributeTable(api, listing.name, listing.span, is_whole=True)
+        by_buffer: dict[int, list[tuple[InputKey, Description]]] = defaultdict(list)
+        try:
+            if listing.problem:
+                raise unreadable(listing.problem)
+            for _, item in sorted(listing.items.items()):
+                item = replace(item, fields=self._fields(item))
+                buffer = _integer(values, item, "binding" if is_vulkan else "InputSlot")
+                by_buffer[buffer].append((_key(values, item, is_vulkan), item))
+        except Error as error:
+            is_own = self._belongs(listing, list(listing.items.values()), ())
+            if is_own is not False:
+                yield blank._replace(is_own=bool(is_own), problem=error.diagnostic.message)
+            return
+        for buffer, items in by_buffer.items():
+            stride = (
+                self._stride(listing, buffer, buffers)
+                if is_vulkan or len(by_buffer) > 1
+                else self._only_stride
+            )
+            is_own = self._belongs(listing, [item for _, item in items], stride or ())
+            if is_own is False:
+                continue
+            others = (key for at, part in by_buffer.items() if at != buffer for key, _ in part)
+            table = blank._replace(is_own=bool(is_own), other_keys=frozenset(others))
+            try:
+                table = table._replace(entries=tuple(_entries(values, items, is_vulkan)))
+            except Error as error:
+                table = table._replace(problem=error.diagnostic.message)
+            with suppress(Error):
+                if stride:
+                    table = table._replace(
+                        stride=values.integer(stride), stride_span=stride[0].span
+                    )
+            yield table
+
+    def _belongs(
+        self, listing: Listing, items: Sequence[Description], stride: Tokens
+    ) -> bool | None:
+        """Whether some attributes are the type's. It is `None` if the source names no type."""
+        written = [each for item in items for each in (item.call, *item.fields.values())]
+        names = [name for each in written for name in measured_types(each, "offsetof")]
+        if not names and all(each.text not in "+*" for each in stride):
+            names = list(measured_types(stride, "sizeof"))
+        if names:
+            return any(self._reader.is_named(name, listing) for name in names)
+        structs = [each.struct for each in listing.blocks if each.struct]
+        return True if structs and self._reader.is_named(structs[-1], listing) else None
+
+    def _stride(self, listing: Listing, number: int, buffers: Sequence[Listing]) -> Tokens | None:
+        """The stride in the nearest description of a buffer, unless another is as likely meant."""
+        found = []
+        for buffer in buffers:
+            for item in () if buffer.problem else buffer.items.values():
+                with suppress(Error):
+                    item = replace(item, fields=self._fields(item))
+                    if (
+                        _integer(self._values(buffer), item, "binding") == number
+                        and "stride" in item.fields
+                    ):
+                        depth = len(set(buffer.blocks) & set(listing.blocks))
+                        distance = abs(buffer.span.start - listing.span.start)
+                        rank = depth, buffer.span.start < listing.span.start, -distance
+                        found.append((rank, item.fields["stride"]))
+        if not found:
+            return None
+        (depth, _, _), stride = max(found, key=lambda each: each[0])
+        rivals = {spelling(each) for rank, each in found if rank[0] == depth}
+        return stride if len(rivals) == 1 or depth == len(listing.blocks) > 0 else None
+
+
+def _with_singles_joined(listings: Sequence[Listing]) -> list[Listing]:
+    """Single descriptions in one block, which nothing is seen to collect, count as one table."""
+    joined: dict[object, Listing] = {}
+    for each in listings:
+        first = joined.setdefault(each.blocks if each.is_single else each, each)
+        if first is not each:
+            first.items |= {len(first.items): item for item in each.items.values()}
+            first.problem = first.problem or each.problem
+    return list(joined.values())
+
+
+def _assigned(tokens: Tokens, name: str) -> Iterator[Tokens]:
+    """The values that are assigned to fields of this name."""
+    for group in (tokens, *(each.inside for each in flattened(tokens))):
+        for at, token in enumerate(group[:-2]):
+            if token.text == name and group[at + 1].text == "=":
+                yield from split(split(group[at + 2 :], ";")[0])[:1]
+
+
+def _integer(values: Values, item: Description, field: str) -> int:
+    return values.integer(item.fields[field]) if field in item.fields else 0
+
+
+def _key(values: Values, item: Description, is_vulkan: bool) -> InputKey:
+    if is_vulkan:
+        return _integer(values, item, "location")
+    name = values.string(item.fields.get("SemanticName", ()))
+    return f"{name.upper()}{_integer(values, item, 'SemanticIndex')}"
+
+
+def _entries(
+    values: Values, items: Sequence[tuple[InputKey, Description]], is_vulkan: bool
+) -> Iterator[TableEntry]:
+    end = 0
+    for key, item in items:
+        format = values.format(item.fields.get("format" if is_vulkan else "Format", ()))
+        offset = _integer(values, item, "offset" if is_vulkan else "AlignedByteOffset")
+        if offset == APPEND_ALIGNED and not is_vulkan:
+            offset = round_up(end, min(4, format.size))
+        end = offset + format.size
+        yield TableEntry(key, format, offset, item.span)
