@@ -44,7 +44,7 @@ def holds_bits(numbers: Numbers, format: VertexFormat) -> bool:
     if all(shape.size > format.stored.size for shape in shapes):
         return format.width > 1
     are_bytes = all(shape.size == 1 and shape.kind == "uint" for shape in shapes)
-    return are_bytes and format.stored.size > 1 and format.stored.kind == "uint"
+    return are_bytes and (format.is_packed or format.name in ("uint16", "uint32"))
 
 
 def fitting_formats(

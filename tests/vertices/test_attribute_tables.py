@@ -1,0 +1,255 @@
+"""Attribute tables in Rust, C and C++, held against the struct and the shader."""
+
+from pathlib import Path
+
+import pytest
+
+from shaderlayout import check
+from shaderlayout.shader.vertex_formats import ALL_FORMATS, WEBGPU_FORMATS
+from support.checking import write
+from support.command import shaderlayout as run
+from support.devices import webgpu_device
+from support.tools import need_module
+
+WGSL = """struct In { @location(0) position: vec3f, @location(1) normal: vec3f, @location(2) tint: vec4f }
+@vertex fn main(v: In) -> @builtin(position) vec4f { return v.tint; }"""
+GLSL = """#version 450
+layout(location = 0) in vec3 position; layout(location = 1) in vec3 normal;
+layout(location = 2) in vec4 tint;
+void main() { gl_Position = tint + vec4(position + normal, 0); }"""
+HLSL = """float4 main(float3 position : POSITION, float3 normal : NORMAL, float4 tint : COLOR)
+    : SV_Position { return tint; }"""
+RUST = "#[repr(C)] struct Vertex { position: [f32; 3], normal: [f32; 3], tint: [u8; 4], }\n"
+CPP = "struct Vertex { float position[3]; float normal[3]; unsigned char tint[4]; };\n"
+
+SPELLED_OUT = """impl Vertex { fn layout() -> wgpu::VertexBufferLayout<'static> {
+    use std::mem;
+    const TINT: wgpu::ShaderLocation = 2;
+    let array_stride = mem::size_of::<Vertex>() as wgpu::BufferAddress;
+    wgpu::VertexBufferLayout { array_stride, step_mode: Vertex, attributes: &[
+        wgpu::VertexAttribute { offset: 0, shader_location: 0, format: F::Float32x3 },
+        wgpu::VertexAttribute { offset: F::Float32x3.size(), shader_location: 1, format: F::Float32x3 },
+        wgpu::VertexAttribute { offset: mem::offset_of!(Self, tint) as _, shader_location: TINT, format: F::Unorm8x4 },
+    ] } } }"""
+BY_MACRO = """const ALL: [VertexAttribute; 3] = vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4];
+fn build() { go(VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, attributes: &ALL }); }"""
+IN_VEC = """fn build() { go(VertexBufferLayout { array_stride: 28, attributes: vec![
+    VertexAttribute { offset: 0, shader_location: 0, format: Float32x3 },
+    VertexAttribute { offset: 12, shader_location: 1, format: Float32x3 },
+    VertexAttribute { offset: 24, shader_location: 2, format: Unorm8x4 }] }); }"""
+BRACES = """#define FLOATS 3
+VkVertexInputBindingDescription buffer = {0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX};
+std::array<VkVertexInputAttributeDescription, 3> all = {{
+    {0, 0, VK_FORMAT_R32G32B32_SFLOAT, 0},
+    {.location = 1, .format = VK_FORMAT_R32G32B32_SFLOAT, .offset = sizeof(float) * FLOATS},
+    {2, 0, VK_FORMAT_R8G8B8A8_UNORM, (uint32_t)offsetof(Vertex, tint)}}};"""
+ASSIGNED = """void build() {
+    VkVertexInputBindingDescription buffer{}; buffer.stride = sizeof(Vertex);
+    VkVertexInputAttributeDescription all[3]{};
+    all[0].format = VK_FORMAT_R32G32B32_SFLOAT;
+    all[1].location = 1; all[1].format = VK_FORMAT_R32G32B32_SFLOAT; all[1].offset = 12;
+    all[2] = {2, 0, VK_FORMAT_R8G8B8A8_UNORM, 24}; }"""
+PUSHED = """VkVertexInputAttributeDescription make(int offset, VkFormat format, int location) {
+    VkVertexInputAttributeDescription it{};
+    it.location = location; it.format = format; it.offset = offset; return it; }
+void build() {
+    std::vector<VkVertexInputAttributeDescription> all;
+    all.push_back(make(offsetof(Vertex, position), VK_FORMAT_R32G32B32_SFLOAT, 0));
+    VkVertexInputAttributeDescription one = {};
+    one.location = 1; one.format = VK_FORMAT_R32G32B32_SFLOAT; one.offset = 12;
+    all.push_back(one);
+    all.push_back(vk::VertexInputAttributeDescription(2, 0, vk::Format::eR8G8B8A8Unorm, 24)); }"""
+DIRECT3D = """void build() { const D3D11_INPUT_ELEMENT_DESC all[] = {
+    {"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0, D3D11_INPUT_PER_VERTEX_DATA, 0},
+    {"Normal", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, D3D11_APPEND_ALIGNED_ELEMENT},
+    {"COLOR", 0, DXGI_FORMAT_R8G8B8A8_UNORM, 0, 24}};
+    view.StrideInBytes = sizeof(Vertex); }"""
+FORMS = {
+    "spelled out": ("a.wgsl", WGSL, "a.rs", RUST + SPELLED_OUT),
+    "macro": ("a.wgsl", WGSL, "a.rs", RUST + BY_MACRO),
+    "vec": ("a.wgsl", WGSL, "a.rs", RUST + IN_VEC),
+    "braces": ("a.vert", GLSL, "a.cpp", CPP + BRACES),
+    "assigned": ("a.vert", GLSL, "a.cpp", CPP + ASSIGNED),
+    "pushed": ("a.vert", GLSL, "a.cpp", CPP + PUSHED),
+    "direct3d": ("a.hlsl", HLSL, "a.cpp", CPP + DIRECT3D),
+}
+
+
+def checked(form, old="", new="", name="Vertex"):
+    shader, shader_text, host, text = FORMS[form]
+    assert old in text
+    write(shader, shader_text)
+    write(host, text.replace(old, new, 1))
+    return check(f"{shader}:main", f"{host}:{name}")
+
+
+def codes(result):
+    return [each.code for each in result.diagnostics if each.code != "stand-in"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_right_table_passes_and_a_changed_struct_does_not(form):
+    assert codes(checked(form)) == ["attribute-table"]
+    if "rs" in FORMS[form][2]:
+        changes = [
+            ("position: [f32; 3], normal", "normal: [f32; 3], position"),
+            ("normal: [f32", "normal: [i32"),
+            ("{ position", "{ added: f32, position"),
+            ("normal: [f32; 3],", ""),
+        ]
+    else:
+        changes = [
+            ("position[3]; float normal", "normal[3]; float position"),
+            ("float normal", "int normal"),
+            ("float normal", "float added; float normal"),
+            ("float normal[3];", ""),
+        ]
+    assert [change for change in changes if checked(form, *change)] == []
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new", "code"),
+    [
+        ("spelled out", "F::Float32x3.size()", "8", "layout-mismatch"),
+        ("spelled out", "Self, tint", "Self, normal", "layout-mismatch"),
+        ("spelled out", "format: F::Float32x3", "format: F::Float32x2", "shape-mismatch"),
+        ("spelled out", "F::Unorm8x4", "F::Uint8x4", "type-mismatch"),
+        ("spelled out", "F::Unorm8x4", "F::Snorm8x4", "sign-mismatch"),
+        ("spelled out", "= 2;", "= 3;", "missing-attribute"),
+        ("spelled out", "::<Vertex>", "::<[f32; 6]>", "stride-mismatch"),
+        ("macro", "2 => Unorm8x4", "1 => Unorm8x4", "location-overlap"),
+        ("macro", "2 => Unorm8x4", "2 => Unorm16x4", "type-mismatch"),
+        ("vec", "28", "32", "stride-mismatch"),
+        ("braces", "FLOATS 3", "FLOATS 4", "layout-mismatch"),
+        ("braces", "{2, 0,", "{3, 0,", "missing-attribute"),
+        ("assigned", "sizeof(Vertex)", "sizeof(Vertex) + 4", "stride-mismatch"),
+        ("pushed", "R32G32B32_SFLOAT, 0", "R32G32B32_SINT, 0", "type-mismatch"),
+        ("direct3d", '"COLOR", 0', '"COLOR", 1', "missing-attribute"),
+        ("direct3d", "0, 24}", "0, 28}", "layout-mismatch"),
+        ("direct3d", "sizeof(Vertex)", "32", "stride-mismatch"),
+    ],
+)
+def test_a_fault_in_the_table_is_found_there(form, old, new, code):
+    finding = checked(form, old, new).findings[0]
+    assert (finding.severity, finding.code) == ("error", code)
+    assert finding.span.path == FORMS[form][2] and finding.span.line > 1
+
+
+def test_reading_past_a_member_is_harmless_if_the_input_ignores_it():
+    result = checked("assigned", "R32G32B32_SFLOAT", "R32G32B32A32_SFLOAT")
+    assert result and codes(result) == ["shape-mismatch", "attribute-table"]
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new", "reason"),
+    [
+        ("macro", "&ALL", "&all()", "`all()` is not a literal"),
+        ("spelled out", "let array", "let mut array", "built at run time"),
+        ("braces", "    {2,", "#if TINTED\n{2,", "`#if`"),
+        ("assigned", "all[2] =", "all[last] =", "`last`"),
+        ("pushed", "all.push_back(one)", "if (lit) all.push_back(one)", "decided at run time"),
+        ("direct3d", "0, 24}", "0, offset}", "`offset`"),
+    ],
+)
+def test_a_table_that_cannot_be_read_is_said_to_be(form, old, new, reason):
+    result = checked(form, old, new)
+    assert result and codes(result) == ["unread-attribute-table", "no-attribute-table"]
+    assert reason in result.diagnostics[-2].message
+
+
+def test_another_types_table_is_not_used():
+    other = "struct Other { float a[9]; };\nVkVertexInputBindingDescription"
+    write("a.vert", GLSL)
+    text = ASSIGNED.replace("VkVertexInputBindingDescription", other).replace("(Vertex)", "(Other)")
+    write("a.cpp", CPP + text)
+    assert codes(check("a.vert", "a.cpp:Vertex")) == ["no-attribute-table"]
+
+
+@pytest.mark.parametrize(("form", "name"), [("vec", "build"), ("direct3d", "all")])
+def test_a_table_needs_no_struct(form, name):
+    unnamed = ("sizeof(Vertex)", "28") if form == "direct3d" else ("", "")
+    assert checked(form, *unnamed, name=name)
+    write(
+        FORMS[form][0], FORMS[form][1].replace("vec4f }", "vec4u }").replace("float4 t", "int4 t")
+    )
+    assert not check(f"{FORMS[form][0]}:main", f"{FORMS[form][2]}:{name}")
+
+
+def test_wgpu_accepts_the_same_formats_for_each_input():
+    device, wgpu = webgpu_device(), need_module("wgpu")
+    # wgpu-native aborts on the two formats with a hyphen in their names.
+    formats = [WEBGPU_FORMATS[name] for name in wgpu.VertexFormat if "-" not in name]
+    tables = (
+        f"const T{at}: L = VertexBufferLayout {{ array_stride: 16, "
+        f"attributes: &vertex_attr_array![0 => {each.wgpu}] }};"
+        for at, each in enumerate(formats)
+    )
+    write("a.rs", "\n".join(tables))
+    for type in ("vec3f", "vec4u", "i32"):
+        text = f"""@fragment fn paint() -> @location(0) vec4f {{ return vec4f(); }}
+        @vertex fn main(@location(0) a: {type}) -> @builtin(position) vec4f {{ return vec4f(); }}"""
+        write("a.wgsl", text)
+        module = device.create_shader_module(code=text)
+        for at, format in enumerate(formats):
+            attribute = {"format": format.name, "offset": 0, "shader_location": 0}
+            buffers = [{"array_stride": 16, "attributes": [attribute]}]
+            try:
+                device.create_render_pipeline(
+                    layout="auto",
+                    vertex={"module": module, "buffers": buffers},
+                    fragment={"module": module, "targets": [{"format": "rgba8unorm"}]},
+                )
+                is_accepted = True
+            except wgpu.GPUError:
+                is_accepted = False
+            assert check("a.wgsl", f"a.rs:T{at}").ok == is_accepted, (type, format.name)
+
+
+@pytest.mark.parametrize(
+    ("header", "spelling"), [("vulkan/vulkan_core.h", "vulkan"), ("directx/dxgiformat.h", "dxgi")]
+)
+def test_the_formats_are_spelled_as_in_the_sdk(header, spelling):
+    if not (path := Path("/usr/include", header)).exists():
+        pytest.skip(f"needs {header}")
+    names = {getattr(each, spelling) for each in ALL_FORMATS.values()} - {None}
+    assert names <= set(path.read_text().split())
+
+
+def found():
+    pairs = run("check", ".", "--json").json["pairs"]
+    return sorted((each["shader"]["path"], each["host"]["name"], each["ok"]) for each in pairs)
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new"),
+    [
+        ("spelled out", "Self, tint", "Self, normal"),
+        ("assigned", "= 12", "= 16"),
+        ("direct3d", "24}", "20}"),
+    ],
+)
+def test_a_folder_has_vertex_pairs_and_fix_leaves_them_alone(form, old, new):
+    shader, _, host, _ = FORMS[form]
+    checked(form)
+    assert found() == [(shader, "Vertex", True)]
+    checked(form, old, new)
+    before = Path(host).read_bytes()
+    assert found() == [(shader, "Vertex", False)]
+    assert run("check", ".", "--fix").status == 1
+    assert Path(host).read_bytes() == before
+
+
+def test_a_shader_that_another_struct_feeds_is_no_fault_of_this_one():
+    write("a.vert", GLSL)
+    write("b.vert", GLSL.replace("= 0)", "= 5)"))
+    write("a.cpp", CPP + ASSIGNED)
+    assert found() == [("a.vert", "Vertex", True), ("b.vert", "Vertex", False)]
+    other = ASSIGNED.replace("all[0].", "all[0].location = 5; all[0].")
+    write("b.cpp", (CPP + other).replace("Vertex ", "SkyVertex ").replace("(Vertex", "(SkyVertex"))
+    assert found() == [("a.vert", "Vertex", True), ("b.vert", "SkyVertex", True)]
+
+
+def test_a_uniform_struct_with_like_names_is_no_vertex():
+    write("a.vert", GLSL)
+    write("a.cpp", CPP.replace("Vertex", "Light") + "int size = sizeof(Light);")
+    assert run("check", ".").status == 2
