@@ -11,7 +11,8 @@ from support.command import shaderlayout as run
 from support.devices import webgpu_device
 from support.tools import need_module
 
-WGSL = """struct In { @location(0) position: vec3f, @location(1) normal: vec3f, @location(2) tint: vec4f }
+WGSL = """struct In { @location(0) position: vec3f,
+    @location(1) normal: vec3f, @location(2) tint: vec4f }
 @vertex fn main(v: In) -> @builtin(position) vec4f { return v.tint; }"""
 GLSL = """#version 450
 layout(location = 0) in vec3 position; layout(location = 1) in vec3 normal;
@@ -28,11 +29,15 @@ SPELLED_OUT = """impl Vertex { fn layout() -> wgpu::VertexBufferLayout<'static> 
     let array_stride = mem::size_of::<Vertex>() as wgpu::BufferAddress;
     wgpu::VertexBufferLayout { array_stride, step_mode: Vertex, attributes: &[
         wgpu::VertexAttribute { offset: 0, shader_location: 0, format: F::Float32x3 },
-        wgpu::VertexAttribute { offset: F::Float32x3.size(), shader_location: 1, format: F::Float32x3 },
-        wgpu::VertexAttribute { offset: mem::offset_of!(Self, tint) as _, shader_location: TINT, format: F::Unorm8x4 },
+        wgpu::VertexAttribute { offset: F::Float32x3.size(), shader_location: 1,
+            format: F::Float32x3 },
+        wgpu::VertexAttribute { offset: mem::offset_of!(Self, tint) as _,
+            shader_location: TINT, format: F::Unorm8x4 },
     ] } } }"""
-BY_MACRO = """const ALL: [VertexAttribute; 3] = vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4];
-fn build() { go(VertexBufferLayout { array_stride: size_of::<Vertex>() as u64, attributes: &ALL }); }"""
+BY_MACRO = """const ALL: [VertexAttribute; 3] =
+    vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4];
+fn build() { go(VertexBufferLayout { array_stride: size_of::<Vertex>() as u64,
+    attributes: &ALL }); }"""
 IN_VEC = """fn build() { go(VertexBufferLayout { array_stride: 28, attributes: vec![
     VertexAttribute { offset: 0, shader_location: 0, format: Float32x3 },
     VertexAttribute { offset: 12, shader_location: 1, format: Float32x3 },

@@ -12,7 +12,7 @@ from support.glslang import compile_glsl
 
 
 def glsl(inputs, version="450"):
-    """Inputs such as "vec3 at; mat4 model", each used, at locations that leave room for matrices."""
+    """Inputs such as "vec3 at; mat4 model", each used, four locations apart."""
     pairs = [each.split() for each in inputs.split(";")]
     lines = [f"layout(location = {4 * at}) in {t} {name};" for at, (t, name) in enumerate(pairs)]
     uses = "".join(f"{name};" for _, name in pairs)

@@ -112,7 +112,14 @@ def find_vertex_pairs(
     if not subjects:
         return []
     neighbourhood = Neighbourhood([each.path for each in summaries], hosts)
-    ties = {each: neighbourhood.ties(each.shaders[0]) for each in subjects.values()}
+    ties = {
+        each: {
+            path: tie
+            for path, tie in neighbourhood.ties(each.shaders[0]).items()
+            if tie >= Closeness.NEAREST_FOLDER
+        }
+        for each in subjects.values()
+    }
     near = sorted({path for each in ties.values() for path in each})
     evidence = dict(zip(near, scan(near), strict=True))
     structs = {each.path: each.structs for each in hosts}
@@ -190,7 +197,8 @@ def _stem(subject: Subject) -> str:
 
 def _is_called_a_vertex(struct: HostStruct) -> bool:
     words = set(split_words(struct.place.name))
-    return struct.is_plain and bool(words & _VERTEX_WORDS) and not words & _HOLDER_WORDS
+    is_plain = struct.is_plain and not struct.is_doubtful
+    return is_plain and bool(words & _VERTEX_WORDS) and not words & _HOLDER_WORDS
 
 
 def _spellings(names: Sequence[str]) -> dict[str, set[str]]:
