@@ -15,9 +15,9 @@ from shaderlayout.analysis.vertex.pairing import (
     Match,
     are_alike,
     inputs_of,
-    is_named_like,
     match_by_name,
     match_by_order,
+    name_strength,
     parts_to_try,
 )
 from shaderlayout.analysis.vertex.tables import TableCheck, key_of
@@ -106,7 +106,7 @@ class _Check:
             field
             for entry in table.entries
             for field in self._fields
-            if (entry.key in inputs and is_named_like(inputs[entry.key], field))
+            if (entry.key in inputs and name_strength(inputs[entry.key], field))
             or (isinstance(entry.key, str) and are_alike(entry.key, field.names[0]))
         }
         rows = sum(len(each.rows) for each in self._fields)
@@ -182,7 +182,7 @@ class _Check:
                 holds = f"`{field.name}` holds {number_words(share)}"
                 wanted = f"`{input.node.name}`, a `{input.node.type_name}`"
                 if not formats:
-                    code = mismatch_code(share[0].shape, input.scalar.kind)
+                    code = mismatch_code(share[0].shape.kind, input.scalar.kind)
                     findings.add(
                         code, f"{holds}, and no format feeds that to {wanted}", input, field
                     )

@@ -71,9 +71,9 @@ def fitting_formats(
             yield format
 
 
-def mismatch_code(number: ScalarShape, kind: str) -> Code:
-    """The code for a number that is not of a kind."""
-    return codes.SIGN_MISMATCH if {number.kind, kind} == {"int", "uint"} else codes.TYPE_MISMATCH
+def mismatch_code(*kinds: str) -> Code:
+    """The code for numbers whose kinds or sizes differ."""
+    return codes.SIGN_MISMATCH if set(kinds) == {"int", "uint"} else codes.TYPE_MISMATCH
 
 
 def _has(api: str | None, format: VertexFormat) -> bool:

@@ -104,8 +104,9 @@ def are_alike(first: str, second: str) -> bool:
     return bool(_strength([first], [second]))
 
 
-def is_named_like(input: Input, field: Field) -> bool:
-    return bool(_strength(_input_names(input), field.names))
+def name_strength(input: Input, field: Field) -> int:
+    """A number that is greater for names that are more alike, and 0 if they are not."""
+    return _strength(_input_names(input), field.names)
 
 
 def match_by_order(

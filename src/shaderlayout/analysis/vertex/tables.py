@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shaderlayout.analysis.vertex.fields import Field, Number
+from shaderlayout.analysis.vertex.fields import Field, Numbers
 from shaderlayout.analysis.vertex.findings import Findings, field_at, key_words, number_words
 from shaderlayout.analysis.vertex.formats import (
     alignment,
@@ -12,13 +12,12 @@ from shaderlayout.analysis.vertex.formats import (
     mismatch_code,
     spelled,
 )
-from shaderlayout.analysis.vertex.pairing import Input, is_named_like, match_by_name
+from shaderlayout.analysis.vertex.pairing import Input, match_by_name, match_by_order, name_strength
 from shaderlayout.diagnostics import Code, Severity, codes
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, TableEntry
 
 _WEBGPU_STRIDE_ALIGNMENT = 4
-_KIND_WORDS = {"float": "floats", "int": "signed integers", "uint": "unsigned integers"}
 
 
 def key_of(input: Input, table: AttributeTable) -> InputKey | None:
@@ -55,9 +54,19 @@ class TableCheck:
             if each in self.fed
             or (each in self.unfed and (each.parameter in parameters or not self.fed))
         ]
+        named = match_by_name(near, fields, preferred=self.fed)
+        # A table may put the members in any order, but a matrix's vectors have only one.
+        ordered, is_complete = match_by_order(self.fed, fields, named)
+        matrices = [
+            each
+            for each in ordered
+            if is_complete
+            and len(ordered) == 1
+            and len(each.inputs) == len(each.fields[0].rows) > 1
+        ]
         self._meant = {
             input: share[0]
-            for match in match_by_name(near, fields, preferred=self.fed)
+            for match in (*named, *matrices)
             for input, share in zip(match.inputs, match.shares, strict=False)
         }
 
@@ -108,7 +117,8 @@ class TableCheck:
         if input and meant and meant.offset != entry.offset:
             namesake = field_at(self._fields, meant.offset)
             assert namesake is not None
-            if field is None or field is namesake or not is_named_like(input, field):
+            rival = name_strength(input, field) if field and field is not namesake else 0
+            if not rival or rival < name_strength(input, namesake):
                 message = f"{start}, but the host has it at byte {meant.offset}"
                 hint = f"give the attribute the offset {meant.offset}, or correct the type"
                 self._report(
@@ -155,56 +165,59 @@ class TableCheck:
         return first if first is not entry and has_unread else None
 
     def _check_format(self, entry: TableEntry, input: Input | None) -> None:
+        """Report a format that misreads the numbers at its offset, or does not suit its input."""
         format, field = entry.format, field_at(self._fields, entry.offset)
         assert field is not None
-        name = f"`{spelled(format, self._table.api)}`"
-        (row,) = (row for row in field.rows if row[0].offset <= entry.offset < row[-1].end)
-        own = tuple(number for number in row if number.offset >= entry.offset)
-        end = entry.offset + format.size
-        read = tuple(
-            n for each in self._fields for n in each.numbers if entry.offset <= n.offset < end
-        )
-        inside = tuple(number for number in read if number in own)
-        holds = f"`{field.name}` holds {number_words(row)}"
-        hint = self._format_hint(own[:4], input)
         if input:
             self._findings.pair(input, field)
-        is_packing = holds_bits(inside, format) and not (
-            input and input.width < min(2, format.width)
-        )
-        if not (is_packing or all(holds_component(each.shape, format) for each in inside)):
-            code = mismatch_code(own[0].shape, format.stored.kind)
-            self._report(code, f"{holds}, which {name} misreads", entry, input, help=hint)
+        row = next(row for row in field.rows if entry.offset < row[-1].end)
+        own = tuple(number for number in row if number.end > entry.offset)
+        read = tuple(number for number in own if number.offset < entry.offset + format.size)
+        name = f"`{spelled(format, self._table.api)}`"
+        holds = f"`{field.name}` holds {number_words(row)}"
+        is_packing = holds_bits(read, format) and not (input and input.width == 1 < format.width)
+        severity: Severity = "error"
+        if not (is_packing or all(holds_component(each.shape, format) for each in read)):
+            code = mismatch_code(own[0].shape.kind, format.stored.kind)
+            message = f"{holds}, which {name} misreads"
         elif input and not format.feeds(input.scalar):
-            is_sign = {format.input_kind, input.scalar.kind} == {"int", "uint"}
-            code = codes.SIGN_MISMATCH if is_sign else codes.TYPE_MISMATCH
-            given = (
-                f"{format.stored.size * 8}-bit " if format.input_kind == input.scalar.kind else ""
-            )
-            message = (
-                f"{name} gives {given}{_KIND_WORDS[format.input_kind]}, "
-                f"and `{input.name}` is `{input.node.type_name}`"
-            )
-            self._report(code, message, entry, input, help=hint)
-        elif end > own[-1].end and not self._joins_fields(entry, read):
-            is_seen = (
-                input is not None and entry.offset + input.width * format.stored.size > own[-1].end
-            )
-            is_outside = end > (self._table.stride or self._host.size)
-            is_error = is_seen or (is_outside and self._table.api == "webgpu")
-            message = f"{holds}, and {name} reads {counted(end - own[-1].end, 'byte')} beyond it"
-            severity: Severity = "error" if is_error else "warning"
-            self._report(codes.SHAPE_MISMATCH, message, entry, input, severity=severity, help=hint)
-        elif input and format.width < input.width:
-            rest = [number for number in own if number.offset >= end]
-            if rest and all(each.offset != end for each in self._table.entries):
-                message = f"{holds}, and {name} gives `{input.name}` only {format.width} of them"
-                self._report(codes.SHAPE_MISMATCH, message, entry, input, help=hint)
+            code = mismatch_code(format.input_kind, input.scalar.kind)
+            message = f"{name} cannot feed `{input.name}`, which is `{input.node.type_name}`"
+        elif fault := self._width_fault(entry, input, own):
+            severity, problem = fault
+            code, message = codes.SHAPE_MISMATCH, f"{holds}, and {name} {problem}"
+        else:
+            return
+        hint = self._format_hint(own[:4], input)
+        self._report(code, message, entry, input, severity=severity, help=hint)
 
-    def _joins_fields(self, entry: TableEntry, read: Sequence[Number]) -> bool:
+    def _width_fault(
+        self, entry: TableEntry, input: Input | None, own: Numbers
+    ) -> tuple[Severity, str] | None:
+        """What is wrong with the number of a format's components, for the numbers at its offset."""
+        format, table = entry.format, self._table
+        end = entry.offset + format.size
+        if end > own[-1].end and not self._joins_fields(entry):
+            # With no input to go by, only a last component may be one that shaders ignore.
+            width = input.width if input else format.width - 1
+            is_seen = entry.offset + width * format.stored.size > own[-1].end
+            is_refused = table.api == "webgpu" and end > (table.stride or self._host.size)
+            problem = f"reads {counted(end - own[-1].end, 'byte')} beyond it"
+            return "error" if is_seen or is_refused else "warning", problem
+        if input and format.width < input.width:
+            problem = f"gives `{input.name}` only {format.width} of its {input.width} components"
+            if end < own[-1].end and all(each.offset != end for each in table.entries):
+                return "error", problem
+            if format.width < min(input.width, 3):
+                return "warning", problem
+        return None
+
+    def _joins_fields(self, entry: TableEntry) -> bool:
         """Whether it reads whole fields that no other attribute does, as `x, y, z` and `size`."""
         end = entry.offset + entry.format.size
         last = field_at(self._fields, end - 1)
+        numbers = (number for each in self._fields for number in each.numbers)
+        read = [number for number in numbers if entry.offset <= number.offset < end]
         return (
             last is not None
             and last.end == end
@@ -213,7 +226,7 @@ class TableCheck:
             and not any(entry.offset < each.offset < end for each in self._table.entries)
         )
 
-    def _format_hint(self, numbers: tuple[Number, ...], input: Input | None) -> str | None:
+    def _format_hint(self, numbers: Numbers, input: Input | None) -> str | None:
         api = self._table.api
         fitting = fitting_formats(numbers, input, api, self._host.size) if input else iter(())
         format = next(fitting, None)

@@ -36,6 +36,7 @@ from shaderlayout.project.discovery.vertices import (
     scan_tables,
     vertex_subjects,
     without_misfits,
+    without_vertex_structs,
 )
 from shaderlayout.project.pairs import FileTarget, Pair
 from shaderlayout.project.permuted_checks import under_permutation
@@ -90,6 +91,8 @@ def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
     candidates, unpaired = find_pairs(summaries, hosts, forbids)
     scan = partial(jobs.map, partial(scan_tables, workspace), step="scanning vertex tables")
     vertex_pairs = find_vertex_pairs(summaries, hosts, scan)
+    candidates, lost = without_vertex_structs(candidates, vertex_pairs, hosts)
+    unpaired += lost
     candidates += (each for each in vertex_pairs if not forbids(each.subject, each.host))
     by_host: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in candidates:

@@ -20,7 +20,7 @@ from shaderlayout.diagnostics import Error
 from shaderlayout.project.discovery.evidence_code import HostFile
 from shaderlayout.project.discovery.evidence_places import Closeness, Neighbourhood
 from shaderlayout.project.discovery.host_index import HostStruct, blank_comments_and_literals
-from shaderlayout.project.discovery.records import Candidate, CheckedPair, Place, Subject
+from shaderlayout.project.discovery.records import Candidate, CheckedPair, Place, Subject, Unpaired
 from shaderlayout.project.discovery.subjects import ShaderSummary
 from shaderlayout.project.pairs import FileTarget
 from shaderlayout.project.workspace import Workspace
@@ -252,6 +252,39 @@ def _candidate(claim: _Claim) -> Candidate:
     return Candidate(
         subject, claim.host, "code", f"code that names the shader uses the host; {why}"
     )
+
+
+def without_vertex_structs(
+    candidates: Sequence[Candidate], vertex_pairs: Sequence[Candidate], hosts: Sequence[HostFile]
+) -> tuple[list[Candidate], list[Unpaired]]:
+    """The buffers' pairs whose hosts are not only for vertices, and the blocks that lose theirs."""
+    kept = [each for each in candidates if not _is_only_for_vertices(each, vertex_pairs, hosts)]
+    paired = {use for each in kept for use in each.subject.declared_blocks}
+    lost = {
+        use: Unpaired(*use, f"`{each.host.name}` has some of its names, but is a vertex type")
+        for each in candidates
+        for use in each.subject.declared_blocks
+        if use not in paired
+    }
+    return kept, list(lost.values())
+
+
+def _is_only_for_vertices(
+    candidate: Candidate, vertex_pairs: Sequence[Candidate], hosts: Sequence[HostFile]
+) -> bool:
+    """Whether a buffer's candidate is a vertex struct that shares just some names with it."""
+    if candidate.paired_by == "header" or all(each.host != candidate.host for each in vertex_pairs):
+        return False
+    structs = (
+        struct for each in hosts if each.path == candidate.host.path for struct in each.structs
+    )
+    own = next((each.members for each in structs if each.place == candidate.host), ())
+    others = [
+        name
+        for name in _spellings(own)
+        if not any(are_alike(name, each) for each in candidate.subject.members)
+    ]
+    return len(others) > 1
 
 
 def without_misfits(pairs: Sequence[CheckedPair]) -> list[CheckedPair]:
