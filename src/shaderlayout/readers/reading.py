@@ -83,7 +83,9 @@ def _later_errors(read: Callable[[Options], Shader], options: Options) -> list[D
         shader = read(replace(options, recover=True))
     except Error:
         return []
-    return [each for each in shader.diagnostics if each.severity == "error"][1:]
+    errors = [each for each in shader.diagnostics if each.severity == "error"]
+    errors += (each.error for each in shader.unreadable if each.kind == "block")
+    return list(dict.fromkeys(errors))[1:]
 
 
 def _has_errors(shader: Shader) -> bool:

@@ -33,8 +33,9 @@ _Bound = TypeVar("_Bound", bound=Bound)
 
 MOST_ERRORS = 20
 _MOST_READINGS = 64
-_MOST_WORK = 4_000_000  # In characters and tokens over all readings, so that time stays bounded.
+_MOST_WORK = 1_500_000  # In characters and tokens over all readings, so that time stays bounded.
 _LOOSE_UNIFORMS = "$Globals"
+_UNDECLARED = (codes.UNKNOWN_TYPE, codes.UNKNOWN_NAME)
 _LOOKS_LIKE_MACRO = re.compile(r"\b[A-Z][A-Z\d_]{2,}\b")
 
 
@@ -48,7 +49,7 @@ def read_recovering(
         if error.code.group == "limit" or not isinstance(error.diagnostic.span, TextSpan):
             raise
         first = error.diagnostic
-    return _Recovery(read, source, language, options, headers.files).shader(first)
+    return _Recovery(read, source, language, options, headers).shader(first)
 
 
 def read_before(error: Error, path: str, options: Options, headers: Headers) -> Shader:
@@ -90,13 +91,13 @@ class _Recovery:
     """
 
     def __init__(
-        self, read: Read, source: Source, language: str, options: Options, files: Files
+        self, read: Read, source: Source, language: str, options: Options, headers: Headers
     ) -> None:
         self._read, self._source, self._language, self._options = read, source, language, options
         package = LANGUAGES[language].reader.rpartition(".")[0]
         self._grammar: Grammar = import_module(f"{package}.recovery").GRAMMAR
         self._masks = Masks()
-        self._files = _MaskedFiles(files, self._masks)
+        self._headers = headers
         self._faults: list[Fault] = []
         self._losses: list[Losses] = []
         self._errors = Diagnostics()
@@ -119,14 +120,17 @@ class _Recovery:
         return self._unread(first)
 
     def _attempt(self) -> tuple[Shader | None, list[Diagnostic]]:
-        headers, self._losses = Headers(self._files), []
-        headers.screen = self._screen
+        headers, self._losses = self._headers, []
+        if self._masks:
+            headers = Headers(_MaskedFiles(headers.files, self._masks))
         options = replace(self._options, entry=None)
         if options.includes is not None:
             options = replace(options, includes=self._supplied)
         self._work += len(self._source.text) // 4
         try:
-            shader = self._read(self._masks.apply(self._source), options, headers)
+            shader = self._read(
+                self._masks.apply(self._source), options, headers.screened(self._screen)
+            )
         except Error as error:
             return None, [error.diagnostic]
         except RecursionError:
@@ -197,7 +201,7 @@ class _Recovery:
                 return losses.names[span.text]
             if segment in losses.affected:
                 return losses.affected[segment]
-            if error.code in (codes.UNKNOWN_TYPE, codes.UNKNOWN_NAME):
+            if error.code in _UNDECLARED:
                 return losses.cause_of_garbled(span.text) or self._same_macro(span, losses, segment)
         elif cause := losses.cause_running_into(segment, span.physical_line):
             return cause
@@ -256,7 +260,10 @@ class _Recovery:
             unbound = replace(each, set=None, binding=None, is_binding_assumed=False)
             return each if name in bound else unbound
 
-        unreadable = [*self._unreadable(lambda each: each.lost), *shader.unreadable]
+        unreadable = [
+            *self._unreadable(lambda each: each.lost),
+            *map(self._with_cause, shader.unreadable),
+        ]
         blocks = []
         for block in shader.blocks.values():
             if cause := self._doubt(block):
@@ -273,6 +280,18 @@ class _Recovery:
             diagnostics=(*self._reported(), *shader.diagnostics),
             unreadable=tuple(u for u in unreadable if u.kind != "block" or u.name not in names),
         )
+
+    def _with_cause(self, unreadable: Unreadable) -> Unreadable:
+        """Blame an earlier error for a declaration that the reader left out for an unknown name."""
+        span = unreadable.error.span
+        if unreadable.error.code not in _UNDECLARED or not isinstance(span, TextSpan):
+            return unreadable
+        for losses in self._losses:
+            gaps = (gap.error for _, gap in losses.gaps)
+            cause = losses.names.get(span.text) or losses.cause_of_garbled(span.text)
+            if cause := cause or next(gaps, None):
+                return unreadable._replace(error=cause)
+        return unreadable
 
     def _stating_bindings(self, api: Api) -> Iterator[str]:
         """The names in the declarations that state their bindings. The rest depend on others."""

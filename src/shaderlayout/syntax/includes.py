@@ -50,6 +50,12 @@ class Headers:
         disk.note_read(path)
         return self._lexed(path, lexicon)
 
+    def screened(self, screen: Callable[[Tokens, Sequence[range]], None]) -> Headers:
+        """A copy with a `screen`. It shares the lexed files, but nothing that is parsed."""
+        other = Headers(self.files)
+        other._lexed, other.screen = self._lexed, screen
+        return other
+
     def shared(self, make: Callable[[Files], _T]) -> _T:
         """The batch's one result of `make(files)`, such as a reader's cache of parsed modules."""
         join(make.__module__)

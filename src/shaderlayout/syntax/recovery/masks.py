@@ -12,7 +12,7 @@ _LINE = r"(?:.*\\[ \t]*\n)*.*"
 _DIRECTIVE = re.compile(rf"[ \t]*#[ \t]*(\w*){_LINE}")
 _LONG_IMPORT = re.compile(r"[ \t]*#[ \t]*import\b.*\{.*(?:\n[ \t]+\S.*)*(?:\n\}.*)?")
 _DEFINITION = re.compile(rf"^[ \t]*#[ \t]*(define|undef|include|import)\b[ \t]*(\w*){_LINE}", re.M)
-_GUARD = re.compile(r"[ \t]*#[ \t]*ifndef[ \t]+(\w+)\s*#[ \t]*define[ \t]+\1[ \t]*$", re.M)
+_GUARD = re.compile(r"^[ \t]*#[ \t]*ifndef[ \t]+(\w+)\s*#[ \t]*define[ \t]+\1[ \t]*$", re.M)
 _NEXT_CONDITION = re.compile(r"^[ \t]*#[ \t]*if|\Z", re.M)
 _OPENING = ("if", "ifdef", "ifndef")
 _CONDITIONALS = (*_OPENING, "elif", "else", "endif")
@@ -40,9 +40,12 @@ class Masks:
         self.macros: dict[str, Diagnostic] = {}
         self._edits: dict[str, dict[tuple[Place, int], str]] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._edits)
+
     def apply(self, source: Source) -> Source:
         """A text with its masks. Spans in it lie in the original."""
-        if not self._edits:
+        if not self:
             return source
         pieces = source.pieces if isinstance(source, Excerpt) else [Piece(source.text, source, 0)]
         masked = [each._replace(text=self._masked(each)) for each in pieces]
