@@ -6,6 +6,7 @@ import contextlib
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from shaderlayout import Error, Shader
@@ -68,8 +69,9 @@ def _size(shader: Shader) -> int:
 
 
 def _read(variants: list[Options], data: bytes, path: str = "input") -> None:
+    options = variants[len(data) // 4 % len(variants)]
     try:
-        shader = read_data(path, data, variants[len(data) // 4 % len(variants)])
+        shader = read_data(path, data, options)
         if _size(shader) > _LARGEST_WRITTEN:
             return
         json.dumps(json.loads(shader_json(shader, explain=True)), allow_nan=False)
@@ -78,9 +80,17 @@ def _read(variants: list[Options], data: bytes, path: str = "input") -> None:
         list(table.interface_sections(shader))
         saved = saved_text(shader)
     except Error as error:
-        assert error.code in str(error)
+        assert error.code in str(error.diagnostic)
+        _recover(path, data, options)
         return
     read_data("saved", saved, Options())  # Whatever we write, we must be able to read.
+
+
+def _recover(path: str, data: bytes, options: Options) -> None:
+    with contextlib.suppress(Error):
+        shader = read_data(path, data, replace(options, recover=True))
+        for block in shader.blocks.values() if _size(shader) <= _LARGEST_WRITTEN else ():
+            table.block_table(block, True)
 
 
 def _preprocess(data: bytes) -> None:

@@ -69,7 +69,7 @@ class Segments:
         if first.path == last.path == place.path and first <= place <= last:
             return True
         # A macro's arguments, and an include among members, lie outside the first and last token.
-        may_hold = first.path != last.path or place[:2] == last[:2]
+        may_hold = first.path != last.path or (first == last and place[:2] == last[:2])
         return may_hold and place in map(self.place, segment)
 
     def broken_by(self, segment: range) -> list[range]:
