@@ -89,7 +89,8 @@ def scan_tables(workspace: Workspace, path: str) -> TableEvidence:
         for each in _BARE_TABLE.finditer(code)
         if (items := _RUST_ITEM.findall(code, 0, each.start()))
     )
-    return TableEvidence(frozenset(measured), mentioned, tuple(bare))
+    by_name = {each.name: each for each in bare}
+    return TableEvidence(frozenset(measured), mentioned, tuple(by_name.values()))
 
 
 class _Claim(NamedTuple):
