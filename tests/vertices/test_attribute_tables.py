@@ -69,7 +69,12 @@ DIRECT3D = """void build() { const D3D11_INPUT_ELEMENT_DESC all[] = {
     {"Normal", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, D3D11_APPEND_ALIGNED_ELEMENT},
     {"COLOR", 0, DXGI_FORMAT_R8G8B8A8_UNORM, 0, 24}};
     view.StrideInBytes = sizeof(Vertex); }"""
+COMPOUND = """void build(void) { create(&(VkPipelineVertexInputStateCreateInfo){
+    .pVertexAttributeDescriptions = (VkVertexInputAttributeDescription[]){
+        {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(struct Vertex, position)},
+        {1, 0, VK_FORMAT_R32G32B32_SFLOAT, 12}, {2, 0, VK_FORMAT_R8G8B8A8_UNORM, 24}}}); }"""
 FORMS = {
+    "compound": ("a.vert", GLSL, "a.c", CPP + COMPOUND),
     "spelled out": ("a.wgsl", WGSL, "a.rs", RUST + SPELLED_OUT),
     "macro": ("a.wgsl", WGSL, "a.rs", RUST + BY_MACRO),
     "vec": ("a.wgsl", WGSL, "a.rs", RUST + IN_VEC),
@@ -140,6 +145,31 @@ def test_a_fault_in_the_table_is_found_there(form, old, new, code):
     assert finding.span.path == FORMS[form][2] and finding.span.line > 1
 
 
+def test_a_matrix_keeps_its_order_whatever_it_is_called():
+    write("a.vert", "#version 450\nlayout(location = 0) in mat2 model; void main() { model; }")
+    for locations, is_right in ((0, 1), True), ((1, 0), False):
+        attributes = ", ".join(f"{each} => Float32x2" for each in locations)
+        table = BY_MACRO.replace("0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4", attributes)
+        write("a.rs", f"#[repr(C)] struct Vertex {{ turn: [[f32; 2]; 2] }}\n{table}")
+        assert check("a.vert", "a.rs:Vertex").ok == is_right
+
+
+def test_a_name_that_contains_another_is_not_taken_for_it():
+    write("a.wgsl", WGSL.replace("position:", "tangent:").replace("normal", "bitangent"))
+    write("a.rs", RUST.replace("position", "bitangent").replace("normal", "tangent") + BY_MACRO)
+    assert not check("a.wgsl", "a.rs:Vertex")
+
+
+def test_one_headers_struct_has_no_table_where_several_sources_give_one():
+    write("a.vert", GLSL)
+    write("vertex.h", CPP)
+    write("sea.cpp", f'#include "vertex.h"\n{ASSIGNED.replace("location = 1", "location = 7")}')
+    assert not check("a.vert", "vertex.h:Vertex")
+    write("sky.cpp", f'#include "vertex.h"\n{ASSIGNED}')
+    result = check("a.vert", "vertex.h:Vertex")
+    assert result and codes(result) == ["unread-attribute-table", "no-attribute-table"]
+
+
 def test_reading_past_a_member_is_harmless_if_the_input_ignores_it():
     result = checked("assigned", "R32G32B32_SFLOAT", "R32G32B32A32_SFLOAT")
     assert result and codes(result) == ["shape-mismatch", "attribute-table"]
@@ -152,6 +182,7 @@ def test_reading_past_a_member_is_harmless_if_the_input_ignores_it():
         ("spelled out", "let array", "let mut array", "built at run time"),
         ("braces", "    {2,", "#if TINTED\n{2,", "`#if`"),
         ("assigned", "all[2] =", "all[last] =", "`last`"),
+        ("assigned", "all[2] =", "auto &last = all[2]; last =", "changed at run time"),
         ("pushed", "all.push_back(one)", "if (lit) all.push_back(one)", "decided at run time"),
         ("direct3d", "0, 24}", "0, offset}", "`offset`"),
     ],
@@ -160,6 +191,13 @@ def test_a_table_that_cannot_be_read_is_said_to_be(form, old, new, reason):
     result = checked(form, old, new)
     assert result and codes(result) == ["unread-attribute-table", "no-attribute-table"]
     assert reason in result.diagnostics[-2].message
+
+
+def test_of_two_likely_tables_one_that_does_not_fit_is_pointed_out():
+    second = DIRECT3D.replace("build", "other").replace("0, 24}", "0, 20}")
+    result = checked("direct3d", DIRECT3D, f"{DIRECT3D}\n{second}")
+    assert result and result.diagnostics[-1].severity == "warning"
+    assert "a.cpp:7" in result.diagnostics[-1].notes[0]
 
 
 def test_another_types_table_is_not_used():
@@ -244,6 +282,14 @@ def test_a_folder_has_vertex_pairs_and_fix_leaves_them_alone(form, old, new):
     assert Path(host).read_bytes() == before
 
 
+def test_the_cache_sees_an_edit_to_a_table_in_another_file():
+    write("a.vert", GLSL)
+    write("mesh.h", CPP)
+    for offset, is_right in (12, True), (16, False):
+        write("draw.cpp", '#include "mesh.h"\n' + ASSIGNED.replace("= 12", f"= {offset}"))
+        assert found() == [("a.vert", "Vertex", is_right)]
+
+
 def test_a_shader_that_another_struct_feeds_is_no_fault_of_this_one():
     write("a.vert", GLSL)
     write("b.vert", GLSL.replace("= 0)", "= 5)"))
@@ -252,6 +298,14 @@ def test_a_shader_that_another_struct_feeds_is_no_fault_of_this_one():
     other = ASSIGNED.replace("all[0].", "all[0].location = 5; all[0].")
     write("b.cpp", (CPP + other).replace("Vertex ", "SkyVertex ").replace("(Vertex", "(SkyVertex"))
     assert found() == [("a.vert", "Vertex", True), ("b.vert", "SkyVertex", True)]
+
+
+def test_a_vertex_struct_is_not_taken_for_a_buffers():
+    checked("spelled out", "impl", 'const S: &str = include_str!("a.wgsl");\nimpl')
+    write("a.rs", Path("a.rs").read_text().replace("4], }", "4], uv: [f32; 2] }", 1))
+    storage = "struct Vertex { position: vec3f, normal: vec3f }"
+    write("a.wgsl", f"{WGSL} {storage} @group(0) @binding(0) var<storage> all: array<Vertex>;")
+    assert found() == [("a.wgsl", "Vertex", True)]
 
 
 def test_a_uniform_struct_with_like_names_is_no_vertex():

@@ -103,6 +103,14 @@ def test_each_parameter_has_its_own_struct():
     ]
 
 
+def test_a_plain_array_has_a_vertex_in_each_row():
+    write("a.wgsl", WGSL)
+    assert check("a.wgsl:Point", np.zeros((3, 5), "f4"))
+    assert check("a.wgsl:Point", np.zeros(15, "f4"))
+    assert not check("a.wgsl:Point", np.zeros((5, 4), "f4"))
+    assert check("a.wgsl:Point", np.zeros((3, 5), "f8")).findings[0].code == "type-mismatch"
+
+
 def test_webgpu_needs_a_stride_of_whole_words():
     write("a.wgsl", WGSL)
     (finding,) = check("a.wgsl:Point", np.dtype([*POINT, ("flag", "u1")])).findings

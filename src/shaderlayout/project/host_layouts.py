@@ -12,6 +12,7 @@ from shaderlayout.analysis.check.result import CheckResult, Finding, Side
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.hosts.host_type import HostType
 from shaderlayout.shader.host_languages import HOST_LANGUAGES
+from shaderlayout.types.layouts import ScalarLayout
 
 
 def check_layouts(
@@ -76,7 +77,9 @@ def _no_verdict(matching: HostType, failed: CheckResult) -> InputError:
 
 
 def _side(host: HostType, name: str, path: str | None, shader: Side) -> Side:
-    layout = host.layout if shader.vertex_inputs else host.layout_against(shader.layout)
+    # A plain array's row is one vertex, unless the array has only one dimension.
+    is_vertex = shader.vertex_inputs and not isinstance(host.layout, ScalarLayout)
+    layout = host.layout if is_vertex else host.layout_against(shader.layout)
     return Side(
         name=name,
         path=path,

@@ -1,15 +1,21 @@
 """Checking one host type against some vertex inputs, with its attribute table if one is seen."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from shaderlayout.analysis.check.checking import reading_diagnostics
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.member_names import split_words
 from shaderlayout.analysis.silencing import is_silenced
-from shaderlayout.analysis.vertex.fields import fields_of
+from shaderlayout.analysis.vertex.fields import Field, Numbers, fields_of
 from shaderlayout.analysis.vertex.findings import Findings, field_at, key_words, number_words
-from shaderlayout.analysis.vertex.formats import alignment, fitting_formats, mismatch_code
+from shaderlayout.analysis.vertex.formats import (
+    WEBGPU_STRIDE_ALIGNMENT,
+    alignment,
+    fitting_formats,
+    mismatch_code,
+)
 from shaderlayout.analysis.vertex.pairing import (
     Input,
     Match,
@@ -42,13 +48,21 @@ def check_vertices(
     check = _Check(shader, host, source, ignore)
     own = [each for each in source.tables if each.is_own]
     tables = [each for each in own or source.tables if each.entries]
-    chosen = check.best_table(tables if own else list(filter(check.describes_the_pair, tables)))
+    likely = check.likeliest(tables if own else list(filter(check.describes_the_pair, tables)))
+    chosen = next(iter(likely), None)
     if chosen:
         findings = check.with_table(chosen, [each for each in own if each is not chosen])
         message = "the offsets and formats are those of this table"
         if chosen.stride is None:
             message += f", and the stride is taken to be the type's size, {host.size}"
-        scope = Diagnostic("note", codes.ATTRIBUTE_TABLE, message, chosen.span)
+        notes = tuple(
+            f"the table at {each.span} is as likely the pair's, and does not fit it"
+            for each in likely[1:]
+            if check.with_table(each, ()).errors
+        )
+        is_in_doubt = bool(notes) and not findings.errors
+        severity: Severity = "warning" if is_in_doubt else "note"
+        scope = Diagnostic(severity, codes.ATTRIBUTE_TABLE, message, chosen.span, notes)
     else:
         findings = check.without_table()
         message = (
@@ -112,16 +126,19 @@ class _Check:
         rows = sum(len(each.rows) for each in self._fields)
         return 2 * sum(len(each.rows) for each in named) / (rows + len(table.entries))
 
-    def best_table(self, tables: Sequence[AttributeTable]) -> AttributeTable | None:
-        """The table that is most likely used with this shader. Of equals, the one that fits."""
+    def likeliest(self, tables: Sequence[AttributeTable]) -> list[AttributeTable]:
+        """The tables that are most likely used with this shader, with those that fit it first."""
+        own_words = set(split_words(self._host.name.rpartition("::")[2])) - {"vertex"}
 
         def rank(table: AttributeTable) -> tuple[int, float, int]:
             keys = {entry.key for entry in table.entries}
             fed = sum(key_of(each, table) in keys for each in self._inputs)
-            likeness = 0 if table.is_own else self._likeness(table)
-            return fed, likeness, -self.with_table(table, ()).errors
+            shared_words = len(own_words.intersection(split_words(table.name)))
+            return (fed, 0, 0) if table.is_own else (fed, self._likeness(table), shared_words)
 
-        return max(tables, key=rank, default=None)
+        best = max(map(rank, tables), default=None)
+        found = [each for each in tables if rank(each) == best]
+        return sorted(found, key=lambda each: self.with_table(each, ()).errors)
 
     def with_table(self, table: AttributeTable, others: Sequence[AttributeTable]) -> Findings:
         """`others` are the type's tables for other shaders, which must still fit the type."""
@@ -148,6 +165,7 @@ class _Check:
         return max(map(self._against_part, parts), key=lambda each: each[0])[1]
 
     def _against_part(self, part: Sequence[Input]) -> tuple[tuple[int, ...], Findings]:
+        """The findings, after a key that is greater for a part that the host more likely covers."""
         named = match_by_name(part, self._fields)
         ordered, is_complete = match_by_order(part, self._fields, named)
         if named and not is_complete:  # Then these are guesses, which only count if they fit.
@@ -155,52 +173,49 @@ class _Check:
         matches = sorted([*named, *ordered], key=lambda each: part.index(each.inputs[0]))
         findings = self._faults(matches)
         fed = [each for match in matches for each in match.inputs]
-        is_whole = is_complete or len(fed) == len(part)
-        rank = sum(len(each.fields) for each in named), is_whole, -len(findings.found), len(fed)
+        rank = (
+            sum(len(each.fields) for each in named),
+            is_complete and len(part) == len(self._inputs),
+            len(fed) == len(part),
+            -len(findings.found),
+            len(fed),
+        )
         self._report_unfed(findings, fed, [each for each in self._inputs if each not in fed])
         return rank, findings
 
     def _faults(self, matches: Sequence[Match]) -> Findings:
-        findings, api = self._findings(), self._shader.api
+        findings, size = self._findings(), self._host.size
         for inputs, fields, shares in matches:
             if not shares:
                 numbers = tuple(number for field in fields for number in field.numbers)
-                message = (
-                    f"`{fields[0].name}` holds {number_words(numbers)}, "
-                    f"which cannot fill `{inputs[0].node.name}`, a `{inputs[0].node.type_name}`"
-                )
+                message = f"{_holding(fields[0], numbers)}, which cannot fill {_typed(inputs[0])}"
                 findings.add(codes.SHAPE_MISMATCH, message, inputs[0], fields[0])
-            reported = set()
             for input, share in zip(inputs, shares, strict=False):
                 field = field_at(fields, share[0].offset)
                 assert field is not None
                 findings.pair(input, field)
-                if (input.node, field) in reported:
-                    continue
-                reported.add((input.node, field))
-                formats = list(fitting_formats(share, input, api, self._host.size))
-                holds = f"`{field.name}` holds {number_words(share)}"
-                wanted = f"`{input.node.name}`, a `{input.node.type_name}`"
-                if not formats:
-                    code = mismatch_code(share[0].shape.kind, input.scalar.kind)
-                    findings.add(
-                        code, f"{holds}, and no format feeds that to {wanted}", input, field
-                    )
-                elif all(share[0].offset % alignment(each, api) for each in formats):
-                    message = (
-                        f"`{field.name}` is at byte {share[0].offset}, "
-                        f"and its offset must be a multiple of {alignment(formats[0], api)}"
-                    )
-                    findings.add(codes.OFFSET_MISALIGNED, message, input, field)
-                elif max(each.width for each in formats) < min(input.width, 3):
-                    message = f"{holds}, so the other components of {wanted}, are only defaults"
-                    findings.add(codes.SHAPE_MISMATCH, message, input, field, severity="warning")
-                else:
-                    reported.remove((input.node, field))
-        if api == "webgpu" and self._host.size % 4 and matches and not findings.errors:
-            message = f"the stride would be {self._host.size}, and WebGPU needs a multiple of 4"
+                if all(each.shader.member != input.node.path for each in findings.found):
+                    self._check_share(findings, input, field, share)
+        if self._shader.api == "webgpu" and size % WEBGPU_STRIDE_ALIGNMENT and not findings.errors:
+            message = f"the stride would be {size}, and WebGPU needs a multiple of 4"
             findings.add(codes.STRIDE_MISMATCH, message, None, None)
         return findings
+
+    def _check_share(self, findings: Findings, input: Input, field: Field, share: Numbers) -> None:
+        """Report some numbers of a field that no format can give to an input."""
+        api, offset = self._shader.api, share[0].offset
+        formats = list(fitting_formats(share, input, api, self._host.size))
+        if not formats:
+            code = mismatch_code(share[0].shape.kind, input.scalar.kind)
+            message = f"{_holding(field, share)}, and no format feeds that to {_typed(input)}"
+            findings.add(code, message, input, field)
+        elif all(offset % alignment(each, api) for each in formats):
+            multiple = alignment(formats[0], api)
+            message = f"`{field.name}` is at byte {offset}, and must be at a multiple of {multiple}"
+            findings.add(codes.OFFSET_MISALIGNED, message, input, field)
+        elif max(each.width for each in formats) < min(input.width, 3):
+            message = f"{_holding(field, share)}, which fills only a part of {_typed(input)}"
+            findings.add(codes.SHAPE_MISMATCH, message, input, field, severity="warning")
 
     # Inputs that this buffer does not feed
 
@@ -216,7 +231,7 @@ class _Check:
         if api in ("vulkan", "opengl") and fed:
             unfed = [each for each in unfed if each.slot.used is not False]
         missing = list(unfed) if table and table.is_whole else list(self._missing(fed, unfed))
-        for input in {each.node: each for each in reversed(missing)}.values().__reversed__():
+        for _, (input, *_) in groupby(missing, key=lambda each: each.node):
             key = key_of(input, table) if table else None
             if table and key is not None:
                 message = f"the table has no attribute for `{input.name}`, at {key_words(key)}"
@@ -260,6 +275,14 @@ class _Check:
             and not any(are_alike(fed[0].node.name, name) for name in members)
             for members in self._source.structs
         )
+
+
+def _holding(field: Field, numbers: Numbers) -> str:
+    return f"`{field.name}` holds {number_words(numbers)}"
+
+
+def _typed(input: Input) -> str:
+    return f"`{input.node.name}`, which is `{input.node.type_name}`"
 
 
 def _is_per_instance(input: Input) -> bool:

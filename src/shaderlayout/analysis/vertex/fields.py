@@ -56,7 +56,7 @@ class Field:
 
     @property
     def name(self) -> str:
-        return self.node.path or self.names[0] or self.node.declaration.type_name
+        return self.node.path or self.node.name
 
 
 def fields_of(host: Side) -> list[Field]:

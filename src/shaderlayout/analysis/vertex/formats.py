@@ -8,6 +8,8 @@ from shaderlayout.analysis.vertex.pairing import Input
 from shaderlayout.diagnostics import Code, codes
 from shaderlayout.shader.vertex_formats import ALL_FORMATS, VertexFormat
 
+WEBGPU_STRIDE_ALIGNMENT = 4
+
 _INTEGERS = ("int", "uint", "integer", "bool")
 
 

@@ -1,10 +1,12 @@
 """The vertex inputs that a name picks, as the shader's side of a check."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from shaderlayout.analysis.check.result import Side
 from shaderlayout.analysis.check.select import shader_side
 from shaderlayout.diagnostics import NotFoundError, Span, codes
+from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import C, Rules
 from shaderlayout.shader.declaration import Declaration, default_declaration
@@ -12,7 +14,7 @@ from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vertex_layout import VertexInput, vertex_inputs
-from shaderlayout.types.declared import Field, Struct, Type, Vector
+from shaderlayout.types.declared import Array, Field, Struct, Type, Vector
 
 STAGE_SUFFIX = ":vertex"
 
@@ -38,7 +40,12 @@ def selected_side(shader: Shader, name: str | None, rules: Rules | None = None) 
                 return entry_side(shader.entry_point(name, _stage_of(name, entries)), shader)
         elif rules is None and (side := _struct_side(shader, name, entries)):
             return side
-    return shader_side(shader, name, rules)
+    try:
+        return shader_side(shader, name, rules)
+    except NotFoundError as error:
+        if name and (hint := did_you_mean(name, [each.name for each in entries])):
+            error.diagnostic = replace(error.diagnostic, help=hint)
+        raise
 
 
 def may_be_unmarked_entry(shader: Shader, name: str) -> bool:
@@ -114,4 +121,7 @@ def _side(
 def _type(input: VertexInput) -> Type:
     if input.lengths and (whole := input.slots[0].part_of):
         return whole
-    return Vector(input.scalar, input.width) if input.width > 1 else input.scalar
+    type: Type = Vector(input.scalar, input.width) if input.width > 1 else input.scalar
+    for length in reversed(input.lengths):
+        type = Array(type, length)
+    return type

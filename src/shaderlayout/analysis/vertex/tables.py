@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from shaderlayout.analysis.vertex.fields import Field, Numbers
 from shaderlayout.analysis.vertex.findings import Findings, field_at, key_words, number_words
 from shaderlayout.analysis.vertex.formats import (
+    WEBGPU_STRIDE_ALIGNMENT,
     alignment,
     fitting_formats,
     holds_bits,
@@ -16,8 +17,6 @@ from shaderlayout.analysis.vertex.pairing import Input, match_by_name, match_by_
 from shaderlayout.diagnostics import Code, Severity, codes
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, TableEntry
-
-_WEBGPU_STRIDE_ALIGNMENT = 4
 
 
 def key_of(input: Input, table: AttributeTable) -> InputKey | None:
@@ -236,7 +235,7 @@ class TableCheck:
         stride, host = self._table.stride, self._host
         if stride and stride != host.size:
             message = f"the table's stride is {stride}, and `{host.name}` takes {host.size} bytes"
-        elif stride and self._table.api == "webgpu" and stride % _WEBGPU_STRIDE_ALIGNMENT:
+        elif stride and self._table.api == "webgpu" and stride % WEBGPU_STRIDE_ALIGNMENT:
             message = f"the stride is {stride}, and WebGPU needs a multiple of 4"
         else:
             return

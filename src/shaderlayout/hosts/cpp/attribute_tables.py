@@ -16,18 +16,9 @@ from itertools import chain, islice
 from shaderlayout.diagnostics import Error, Source
 from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.project import HEADER_SUFFIXES, Project
-from shaderlayout.hosts.cpp.table_syntax import (
-    MENTIONS_TABLE,
-    Description,
-    Listing,
-    Scanner,
-    Tokens,
-    flattened,
-    spelling,
-    split,
-    tokenize,
-)
+from shaderlayout.hosts.cpp.table_syntax import MENTIONS_TABLE, Description, Listing, Scanner
 from shaderlayout.hosts.cpp.table_values import APPEND_ALIGNED, Values, measured_types, unreadable
+from shaderlayout.hosts.cpp.token_trees import Tokens, flattened, spelling, split, tokenize
 from shaderlayout.hosts.host_type import HostType
 from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, TableEntry
 from shaderlayout.shader.languages import Api

@@ -7,21 +7,25 @@ to it or its elements' fields, and `push_back`. Values stay tokens.
 
 from __future__ import annotations
 
-import itertools
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from shaderlayout.diagnostics import Source, TextSpan, limits
-
-_TOKEN = re.compile(
-    r"""(//[^\n]*|/\*.*?\*/)|^[ \t]*(\#[ \t]*\w*)(?:\\\r?\n|[^\n])*"""
-    r"""|R"(\w*)\(.*?\)\3"|"(?:\\.|[^"\\\n])*"|\d[\w'.]*|'(?:\\.|[^'\\\n])+'|\w+|::|->|[-+=!<>]=|\S""",
-    re.DOTALL | re.MULTILINE,
+from shaderlayout.diagnostics import TextSpan
+from shaderlayout.hosts.cpp.token_trees import (
+    Token,
+    Tokens,
+    flattened,
+    rest_of_statement,
+    spelling,
+    split,
+    text_at,
 )
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_CONTROL = frozenset("if else for while do switch".split())
+
+_CONTROL = frozenset("if else for while do switch case".split())
+_LONGEST_HEAD = 12  # A bracket with all that it holds is one token.
+_DEPENDS_ON_DIRECTIVE = "it depends on `#if`"
 
 
 class Kind(NamedTuple):
@@ -49,68 +53,6 @@ KINDS = {
 MENTIONS_TABLE = re.compile("INPUT_ELEMENT_DESC|VertexInput(?:Attribute|Binding)Description")
 
 
-class Token(NamedTuple):
-    """A word or a mark. An opening bracket stands for its whole group, which is `inside`."""
-
-    text: str
-    span: TextSpan
-    inside: tuple[Token, ...] = ()
-
-
-Tokens = Sequence[Token]
-
-
-def tokenize(source: Source) -> Tokens:
-    """A file's tokens. Of its directives, only `#if` and its like are kept, as one token `#`."""
-    stack: list[tuple[Token | None, list[Token]]] = [(None, [])]
-
-    def close() -> None:
-        opener, inside = stack.pop()
-        assert opener is not None
-        stack[-1][1].append(opener._replace(inside=tuple(inside)))
-
-    for found in _TOKEN.finditer(source.text):
-        if found[1] or (found[2] and not re.search("if|else", found[2])):
-            continue
-        token = Token("#" if found[2] else found[0], TextSpan(source, *found.span()))
-        if token.text in _CLOSERS:
-            limits.NESTING.check(len(stack), token.span)
-            stack.append((token, []))
-        elif (opener := stack[-1][0]) and token.text == _CLOSERS[opener.text]:
-            close()
-        else:
-            stack[-1][1].append(token)
-    while len(stack) > 1:
-        close()
-    return stack[0][1]
-
-
-def split(tokens: Tokens, separator: str = ",") -> list[Tokens]:
-    pieces: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.text == separator:
-            pieces.append([])
-        else:
-            pieces[-1].append(token)
-    return [piece for piece in pieces if piece]
-
-
-def flattened(tokens: Tokens) -> Iterator[Token]:
-    for token in tokens:
-        yield token
-        yield from flattened(token.inside)
-
-
-def spelling(tokens: Tokens) -> str:
-    text = " ".join(
-        f"{each.text}{spelling(each.inside)}{_CLOSERS[each.text]}"
-        if each.text in _CLOSERS
-        else each.text
-        for each in tokens
-    )
-    return re.sub(r" (?=[(\[,.]|::)|(?<=::) |(?<=\.) ", "", text)
-
-
 @dataclass
 class Description:
     """One attribute or buffer. If it has a `call`, that expression gives its other fields."""
@@ -130,7 +72,7 @@ class Listing:
     kind: Kind
     name: str
     span: TextSpan
-    blocks: tuple[Block, ...]
+    blocks: Blocks
     is_single: bool
     items: dict[int, Description] = field(default_factory=dict)
     problem: str | None = None
@@ -143,6 +85,9 @@ class Block(NamedTuple):
     start: int
     is_conditional: bool
     struct: str | None
+
+
+Blocks = tuple[Block, ...]
 
 
 class Helper(NamedTuple):
@@ -160,173 +105,133 @@ class Scanner:
         self.helpers: dict[str, Helper | None] = {}
         self._variables: dict[str, Listing] = {}
 
-    def scan(
-        self, tokens: Tokens, blocks: tuple[Block, ...] = (), returns: Listing | None = None
-    ) -> None:
+    def scan(self, tokens: Tokens, blocks: Blocks = (), returns: Listing | None = None) -> None:
         """`returns` is an empty listing of the kind that the enclosing function returns."""
         at = start = 0
         while at < len(tokens):
-            token, head = tokens[at], [each.text for each in tokens[max(start, at - 12) : at]]
-            is_conditional = not _CONTROL.isdisjoint(head) or "case" in head
-            following = at + 1
+            token, following = tokens[at], at + 1
+            head = tokens[max(start, at - _LONGEST_HEAD) : at]
+            is_before_braces = text_at(tokens, following) == "{"
             if token.text in KINDS:
                 following = self._declaration(tokens, at, blocks)
             elif token.text in self._variables:
-                following = self._use(tokens, at, blocks, is_conditional)
-            elif token.text == "return" and returns and _text(tokens, at + 1) == "{":
-                self._initialize(self._begin(returns, token, blocks), tokens[at + 1 : at + 2])
-                following = at + 2
+                following = self._use(tokens, at, (*blocks, _block(head, token)))
+            elif token.text == "return" and returns and is_before_braces:
+                self._initialize(self._begin(returns, token, blocks), [tokens[following]])
+                following += 1
+            elif token.text == "(" and is_before_braces and (kind := _array_cast(token)):
+                literal = Listing(kind, "", token.span, blocks, is_single=False)
+                self._initialize(self._begin(literal, token, blocks), [tokens[following]])
+                following += 1
             elif token.text == "{":
-                names = [
-                    name for word, name in itertools.pairwise(head) if word in ("struct", "class")
-                ]
-                block = Block(
-                    token.span.start,
-                    is_conditional,
-                    names[-1] if names and "(" not in head else None,
-                )
-                self.scan(token.inside, (*blocks, block), returns)
-            if _text(tokens, following - 1) in (";", "{"):
+                self.scan(token.inside, (*blocks, _block(head, token)), returns)
+            elif token.text == "(" and any(each.text == "{" for each in flattened(token.inside)):
+                self.scan(token.inside, blocks)
+            if text_at(tokens, following - 1) in (";", "{"):
                 start = following
             at = following
 
-    def _begin(self, like: Listing, token: Token, blocks: tuple[Block, ...]) -> Listing:
+    def _begin(self, like: Listing, token: Token, blocks: Blocks) -> Listing:
         listing = Listing(like.kind, like.name, token.span, blocks, like.is_single)
         self.listings.append(listing)
         if like.name:
             self._variables[like.name] = listing
         return listing
 
-    def _declaration(self, tokens: Tokens, at: int, blocks: tuple[Block, ...]) -> int:
+    def _declaration(self, tokens: Tokens, at: int, blocks: Blocks) -> int:
         """Read from a type's name, and return the position after what was read."""
-        type = tokens[at]
-        before = [
-            each.text
-            for each in tokens[max(0, at - 4) : at]
-            if each.text not in ("vk", "::", "const")
-        ]
-        is_container = before[-1:] == ["<"]
-        while is_container and _text(tokens, at) not in (">", ";", ""):
+        type, before = tokens[at], spelling(tokens[max(0, at - 4) : at])
+        is_container = re.search(r"< ?(?:const ?)?(?:vk::)?$", before) is not None
+        while is_container and text_at(tokens, at) not in (">", ";", ""):
             at += 1
         name = None
-        while re.fullmatch(r"\w+|::|[&*]", _text(tokens, at := at + 1)):
+        while re.fullmatch(r"\w+|::|[&*]", text_at(tokens, at := at + 1)):
             name = tokens[at]
-        is_array = _text(tokens, at) == "["
-        at += is_array
-        like = Listing(
-            KINDS[type.text],
-            name.text if name else "",
-            type.span,
-            blocks,
-            not (is_container or is_array),
-        )
-        body = at + 1
-        while _text(tokens, body) in ("const", "noexcept", "override"):
+        is_single = not is_container and text_at(tokens, at) != "["
+        if text_at(tokens, at) == "[":
+            at += 1
+        like = Listing(KINDS[type.text], name.text if name else "", type.span, blocks, is_single)
+        mark, body = text_at(tokens, at), at + 1
+        while text_at(tokens, body) in ("const", "noexcept", "override"):
             body += 1
-        if name and _text(tokens, at) == "(" and _text(tokens, body) == "{":
-            self._function(like, tokens[at], tokens[body], blocks)
+        if name and mark == "(" and text_at(tokens, body) == "{":
+            self._function(like, tokens[at], tokens[body])
             return body + 1
         listing = self._begin(like, name or type, blocks)
-        if _text(tokens, at) == "=":
-            value = _expression(tokens, at + 1)
+        if mark == "=":
+            value = rest_of_statement(tokens, at + 1)
             self._initialize(listing, value)
             return at + 1 + len(value)
-        if _text(tokens, at) == "{" or (
-            _text(tokens, at) == "("
-            and listing.is_single
-            and "," in spelling([tokens[at]])
-            and "vk" in spelling(tokens[max(0, at - 4) : at])
-        ):
-            self._initialize(listing, [tokens[at]._replace(text="{")])
+        has_constructor = is_single and before.endswith("vk::")
+        if mark == "{" or (mark == "(" and has_constructor and len(split(tokens[at].inside)) > 1):
+            self._initialize(listing, [_as_braces(tokens[at])])
             return at + 1
         return at
 
-    def _function(
-        self, like: Listing, parameters: Token, body: Token, blocks: tuple[Block, ...]
-    ) -> None:
-        first = len(self.listings)
-        inner = (*blocks, Block(body.span.start, False, None))
-        self.scan(body.inside, inner, replace(like, name=""))
+    def _function(self, result: Listing, parameters: Token, body: Token) -> None:
+        """One that makes a single description from parameters is a helper, and no table."""
+        first, inner = len(self.listings), (*result.blocks, Block(body.span.start, False, None))
+        self.scan(body.inside, inner, replace(result, name=""))
         names = tuple(split(each, "=")[0][-1].text for each in split(parameters.inside))
-        if like.is_single and set(names) - {"void"}:
+        if result.is_single and set(names) - {"void"}:
             own, self.listings[first:] = self.listings[first:], []
-            is_plain = (
-                len(own) == 1 and own[0].blocks == inner and not own[0].problem and own[0].items
-            )
-            is_first = like.name not in self.helpers
-            self.helpers[like.name] = (
-                Helper(names, own[0].items[0].fields) if is_plain and is_first else None
-            )
+            is_plain = len(own) == 1 and own[0].blocks == inner and not own[0].problem
+            if is_plain and own[0].items and result.name not in self.helpers:
+                self.helpers[result.name] = Helper(names, own[0].items[0].fields)
+            else:
+                self.helpers[result.name] = None
 
-    def _use(self, tokens: Tokens, at: int, blocks: tuple[Block, ...], is_conditional: bool) -> int:
-        """Read a statement that starts with a variable, and return the position after it."""
-        listing, index = self._variables[tokens[at].text], None
-        after = at + 1
-        if _text(tokens, after) == "[":
-            index, after = spelling(tokens[after].inside), after + 1
-        member = _text(tokens, after + 1) if _text(tokens, after) in (".", "->") else None
-        after += 2 if member else 0
-        is_added = member in ("push_back", "emplace_back")
-        if member in ("insert", "erase", "pop_back") or _text(tokens, after) in ("+=", "-="):
+    def _use(self, tokens: Tokens, at: int, statement: Blocks) -> int:
+        """Read what follows a variable, and return the position after it.
+
+        `statement` are the blocks around it, and then one for its own statement.
+        """
+        variable, listing = tokens[at], self._variables[tokens[at].text]
+        index, member, after = _target(tokens, at + 1)
+        mark, is_added = text_at(tokens, after), member in ("push_back", "emplace_back")
+        is_aliased = (text_at(tokens, at - 3), text_at(tokens, at - 1)) == ("&", "=")
+        if is_aliased or member in ("insert", "erase", "pop_back") or mark in ("+=", "-="):
             listing.problem = "it is changed at run time"
-        if not is_added and (
-            _text(tokens, after) != "=" or member not in (None, *listing.kind.fields)
-        ):
+        is_designator = text_at(tokens, at - 1) == "." and text_at(tokens, at - 2) in ("", ",")
+        is_assigned = mark == "=" and member in (None, *listing.kind.fields) and not is_designator
+        value = tokens[after].inside if is_added and mark else rest_of_statement(tokens, after + 1)
+        if not value or not (is_added or is_assigned):
             return at + 1
-        value = tokens[after].inside if is_added else _expression(tokens, after + 1)
-        is_whole = index is None and member is None
-        if (
-            is_whole
-            and _text(tokens, at - 1) == "."
-            and not re.fullmatch(r"\w+", _text(tokens, at - 2))
-        ):
-            return at + 1  # It is another struct's designated field.
-        if is_whole or not listing.items:
-            listing = self._begin(listing, tokens[at], blocks)
-        if is_whole:
-            self._initialize(listing, value)
-        elif is_conditional or _conditions(blocks) != _conditions(listing.blocks):
+        if index is None and member is None:
+            self._initialize(self._begin(listing, variable, statement[:-1]), value)
+            return after + 1 + len(value)
+        if not listing.items and not listing.problem:
+            listing = self._begin(listing, variable, statement[:-1])
+        since = (each for each in tokens[:at] if each.span.start > listing.span.start)
+        if _conditions(statement) != _conditions(listing.blocks):
             listing.problem = "which attributes it has is decided at run time"
+        elif any(each.text == "#" for each in since):
+            listing.problem = _DEPENDS_ON_DIRECTIVE
         elif index is not None and not index.isdecimal():
             listing.problem = f"the index `{index}` is not a literal"
         elif is_added:
-            if member == "emplace_back" and len(split(value)) > 1:
-                value = [tokens[after]._replace(text="{")]
-            listing.items[len(listing.items)] = self._description(listing, value or [tokens[after]])
+            arguments = [_as_braces(tokens[after])] if len(split(value)) > 1 else value
+            listing.items[len(listing.items)] = self._description(listing, arguments)
         elif member:
-            item = listing.items.setdefault(int(index or 0), Description(tokens[at].span))
+            item = listing.items.setdefault(int(index or 0), Description(variable.span))
             if member in item.fields and not listing.is_copied:
                 listing.problem = f"`{member}` is set more than once"
             item.fields[member] = value
         else:
-            listing.items[int(index or 0)] = self._description(listing, value or [tokens[after]])
-        if not is_whole and any(
-            each.text == "#"
-            for each in tokens[:at]
-            if each.span.start > listing.span.start and each.span.source is listing.span.source
-        ):
-            listing.problem = "it depends on `#if`"
+            listing.items[int(index or 0)] = self._description(listing, value)
         return after + 1 if is_added else after + 1 + len(value)
 
     def _initialize(self, listing: Listing, value: Tokens) -> None:
         if any(each.text == "#" for each in flattened(value)):
-            listing.problem = "it depends on `#if`"
-        if not value:
-            return
-        if listing.is_single:
+            listing.problem = _DEPENDS_ON_DIRECTIVE
+        if value and listing.is_single:
             listing.items[0] = self._description(listing, value)
-        elif value[-1].text == "{":
-            inside = value[-1].inside
-            if (
-                len(inside) == 1
-                and inside[0].text == "{"
-                and split(inside[0].inside)[:1]
-                and split(inside[0].inside)[0][-1].text in "{("
-            ):
-                inside = inside[0].inside  # `std::array` may have two pairs of braces.
-            listing.items = dict(
-                enumerate(self._description(listing, each) for each in split(inside))
-            )
+        elif value and value[-1].text == "{":
+            elements = split(value[-1].inside)
+            inner = split(elements[0][0].inside) if len(elements) == 1 else []
+            if inner and elements[0][0].text == "{" and inner[0][-1].text in ("{", "("):
+                elements = inner  # `std::array` may have two pairs of braces.
+            listing.items = dict(enumerate(self._description(listing, each) for each in elements))
 
     def _description(self, listing: Listing, value: Tokens) -> Description:
         span, last = value[0].span, value[-1]
@@ -346,17 +251,32 @@ class Scanner:
         return Description(span, dict(zip(listing.kind.fields, items, strict=False)))
 
 
-def _text(tokens: Tokens, at: int) -> str:
-    return tokens[at].text if 0 <= at < len(tokens) else ""
+def _target(tokens: Tokens, at: int) -> tuple[str | None, str | None, int]:
+    """The index and the member that may follow a variable, and the position after them."""
+    index = member = None
+    if text_at(tokens, at) == "[":
+        index, at = spelling(tokens[at].inside), at + 1
+    if text_at(tokens, at) in (".", "->"):
+        member, at = text_at(tokens, at + 1), at + 2
+    return index, member, at
 
 
-def _expression(tokens: Tokens, start: int) -> Tokens:
-    """The tokens from a position to the end of their statement."""
-    end = start
-    while _text(tokens, end) not in (";", ""):
-        end += 1
-    return tokens[start:end]
+def _array_cast(group: Token) -> Kind | None:
+    """The kind of the elements, if these parentheses start a compound literal of C."""
+    return KINDS.get(text_at(group.inside, len(group.inside) - 2))
 
 
-def _conditions(blocks: Sequence[Block]) -> list[Block]:
+def _as_braces(arguments: Token) -> Token:
+    return arguments._replace(text="{")
+
+
+def _block(head: Tokens, opener: Token) -> Block:
+    """The block that follows the first tokens of a statement."""
+    words = [each.text for each in head]
+    names = [name for word, name in pairwise(words) if word in ("struct", "class")]
+    struct = names[-1] if names and "(" not in words else None
+    return Block(opener.span.start, not _CONTROL.isdisjoint(words), struct)
+
+
+def _conditions(blocks: Blocks) -> list[Block]:
     return [each for each in blocks if each.is_conditional]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from shaderlayout.diagnostics import Error, InputError, Source, codes
-from shaderlayout.hosts.cpp.table_syntax import Tokens, spelling, split, tokenize
+from shaderlayout.hosts.cpp.token_trees import Tokens, spelling, split, tokenize
 from shaderlayout.shader.vertex_formats import ALL_FORMATS, VertexFormat
 
 APPEND_ALIGNED = 0xFFFFFFFF

@@ -273,19 +273,16 @@ def without_vertex_structs(
 def _is_only_for_vertices(
     candidate: Candidate, vertex_pairs: Sequence[Candidate], hosts: Sequence[HostFile]
 ) -> bool:
-    """Whether a buffer's candidate is a vertex struct that shares just some names with it."""
+    """Whether a buffer's candidate is a vertex struct with its members and several more."""
     if candidate.paired_by == "header" or all(each.host != candidate.host for each in vertex_pairs):
         return False
     structs = (
         struct for each in hosts if each.path == candidate.host.path for struct in each.structs
     )
     own = next((each.members for each in structs if each.place == candidate.host), ())
-    others = [
-        name
-        for name in _spellings(own)
-        if not any(are_alike(name, each) for each in candidate.subject.members)
-    ]
-    return len(others) > 1
+    members = list(_spellings(candidate.subject.members))
+    is_subset = all(any(are_alike(each, name) for name in own) for each in members)
+    return is_subset and len(_spellings(own)) > len(members) + 1
 
 
 def without_misfits(pairs: Sequence[CheckedPair]) -> list[CheckedPair]:
