@@ -29,7 +29,7 @@ from shaderlayout.lsp.index import Index, IndexedPair
 from shaderlayout.lsp.memory import Memory
 from shaderlayout.lsp.places import Places
 from shaderlayout.lsp.project import HintSettings, Report
-from shaderlayout.lsp.workspace import AnalyzerWorkspace
+from shaderlayout.lsp.workspace import AnalyzerWorkspace, has_errors
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.settings_builds import beneath
 from shaderlayout.project.permuted_checks import under_permutation
@@ -57,6 +57,7 @@ class Analyzer:
         self._memory = Memory()
         self._index = Index()
         self._settings: ProjectSettings | None = None
+        self._languages: dict[str, str] = {}  # By path, that of the last text with no error.
         self._open: frozenset[str] = frozenset()
 
     def take_index(self, index: bytes) -> None:
@@ -65,14 +66,14 @@ class Analyzer:
     @contextmanager
     def _analysis(self, snapshot: Snapshot) -> Iterator[_Analysis]:
         if not self._open <= snapshot.own:  # Let go of a closed document's shaders and headers.
-            self._memory = Memory()
+            self._memory, self._languages = Memory(), {}
         self._open = snapshot.own
         places, is_project = Places(snapshot, self._folder_uri), self._folder_uri is not None
         with self._memory.seeing(places, Recorder()):
             workspace = AnalyzerWorkspace(places, self._memory, is_project=is_project)
             if is_project and self._settings is None:
                 self._settings = ProjectSettings(workspace)
-            yield _Analysis(workspace, self._index, self._settings)
+            yield _Analysis(workspace, self._index, self._settings, self._languages)
 
     def hover(self, snapshot: Snapshot, uri: str, position: Position) -> Json | None:
         with self._analysis(snapshot) as analysis:
@@ -107,10 +108,14 @@ class _Analysis:
     """What is known of the open shaders in one snapshot."""
 
     def __init__(
-        self, workspace: AnalyzerWorkspace, index: Index, settings: ProjectSettings | None
+        self,
+        workspace: AnalyzerWorkspace,
+        index: Index,
+        settings: ProjectSettings | None,
+        languages: dict[str, str],
     ) -> None:
         self.workspace, self.places = workspace, workspace.places
-        self._index, self._settings = index, settings
+        self._index, self._settings, self._languages = index, settings, languages
         self._edited = index.edited_since(self.places)
         self._read_under_permutations = cache(self._permuted)
         self.had_faults: set[str] = set()  # The URIs of underlines that await the next index.
@@ -172,12 +177,22 @@ class _Analysis:
         elif self._settings:
             with recording(None):
                 options = beneath(self._settings.found_for(path).options, options)
-        document = self.places.document(path)
-        if document and document.language_id in LANGUAGES and not os.path.splitext(path)[1]:
-            options = replace(options, language=options.language or document.language_id)
         return options
 
     def _read(self, path: str, options: Options) -> Shader | Error:
+        """Half-typed text may not show its language. Then it has the last one, or the editor's."""
+        shader, document = self._attempt(path, options), self.places.document(path)
+        if document is None or options.language or is_container(path, self.workspace.files):
+            return shader
+        shown = self.workspace.language(path, options)
+        if shown and isinstance(shader, Shader) and not has_errors(shader):
+            self._languages[path] = shown.name
+        language = LANGUAGES.get(self._languages.get(path, "" if shown else document.language_id))
+        if language is None or language is shown:
+            return shader
+        return self._attempt(path, replace(options, language=language.name))
+
+    def _attempt(self, path: str, options: Options) -> Shader | Error:
         try:
             return self.workspace.read_past_errors(path, options)
         except Error as error:

@@ -94,8 +94,11 @@ def _sections(declared: Declared) -> Iterator[str]:
             body = _sentence(why_no_layout(block))
         elif declared.kind == "member":
             title, body = f"{_code(node.name)}: {_code(node.type_name)}", _member(node)
+        elif declared.kind == "struct":
+            arrays = (use.node.levels for use in uses if use.node)
+            body = _whole(struct_alone(node), (each[-1].stride for each in arrays if each))
         else:
-            body = _whole(node, is_struct=declared.kind == "struct")
+            body = _whole(node)
         yield f"{title} ({', '.join(origin)})\n\n{body}"
 
 
@@ -128,12 +131,14 @@ def _member(node: MemberInfo) -> str:
     return "\n\n".join([*lines, _map(whole, _ROWS_OF_A_MEMBER, node.member.offset)])
 
 
-def _whole(node: MemberInfo, *, is_struct: bool) -> str:
-    root = struct_alone(node) if is_struct else node
+def _whole(root: MemberInfo, strides: Iterable[int] = ()) -> str:
+    """A block or a struct. `strides` are those of the arrays that hold it."""
     layout, size = root.member.layout, root.member.size
     facts = [] if is_unbounded(root) else [f"size {size}"]
-    facts += [f"alignment {layout.align}", *stride_words(node)]
+    facts += [f"alignment {layout.align}", *stride_words(root)]
     totals = _sentence(layout_totals(layout, size))
+    if in_arrays := " or ".join(map(str, dict.fromkeys(strides))):
+        totals += f" In an array, it has stride {in_arrays}."
     return f"**{', '.join(facts)}**\n\n{totals}\n\n{_map(root, _ROWS_OF_A_TYPE)}"
 
 
@@ -167,11 +172,11 @@ def _shader_side(paired: Paired) -> str:
     if node.parent is None:
         verdict = "matches" if result.ok else "differs from"
         title = f"{_code(result.host.name)}, of size {result.host.size}, {verdict} {origin}"
-        return f"{title}\n\n{_whole(shader.root, is_struct=False)}"
+        return f"{title}\n\n{_whole(shader.root)}"
     parts = [f"{_code(node.name)} in the host: {_numbers(node)}"]
     for other in others:
         parts.append(f"{_code(other.name)}: {_code(other.type_name)} of {origin}")
-        parts.append(_member(other) if other.parent else _whole(other, is_struct=False))
+        parts.append(_member(other) if other.parent else _whole(other))
     return "\n\n".join(parts if others else [*parts, f"No member of {origin} corresponds to it."])
 
 

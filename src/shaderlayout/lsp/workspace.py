@@ -47,12 +47,17 @@ class EditorWorkspace(Workspace):
     def read(self, path: str, options: Options | None = None) -> Shader:
         """A shader to check. A saved one with an error is refused, as on the command line."""
         options = options or self.options_for(path)
-        shader = self.read_past_errors(path, options)
-        if not has_errors(shader):
-            return shader
-        if all(self.places.unsaved_text(each) is None for each in (path, *shader.includes)):
-            return super().read(path, options)
-        return _without_errors(shader)
+        if self.places.unsaved_text(path) is None:
+            try:
+                return self._read_saved(path, options)
+            except Error as error:
+                span = error.diagnostic.span
+                if span is None or self.places.unsaved_text(span.path) is None:
+                    raise
+        return _without_errors(self.read_past_errors(path, options))
+
+    def _read_saved(self, path: str, options: Options) -> Shader:
+        return super().read(path, options)
 
     def read_past_errors(self, path: str, options: Options) -> Shader:
         return super().read(path, replace(options, recover=True))
@@ -77,6 +82,10 @@ class AnalyzerWorkspace(EditorWorkspace):
     def __init__(self, places: Places, memory: Memory, *, is_project: bool) -> None:
         super().__init__(places, memory, is_project=is_project)
         self._headers = _KeptHeaders(self)
+
+    def _read_saved(self, path: str, options: Options) -> Shader:
+        shader = self.read_past_errors(path, options)
+        return super()._read_saved(path, options) if has_errors(shader) else shader
 
     def read_past_errors(self, path: str, options: Options) -> Shader:
         options = replace(options, layouts_only=False)  # One reading serves `lint` and `check`.
