@@ -166,13 +166,16 @@ class Builds:
         flags = reduce(Flags.then, certain, Flags())
         undecided = tuple(each for each in settings if not each.surely_reaches(source))
         usual = self._compilation(source, flags, language, self._only_system(source))
-        builds = list(self._from_visual_studio(source, language, undecided))
+        shared = undecided
+        if "portable" in systems:  # A precompiled header belongs to the build that names it.
+            shared = tuple(each for each in undecided if not each.flags.forced_includes)
+        builds = list(self._from_visual_studio(source, language, shared))
         if "portable" in systems or not builds:
             builds.append(Build(usual, shown_path(source), undecided))
         if "xcode" in systems:
             apple = self._compilation(source, flags, language, "xcode")
             if all(each.compilation.target != apple.target for each in builds):
-                builds.append(Build(apple, f"{shown_path(source)} (Xcode)", undecided))
+                builds.append(Build(apple, f"{shown_path(source)} (Xcode)", shared))
         return sorted(builds, key=lambda each: each.compilation.target != usual.target)
 
     def _from_visual_studio(

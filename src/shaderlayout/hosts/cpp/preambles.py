@@ -7,6 +7,7 @@ for each fingerprint is parsed. Conditionals are not evaluated, but are a part o
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -66,23 +67,28 @@ class Preambles:
         self._project = project
         self._pieces: dict[tuple[object, ...], list[tuple[_Piece, tuple[str, ...]]]] = {}
         self._preambles: dict[tuple[Compilation, str], _Preamble | None] = {}
+        self._first_like: dict[tuple[Compilation, str], Compilation] = {}
+        self._by_text: dict[Hashable, Compilation] = {}
 
     def reaches(self, compilation: Compilation, header: str) -> bool:
         return self._preamble(compilation, header) is not None
 
-    def are_identical(self, one: Compilation, other: Compilation, header: str) -> bool:
-        """Whether two sources have the same flags and the same text up to the end of a header."""
-        return one[1:] == other[1:] and self._text(one, header) == self._text(other, header)
+    def first_like(self, compilation: Compilation, header: str) -> Compilation:
+        """The first one asked about that has the same flags, and the same text up to a header."""
+        if (compilation, header) not in self._first_like:
+            key = compilation[1:], header, self._text(compilation, header)
+            self._first_like[compilation, header] = self._by_text.setdefault(key, compilation)
+        return self._first_like[compilation, header]
 
-    def _text(self, compilation: Compilation, header: str) -> object:
+    def _text(self, compilation: Compilation, header: str) -> Hashable:
         """The preamble in a form that does not tell which source it is from."""
         source = self._project.text(compilation.source)
         preamble = self._preamble(compilation, header)
         if preamble is None or compilation.source == header:
             return source
-        end = max((piece.end for piece, _ in preamble.pieces if piece.file is source), default=-1)
-        pieces = [piece for piece, _ in preamble.pieces if piece.file is not source]
-        return pieces, source.without_comments[:end].strip().splitlines()
+        end = max((piece.end for piece, _ in preamble.pieces if piece.file is source), default=0)
+        pieces = tuple(piece for piece, _ in preamble.pieces if piece.file is not source)
+        return pieces, source.without_comments[:end].strip(), os.path.splitext(source.path)[1]
 
     def fingerprints(
         self, compilations: Sequence[Compilation], header: str, interests: Interests

@@ -143,7 +143,8 @@ class _Search:
         mine, theirs = one.compilation, other.compilation
         if mine._replace(language="") == theirs._replace(language=""):
             return False
-        return not self._builds.preambles.are_identical(mine, theirs, self._path)
+        first_like = self._builds.preambles.first_like
+        return first_like(mine, self._path) != first_like(theirs, self._path)
 
     def _other_readings(
         self, first: Build, interests: Interests, builds: list[Build]

@@ -35,7 +35,7 @@ def require_decided(
         flags = reduce(Flags.then, (each.flags for each in settings), base.compilation.flags)
         compilation, last = base.compilation._replace(flags=flags), settings[-1]
         try:
-            other = parser.read(compilation, path, name)
+            other = parser.read(builds.preambles.first_like(compilation, path), path, name)
             if other.host.layout == reading.host.layout:
                 return base._replace(compilation=compilation), other
         except NotFoundError:
