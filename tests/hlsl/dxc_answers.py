@@ -1,9 +1,9 @@
 """DXC's answers for the random shaders, recorded so that the comparison also runs without `dxc`.
 
-After a change to `random_hlsl.py`, or to a test's flags, record them again where `dxc` is
+After a change to a generator of shaders, or to a test's flags, record them again where `dxc` is
 installed, in one process:
 
-    SHADERLAYOUT_RECORD_DXC=1 pytest tests/hlsl/test_against_dxc.py
+    SHADERLAYOUT_RECORD_DXC=1 pytest tests/hlsl
 """
 
 import hashlib
@@ -16,8 +16,9 @@ import pytest
 
 from support import dxc
 
+SEEDS = range(*map(int, os.environ.get("SHADERLAYOUT_SEEDS", "0:1").split(":")))
 FOLDER = Path(__file__).with_name("recorded")
-HOW_TO_RECORD = "record again: SHADERLAYOUT_RECORD_DXC=1 pytest tests/hlsl/test_against_dxc.py"
+HOW_TO_RECORD = "record again: SHADERLAYOUT_RECORD_DXC=1 pytest tests/hlsl"
 
 
 def as_json(value):

@@ -3,18 +3,15 @@
 `SHADERLAYOUT_SEEDS=100:200` tries other shaders, which need `dxc`.
 """
 
-import os
-
 import pytest
 
 import shaderlayout
 from hlsl import random_hlsl
-from hlsl.dxc_answers import as_json, dxc_answer
+from hlsl.dxc_answers import SEEDS, as_json, dxc_answer
 from shaderlayout.types.layouts import StructLayout, array_levels
 from support import dxc
 from support.reading import bound, hlsl, leaves
 
-SEEDS = range(*map(int, os.environ.get("SHADERLAYOUT_SEEDS", "0:1").split(":")))
 STAGE_SEEDS = [f"{seed}.{step}" for seed in SEEDS for step in range(12)]
 BLOCKS = 40  # In each shader, besides `$Globals`.
 VARIANTS = ("", "-Zpr", "-enable-16bit-types")

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cache
 from typing import NamedTuple, TypeVar
 
+from shaderlayout.readers.token_lists import declared_name, items, parameters_and_body
 from shaderlayout.shader.entry_point import Sampling
 from shaderlayout.shader.resource import Resource
 from shaderlayout.syntax.lexer import is_name
@@ -92,7 +93,7 @@ def body_in_source(
     body = Body([], [])
 
     def arguments(at: int) -> list[Value]:
-        parts = _split(texts, at + 2, code.stop) if texts[at + 1] == "(" else ()
+        parts = items(texts, at + 2, code.stop) if texts[at + 1] == "(" else ()
         return [values.get(_path(texts, part)) for part in parts]
 
     for at in code:
@@ -115,21 +116,6 @@ def body_in_source(
             if text not in functions and len(given) > 4:
                 body.pairs.append((texture, sampler, text.endswith("Shadow")))
     return body
-
-
-def _split(texts: Sequence[str], start: int, stop: int, angles: bool = False) -> Iterator[range]:
-    """The items of the list that runs from `start` to its closing bracket."""
-    opening, closing = (("(", "[", "{", "<"), (")", "]", "}", ">"))
-    depth, kinds = 0, 4 if angles else 3
-    for at in range(start, stop):
-        depth += (texts[at] in opening[:kinds]) - (texts[at] in closing[:kinds])
-        if angles and texts[at] == ">>":
-            depth -= 2
-        if depth < 0 or (depth == 0 and texts[at] == ","):
-            yield range(start, at)
-            start = at + 1
-        if depth < 0:
-            return
 
 
 def _path(texts: Sequence[str], part: range) -> str:
@@ -171,24 +157,10 @@ def samplings_in_c_syntax(
         if name is None:  # Operators and constructors run without their name being written.
             yield Body([], [(entry, []), ("operator", [])])
         for part in code.get(name or "", ()):
-            brace = next((at for at in part if texts[at] == "{"), part.start)
-            opening = next((at for at in range(part.start - 1, brace) if texts[at] == "("), brace)
-            declared = _split(texts, opening + 1, brace, angles=True)
-            names = [_declared_name(texts[each.start : each.stop]) for each in declared]
+            parameters, body = parameters_and_body(texts, part)
+            names = [declared_name(texts, each) for each in parameters]
             if name == entry:  # Slang makes a resource of an entry point's parameter.
                 names = [each for each in names if each not in positions]
-            yield body_in_source(texts, range(brace, part.stop), names, positions, functions)
+            yield body_in_source(texts, body, names, positions, functions)
 
     return trace(None, bodies_of, resources)
-
-
-def _declared_name(parameter: Sequence[str]) -> str:
-    """The name in a declaration such as `in Texture2D<float4> maps[4] : register(t0)`."""
-    name, depth = "", 0
-    for text in parameter:
-        depth += (text == "[") - (text == "]")
-        if not depth and text in (":", "="):
-            break
-        if not depth and is_name(text):
-            name = text
-    return name

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from shaderlayout.diagnostics import Diagnostic
@@ -108,6 +108,11 @@ def shader_json(shader: Shader, explain: bool = False) -> str:
         "constants": [_constant(each) for each in shader.constants],
         "entry_points": [_entry_point(each) for each in shader.entry_points],
     }
+    if shader.root_signatures:
+        entry["root_signatures"] = [
+            {key: value for key, value in asdict(replace(each, span=None)).items() if key != "span"}
+            for each in shader.root_signatures
+        ]
     return _encode(entry)
 
 

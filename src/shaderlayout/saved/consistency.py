@@ -37,6 +37,8 @@ def check_shader(shader: Shader) -> None:
         for positions, items in (
             (entry.used_blocks, shader.blocks),
             (entry.used_resources, shader.resources),
+            ([each.position for each in entry.accesses or () if each.is_block], shader.blocks),
+            ([e.position for e in entry.accesses or () if not e.is_block], shader.resources),
             ([at for at in sampled if at is not None], shader.resources),
         ):
             if not all(0 <= position < len(items) for position in positions or ()):

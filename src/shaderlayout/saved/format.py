@@ -18,9 +18,17 @@ from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.assumptions import Assumption, Choice
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration, NamedStruct
-from shaderlayout.shader.entry_point import Capture, EntryPoint, Sampling, Slot, Tessellation
+from shaderlayout.shader.entry_point import (
+    Access,
+    Capture,
+    EntryPoint,
+    Sampling,
+    Slot,
+    Tessellation,
+)
 from shaderlayout.shader.glsl_unit import GlslUnit, LooseUniform
 from shaderlayout.shader.resource import Image, Resource
+from shaderlayout.shader.root_signature import RegisterRange, RootParameter, RootSignature
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.shader.unreadable import Unreadable
@@ -55,7 +63,7 @@ KEYS: dict[type, str] = {
     layouts.Bits: "offset width",
     # A saved shader's path is the one that it is loaded from, and it includes no other file.
     Shader: """language api blocks resources entry_points constants structs compiled_from glsl
-        diagnostics chosen_rules assumptions alternatives unreadable""",
+        root_signatures diagnostics chosen_rules assumptions alternatives unreadable""",
     Unreadable: "kind name error",
     Block: f"""{_BOUND} kind language api instance rules declared major declaration derivation
         known_layout used_members pointer_stride reached_by assumptions alternatives""",
@@ -68,11 +76,15 @@ KEYS: dict[type, str] = {
     Resource: f"{_BOUND} kind type_name image comparison span",
     Image: "dimension arrayed multisampled texel depth format external atomic",
     EntryPoint: """name stage inputs outputs workgroup_size tessellation input_vertices payload
-        used_blocks used_resources samplings assumptions alternatives span""",
+        used_blocks used_resources samplings accesses assumptions alternatives span""",
     Slot: """name indices variable scalar width location component matrix whole:part_of in_block
         struct builtin patch per_vertex per_primitive used index interpolation sampling
         omits_sampling invariant semantic register xfb span""",
     Sampling: "texture sampler compares",
+    Access: "is_block position path end uses_counter is_certain",
+    RootSignature: "name is_local flags parameters static_samplers entry_points span",
+    RootParameter: "kind ranges visibility constants state",
+    RegisterRange: "letter first space count offset flags",
     Capture: "buffer offset stride",
     Tessellation: "patch_kind winding partition control_points point_mode",
     Constant: "name id scalar default value span",
@@ -89,7 +101,8 @@ KEYS: dict[type, str] = {
 @cache
 def saved_fields(cls: type) -> dict[str, tuple[str, Any]]:
     """For each key of a class, the name and the annotation of its attribute."""
-    hints = get_type_hints(cls)
+    # `Shader` names this class without importing it, which most commands never need to do.
+    hints = get_type_hints(cls, localns={"RootSignature": RootSignature})
     names = (word.split(":") for word in KEYS[cls].split())
     return {pair[0]: (pair[-1], hints[pair[-1]]) for pair in names}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, get_args
+from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 from shaderlayout.diagnostics import Span
 from shaderlayout.shader.assumptions import Assumption
@@ -29,6 +29,8 @@ Stage = Literal[
     "callable",
 ]
 STAGES: tuple[Stage, ...] = get_args(Stage)
+RAY_TRACING_STAGES = STAGES[STAGES.index("ray_generation") :]
+_T = TypeVar("_T")
 
 # As glslang's `-S` and file extensions have them, in the order of `STAGES`.
 _SHORT_NAMES = "vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall"
@@ -131,26 +133,44 @@ class Sampling(NamedTuple):
     compares: bool
 
 
-class _DeferredSamplings:
-    def __init__(self, find: Callable[[], list[Sampling]]) -> None:
+class Access(NamedTuple):
+    """A use of a block or of a resource by the code, which `position` finds in the shader's list.
+
+    path        what is used, as the code would spell it, such as `draw.tint.y`.
+    end         the byte after the last that it reads in a constant buffer, and else 0.
+    is_certain  nothing suggests that the compiler may remove it.
+    """
+
+    is_block: bool
+    position: int
+    path: str
+    end: int
+    uses_counter: bool
+    is_certain: bool
+
+
+class Deferred(Generic[_T]):
+    """Facts about code that are found on first use, since few commands need them."""
+
+    def __init__(self, find: Callable[[], list[_T]]) -> None:
         self._find = find
 
     @cached_property
-    def _found(self) -> list[Sampling]:
+    def _found(self) -> list[_T]:
         return self._find()
 
-    def __iter__(self) -> Iterator[Sampling]:
+    def __iter__(self) -> Iterator[_T]:
         return iter(self._found)
 
-    def __reduce__(self) -> tuple[type, tuple[list[Sampling]]]:
+    def __reduce__(self) -> tuple[type, tuple[list[_T]]]:
         return tuple, (self._found,)
 
 
 def deferred_samplings(
     resources: Iterable[Resource], find: Callable[[], list[Sampling]]
 ) -> Iterable[Sampling]:
-    """Samplings that are traced on first use, since few commands need them."""
-    return _DeferredSamplings(find) if any(each.kind == "sampler" for each in resources) else ()
+    """What `find` will give, if the shader has a separate sampler."""
+    return Deferred(find) if any(each.kind == "sampler" for each in resources) else ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,6 +180,7 @@ class EntryPoint:
     used_blocks     positions in the shader's blocks. Any other block is surely unused, and `None`
                     means that any may be used. `used_resources` is the same for resources.
     samplings       how it samples separate textures. `None` means that any pair may be used.
+    accesses        what its code really uses, in HLSL for Direct3D. `None` elsewhere.
     input_vertices  the vertices of a geometry stage's primitive, or of an HLSL domain's patch.
     payload         the type that a task stage passes to a mesh stage. `None` if none is known.
     alternatives    the entry point under those readings of its shader that change its inputs.
@@ -176,6 +197,7 @@ class EntryPoint:
     used_blocks: frozenset[int] | None = None
     used_resources: frozenset[int] | None = None
     samplings: Iterable[Sampling] | None = field(default=None, compare=False, repr=False)
+    accesses: Iterable[Access] | None = field(default=None, compare=False, repr=False)
     assumptions: tuple[Assumption, ...] = field(default=(), compare=False, repr=False)
     alternatives: Mapping[str, EntryPoint] = field(default_factory=dict, compare=False, repr=False)
     span: Span | None = field(default=None, compare=False, repr=False)

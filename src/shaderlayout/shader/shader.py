@@ -23,6 +23,7 @@ from shaderlayout.shader.unreadable import Kind, Unreadable, explained, refuse
 from shaderlayout.types.notebook_display import NotebookDisplay
 
 if TYPE_CHECKING:
+    from shaderlayout.shader.root_signature import RootSignature
     from shaderlayout.shader.structs import StructUse
 
 
@@ -144,6 +145,7 @@ class Shader(NotebookDisplay):
     entry_points: tuple[EntryPoint, ...] = ()
     constants: tuple[Constant, ...] = ()
     structs: Mapping[str, NamedStruct] = field(default_factory=dict)
+    root_signatures: tuple[RootSignature, ...] = ()
     includes: tuple[str, ...] = ()
     compiled_from: str | None = None
     glsl: GlslUnit | None = None

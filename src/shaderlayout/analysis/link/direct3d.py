@@ -7,6 +7,7 @@ have different buffers at `b0`, and only two resources of one stage can conflict
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import inf
 
 from shaderlayout.analysis.link.blocks import StageBlock, find_moved_member
@@ -17,8 +18,10 @@ from shaderlayout.analysis.link.stage import (
     neighbours,
     used_descriptors,
 )
+from shaderlayout.analysis.root_signatures import check_entry_point, signatures_of
 from shaderlayout.diagnostics import Diagnostic, codes
 from shaderlayout.shader.block import Block
+from shaderlayout.shader.root_signature import VISIBILITIES
 
 _GLOBALS = "$Globals"
 
@@ -53,6 +56,25 @@ def missing_position(stages: Sequence[LinkedStage]) -> Iterator[Diagnostic]:
             if any(slot.semantic == "POSITION0" for slot in writer.entry_point.outputs):
                 hint = "since Direct3D 10, `POSITION` is an ordinary semantic: write `SV_Position`"
             yield Diagnostic("error", codes.MISSING_POSITION, message, writer.span, help=hint)
+
+
+def check_root_signatures(stages: Sequence[LinkedStage]) -> Iterator[Diagnostic]:
+    """Hold each stage against its root signature, or else that of another graphics stage."""
+    for shader in {id(each.shader): each.shader for each in stages}.values():
+        for found in shader.diagnostics:
+            if found.code == codes.INVALID_ROOT_SIGNATURE:
+                yield replace(found, severity="error")
+    graphics = [each for each in stages if each.stage in VISIBILITIES]
+    shared = [(stage, each) for stage in graphics for each in signatures_of(*stage)]
+    for (first, one), (second, other) in pairwise(shared):
+        if one != other:
+            message = f"{first} and {second} have different root signatures"
+            hint = "this is right only if the program gives the pipeline a root signature itself"
+            found = finding_between(first.span, second.span, codes.ROOT_SIGNATURES_DIFFER, message)
+            yield replace(found, severity="warning", help=hint)
+    for stage in stages:
+        borrowed = [each for _, each in shared[:1]] if stage in graphics else []
+        yield from check_entry_point(*stage, signatures_of(*stage) or borrowed)
 
 
 def register_overlaps(stage: LinkedStage) -> Iterator[Diagnostic]:

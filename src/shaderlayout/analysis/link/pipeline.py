@@ -115,6 +115,7 @@ def _api_findings(stages: Sequence[LinkedStage], api: Api) -> Iterator[Diagnosti
         yield from opengl.check_program(stages)
     elif api == "direct3d":
         yield from direct3d.missing_position(stages)
+        yield from direct3d.check_root_signatures(stages)
     yield from opengl.check_uniforms(stages, are_blocks_linked=api == "opengl")
     for shader in {id(each.shader): each.shader for each in stages}.values():
         yield from webgpu.binding_conflicts(shader)

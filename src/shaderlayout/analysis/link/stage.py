@@ -200,14 +200,17 @@ class Use(NamedTuple):
             return []
         if bound.image and bound.image.multisampled:
             return []
-        own = shader.resources.index(bound)
         pairs = [Sampling(None, None, False)] if entry.samplings is None else entry.samplings
-        found = {each.sampler for each in pairs if each.texture in (own, None)}
-        used = (
-            range(len(shader.resources)) if entry.used_resources is None else entry.used_resources
+        own = (
+            each
+            for each in pairs
+            if each.texture is None or shader.resources[each.texture] is bound
         )
-        candidates = (shader.resources[at] for at in sorted(used) if at in found or None in found)
-        return [each for each in candidates if each.kind == "sampler"]
+        positions = dict.fromkeys(each.sampler for each in own)
+        if None in positions:
+            used = _at(shader.resources, entry.used_resources)
+            return [each for each in used if each.kind == "sampler"]
+        return [shader.resources[at] for at in positions if at is not None]
 
     def descriptor_kind(self, api: Api) -> str:
         """The kind of descriptor that the pipeline layout needs for it."""

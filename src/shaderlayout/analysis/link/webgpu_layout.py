@@ -188,7 +188,8 @@ def _make_unfilterable(binding: Binding, entry: Entry, entry_of: dict[int, Entry
 
 def _stop_filtering(samplers: Iterable[Resource], entry_of: dict[int, Entry]) -> None:
     for sampler in samplers:
-        if (layout := entry_of[id(sampler)]["sampler"])["type"] == "filtering":
+        layout = entry_of.get(id(sampler), {}).get("sampler", {})
+        if layout.get("type") == "filtering":
             layout["type"] = "non-filtering"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from shaderlayout.analysis import root_signatures
 from shaderlayout.analysis.lint import hazards, limits, portability, waste
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.silencing import is_silenced
@@ -29,7 +30,11 @@ _PORTABILITY_CHECKS: tuple[BlockCheck, ...] = (
     portability.types_in_apis,
     limits.webgl_sizes,
 )
-_SHADER_CHECKS: tuple[ShaderCheck, ...] = (hazards.driver_layouts, hazards.shared_bindings)
+_SHADER_CHECKS: tuple[ShaderCheck, ...] = (
+    hazards.driver_layouts,
+    hazards.shared_bindings,
+    root_signatures.check_shader,
+)
 
 # The readers warn of these. They mean that data is not where the source says, so here they fail.
 _READERS_HAZARDS = frozenset(
@@ -39,6 +44,7 @@ _READERS_HAZARDS = frozenset(
         codes.OFFSET_OVERLAP,
         codes.IGNORED_QUALIFIER,
         codes.BINDING_CONFLICT,
+        codes.INVALID_ROOT_SIGNATURE,
         codes.MATERIAL_BUFFER_DIFFERS,
     )
 )

@@ -150,6 +150,7 @@ class _Reader:
                 used_blocks=None,
                 used_resources=None,
                 samplings=None,
+                accesses=None,
             )
             for entry in shader.entry_points
         )

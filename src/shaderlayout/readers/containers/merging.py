@@ -119,6 +119,7 @@ def merged(shaders: Sequence[Shader]) -> Shader:
                 entry.used_resources, each.resources, _resource_identity, resource_positions
             ),
             samplings=None,
+            accesses=None,
         )
         for each in shaders
         for entry in each.entry_points

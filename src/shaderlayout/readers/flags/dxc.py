@@ -36,7 +36,7 @@ _WITHOUT_EFFECT = """
 """
 _WITHOUT_EFFECT_WITH_VALUE = """
     -encoding -exports -default-linkage -validator-version -select-validator
-    -rootsig-define -opt-enable -opt-disable -memdep-block-scan-limit -precise-output -fspv-max-id
+    -opt-enable -opt-disable -memdep-block-scan-limit -precise-output -fspv-max-id
     -external -external-fn -ignore-semdef -override-semdef -print-after -print-before
 """
 _WITHOUT_EFFECT_JOINED = """
@@ -54,7 +54,8 @@ _PAIRS = """
 
 FLAGS: dict[str, FlagSpec] = {
     **dict.fromkeys((_SWITCHES + _WITHOUT_EFFECT).split(), SWITCH),
-    **dict.fromkeys(["-auto-binding-space", *_WITHOUT_EFFECT_WITH_VALUE.split()], VALUE),
+    **dict.fromkeys(["-auto-binding-space", "-rootsig-define"], VALUE),
+    **dict.fromkeys(_WITHOUT_EFFECT_WITH_VALUE.split(), VALUE),
     **dict.fromkeys((_JOINED + _WITHOUT_EFFECT_JOINED).split(), JOINED),
     **dict.fromkeys(_PAIRS.split(), FlagSpec(2)),
     **dict.fromkeys(("-ftime-trace", "-fdiagnostics-color", "-verify"), FlagSpec(joined="=.+")),

@@ -119,6 +119,12 @@ class HlslPreprocessor(Preprocessor):
             self._minor_uses_in_conditions += uses[MINOR_MACRO] - before
         return holds
 
+    def expansion_of(self, name: str) -> list[str] | None:
+        """The words that a macro expands to at the end of the file, if it is defined there."""
+        if name not in self.macros:
+            return None
+        return [text for text, _ in self._expander.expand([(name, 0)])]
+
     def on_undefined_test(self, name: str, span: Span) -> None:
         if name in _SPIRV_MACROS and self.spirv_test is None:
             self.spirv_test = name, span

@@ -24,7 +24,12 @@ from shaderlayout.readers.hlsl.preprocessing import STAGE_MACRO, HlslPreprocesso
 from shaderlayout.readers.hlsl.registers import bind_to_registers
 from shaderlayout.readers.hlsl.target import PROFILES, Target, target_of
 from shaderlayout.readers.hlsl.typed_accesses import AccessFinder, has_typed_accesses
-from shaderlayout.readers.hlsl.usage import names_kept_by_statics, names_reached, samplings_of
+from shaderlayout.readers.hlsl.usage import (
+    accesses_of,
+    names_kept_by_statics,
+    names_reached,
+    samplings_of,
+)
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
@@ -64,6 +69,7 @@ def read_preprocessed(
     try:
         parser.parse_file()
         shader = _shader(parser, options, source.path)
+        shader = _with_root_signatures(shader, parser, preprocessor, options)
     except Error as error:
         raise _with_spelling_hint(error, parser) from None
     assumed = (
@@ -134,6 +140,7 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
                 used_blocks=_used(buffers, names),
                 used_resources=_used(others, names),
                 samplings=samplings_of(function, parser, resources),
+                accesses=None if target.spirv else accesses_of(function, parser, buffers, others),
             )
             for (function, _), (entry, names) in zip(entries, reached, strict=True)
         ),
@@ -173,6 +180,20 @@ def _with_bindings(
     names = reached[0][1] if is_whole_shader else None
     bind_to_registers(bound, names, target, options, parser.report)
     return bound
+
+
+def _with_root_signatures(
+    shader: Shader, parser: Parser, preprocessor: HlslPreprocessor, options: Options
+) -> Shader:
+    macro = options.last("-rootsig-define")
+    has_attribute = any("rootsignature" in each.result.attributes for each in parser.functions)
+    has_subobject = any(each.type.name.endswith("RootSignature") for each in parser.initializers)
+    if parser.target.spirv or not (macro or has_attribute or has_subobject):
+        return shader
+    from shaderlayout.readers.hlsl.root_signatures import read_root_signatures
+
+    found = read_root_signatures(parser, preprocessor, shader.entry_points, macro)
+    return replace(shader, root_signatures=found)
 
 
 def _roots(parser: Parser, entries: list[Function], path: str) -> list[str]:

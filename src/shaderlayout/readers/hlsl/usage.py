@@ -1,11 +1,14 @@
 """The names that an entry point's code mentions. A name that is not mentioned is surely unused."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
+from shaderlayout.readers.hlsl.bindables import Bindable
 from shaderlayout.readers.hlsl.model import Function, Variable
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.unit import Unit
-from shaderlayout.shader.entry_point import Sampling, deferred_samplings
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.entry_point import Access, Deferred, Sampling, deferred_samplings
 from shaderlayout.shader.resource import Resource
 from shaderlayout.syntax.expressions import ASSIGNMENTS
 
@@ -38,6 +41,28 @@ def samplings_of(
         ]
 
     return deferred_samplings(resources, find)
+
+
+def accesses_of(
+    entry: Function, parser: Parser, blocks: Mapping[Bindable, Block], resources: Sequence[Bindable]
+) -> Iterable[Access]:
+    """What an entry point really uses of the blocks and the resources, for its root signature."""
+    texts, ranges, records = parser.texts, parser.code, parser.records
+    free_ends = {each.body.stop for each in parser.functions}
+    names = [entry.result.name]
+    if attribute := entry.result.attributes.get("patchconstantfunc"):
+        names.append(parser.constants.string(attribute))
+
+    def find() -> list[Access]:
+        from shaderlayout.readers.hlsl.accesses import Code, find_accesses, global_parts
+
+        fields = {member.name for record in records for member in record.members}
+        structs = {record.name.rpartition("::")[2] for record in records}
+        typed = {name for type, name in pairwise(texts) if type in structs}
+        parts = global_parts(blocks, resources)
+        return find_accesses(Code(texts, ranges, free_ends, fields, typed, parts), names)
+
+    return Deferred(find)
 
 
 def names_kept_by_statics(wanted: set[str], writable: set[str], parser: Parser) -> set[str]:

@@ -205,6 +205,10 @@ def interface_sections(shader: Shader) -> Iterator[list[Line]]:
         yield [[Text("specialization constants")], *columns(rows)]
     for entry in shader.entry_points:
         yield _entry_point_table(entry)
+    if shader.root_signatures:
+        from shaderlayout.report.text.root_signature import root_signature_table
+
+        yield from map(root_signature_table, shader.root_signatures)
 
 
 def tessellation_words(modes: Tessellation) -> list[str]:
