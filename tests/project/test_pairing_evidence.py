@@ -190,3 +190,45 @@ def test_a_struct_between_macros_in_a_shared_header_is_its_own_host():
     write("main.cpp", f'#include "shared.h"\nstruct Wave {{ double id; {WAVE} }};')
     write("sea.hlsl", '#include "shared.h"\nStructuredBuffer<GpuWave> waves;\n')
     assert verdicts() == {"GpuWave": True}
+
+
+FOG = wgsl("Fog", "start: f32, end: f32")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("fog.wesl", FOG.replace("@group", "@if(FOG && !SIMPLE) @group")),
+        ("fog.wgsl", f"#ifdef FOG\n{FOG}#endif\n"),
+        ("fog.wgsl", FOG.replace("@group(0) @binding(0)", "")),
+        ("fog.hlsl", "#if defined(FOG) // ON\ncbuffer Fog { float start, end; }\n#endif\n"),
+    ],
+)
+def test_a_block_under_a_macro_or_with_no_binding_is_found(path, text):
+    write("Cargo.toml", '[package]\nname = "game"\n[dependencies]\nnaga = "25"\n')
+    write(f"src/{path}", text)
+    write("src/main.rs", "#[repr(C)] struct Fog { end: f32, start: f32 }")
+    assert verdicts() == {"Fog": False}
+
+
+def test_another_form_of_a_known_block_is_not_paired():
+    old, new = (f"cbuffer Fog {{ {each} start, end; }}" for each in ("int", "float"))
+    write("fog.hlsl", f"#ifdef OLD\n{old}\n#else\n{new}\n#endif\n")
+    write("fog.h", "struct Fog { float start, end; };")
+    assert len(run("check", ".", "--json").json["pairs"]) == 1
+
+
+def test_a_script_that_is_named_after_the_shader_outweighs_other_binders():
+    unity("float4", "buffer.SetData(new Vector4[9])", BINDS)
+    other = 'buffer.SetData(new Vector2[9]); other.SetBuffer(0, "spots", buffer);'
+    write("Assets/Other.cs", f"using UnityEngine;\nclass Other {{ void Start() {{ {other} }} }}")
+    assert verdicts() == {"Vector4": True}
+
+
+def test_a_bind_group_counts_only_with_its_uniform_fields():
+    write("sky.wgsl", wgsl("Slots", "clouds: u32, stars: u32"))
+    fields = "#[texture(1)] clouds: Handle<Image>, #[texture(2)] stars: Handle<Image>"
+    write(
+        "sky.rs", f'#[derive(AsBindGroup)] struct Sky {{ {fields} }}\nconst S: &str = "sky.wgsl";'
+    )
+    assert verdicts() == {}

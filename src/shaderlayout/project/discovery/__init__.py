@@ -3,6 +3,7 @@
 files.py         the shaders, hosts and build files in the folder
 settings.py      how each shader is compiled and each host is built
 subjects.py      the blocks and the structs inside them, once for each declaration
+switches.py      the blocks that exist only under a macro
 host_index.py    the structs that host files define, from a quick scan of their text
 evidence_*.py    what code, members' names and folders say of a shader and a host
 rivals.py        the host structs that may be a subject's, each with that evidence

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.hosts.host_type import StructSummary, Toolchain
 from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
-from shaderlayout.project.discovery.files import find_files
+from shaderlayout.project.discovery.files import find_files, text_of
 from shaderlayout.project.discovery.forbidding import is_forbidden
 from shaderlayout.project.discovery.pairing import find_pairs
 from shaderlayout.project.discovery.quiet import check_tolerating_signs, quieted
@@ -31,6 +32,7 @@ from shaderlayout.project.discovery.records import (
 )
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
+from shaderlayout.project.discovery.switches import switch_sets, switched_on, with_new_blocks
 from shaderlayout.project.discovery.vertices import (
     find_vertex_pairs,
     scan_tables,
@@ -123,6 +125,10 @@ def summarize_shader(workspace: Workspace, settings: ProjectSettings, path: str)
             errors.append(_explained(error, path))
     if not read:
         return ShaderSummary(path, errors=tuple(errors))
+    for switches in () if options.permutations else switch_sets(text_of(path, workspace.files)):
+        with suppress(Error):  # The macros may need others, or may not go together.
+            switched = summarize(workspace.read(path, switched_on(options, switches)))
+            read[0] = with_new_blocks(read[0], switched, switches)
     return read[0]._replace(
         includes=tuple(dict.fromkeys(each for summary in read for each in summary.includes)),
         sightings=tuple(each for summary in read for each in summary.sightings),
@@ -168,7 +174,7 @@ def check_host_file(
             pair = Pair(
                 shader=target,
                 host=host,
-                options=settings.options_for(target.path),
+                options=switched_on(settings.options_for(target.path), subject.switches),
                 host_flags=toolchain.flags,
                 compile_commands=toolchain.compile_commands,
                 folder=toolchain.folder,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import PurePath
@@ -14,6 +15,11 @@ _T = TypeVar("_T")
 @cache
 def folders_of(path: str) -> tuple[str, ...]:
     return PurePath(path.lower()).parent.parts
+
+
+def stem_of(path: str) -> str:
+    """A file's name up to its first dot."""
+    return os.path.basename(path).partition(".")[0].lower()
 
 
 def upward(path: str) -> Iterator[tuple[str, ...]]:

@@ -15,6 +15,7 @@ from shaderlayout.project.discovery.evidence_folders import (
     nearest,
     shared_depth,
     shared_length,
+    stem_of,
     upward,
 )
 from shaderlayout.readers.detection import is_shader_name
@@ -104,7 +105,7 @@ class Neighbourhood:
 
     def unit(self, path: str) -> list[str]:
         """A file and those of the same name beside it, such as its header."""
-        namesakes = self._hosts_by_stem[_stem(path)]
+        namesakes = self._hosts_by_stem[stem_of(path)]
         return [each for each in namesakes if folders_of(each) == folders_of(path)]
 
     def _import(self, name: str, importer: str) -> list[str]:
@@ -113,9 +114,9 @@ class Neighbourhood:
             crate = _crate_folder(importer)
             own = [each for each in files if _crate_folder(each) == crate]
             roots = (each for each in self._by_folder_name.get(name, ()))
-            return nearest(own or [e for e in roots if _stem(e) in ("lib", "mod")], importer)
+            return nearest(own or [e for e in roots if stem_of(e) in ("lib", "mod")], importer)
         file_name = re.split(r"[/\\]", name)[-1].lower()
-        namesakes = self._hosts_by_stem.get(_stem(file_name), ())
+        namesakes = self._hosts_by_stem.get(stem_of(file_name), ())
         return nearest([e for e in namesakes if PurePath(e).name.lower() == file_name], importer)
 
     def _named(self, literal: str, host: str) -> list[str]:
@@ -170,10 +171,6 @@ def _crate_folder(path: str) -> tuple[str, ...]:
     return folders[: len(folders) - folders[::-1].index("src")] if "src" in folders else folders
 
 
-def _stem(path: str) -> str:
-    return os.path.basename(path).partition(".")[0].lower()
-
-
 def _stage_suffixes(path: str) -> list[str]:
     suffixes = os.path.basename(path).lower().split(".")[1:]
     return [e for e in suffixes if e not in _COMPILED_SUFFIXES and e not in _LANGUAGE_SUFFIXES]
@@ -181,10 +178,10 @@ def _stage_suffixes(path: str) -> list[str]:
 
 def _without_stage(path: str) -> str:
     """The name that the stages of one program share: `sky` for `sky-vertex.glsl`."""
-    return _STAGE_IN_STEM.sub("", _stem(path))
+    return _STAGE_IN_STEM.sub("", stem_of(path))
 
 
-def _by_stem(paths: Iterable[str], stem: Callable[[str], str] = _stem) -> dict[str, list[str]]:
+def _by_stem(paths: Iterable[str], stem: Callable[[str], str] = stem_of) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path in paths:
         found.setdefault(stem(path), []).append(path)

@@ -18,7 +18,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from shaderlayout.analysis.member_names import name_key
-from shaderlayout.project.discovery.evidence_folders import nearest, nearness
+from shaderlayout.project.discovery.evidence_folders import nearest, nearness, stem_of
 from shaderlayout.project.discovery.records import Place, Subject
 
 _WORD = re.compile(r"\w+")
@@ -30,8 +30,9 @@ _NEW_ARRAY = re.compile(r"\b(\w+)\s*=\s*new\s+(?:\w+<)?(?:\w+\.)*(\w+)\s*[\[>]")
 _MAKES_BUFFER = re.compile(r"\b(\w+)\s*=(?![=>]).*Buffer|Buffer.*\bref\s+(\w+)|\b(\w+)\.SetData\b")
 # `sizeof(float) * 3` is only a stride, so a built-in type does not count there.
 _TYPE_ARGUMENT = re.compile(r"(?:<|typeof\(|sizeof\((?=[A-Z])|new (?=[\w.]+\[))(?:\w+\.)*(\w+)")
+_NEW_BUFFER = re.compile(r"\b(\w+)\s*=\s*new \w+Buffer\b")
 _PROPERTY_ID = re.compile(r'(\w+)\s*=\s*Shader\.PropertyToID\(\s*(?:"|nameof\()(\w+)')
-_SETS_BUFFER = re.compile(r"Set\w*Buffer(?:s|Param)?\s*(?:<[\w.]+>)?\((.*)")
+_SETS_BUFFER = re.compile(r"Set\w*Buffer(?:s|Param)?\s*(?:<[\w.]+>\s*)?\((.*)")
 _TABLE_ROW = re.compile(r'\w+, "\w+"|"\w+", \w+')
 _CONTAINER = re.compile(r"\b(?:vector|array|[Ss]pan)\s*<\s*([\w:]+)\s*(?:,[^<>;]*)?>[\s&]*(\w+)")
 _COPIED = re.compile(r"(\w+)\.data\(\)|&\s*(\w+)\[0\]")
@@ -47,6 +48,7 @@ class Uploads(NamedTuple):
     contents    a buffer or an array, and the type of its elements.
     bound       a shader's variable or a name for its ID, and a buffer that may be set for it.
     properties  such a name for an ID, and the shader's variable.
+    created     the buffers that it makes, whether or not it shows their type.
     copied      the arrays that C or C++ copies to a buffer.
     """
 
@@ -54,6 +56,7 @@ class Uploads(NamedTuple):
     contents: tuple[tuple[str, str], ...] = ()
     bound: tuple[tuple[str, str], ...] = ()
     properties: tuple[tuple[str, str], ...] = ()
+    created: tuple[str, ...] = ()
     copied: tuple[str, ...] = ()
 
 
@@ -67,7 +70,8 @@ def scan_uploads(code: str, language: str) -> Uploads:
         statements = _statements(code)
         contents = sorted(set(_buffer_contents(statements, types)))
         bound = sorted(set(_bound_buffers(statements)))
-        return Uploads(measured, tuple(contents), tuple(bound), tuple(_PROPERTY_ID.findall(code)))
+        properties, created = _PROPERTY_ID.findall(code), _NEW_BUFFER.findall(code)
+        return Uploads(measured, tuple(contents), tuple(bound), tuple(properties), tuple(created))
     if language in ("csharp", "rust"):
         return Uploads(measured)
     arrays = {(variable, element) for element, variable in _CONTAINER.findall(code)}
@@ -143,18 +147,20 @@ class UploadIndex:
     def bound_types(self, subject: Subject, tied: Iterable[str]) -> Iterator[Place]:
         """Each type that is bound to a subject's variable, under the file that fills the buffer.
 
-        The call must be in one of the `tied` files, or else as near to the shader as any of them.
+        The call must be in a file that is named after the shader, or else in one of the `tied`
+        files or as near to the shader as any of them.
         """
-        tied = set(tied)
+        tied, own, stems = set(tied), subject.place.path, set(map(stem_of, subject.shaders))
         for variable in subject.variables if subject.uses else ():
             if not (binders := self._binders.get(variable)):
                 continue
             others = (*tied, *(path for path, _ in binders))
-            closest = max(nearness(path, subject.place.path) for path in others)
-            for binder, buffer in binders:
-                if binder in tied or nearness(binder, subject.place.path) == closest:
-                    makers = nearest(self._contents.get(buffer, []), binder, itemgetter(0))
-                    yield from (Place(maker, 0, type_name) for maker, type_name in makers)
+            closest = max(nearness(path, own) for path in others)
+            near = [e for e in binders if e[0] in tied or nearness(e[0], own) == closest]
+            for binder, buffer in [e for e in binders if stem_of(e[0]) in stems] or near:
+                makers = nearest(self._contents.get(buffer, []), binder, itemgetter(0))
+                is_own = buffer in self._files[binder].created
+                yield from (Place(at, 0, type) for at, type in makers if at == binder or not is_own)
 
     def copied_types(self, subject: Subject, paths: Iterable[str]) -> Iterator[Place]:
         """The element type of each array that these files upload under a subject's name."""

@@ -33,6 +33,7 @@ _REFERENCE = re.compile(
     r"|\b(?:std::vector|unordered_map|Vec|List|HashMap|Box|Arc)\s*<"
 )
 _RUST_FIELD = re.compile(r"(?<![:\w])(\w+)\s*:(?!:)\s*(?:\w+::)*(\w*)")
+_UNIFORM_FIELD = re.compile(r"#\[uniform\b[^:]*:\s*[\w:]+")
 _LONGEST_PREFIX = 1000  # Of the attributes before a struct.
 _RUST_UPLOADABLE = re.compile(r"\brepr\s*\([^)]*\bC\b|\b(?:ShaderType|Pod|AsStd\d+|AsBindGroup)\b")
 
@@ -80,6 +81,8 @@ def scan_structs(path: str, code: str, language: str) -> Iterator[HostStruct]:
         if not name and (variable := _DECLARATORS.match(code, end)):
             name = variable[1]
         if language == "rust":
+            if "AsBindGroup" in before and "ShaderType" not in before:
+                body = ",".join(_UNIFORM_FIELD.findall(body))
             members = _RUST_FIELD.findall(_without_brackets(body))
             is_plain, is_doubtful = True, not _RUST_UPLOADABLE.search(before)
         else:

@@ -65,6 +65,7 @@ class Subject:
     holders    the blocks and structs that have it as a member of a fixed size.
     wraps      the struct that is a block's only member, which a host may declare in its place.
     element    what a block holds if it is one runtime array of numbers, and so has no members.
+    switches   the macros that must be defined for any buffer to have it.
 
     `declared_blocks` are those of `uses` that are under the file that declares the block.
     `is_element` says that every buffer has it in an array.
@@ -82,6 +83,7 @@ class Subject:
     is_push_constant: bool = False
     is_element: bool = False
     element: PlainElement | None = None
+    switches: tuple[str, ...] = ()
 
 
 class Candidate(NamedTuple):

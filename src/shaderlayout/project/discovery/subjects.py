@@ -26,6 +26,7 @@ class Sighting(NamedTuple):
     `layout` is a digest that is equal for sightings which any host gives the same verdict.
     """
 
+    block: str
     place: Place
     members: tuple[str, ...]
     target: FileTarget
@@ -37,6 +38,7 @@ class Sighting(NamedTuple):
     is_push_constant: bool
     is_element: bool
     element: PlainElement | None = None
+    switches: tuple[str, ...] = ()
 
 
 class ShaderSummary(NamedTuple):
@@ -75,6 +77,8 @@ def merge(summaries: Iterable[ShaderSummary]) -> list[Subject]:
 
 
 def _subject(sightings: list[Sighting]) -> Subject:
+    switches = min((each.switches for each in sightings), key=len)
+    sightings = [each for each in sightings if each.switches == switches]
     targets: dict[str, FileTarget] = {}
     for each in sightings:
         targets.setdefault(each.layout, each.target)
@@ -91,6 +95,7 @@ def _subject(sightings: list[Sighting]) -> Subject:
         is_push_constant=all(each.is_push_constant for each in sightings),
         is_element=all(each.is_element for each in sightings),
         element=sightings[0].element,
+        switches=switches,
     )
 
 
@@ -101,6 +106,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
     if _is_unbounded(array) and len(array.levels) == 1 and not array.children:
         element = array.element
         yield Sighting(
+            block=block.name,
             place=_declared_at(block.span, block.name, shader),
             members=(),
             target=FileTarget(shader.path, key),
@@ -124,6 +130,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
         names = (block.name, block.instance, node.name) if is_whole else (node.name,)
         is_held = node.parent and not is_whole and not _is_unbounded(node)
         yield Sighting(
+            block=block.name,
             place=_place(node, block, shader),
             members=tuple(child.name for child in node.children),
             target=FileTarget(shader.path, key if is_block else f"{key}.{node.path}"),

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from shaderlayout.project.discovery.evidence_folders import shared_depth
+from shaderlayout.analysis.member_names import split_words
+from shaderlayout.project.discovery.evidence_folders import shared_depth, stem_of
 from shaderlayout.project.discovery.evidence_names import (
     CONTAINED,
     Overlap,
@@ -90,9 +91,11 @@ def score_of(subject: Subject, rival: Rival) -> float:
         + 0.05 * (name.lower() == subject.place.name.lower())
         + 0.04 * rival.file_name
         + 0.03 * rival.is_uploaded
+        + 0.02 * is_named_as_buffer(name)
         + 0.0001 * shared
     )
     if rival.closeness < Closeness.NAMES_SHADER:
+        score += 0.03 * (stem_of(path) == stem_of(subject.place.path))
         score += 0.002 * shared_depth(path, subject.place.path)
     return score
 
@@ -149,6 +152,9 @@ def _has_enough_names(subject: Subject, rival: Rival) -> bool:
     if rival.closeness == Closeness.ONE_SIDED:
         return rival.of_both >= 0.75 and shared >= (2 if rival.type_name and has_no_more else 3)
     if not (has_same or is_like or (rival.file_name and rival.is_for_upload)):
+        return False
+    is_one_word = [len(split_words(each)) for each in data_names(subject.members)] == [1]
+    if is_one_word and not (rival.type_name or rival.is_for_upload):
         return False
     is_named = rival.closeness == Closeness.NAMES_SHADER
     if is_named or (rival.closeness == Closeness.IMPORTED and rival.is_for_upload):

@@ -72,6 +72,7 @@ _RENDER_PIPELINES = _aliases("real", "float") + _textures(
     SAMPLER_CMP="SamplerComparisonState",
 )
 _UNITY_CG = """
+#define INTERNAL_DATA
 #define UNITY_VERTEX_(members) { float4 vertex : POSITION; members UNITY_VERTEX_INPUT_INSTANCE_ID };
 #define UNITY_NORMAL_AND_UV_ float3 normal : NORMAL; float4 texcoord : TEXCOORD0;
 struct appdata_base UNITY_VERTEX_(UNITY_NORMAL_AND_UV_)

@@ -96,6 +96,7 @@ class _Reader:
     def __init__(self, linker: Linker, options: Options) -> None:
         self.program = Program(linker, options.constants)
         self.unreadable: list[Unreadable] = []
+        self._is_for_naga = options.compiler == "naga"
         self._linker = linker
         self._uses = Uses(linker)
         self._is_plain = linker.root.is_plain
@@ -167,7 +168,7 @@ class _Reader:
             kind: Kind = "block" if is_buffer(variable) else "resource"
             with self._reading(kind, resolver.module, variable):
                 symbol = Symbol(resolver.module, variable.name)
-                found = bind(variable, resolver, self.unreadable)
+                found = bind(variable, resolver, self.unreadable, self._is_for_naga)
                 if isinstance(found, Block) and (names := self._depends_on(symbol)):
                     found = replace(found, declaration=found.declaration._replace(depends_on=names))
                 if found:

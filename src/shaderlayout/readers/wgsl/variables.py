@@ -1,6 +1,6 @@
 """Module-scope variables as blocks and resources, checked against their address space."""
 
-from shaderlayout.diagnostics import codes
+from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.diagnostics.wording import choices_hint, indefinite
 from shaderlayout.readers.wgsl.expressions import head
 from shaderlayout.readers.wgsl.imports.linker import MissingConstant
@@ -41,12 +41,13 @@ def is_buffer(variable: Variable) -> bool:
 
 
 def bind(
-    variable: Variable, resolver: Resolver, unreadable: list[Unreadable]
+    variable: Variable, resolver: Resolver, unreadable: list[Unreadable], allows_no_binding: bool
 ) -> Block | Resource | None:
     """The block or resource that a variable is, or `None` if the host never sees it.
 
     If its group or binding needs a constant that was not given, it has neither, and `unreadable`
-    gains the reason.
+    gains the reason. So does a variable that states neither, if it `allows_no_binding`: a program
+    that uses naga as a library can number the bindings itself.
     """
     module = resolver.module
     space, access = _address_space(variable, module)
@@ -64,7 +65,10 @@ def bind(
         raise module.error(codes.INVALID_ADDRESS_SPACE, message, variable.at, fix)
     try:
         group, binding = _binding(variable, space, resolver)
-    except MissingConstant as error:
+    except InputError as error:
+        is_left_out = allows_no_binding and not variable.attributes
+        if not (is_left_out or isinstance(error, MissingConstant)):
+            raise
         group = binding = None
         unreadable.append(Unreadable("binding", variable.name, error.diagnostic))
     span = module.span(variable.at)
