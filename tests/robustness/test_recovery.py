@@ -240,3 +240,20 @@ def test_a_correct_shader_does_not_import_recovery():
 shaderlayout.parse("cbuffer A { float a; };", path="a.hlsl")
 assert not [name for name in sys.modules if "recover" in name]"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_each_missing_include_is_reported_once_and_what_it_may_declare_is_not():
+    with pytest.raises(Error) as raised:
+        parse('#include "a.h"\n#include "b.h"\ncbuffer B { FromA a; float b[N]; };', path="a.hlsl")
+    assert [each.message for each in raised.value.diagnostics] == [
+        "cannot find `a.h`",
+        "cannot find `b.h`",
+    ]
+
+
+def test_every_error_of_one_program_in_a_container_is_reported(tmp_path):
+    passes = ("cbuffer A { float a };\ncbuffer B { 3 };", "cbuffer C { float c; };")
+    text = "".join(f"Pass {{\nHLSLPROGRAM\n{each}\nENDHLSL\n}}\n" for each in passes)
+    (tmp_path / "a.shader").write_text(f'Shader "a" {{\n{text}}}')
+    outcome = shaderlayout("show", str(tmp_path / "a.shader"))
+    assert (outcome.status, outcome.err.count("error[syntax-error]")) == (2, 2)

@@ -23,8 +23,8 @@ from shaderlayout.shader.unreadable import Kind, Unreadable
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.recovery.grammar import Grammar
 from shaderlayout.syntax.recovery.losses import Fault, Losses, is_syntax
-from shaderlayout.syntax.recovery.masks import Masks, is_in_directive
-from shaderlayout.syntax.recovery.segments import Place, place_of
+from shaderlayout.syntax.recovery.masks import Masks
+from shaderlayout.syntax.recovery.segments import Place, is_in_directive, place_of
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.system.text_files import Files
 
@@ -32,6 +32,7 @@ Read = Callable[[Source, Options, Headers], Shader]
 _Bound = TypeVar("_Bound", bound=Bound)
 
 MOST_ERRORS = 20
+_MOST_AT_ONCE = 200
 _MOST_READINGS = 64
 _MOST_WORK = 1_500_000  # In characters and tokens over all readings, so that time stays bounded.
 _LOOSE_UNIFORMS = "$Globals"
@@ -109,11 +110,12 @@ class _Recovery:
         self._faults.append(Fault(place_of(first.span) or Place("", 0, 0), first))
         for _ in range(_MOST_READINGS):
             shader, errors = self._attempt()
+            errors = [first if str(each) == str(first) else each for each in errors[:_MOST_AT_ONCE]]
             if shader and not errors:
                 if self._drops_affected or not any(each.affected for each in self._losses):
                     return self._without_doubts(shader)
                 self._drops_affected = True
-            elif not [each for each in errors[: 10 * MOST_ERRORS] if self._learn(each)]:
+            elif not [each for each in errors if self._learn(each)]:
                 break
             if self._work > _MOST_WORK or len(self._errors) > MOST_ERRORS:
                 break

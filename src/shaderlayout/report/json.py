@@ -86,11 +86,11 @@ def diagnostics_json(diagnostics: Iterable[Diagnostic]) -> list[Json]:
     return [diagnostic_json(each) for each in diagnostics]
 
 
-def failure_json(path: str, diagnostic: Diagnostic) -> str:
+def failure_json(path: str, errors: Iterable[Diagnostic]) -> str:
     """The entry in the `files` of `show` for a file that could not be read."""
     entry = {"path": portable(path), "language": None, "api": None}
     lists = dict.fromkeys(("blocks", "resources", "constants", "entry_points"), ())
-    return json.dumps({**entry, "diagnostics": [diagnostic_json(diagnostic)], **lists})
+    return json.dumps({**entry, "diagnostics": diagnostics_json(errors), **lists})
 
 
 def shader_json(shader: Shader, explain: bool = False) -> str:
@@ -277,13 +277,13 @@ def check_json(result: CheckResult) -> Json:
     }
 
 
-def unread_pair_json(shader: str, host: str, error: Diagnostic) -> Json:
+def unread_pair_json(shader: str, host: str, *errors: Diagnostic) -> Json:
     """The entry in the `pairs` of `check` for a pair that could not be read."""
     sides = {
         "shader": {"target": portable(shader), **dict.fromkeys(_SIDE_KEYS)},
         "host": {"target": portable(host), **dict.fromkeys(_HOST_KEYS)},
     }
-    return {"ok": False, **sides, "diagnostics": [diagnostic_json(error)]}
+    return {"ok": False, **sides, "diagnostics": diagnostics_json(errors)}
 
 
 def _side(side: Side, keys: tuple[str, ...]) -> Json:

@@ -113,10 +113,6 @@ class Masks:
                 self._edits[place.path][Place(place.path, line, 1), length] = ""
 
 
-def is_in_directive(span: TextSpan) -> bool:
-    return span.line_text.lstrip().startswith("#")
-
-
 def _definitions(source: Source, start: int) -> Iterator[tuple[int, int, str]]:
     """The line and length of each definition or include from an offset on, with its macro."""
     guards = {found[1] for found in _GUARD.finditer(source.text)}

@@ -32,6 +32,10 @@ def place_of(span: Span | None) -> Place | None:
     return None
 
 
+def is_in_directive(span: Span) -> bool:
+    return isinstance(span, TextSpan) and span.line_text.lstrip().startswith("#")
+
+
 class Segments:
     """The top-level declarations of some tokens, as ranges. A namespace's braces are two more."""
 
@@ -89,11 +93,17 @@ class Segments:
             if broken != [segment]:
                 insort(self._starts, broken[0].stop)
         stop = broken[-1].stop
-        while stop < self._end and (self._is_qualified(stop) or not self._may_start(stop)):
+        while stop < self._end and self._runs_on(broken[-1]):
             index = bisect_right(self._starts, stop)
             broken.append(range(stop, (*self._starts[index : index + 1], self._end)[0]))
             stop = broken[-1].stop
         return broken
+
+    def _runs_on(self, segment: range) -> bool:
+        """Whether the next segment may be the rest of a broken one."""
+        # A masked directive leaves a `;`, which may cut a declaration in two.
+        is_cut = len(segment) > 1 and is_in_directive(self.tokens.span(segment[-1]))
+        return is_cut or self._is_qualified(segment.stop) or not self._may_start(segment.stop)
 
     def swallows_declaration(self, segment: range) -> bool:
         """Whether a line in a segment is indented as a declaration of its own would be."""
