@@ -205,6 +205,7 @@ layout(std140) uniform C { flaot x; };
     "call",
     [
         "show a.frag",
+        "show a.frag --json",
         "lint a.frag",
         "lint a.frag --format json",
         "lint a.frag --format sarif",

@@ -160,10 +160,7 @@ def _section_drawer(workspace: Workspace) -> Callable[[Shader], Section]:
 
 
 def _print_json(results: Iterable[_Rendered | Failure]) -> None:
-    entries = (
-        failure_json(each.path, each.diagnostics[0]) if isinstance(each, Failure) else each.json
-        for each in results
-    )
+    entries = (failure_json(*each) if isinstance(each, Failure) else each.json for each in results)
     sys.stdout.writelines(streamed_document("files", streamed_array(entries)))
 
 

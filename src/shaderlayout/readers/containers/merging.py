@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -40,7 +41,8 @@ def read_programs(
             if error.code.group == "limit":
                 raise
             failures.append(error.at(Span(path)))
-            shaders.append(_failed(path, program, error))
+            later = _later_errors(program, options, headers) if len(programs) > 1 else []
+            shaders.append(_failed(path, program, [error.diagnostic, *later]))
     if failures and len(failures) == len(programs):
         raise failures[0]
     if not programs:  # A ShaderLab file of fixed-function passes.
@@ -52,14 +54,21 @@ def read_programs(
     return replace(shader, diagnostics=(*shader.diagnostics, *conflicts))
 
 
-def _failed(path: str, program: Program, error: Error) -> Shader:
+def _later_errors(program: Program, options: Options, headers: Headers) -> list[Diagnostic]:
+    with suppress(Error):
+        found = program.read(replace(options, recover=True), headers).diagnostics
+        return [each for each in found if each.severity == "error"][1:]
+    return []
+
+
+def _failed(path: str, program: Program, errors: Iterable[Diagnostic]) -> Shader:
     """What stands for a program that cannot be read. Any block might have been in it."""
     return Shader(
         path=path,
         language=program.language,
         api=LANGUAGES[program.language].default_api,
         blocks=Blocks(),
-        unreadable=(Unreadable("block", program.name, error.diagnostic),),
+        unreadable=tuple(Unreadable("block", program.name, each) for each in errors),
     )
 
 
@@ -100,10 +109,11 @@ def merged(shaders: Sequence[Shader]) -> Shader:
     if len(shaders) == 1:
         return shaders[0]
     structs, ambiguous = _merged_structs(shaders)
-    unreadable = {(u.kind, u.name): u for each in shaders for u in each.unreadable}
+    unreadable = {(u.kind, u.name, str(u.error)): u for each in shaders for u in each.unreadable}
+    lost = {each.name for each in unreadable.values() if each.kind == "block"}
     blocks: dict[Hashable, Block] = {}
     for block in (block for each in shaders for block in each.blocks.values()):
-        if ("block", block.name) not in unreadable:
+        if block.name not in lost:
             key = block_identity(block)
             blocks[key] = _joined(blocks[key], block) if key in blocks else block
     resources = {_resource_identity(r): r for each in shaders for r in each.resources}
