@@ -128,16 +128,10 @@ def _check(workspace: Workspace, arguments: argparse.Namespace) -> int:
 
         write_result(check_page(results, errors), arguments.html, PAGE)
     if arguments.format == "json":
-        from shaderlayout.report.json import (
-            check_json,
-            diagnostics_json,
-            document,
-            unread_pair_json,
-        )
+        from shaderlayout.report.json import check_json, document, unread_pair_json
 
         entries = [
-            unread_pair_json(str(pair.shader), str(pair.host), each.diagnostic)
-            | {"diagnostics": diagnostics_json(each.diagnostics)}
+            unread_pair_json(str(pair.shader), str(pair.host), *each.diagnostics)
             if isinstance(each, Error)
             else check_json(each)
             for pair, each in zip(pairs, outcomes, strict=True)
