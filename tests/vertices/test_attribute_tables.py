@@ -200,6 +200,14 @@ def test_of_two_likely_tables_one_that_does_not_fit_is_pointed_out():
     assert "a.cpp:7" in result.diagnostics[-1].notes[0]
 
 
+def test_a_table_that_names_no_type_is_found_in_a_source_beside_the_header():
+    write("a.hlsl", HLSL)
+    write("frame.h", CPP)
+    table = DIRECT3D.replace("view.StrideInBytes", "size").replace("0, 24}", "0, 20}")
+    write("app.cpp", f'#include "frame.h"\n{table}')
+    assert not check("a.hlsl", "frame.h:Vertex")
+
+
 def test_another_types_table_is_not_used():
     other = "struct Other { float a[9]; };\nVkVertexInputBindingDescription"
     write("a.vert", GLSL)

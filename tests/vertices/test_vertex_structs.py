@@ -60,6 +60,7 @@ def test_right_structs_pass(inputs, members):
         ("dvec2 far", "float far[2];", "type-mismatch"),
         ("vec2 a; uint b", "float first[2], second;", "type-mismatch"),
         ("mat4 model", "float model[9];", "shape-mismatch"),
+        ("vec2 uv; float size", "float uv_x, size, uv_y;", "layout-mismatch"),
         ("vec3 at; vec3 normal; vec2 uv", "float at[3], uv[2];", "missing-member"),
         ("vec3 at", "char tag; float at[3] __attribute__((packed));", "offset-misaligned"),
     ],

@@ -1,7 +1,7 @@
 """Checking one host type against some vertex inputs, with its attribute table if one is seen."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from shaderlayout.analysis.check.checking import reading_diagnostics
@@ -208,6 +208,9 @@ class _Check:
         if not formats:
             code = mismatch_code(share[0].shape.kind, input.scalar.kind)
             message = f"{_holding(field, share)}, and no format feeds that to {_typed(input)}"
+            if any(one.end != other.offset for one, other in pairwise(share)):
+                code = codes.LAYOUT_MISMATCH
+                message = f"the components for `{input.name}` do not follow each other on the host"
             findings.add(code, message, input, field)
         elif all(offset % alignment(each, api) for each in formats):
             multiple = alignment(formats[0], api)

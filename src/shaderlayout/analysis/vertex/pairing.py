@@ -215,12 +215,18 @@ def _field_values(fields: Sequence[Field]) -> list[_Value[Field]]:
 
 
 def _input_names(input: Input) -> tuple[str, ...]:
-    """Its name, and its semantic unless that is `TEXCOORD`, which people use for anything."""
+    """Its name, and its semantic if that says what it holds."""
     if not input.slot.name:
         return ("",)
     name, semantic = input.node.name.rpartition(".")[2], input.slot.semantic
-    is_telling = semantic and split_semantic(semantic)[0] != "TEXCOORD"
-    return (name, semantic) if semantic and is_telling else (name,)
+    if semantic and is_generic_semantic(semantic):
+        return ("",) if name == semantic else (name,)  # DXC's SPIR-V keeps only the semantic.
+    return (name, semantic) if semantic else (name,)
+
+
+def is_generic_semantic(semantic: str) -> bool:
+    """Whether a semantic is `TEXCOORD`, which people use for anything."""
+    return split_semantic(semantic)[0] == "TEXCOORD"
 
 
 def _runs(values: Sequence[_Value[_T]]) -> Iterator[tuple[tuple[int, ...], _Value[_T]]]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 
 from shaderlayout.diagnostics import Error, Source
 from shaderlayout.hosts.cpp.flags import Flags
@@ -57,7 +57,7 @@ class TableReader:
         self._names, self._other_size = names, size_of
 
     def tables(self) -> list[AttributeTable]:
-        """The type's own tables, and those beside it that belong to no type.
+        """The type's own tables, and those in its folder that belong to no type.
 
         Where several sources that share its header have tables, each is for that source's shaders
         alone. Nothing here says which those are, so none of these tables is read.
@@ -73,18 +73,20 @@ class TableReader:
         mentioning = (
             each for each in includers if each not in beside and self._project.text(each).has(name)
         )
-        own = ([each for each in self._tables_in(path) if each.is_own] for path in mentioning)
-        elsewhere = list(islice(filter(None, own), 2))
-        if len(elsewhere) + any(each.is_own or each.problem for each in tables) <= 1:
-            return [*tables, *chain.from_iterable(elsewhere)]
-        problem = "other sources have tables for the type too, and any of them may be the shader's"
-        return [
-            *tables,
-            *(
-                each[0]._replace(is_own=False, entries=(), problem=problem)
-                for each in elsewhere[:1]
-            ),
-        ]
+        own: list[list[AttributeTable]] = []
+        is_built_here = any(each.is_own or each.problem for each in tables)
+        for path in mentioning:
+            found = self._tables_in(path)
+            if os.path.dirname(path) == os.path.dirname(self._path):
+                tables += (each for each in found if not each.is_own)
+            if any(each.is_own for each in found):
+                own.append([each for each in found if each.is_own])
+                if is_built_here or len(own) > 1:
+                    problem = (
+                        "other sources have tables for the type too, and any may be the shader's"
+                    )
+                    return [*tables, own[0][0]._replace(is_own=False, entries=(), problem=problem)]
+        return [*tables, *chain.from_iterable(own)]
 
     def _tables_in(self, path: str) -> list[AttributeTable]:
         source = self._project.sources.source(path)

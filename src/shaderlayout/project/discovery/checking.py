@@ -92,7 +92,7 @@ def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
     forbids = partial(is_forbidden, rules, partial(_full_name, workspace, settings))
     candidates, unpaired = find_pairs(summaries, hosts, forbids)
     scan = partial(jobs.map, partial(scan_tables, workspace), step="scanning vertex tables")
-    vertex_pairs = find_vertex_pairs(summaries, hosts, scan)
+    vertex_pairs = find_vertex_pairs(summaries, hosts, candidates, scan)
     candidates, lost = without_vertex_structs(candidates, vertex_pairs, hosts)
     unpaired += lost
     candidates += (each for each in vertex_pairs if not forbids(each.subject, each.host))

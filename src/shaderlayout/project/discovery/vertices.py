@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from shaderlayout.analysis.member_names import is_padding_name, runs, split_words
-from shaderlayout.analysis.vertex.pairing import are_alike
+from shaderlayout.analysis.vertex.pairing import are_alike, is_generic_semantic
 from shaderlayout.analysis.vertex.selecting import STAGE_SUFFIX
 from shaderlayout.diagnostics import Error
 from shaderlayout.project.discovery.evidence_code import HostFile
@@ -44,10 +44,11 @@ _MEASURED_FOR_TABLE = re.compile(
 
 
 def vertex_subjects(shader: Shader) -> Iterator[Subject]:
-    """A subject for each vertex entry point that reads attributes."""
+    """A subject for each vertex entry point whose inputs have names to pair by."""
     for entry in shader.entry_points:
         with suppress(Error):  # It is of another stage, or no attribute can feed it.
-            if inputs := vertex_inputs(entry):
+            inputs = vertex_inputs(entry)
+            if not all(map(is_generic_semantic, inputs)):
                 span = entry.span
                 path = os.path.relpath(span.path if span else shader.path)
                 suffix = STAGE_SUFFIX if shader.blocks.has_name(entry.name) else ""
@@ -106,6 +107,7 @@ class _Claim(NamedTuple):
 def find_vertex_pairs(
     summaries: Sequence[ShaderSummary],
     hosts: Sequence[HostFile],
+    buffer_pairs: Sequence[Candidate],
     scan: Callable[[Sequence[str]], Iterable[TableEvidence]],
 ) -> list[Candidate]:
     """The pairs. `scan` runs `scan_tables` on some files."""
@@ -130,7 +132,9 @@ def find_vertex_pairs(
     used = {each.host for each in claims if each.is_used}
     claims = [each for each in claims if each.is_used or each.host not in used]
     claims += _claims_on_the_rest(possible, claims)
-    return list(map(_candidate, claims))
+    # With no table, a struct that a buffer holds is one whose vertices the shader fetches itself.
+    in_buffers = {each.host for each in buffer_pairs}
+    return [_candidate(each) for each in claims if each.is_in_table or each.host not in in_buffers]
 
 
 def _claims(
