@@ -214,3 +214,23 @@ def test_folders_come_and_go(tmp_path):
         assert errors(editor, "one/fog.hpp")
         editor.notify("workspace/didChangeWorkspaceFolders", event={"added": [], "removed": one})
         editor.until(lambda: not errors(editor, "one/fog.hpp"))
+
+
+def test_a_vertex_struct_has_locations_and_no_offsets_in_the_shader(root):
+    files = {
+        "mesh.wgsl": "struct Vertex {\n  @location(0) position: vec3f,\n"
+        "  @location(1) normal: vec3f,\n  @location(2) uv: vec2f,\n}\n"
+        "@vertex fn main(in: Vertex) -> @builtin(position) vec4f { return vec4f(1); }\n",
+        "mesh.rs": 'const S: &str = include_str!("mesh.wgsl");\n#[repr(C)]\n'
+        "struct Vertex {\n    position: [f32; 3],\n    normal: [f32; 3],\n    uv: [f32; 2],\n}\n"
+        "impl Vertex {\n    const ATTRIBUTES: [wgpu::VertexAttribute; 3] =\n"
+        "        wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2];\n}\n",
+    }
+    with Editor(write(root, files)) as editor:
+        editor.open("mesh.wgsl")
+        editor.open("mesh.rs")
+        assert editor.hints("mesh.wgsl") == {}
+        assert "`normal`: `vec3<f32>` at location 1" in editor.hover("mesh.rs", "normal")
+        assert "**offset" not in editor.hover("mesh.rs", "normal")
+        editor.replace("mesh.wgsl", "uv: vec2f", "uv: vec2u")
+        editor.until(lambda: errors(editor, "mesh.rs") and errors(editor, "mesh.wgsl"))

@@ -1,6 +1,7 @@
 """The language server, with URIs as Windows' editors spell them."""
 
 import os
+import subprocess
 from contextlib import ExitStack
 from pathlib import PureWindowsPath
 from urllib.parse import quote
@@ -31,7 +32,8 @@ def test_a_mismatch_is_underlined_and_mended(windows, project, place):
             shader = f"{root}/shaders/sky.hlsl"
         host = f"{root}/src/{quote('sky é.h')}"
         command = [*windows.command, "-m", "shaderlayout", "lsp"]
-        editor = Editor(project, folders=[root], command=command, env=windows.environment)
+        popen = {"env": windows.environment, "stderr": subprocess.PIPE}  # Wine refuses a file.
+        editor = Editor(project, folders=[root], command=command, **popen)
         stack.enter_context(editor)
         editor.open(shader, (project / "shaders/sky.hlsl").read_bytes().decode())
         editor.replace(shader, "float haze", "float dust; float haze")

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, TypeVar
 from shaderlayout.diagnostics import Error, Span, TextSpan
 from shaderlayout.lsp.places import Places
 from shaderlayout.shader.block import Block
+from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.members import MemberInfo, Padding
 from shaderlayout.shader.readings import Reading, open_readings
 from shaderlayout.shader.shader import Shader
@@ -78,13 +79,23 @@ def _declarations(
             yield "member", node.name, node.declaration.span, Use(block, node, flags)
     for name in shader.structs.keys() - held:
         use = None
-        if rules_for_structs(shader):
+        if rules_for_structs(shader) and not _is_stage_interface(shader.structs[name].declaration):
             with suppress(Error):
                 block = shader.struct(name)
                 use = Use(block, block.root, flags)
         yield "struct", name, shader.structs[name].declaration.span, use
         for node in use.block.root.children if use else ():
             yield "member", node.name, node.declaration.span, Use(block, node, flags)
+
+
+def _is_stage_interface(struct: Declaration) -> bool:
+    """Whether a WGSL struct holds a stage's inputs or outputs, and so no buffer's bytes."""
+    first = struct.members[0].span if struct.members else None
+    if not (isinstance(struct.span, TextSpan) and isinstance(first, TextSpan)):
+        return False
+    return bool(
+        re.search(r"@(?:location|builtin)\b", first.source.text[struct.span.end : first.start])
+    )
 
 
 def _struct_span(shader: Shader, node: MemberInfo) -> Span | None:

@@ -7,19 +7,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from shaderlayout.analysis.check.result import Finding
-from shaderlayout.diagnostics import Diagnostic, Span
+from shaderlayout.diagnostics import Diagnostic, Span, codes
 from shaderlayout.diagnostics.codes import CODES
 from shaderlayout.diagnostics.diagnostic import Related
 from shaderlayout.diagnostics.edits import Edit
 from shaderlayout.lsp.documents import Json
 from shaderlayout.lsp.places import Location, Places
-from shaderlayout.lsp.workspace import EditorWorkspace
+from shaderlayout.lsp.workspace import EditorWorkspace, is_imported
 from shaderlayout.project.adoption.baseline import Baseline
 from shaderlayout.project.discovery.records import CheckedPair, ProjectResult
 from shaderlayout.report.ci import full_text
 from shaderlayout.report.project import project_diagnostics
 
 _SEVERITIES = {"error": 1, "warning": 2, "note": 3}
+_RENAMED_OR_HALF_TYPED = (codes.UNKNOWN_BLOCK, codes.UNKNOWN_ENTRY_POINT)
 
 
 class Underline(NamedTuple):
@@ -91,14 +92,21 @@ def pair_diagnostics(
 def pair_underlines(
     workspace: EditorWorkspace, pair: CheckedPair, baseline: Baseline | None
 ) -> list[Underline]:
-    """A pair's faults. That a pair has no verdict is noted only in an open document."""
-    places, has_verdict = workspace.places, pair.result is not None
-    found: list[Underline] = []
-    for each in pair_diagnostics(workspace, pair, baseline):
-        if not has_verdict:
-            each = replace(each, notes=(*each.notes, f"so {pair.host} is not checked"))
-        found += underlines(places, each, pair.target.path, is_silenceable=has_verdict)
-    return [each for each in found if has_verdict or each.location.uri in places.documents]
+    """A pair's faults, or why it has no verdict.
+
+    That fails `check` only for a listed pair. For another it is noted, and only in open documents.
+    """
+    places, outcome = workspace.places, pair.outcome
+    if not isinstance(outcome, Diagnostic):
+        shown = pair_diagnostics(workspace, pair, baseline)
+        return [mark for each in shown for mark in underlines(places, each, pair.target.path)]
+    is_fatal = pair.paired_by == "configuration" and not is_imported(pair.host.path)
+    if not is_fatal and outcome.code in _RENAMED_OR_HALF_TYPED:
+        return []
+    notes = (*outcome.notes, f"so {pair.host} is not checked against {pair.target}")
+    outcome = replace(outcome, severity="error" if is_fatal else "note", notes=notes)
+    found = underlines(places, outcome, pair.target.path, is_silenceable=False)
+    return [each for each in found if is_fatal or each.location.uri in places.documents]
 
 
 def distinct(found: Iterable[Underline]) -> list[Underline]:

@@ -18,7 +18,7 @@ from shaderlayout.lsp.diagnostics import pair_diagnostics, underlines
 from shaderlayout.lsp.documents import Json, Range
 from shaderlayout.lsp.index_run import IndexRun
 from shaderlayout.lsp.memory import Memory
-from shaderlayout.lsp.workspace import EditorWorkspace
+from shaderlayout.lsp.workspace import EditorWorkspace, read_anew
 from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.fixing.certainty import ProjectText, require_only_moving
 from shaderlayout.project.fixing.editing import steps_by_struct, struct_edits
@@ -78,7 +78,7 @@ class HostFixes:
 
     def _result_after(self, pair: CheckedPair, edits: list[Edit]) -> CheckResult | None:
         workspace = EditorWorkspace(self._places.after(edits), Memory())
-        return self._run.recheck(pair).run(workspace, lambda _, read: read()).result
+        return self._run.recheck(pair).run(workspace, read_anew).result
 
     def _matching_pairs(self, pair: CheckedPair, findings: Sequence[Finding]) -> Iterator[str]:
         """A doubt for each other pair that matches now, and has the edited struct in it."""

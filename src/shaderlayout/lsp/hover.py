@@ -25,6 +25,7 @@ from shaderlayout.report.drawing.terminal import grid_lines
 from shaderlayout.report.text.styled import plain
 from shaderlayout.report.text.table import layout_totals, rules_words, stride_words, why_no_layout
 from shaderlayout.shader.members import MemberInfo
+from shaderlayout.shader.vertex_layout import VertexInput
 
 _MOST_SECTIONS = 6
 _MOST_NAMED = 3
@@ -165,19 +166,32 @@ def host_hover(
 
 
 def _shader_side(paired: Paired) -> str:
+    """Vertex inputs have no offsets of their own, since the pipeline decides those."""
     result, _, node, others = paired
-    shader = result.shader
+    shader, inputs = result.shader, result.shader.vertex_inputs
     origin = f"{_code(shader.name)} in {_code(shader.path or '')}"
     origin += f" ({shader.rules})" if shader.rules else ""
+
+    def named(member: MemberInfo) -> str:
+        text = f"{_code(member.name)}: {_code(member.type_name)}"
+        return f"{text} at {_input_place(inputs[member.position])}" if inputs else text
+
     if node.parent is None:
         verdict = "matches" if result.ok else "differs from"
         title = f"{_code(result.host.name)}, of size {result.host.size}, {verdict} {origin}"
-        return f"{title}\n\n{_whole(shader.root)}"
+        listed = (f"- {named(each)}" for each in shader.root.children)
+        return "\n\n".join([title, "\n".join(listed) if inputs else _whole(shader.root)])
     parts = [f"{_code(node.name)} in the host: {_numbers(node)}"]
     for other in others:
-        parts.append(f"{_code(other.name)}: {_code(other.type_name)} of {origin}")
-        parts.append(_member(other) if other.parent else _whole(other))
+        parts.append(f"{named(other)} of {origin}")
+        if not inputs:
+            parts.append(_member(other) if other.parent else _whole(other))
     return "\n\n".join(parts if others else [*parts, f"No member of {origin} corresponds to it."])
+
+
+def _input_place(input: VertexInput) -> str:
+    slot = input.slots[0]
+    return _code(slot.semantic) if slot.semantic else f"location {slot.location}"
 
 
 def _some(names: Iterable[str]) -> str:

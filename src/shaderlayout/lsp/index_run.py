@@ -43,6 +43,7 @@ from shaderlayout.project.discovery.records import (
 from shaderlayout.project.discovery.subjects import merge
 from shaderlayout.project.finding_shaders import find_shaders
 from shaderlayout.project.pairs import Pair
+from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.system import disk
 from shaderlayout.system.recording import note, note_unrepeatable
 
@@ -82,6 +83,8 @@ class IndexRun:
         with self._memory.seeing(places, self.watcher):
             self._check(seconds)
             index = self._index()
+        if self.is_complete:
+            self.workspace.let_go(self._answer)
         waiting = {places.identity(group[0].host.path) for group in self._waiting}
         edited = earlier.edited_since(places)
         kept = (
@@ -120,7 +123,7 @@ class IndexRun:
         return self._memory.get(question, read_unless_it_crashed)
 
     def _check(self, seconds: float) -> None:
-        """Check the pairs of open files, and then the others for about this long."""
+        """Check the pairs of open files, and then the others for about this much processor time."""
         workspace, settings = self.workspace, self._found.settings
         ignore = workspace.configuration.ignore
         job = partial(check_host_file, workspace, settings, Toolchain(), ignore)
@@ -135,8 +138,8 @@ class IndexRun:
         self._waiting.sort(key=self._is_open, reverse=True)
         while self._waiting and self._is_open(self._waiting[0]):
             check_next()
-        start = time.monotonic()
-        while self._waiting and time.monotonic() - start < seconds:
+        start = time.process_time()
+        while self._waiting and time.process_time() - start < seconds:
             check_next()
 
     def _is_open(self, group: Sequence[Candidate]) -> bool:
@@ -181,6 +184,9 @@ class IndexRun:
         if (result := pair.result) is not None:
             shader_files |= navigation.declaring_files(result.shader)
             host_files |= navigation.declaring_files(result.host)
+            # A vertex struct's attribute table may be in yet another file.
+            spans = (each.span for each in result.findings if each.span)
+            host_files |= {it.path for it in spans if host_language_of(it.path)}
         includes = (self._includes.get(places.identity(path), ()) for path in shaders)
         recheck = None
         if any(map(places.document, shader_files)):

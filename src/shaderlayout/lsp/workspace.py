@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from shaderlayout.project.config import Configuration, find_configuration
 from shaderlayout.project.discovery.cache import digest
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.options import Options
+from shaderlayout.shader.attribute_tables import AttributeTable
 from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.includes import Headers
@@ -34,6 +35,7 @@ class EditorWorkspace(Workspace):
     def __init__(self, places: Places, memory: Memory, *, is_project: bool = True) -> None:
         super().__init__(overlays=places.unsaved)
         self.places, self.memory = places, memory
+        self.hosts = AnsweredHosts(self)
         self.configuration, self.lint_settings = Configuration(), Settings()
         self.configuration_error: Diagnostic | None = None
         try:
@@ -55,6 +57,11 @@ class EditorWorkspace(Workspace):
                 if span is None or self.places.unsaved_text(span.path) is None:
                     raise
         return _without_errors(self.read_past_errors(path, options))
+
+    def let_go(self, answer: Answer) -> None:
+        """Free the shaders and parsed hosts that it holds. What `memory` keeps stays."""
+        self._empty_caches()
+        self.hosts = AnsweredHosts(self, answer)
 
     def _read_saved(self, path: str, options: Options) -> Shader:
         return super().read(path, options)
@@ -103,25 +110,29 @@ class _KeptHeaders(Headers):
 
 
 class HostQuestion(NamedTuple):
-    """A question to a host's reader: for the layouts of a type, or with no `name` the structs."""
+    """A call of one of the methods of `Hosts`."""
 
+    method: str
     path: str
-    name: str | None
-    toolchain: Toolchain
+    arguments: tuple[Hashable, ...]
 
 
 Answer = Callable[[HostQuestion, Callable[[], Any]], Any]
 
 
+def read_anew(_: HostQuestion, read: Callable[[], Any]) -> Any:
+    return read()
+
+
 class AnsweredHosts(Hosts):
     """Hands each question to `answer`, with the call that would put it to the real reader."""
 
-    def __init__(self, workspace: Workspace, answer: Answer) -> None:
+    def __init__(self, workspace: Workspace, answer: Answer = read_anew) -> None:
         super().__init__(Sources(workspace.files))
         self._ask = answer
 
     def structs(self, path: str, toolchain: Toolchain) -> list[StructSummary]:
-        question = HostQuestion(path, None, toolchain)
+        question = HostQuestion("structs", path, (toolchain,))
         return list(self._ask(question, partial(super().structs, path, toolchain)))
 
     def read(self, path: str, name: str, toolchain: Toolchain) -> list[HostType]:
@@ -129,8 +140,15 @@ class AnsweredHosts(Hosts):
             message = "the editor does not check a Python host, since that would run it"
             hint = "run `shaderlayout check`"
             raise InputError(codes.HOST_IMPORT_ERROR, message, Span(path), help=hint)
-        question = HostQuestion(path, name, toolchain)
+        question = HostQuestion("read", path, (name, toolchain))
         return list(self._ask(question, partial(super().read, path, name, toolchain)))
+
+    def attribute_tables(
+        self, path: str, name: str, toolchain: Toolchain, host: HostType | None
+    ) -> list[AttributeTable]:
+        question = HostQuestion("attribute_tables", path, (name, toolchain, host and host.layout))
+        read = partial(super().attribute_tables, path, name, toolchain, host)
+        return list(self._ask(question, read))
 
     def expect(self, request: Request) -> None:
         """Only an import would need to know of requests ahead."""
