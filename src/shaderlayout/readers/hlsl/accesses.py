@@ -20,10 +20,10 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Error
-from shaderlayout.readers.hlsl.bindables import BUFFERS, Bindable
 from shaderlayout.readers.token_lists import declared_name, items, parameters_and_body
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.entry_point import Access
+from shaderlayout.shader.resource import Resource
 from shaderlayout.syntax.expressions import ASSIGNMENTS
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import base_position
@@ -84,14 +84,17 @@ class _Call(NamedTuple):
 
 
 def global_parts(
-    blocks: Mapping[Bindable, Block], resources: Sequence[Bindable]
+    buffers: Sequence[tuple[Block, bool]], resources: Sequence[Resource]
 ) -> dict[str, Part]:
-    """What each global name stands for. A name that several namespaces have is not certain."""
+    """What each global name stands for. A name that several namespaces have is not certain.
+
+    Each buffer comes with whether its members are global names, as those of a `cbuffer` are.
+    """
     parts = [Part(False, at, each.name) for at, each in enumerate(resources)]
-    for at, (bindable, block) in enumerate(blocks.items()):
-        is_constant = bindable.letter == "b" and not bindable.dimensions
-        whole = Part(True, at, bindable.name, block.known_layout if is_constant else None)
-        if bindable.keyword not in BUFFERS:
+    for at, (block, has_global_members) in enumerate(buffers):
+        is_constant = block.register == "b" and not block.dimensions
+        whole = Part(True, at, block.name, block.known_layout if is_constant else None)
+        if not has_global_members:
             parts.append(whole)
             continue
         for member in block.members:

@@ -25,10 +25,10 @@ from shaderlayout.readers.hlsl.registers import bind_to_registers
 from shaderlayout.readers.hlsl.target import PROFILES, Target, target_of
 from shaderlayout.readers.hlsl.typed_accesses import AccessFinder, has_typed_accesses
 from shaderlayout.readers.hlsl.usage import (
-    accesses_of,
+    KeptCode,
     names_kept_by_statics,
     names_reached,
-    samplings_of,
+    stage_functions,
 )
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.block import Block
@@ -127,7 +127,7 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
         code = (part for parts in parser.code.values() for part in parts)
         words = set[str]().union(*(parser.texts[part.start : part.stop] for part in code))
         blocks = [replace(b, used_members=used_members(b.declared, words)) for b in blocks]
-    resources = tuple(map(maker.resource, others))
+    resources, kept_code = tuple(map(maker.resource, others)), KeptCode(parser)
     shader = Shader(
         path=path,
         language="hlsl",
@@ -139,8 +139,10 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
                 entry,
                 used_blocks=_used(buffers, names),
                 used_resources=_used(others, names),
-                samplings=samplings_of(function, parser, resources),
-                accesses=None if target.spirv else accesses_of(function, parser, buffers, others),
+                samplings=kept_code.samplings(entry.name, resources),
+                accesses=None
+                if target.spirv
+                else kept_code.accesses(stage_functions(function, parser), buffers, resources),
             )
             for (function, _), (entry, names) in zip(entries, reached, strict=True)
         ),

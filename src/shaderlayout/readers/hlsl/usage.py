@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from shaderlayout.readers.hlsl.bindables import Bindable
+from shaderlayout.readers.hlsl.bindables import BUFFERS, Bindable
 from shaderlayout.readers.hlsl.model import Function, Variable
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.unit import Unit
@@ -12,57 +12,70 @@ from shaderlayout.shader.entry_point import Access, Deferred, Sampling, deferred
 from shaderlayout.shader.resource import Resource
 from shaderlayout.syntax.expressions import ASSIGNMENTS
 
+_SEPARATOR = "\0"
 _MAY_WRITE = ASSIGNMENTS | {"++", "--", "("}
 
 
 def names_reached(entry: Function, wanted: set[str], parser: Unit) -> set[str]:
     """The names in `wanted` that an entry point mentions, itself or through any call."""
-    pending = [entry.result.name, "operator"]
-    if attribute := entry.result.attributes.get("patchconstantfunc"):
-        pending.append(parser.constants.string(attribute))
-    return _reached(pending, wanted, parser)
+    return _reached([*stage_functions(entry, parser), "operator"], wanted, parser)
 
 
-def samplings_of(
-    entry: Function, parser: Unit, resources: Sequence[Resource]
-) -> Iterable[Sampling]:
-    """The textures and samplers that an entry point uses together."""
-    texts, code = parser.texts, parser.code
-
-    def find() -> list[Sampling]:
-        from shaderlayout.readers.samplings import samplings_in_c_syntax
-
-        found = samplings_in_c_syntax(entry.result.name, texts, code, resources)
-        # Every overload of a function is followed, and only some take a comparison sampler.
-        return [
-            each
-            for each in found
-            if each.sampler is None or resources[each.sampler].comparison or not each.compares
-        ]
-
-    return deferred_samplings(resources, find)
+def stage_functions(entry: Function, parser: Unit) -> list[str]:
+    """The names of an entry point and of its patch constant function, if it has one."""
+    attribute = entry.result.attributes.get("patchconstantfunc")
+    return [entry.result.name, *([parser.constants.string(attribute)] if attribute else [])]
 
 
-def accesses_of(
-    entry: Function, parser: Parser, blocks: Mapping[Bindable, Block], resources: Sequence[Bindable]
-) -> Iterable[Access]:
-    """What an entry point really uses of the blocks and the resources, for its root signature."""
-    texts, ranges, records = parser.texts, parser.code, parser.records
-    free_ends = {each.body.stop for each in parser.functions}
-    names = [entry.result.name]
-    if attribute := entry.result.attributes.get("patchconstantfunc"):
-        names.append(parser.constants.string(attribute))
+class KeptCode:
+    """A shader's code, for the facts that are found on first use.
 
-    def find() -> list[Access]:
-        from shaderlayout.readers.hlsl.accesses import Code, find_accesses, global_parts
+    It outlives the parser in every `Shader`, so it holds only the tokens' text, as one string.
+    """
 
-        fields = {member.name for record in records for member in record.members}
-        structs = {record.name.rpartition("::")[2] for record in records}
-        typed = {name for type, name in pairwise(texts) if type in structs}
-        parts = global_parts(blocks, resources)
-        return find_accesses(Code(texts, ranges, free_ends, fields, typed, parts), names)
+    def __init__(self, parser: Unit) -> None:
+        self._text = _SEPARATOR.join(parser.texts)
+        self._ranges = parser.code
+        self._free_ends = [each.body.stop for each in parser.functions]
+        self._structs = [record.name for record in parser.records]
+        self._fields = {member.name for record in parser.records for member in record.members}
 
-    return Deferred(find)
+    def samplings(self, entry: str, resources: Sequence[Resource]) -> Iterable[Sampling]:
+        """The textures and samplers that an entry point uses together."""
+
+        def find() -> list[Sampling]:
+            from shaderlayout.readers.samplings import samplings_in_c_syntax
+
+            texts = self._text.split(_SEPARATOR)
+            # Every overload of a function is followed, and only some take a comparison sampler.
+            return [
+                each
+                for each in samplings_in_c_syntax(entry, texts, self._ranges, resources)
+                if each.sampler is None or resources[each.sampler].comparison or not each.compares
+            ]
+
+        return deferred_samplings(resources, find)
+
+    def accesses(
+        self,
+        entries: Sequence[str],
+        blocks: Mapping[Bindable, Block],
+        resources: Sequence[Resource],
+    ) -> Iterable[Access]:
+        """What some functions really use of the blocks and the resources, for a root signature."""
+        buffers = [(block, each.keyword in BUFFERS) for each, block in blocks.items()]
+
+        def find() -> list[Access]:
+            from shaderlayout.readers.hlsl.accesses import Code, find_accesses, global_parts
+
+            texts = self._text.split(_SEPARATOR)
+            structs = {name.rpartition("::")[2] for name in self._structs}
+            typed = {name for type, name in pairwise(texts) if type in structs}
+            parts = global_parts(buffers, resources)
+            code = Code(texts, self._ranges, set(self._free_ends), self._fields, typed, parts)
+            return find_accesses(code, entries)
+
+        return Deferred(find)
 
 
 def names_kept_by_statics(wanted: set[str], writable: set[str], parser: Parser) -> set[str]:

@@ -12,7 +12,7 @@ from shaderlayout.readers.hlsl.bindables import GLOBALS, Bindable
 from shaderlayout.readers.hlsl.blocks import BlockMaker
 from shaderlayout.readers.hlsl.builtin_types import RESOURCES
 from shaderlayout.readers.hlsl.model import Function, Object, Record
-from shaderlayout.readers.hlsl.usage import names_reached, samplings_of
+from shaderlayout.readers.hlsl.usage import KeptCode, names_reached
 from shaderlayout.readers.options import Options
 from shaderlayout.readers.slang.accesses import accessed_buffers
 from shaderlayout.readers.slang.bindings import Bindings
@@ -188,7 +188,7 @@ class _Reader:
             entry,
             used_blocks=used(blocks),
             used_resources=used(resources),
-            samplings=samplings_of(function, self._resolver, list(resources.values())),
+            samplings=KeptCode(self._resolver).samplings(entry.name, list(resources.values())),
         )
 
     def _structs(self) -> Iterator[NamedStruct]:
