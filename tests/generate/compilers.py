@@ -1,10 +1,14 @@
 """Compiling what we generate, with every warning an error, and reading the types back."""
 
+from pathlib import Path
+
+import pytest
 from elftools.elf.elffile import ELFFile
 
 from generate.cases import RUNTIME_LENGTH, cell, is_padding
 from support.tools import run_tool
 
+HOSTS = Path(__file__).with_name("hosts")
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
 LANGUAGE_FLAGS = {"c": ("-std=c11", "-xc"), "cpp": ("-std=c++17", "-xc++")}
 RUST_FLAGS = ("--edition=2021", "-Dwarnings")
@@ -30,6 +34,18 @@ def metal_stdlib():
             lines.append(f"struct packed_{name}{n} {{ {scalar} v[{n}]; }};")
             lines += [f"struct {name}{c}x{n} {{ {name}{n} v[{c}]; }};" for c in (2, 3, 4)]
     return "\n".join([*lines, "}"])
+
+
+def need_header(name, compiler="gcc", *flags):
+    text = f"#if !__has_include(<{name}>)\n#error\n#endif\n"
+    if run_tool(compiler, *flags, "-E", "-", input=text, check=False).returncode:
+        pytest.skip(f"needs the header {name}")
+
+
+def webgpu_types():
+    """The declarations in `@webgpu/types`, which must be among npm's global packages."""
+    path = Path(run_tool("npm", "root", "-g").stdout.strip(), "@webgpu/types/dist/index.d.ts")
+    return path if path.exists() else pytest.skip("needs `npm install -g @webgpu/types`")
 
 
 def compile_c(folder, compiler, language, header, code="", *flags, check=True):
@@ -58,12 +74,12 @@ def compile_csharp(folder, text, code):
     run_tool("mcs", *flags, "generated.cs", "use.cs", cwd=folder)
 
 
-def compile_typescript(folder, text, code):
+def compile_typescript(folder, text, code, *declarations):
     (folder / "generated.ts").write_text(text)
     (folder / "use.ts").write_text(f"declare const console: any;\n{code}")
     flags = ["--strict", "--noUnusedLocals", "--noUnusedParameters", "--skipLibCheck"]
     flags += ["--target", "es2020", "--lib", "es2020", "--module", "commonjs", "--typeRoots", "."]
-    run_tool("tsc", *flags, "use.ts", cwd=folder)
+    run_tool("tsc", *flags, "use.ts", *declarations, cwd=folder)
 
 
 def run_built(folder):

@@ -1,14 +1,20 @@
 """`generate`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
-from typing import Literal, overload
+from typing import TYPE_CHECKING, Literal, overload
 
 from shaderlayout.codegen.inputs import Input, Settings
-from shaderlayout.codegen.registry import write
+from shaderlayout.codegen.registry import check_settings, write
 from shaderlayout.diagnostics import UsageError, codes, issue_warnings
-from shaderlayout.project.generating import block_input, shader_input
+from shaderlayout.project.generating import block_input, shader_input, with_folders
+from shaderlayout.project.layout_choices import layout_choices
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
+
+if TYPE_CHECKING:
+    from shaderlayout.analysis.link.pipeline import Pipeline
 
 _Source = Shader | Block | Iterable[Shader | Block]
 
@@ -25,6 +31,17 @@ def generate(
     includes: Iterable[str] = (),
     glm: bool = False,
     bytemuck: bool | Literal["derive"] = False,
+    modules: bool = False,
+    by_name: bool = False,
+    api: str | None = None,
+    pipelines: Mapping[str, Pipeline] | None = None,
+    skip_pipelines: Iterable[str] = (),
+    per_instance: Iterable[str] = (),
+    vertex_formats: Mapping[str, str] | None = None,
+    dynamic: Iterable[str] = (),
+    unfilterable: Iterable[str] = (),
+    array_lengths: Mapping[str, int] | None = None,
+    root_constants: Iterable[str] = (),
 ) -> str: ...
 def generate(
     source: _Source,
@@ -35,6 +52,17 @@ def generate(
     includes: Iterable[str] = (),
     glm: bool = False,
     bytemuck: bool | Literal["derive"] = False,
+    modules: bool = False,
+    by_name: bool = False,
+    api: str | None = None,
+    pipelines: Mapping[str, Pipeline] | None = None,
+    skip_pipelines: Iterable[str] = (),
+    per_instance: Iterable[str] = (),
+    vertex_formats: Mapping[str, str] | None = None,
+    dynamic: Iterable[str] = (),
+    unfilterable: Iterable[str] = (),
+    array_lengths: Mapping[str, int] | None = None,
+    root_constants: Iterable[str] = (),
 ) -> str | bytes:
     """One file that declares the blocks of a shader, or of several, in another language.
 
@@ -45,14 +73,21 @@ def generate(
     includes    the headers that declare them, for C and C++.
     glm         use GLM's vectors and matrices in C++.
     bytemuck    implement `Pod` and `Zeroable` in Rust. With `"derive"`, derive them.
+    modules     a namespace or a module for each of the shaders' folders.
+    by_name     implement `Default` in Rust, or add `set({...})` in TypeScript.
+    api         also write each pipeline for `wgpu`, `webgpu`, `vulkan` or `direct3d`.
+    pipelines   results of `link`, by name. The other stages are grouped by their files' names.
+
+    The remaining arguments need `api`. They mean what the command's flags of like names mean.
 
     Raises an `Error` for a member that the language cannot hold, or if the code depends on a
     target that the shader's options left open. Issues a `ShaderWarning` for a block that must be
     bound in another way.
     """
     is_many = isinstance(source, Iterable) and not isinstance(source, str)
-    inputs = [_input(each) for each in (source if is_many else [source])]  # type: ignore[union-attr]
-    if not inputs:
+    sources: list[object] = list(source) if is_many else [source]  # type: ignore[arg-type]
+    inputs = list(map(_input, sources))
+    if not inputs and not pipelines:
         raise UsageError(codes.INVALID_ARGUMENT, "`generate` needs at least one shader or block")
     if isinstance(bytemuck, str) and bytemuck != "derive":
         raise UsageError(
@@ -60,9 +95,35 @@ def generate(
         )
     headers = [includes] if isinstance(includes, str) else list(includes)
     settings = Settings(
-        namespace=namespace, types=types or {}, includes=headers, glm=glm, bytemuck=bytemuck
+        namespace=namespace,
+        types=types or {},
+        includes=headers,
+        glm=glm,
+        bytemuck=bytemuck,
+        api=api,
+        modules=modules,
+        by_name=by_name,
     )
-    result, warnings = write(to, inputs, settings)
+    check_settings(to, settings)
+    choices = [
+        *layout_choices("per-instance", per_instance),
+        *layout_choices("vertex-format", vertex_formats or {}),
+        *layout_choices("dynamic", dynamic),
+        *layout_choices("unfilterable", unfilterable),
+        *layout_choices("array-length", array_lengths or {}),
+        *layout_choices("root-constants", root_constants),
+    ]
+    skipped = [skip_pipelines] if isinstance(skip_pipelines, str) else list(skip_pipelines)
+    if api:
+        from shaderlayout.api.generate_pipelines import pipeline_inputs
+
+        shaders = [each for each in sources if isinstance(each, Shader)]
+        found = pipeline_inputs(shaders, pipelines or {}, choices, skipped, settings)
+        issue_warnings(found.warnings)
+        inputs += found.inputs
+    elif choices or pipelines or skipped:
+        raise UsageError(codes.INVALID_ARGUMENT, "the arguments for pipelines need `api`")
+    result, warnings = write(to, with_folders(inputs) if modules else inputs, settings)
     issue_warnings(warnings)
     return result
 

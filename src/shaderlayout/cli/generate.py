@@ -13,9 +13,10 @@ from shaderlayout.cli.outputs import is_same_output, write_result
 from shaderlayout.cli.terminal import BAD_INPUT, FINDING, OK, is_terminal, report
 from shaderlayout.codegen.depfile import depfile
 from shaderlayout.codegen.inputs import Input, Settings
-from shaderlayout.codegen.registry import TARGETS, check_settings, write
+from shaderlayout.codegen.registry import APIS, TARGETS, check_settings, write
 from shaderlayout.diagnostics import Diagnostic, Span, UsageError, codes
-from shaderlayout.project.generating import shader_input
+from shaderlayout.project.generating import shader_input, with_folders
+from shaderlayout.project.layout_choices import Option
 from shaderlayout.shader.assumptions import without_warnings
 from shaderlayout.shader.shader import Shader
 from shaderlayout.system.output_files import (
@@ -31,9 +32,23 @@ EXAMPLES = """\
   shaderlayout generate lit.frag --to c
   shaderlayout generate shaders/ --to cpp --glm -o layouts.hpp --depfile layouts.d
   shaderlayout generate lit.frag --to rust --bytemuck --type mat4=glam::Mat4
+  shaderlayout generate lit.wgsl --to rust --api wgpu --per-instance instance --by-name
+  shaderlayout generate shaders/ --to cpp --api vulkan --modules
   shaderlayout generate lit.frag:Scene --to wgsl --rules wgsl
   shaderlayout generate shaders/ --to python -o layouts.py --check
 """
+_PIPELINES = """\
+Stages form a pipeline if their files are named alike, as lit.vert and lit.frag
+are. Each flag may be repeated. A name may be a pattern such as 'instance*', and
+PIPELINE:NAME limits it to one pipeline."""
+_CHOICE_FLAGS: dict[Option, tuple[str, str]] = {
+    "per-instance": ("INPUT", "this input, or struct parameter, steps for each instance"),
+    "vertex-format": ("INPUT=FORMAT", "store this input in a format such as unorm8x4"),
+    "dynamic": ("BUFFER", "bind it with a dynamic offset; for direct3d, as a root descriptor"),
+    "unfilterable": ("TEXTURE", "for wgpu and webgpu: its format cannot be filtered"),
+    "array-length": ("ARRAY=N", "the number of descriptors for an unbounded array"),
+    "root-constants": ("CBUFFER", "for direct3d: pass it as root constants"),
+}
 
 
 class _Read(NamedTuple):
@@ -76,6 +91,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
         dest="bytemuck",
         help="for rust: derive them, with no unsafe code",
     )
+    add("--modules", action="store_true", help="a namespace or a module for each folder")
+    add(
+        "--by-name",
+        action="store_true",
+        help="for rust: implement Default; for typescript: add set({...})",
+    )
+    add = parser.add_argument_group("pipelines", _PIPELINES).add_argument
+    add("--api", choices=APIS, help="also write vertex structs and layouts for this API")
+    add(
+        "--pipeline",
+        action="append",
+        default=[],
+        metavar="NAME=STAGE,...",
+        help="these stages form a pipeline; each is FILE[:ENTRY][:STAGE]",
+    )
+    add(
+        "--skip-pipeline",
+        action="append",
+        default=[],
+        metavar="[FOLDER/]NAME",
+        help="write only the blocks of this pipeline's shaders",
+    )
+    for option, (metavar, help) in _CHOICE_FLAGS.items():
+        add(f"--{option}", action="append", default=[], metavar=metavar, help=help)
     add_reading_arguments(parser)
     parser.set_defaults(searches_folders=True)
 
@@ -93,13 +132,18 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(
             codes.INVALID_ARGUMENT, "SPIR-V is binary, and this is a terminal", help=hint
         )
-    if (read := _read_all(arguments)) is None:
+    for flag in ("pipeline", "skip-pipeline", *_CHOICE_FLAGS):
+        if getattr(arguments, flag.replace("-", "_")) and not arguments.api:
+            raise UsageError(codes.INVALID_ARGUMENT, f"`--{flag}` needs `--api`")
+    if (read := _read_all(arguments, settings)) is None:
         return BAD_INPUT
-    sources = [name for input, includes in read for name in (input.path, *includes)]
+    inputs, sources = read
+    if arguments.modules:
+        inputs = with_folders(inputs, filter(os.path.isdir, arguments.files))
     if arguments.config:  # A build must run again when a configured flag changes.
         sources.append(arguments.config)
     sources = [name for name in dict.fromkeys(sources) if os.path.isfile(name)]
-    result, warnings = write(arguments.to, [input for input, _ in read], settings)
+    result, warnings = write(arguments.to, inputs, settings)
     report(warnings)
     if arguments.check:
         return _check(path, result)
@@ -128,11 +172,18 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         includes=arguments.include,
         glm=arguments.glm,
         bytemuck=arguments.bytemuck,
+        api=arguments.api,
+        modules=arguments.modules,
+        by_name=arguments.by_name,
     )
 
 
-def _read_all(arguments: argparse.Namespace) -> list[tuple[Input, tuple[str, ...]]] | None:
-    """Each input with the files that it includes, or `None` after reporting every error."""
+def _read_all(
+    arguments: argparse.Namespace, settings: Settings
+) -> tuple[list[Input], list[str]] | None:
+    """The inputs and all the files that they rest on, or `None` after reporting every error."""
+    if arguments.api == "direct3d":
+        arguments.direct3d = True
     workspace = open_workspace(arguments)
     targets = [
         (path, name)
@@ -151,7 +202,18 @@ def _read_all(arguments: argparse.Namespace) -> list[tuple[Input, tuple[str, ...
             read[path] = result
     if len(read) < len(paths):
         return None
-    return [(read[path].inputs[name], read[path].includes) for path, name in targets]
+    inputs = [read[path].inputs[name] for path, name in targets]
+    files = [name for path in paths for name in (path, *read[path].includes)]
+    if not arguments.api:
+        return inputs, files
+    from shaderlayout.cli.generate_pipelines import read_pipelines
+
+    whole_files = [path for path, name in targets if not name]
+    pipelines = read_pipelines(arguments, workspace, whole_files, settings)
+    report([*pipelines.warnings, *(each.diagnostic for each in pipelines.errors)])
+    if pipelines.errors:
+        return None
+    return inputs + pipelines.inputs, files + pipelines.files
 
 
 def _shaders_in(named: str, output: str | None) -> list[str]:

@@ -17,6 +17,16 @@ _OPTIONS = {
     "includes": ("--include", ("c", "cpp")),
     "glm": ("--glm", ("cpp",)),
     "bytemuck": ("--bytemuck", ("rust",)),
+    "api": ("--api", ("c", "cpp", "rust", "typescript")),
+    "modules": ("--modules", ("c", "cpp", "rust", "csharp", "typescript", "python")),
+    "by_name": ("--by-name", ("rust", "typescript")),
+}
+# The graphics APIs that pipelines are written for, each with the targets that can call it.
+APIS = {
+    "wgpu": ("rust",),
+    "webgpu": ("typescript",),
+    "vulkan": ("c", "cpp"),
+    "direct3d": ("c", "cpp"),
 }
 _CHOOSE_RULES = "choose a rule set with `--rules`, such as `std430`"
 
@@ -30,6 +40,10 @@ def check_settings(target: str, settings: Settings) -> None:
         if getattr(settings, option) and target not in takers:
             message = f"`{flag}` means nothing for `{target}`"
             raise UsageError(codes.INVALID_ARGUMENT, message, help=f"it is for {listed(takers)}")
+    if settings.api and target not in APIS.get(settings.api, ()):
+        message = f"there is no API `{settings.api}` for `{target}`"
+        hint = f"choose {listed((api for api, its in APIS.items() if target in its), 'or')}"
+        raise UsageError(codes.INVALID_ARGUMENT, message, help=hint)
 
 
 def write(target: str, inputs: Sequence[Input], settings: Settings) -> Output:
@@ -61,7 +75,7 @@ def _omissions(inputs: Sequence[Input]) -> Iterator[Diagnostic]:
                 raise NotFoundError(codes.UNUSED_STRUCT, problem, span, help=_CHOOSE_RULES)
             message = f"this file is left out: {problem}"
             yield warning(codes.UNUSED_STRUCT, message, span, help=_CHOOSE_RULES)
-    if is_empty:
+    if is_empty and not any(each.pipeline for each in inputs):
         yield _nothing_generated(inputs)
 
 

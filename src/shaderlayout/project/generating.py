@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
+from pathlib import PurePath
 
 from shaderlayout.codegen.inputs import Input
 from shaderlayout.diagnostics.wording import listed
@@ -27,6 +30,15 @@ def block_input(block: Block) -> Input:
     """One block, if each open reading generates the same."""
     path = block.span.path if block.span else block.name
     return _agreed_input(lambda reading: Input(path, (reading.of(block),)))
+
+
+def with_folders(inputs: Sequence[Input], named_folders: Iterable[str] = ()) -> list[Input]:
+    """The inputs with the way to their modules, from the folder that holds all that was named."""
+    folders = [PurePath(os.path.abspath(each.path)).parent.parts for each in inputs]
+    roots = [PurePath(os.path.abspath(each)).parts for each in named_folders]
+    levels = zip(*folders, *roots, strict=False)
+    depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return [each._replace(folder=its[depth:]) for each, its in zip(inputs, folders, strict=True)]
 
 
 def _agreed_input(read: Callable[[Reading], Input]) -> Input:

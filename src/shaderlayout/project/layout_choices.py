@@ -21,7 +21,10 @@ _LONGEST_ARRAY = (1 << 32) - 2  # To Direct3D, one more means unbounded.
 
 
 class LayoutChoice(NamedTuple):
-    """An option for the input or the binding `name`. An empty `pipeline` stands for all."""
+    """An option for the input or the binding `name`. An empty `pipeline` stands for all.
+
+    Both may be patterns with `*` and `?`.
+    """
 
     option: Option
     pipeline: str

@@ -70,14 +70,14 @@ class Planners:
             raise error
 
 
-def plan(inputs: Sequence[Input], dialect: Dialect, *, prefix: str = "") -> Document:
+def plan(inputs: Sequence[Input], dialect: Dialect) -> Document:
     """The document of a target that has one dialect, in which each block is a struct."""
     planners = Planners()
     buffers = [
         next(planners.buffers(use, [dialect], wrapper_member(use.block)))
         for use in distinct_uses(inputs)
     ]
-    return Document(buffers, dialect.naming, prefix=prefix)
+    return Document(buffers, dialect.naming)
 
 
 def _own_struct(buffer: Buffer) -> list[TargetType]:
@@ -88,7 +88,8 @@ class Document:
     """The structs that a file declares, each after those that it holds, and its top-level names.
 
     `declared` gives the types of a buffer that need declarations. Structs for which `spelling`
-    gives the same key are one declaration, under one name.
+    gives the same key are one declaration, under one name. `origins` has the full name of each
+    struct that another module declares.
     """
 
     def __init__(
@@ -99,9 +100,11 @@ class Document:
         declared: Callable[[Buffer], Iterable[TargetType]] = _own_struct,
         spelling: Callable[[TargetStruct], Hashable] = id,
         prefix: str = "",
+        scope: UniqueNames | None = None,
     ) -> None:
         self.buffers = buffers
-        self.scope = UniqueNames(naming.top_level)
+        self.scope = scope or UniqueNames(naming.top_level)
+        self.origins: dict[TargetStruct, str] = {}
         self.prefix = prefix
         self._names: dict[TargetStruct, str] = {}
         self._first_use: dict[TargetStruct, BlockUse] = {}
@@ -116,6 +119,14 @@ class Document:
 
     def name(self, struct: TargetStruct) -> str:
         return self._names[self._same[struct]]
+
+    def tag(self, struct: TargetStruct) -> str:
+        """How C and C++ name a struct where a member may hide it. No alias would do there."""
+        return f"struct {self.origins.get(struct) or self.name(struct)}"
+
+    def claim(self, *words: str) -> str:
+        """The name for a constant. In C it is a macro, so no member may have it."""
+        return self.scope.claim(upper_snake(self.prefix + "_".join(words)), self.member_names)
 
     def _name_structs(self, naming: Naming) -> None:
         uses = {struct: self._first_use[struct] for struct in self.structs}

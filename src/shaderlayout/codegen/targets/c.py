@@ -5,8 +5,10 @@ from zlib import crc32
 
 from shaderlayout.codegen.inputs import Input, Output, Settings, heading, namespace_parts
 from shaderlayout.codegen.names import upper_snake
+from shaderlayout.codegen.pipelines import API_HEADERS, pipeline_sections
 from shaderlayout.codegen.plan.dialect import host_dialect
-from shaderlayout.codegen.plan.document import Document, plan
+from shaderlayout.codegen.plan.document import Document
+from shaderlayout.codegen.plan.modules import Module, plan_modules
 from shaderlayout.codegen.plan.types import TargetStruct
 from shaderlayout.codegen.targets import c_family
 from shaderlayout.codegen.text import comment_lines, file_text, spaced
@@ -15,12 +17,23 @@ from shaderlayout.codegen.text import comment_lines, file_text, spaced
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
     parts = namespace_parts(inputs, settings, c_family.NAMING) if settings.namespace else []
     prefix = "".join(f"{part.rstrip('_')}_" for part in parts)
-    document = plan(inputs, host_dialect("C", c_family.NAMING, settings), prefix=prefix)
-    writer = c_family.StructWriter(document, c_family.as_arrays, "uint8_t")
+    dialect = host_dialect("C", c_family.naming_for(settings.api), settings)
+    modules = plan_modules(inputs, dialect, prefix=prefix, qualify=lambda here, there, name: name)
     body = spaced(
         [
             ["#include <assert.h>", "#include <stddef.h>", "#include <stdint.h>"],
-            c_family.include_lines(settings.includes),
+            c_family.include_lines([*settings.includes, *API_HEADERS[settings.api]]),
+            *(_module(each, settings) for each in modules),
+        ]
+    )
+    return Output(file_text([[f"// {heading(inputs)}"], _guarded("H", body)]))
+
+
+def _module(module: Module, settings: Settings) -> list[str]:
+    _, inputs, document = module
+    writer = c_family.StructWriter(document, c_family.as_arrays, "uint8_t")
+    return spaced(
+        [
             c_family.static_asserts(writer.mapped_assertions()),
             *(_struct(document, writer, struct) for struct in document.structs),
             [f"typedef {document.name(type)} {name};" for name, type in document.aliases()],
@@ -28,9 +41,9 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
                 [f"#define {name} {value}" for name, value, _ in group]
                 for group in document.constants(inputs)
             ),
+            *pipeline_sections(module, settings.api, "c"),
         ]
     )
-    return Output(file_text([[f"// {heading(inputs)}"], _guarded("H", body)]))
 
 
 def _struct(document: Document, writer: c_family.StructWriter, struct: TargetStruct) -> list[str]:
@@ -42,6 +55,8 @@ def _struct(document: Document, writer: c_family.StructWriter, struct: TargetStr
         *c_family.packed(struct, [f"typedef struct {name} {{", *members, f"}} {name};"]),
         *c_family.static_asserts(writer.assertions(struct)),
     ]
+    if origin := document.origins.get(struct):
+        lines = [f"typedef {origin} {name};"]
     if struct.runtime_array:
         field, array = struct.runtime_array
         macro = document.scope.claim(f"{upper_snake(name)}_SIZE_FOR", document.member_names)

@@ -30,10 +30,27 @@ STDINT = (
     r"_(?:MAX|MIN|WIDTH)"
 )
 NAMING = Naming(KEYWORDS, BUILTINS, pattern=STDINT, spell=c_identifier)
+# Direct3D's headers include <windows.h>, whose macros and types take common words.
+_WINDOWS_MACROS = """
+    ABSOLUTE ALTERNATE CONST DELETE DIFFERENCE ERROR FALSE FAR IGNORE IN INFINITE NEAR OPAQUE
+    OPTIONAL OUT PURE RELATIVE THIS TRANSPARENT TRUE VOID WINDING cdecl far hyper interface near
+    pascal small
+"""
+_WINDOWS_TYPES = """
+    Arc BITMAP BOOL BYTE Chord DWORD Ellipse FLOAT HANDLE INPUT INT MSG PATTERN POINT Pie Polygon
+    Polyline RECT Rectangle SIZE UINT WORD boolean byte
+"""
+_WINDOWS_NAMING = Naming(
+    KEYWORDS + _WINDOWS_MACROS, BUILTINS + _WINDOWS_TYPES, pattern=STDINT, spell=c_identifier
+)
 _HEADER = re.compile(r'<[\w./+ -]+>|"[\w./+ -]+"|([\w./+ -]+)')
 
 # The name of a leaf's type, and the array lengths that go after the member's name.
 PrimitiveSpelling = Callable[[TargetPrimitive], tuple[str, Sequence[int]]]
+
+
+def naming_for(api: str | None) -> Naming:
+    return _WINDOWS_NAMING if api == "direct3d" else NAMING
 
 
 def scalar_name(scalar: Scalar) -> str:
@@ -92,7 +109,7 @@ class StructWriter:
         if isinstance(element, TargetStruct):
             name, inner = self._document.name(element), ()
             if name in struct.names:  # In C++ the member would hide the type.
-                name = f"struct {name}"
+                name = self._document.tag(element)
         else:
             name, inner = self._primitive(element)
         subscripts = "".join(f"[{open_length if n is None else n}]" for n in (*lengths, *inner))

@@ -6,26 +6,45 @@ from zlib import crc32
 
 from shaderlayout.codegen.inputs import Input, Output, Settings, heading, namespace_parts
 from shaderlayout.codegen.names import upper_snake
+from shaderlayout.codegen.pipelines import API_HEADERS, pipeline_sections
 from shaderlayout.codegen.plan.dialect import host_dialect
-from shaderlayout.codegen.plan.document import Document, plan
+from shaderlayout.codegen.plan.document import Document
+from shaderlayout.codegen.plan.modules import Module, plan_modules
 from shaderlayout.codegen.plan.types import TargetStruct, peel
 from shaderlayout.codegen.targets import c_family
-from shaderlayout.codegen.text import INDENT, comment_lines, file_text, indented
+from shaderlayout.codegen.text import INDENT, comment_lines, file_text, indented, spaced
 from shaderlayout.types.spelling import subscripts
 
 _PRIMITIVE = partial(c_family.as_arrays, namespace="std::")
 
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
-    document = plan(inputs, host_dialect("C++", c_family.NAMING, settings))
-    namespace = "::".join(namespace_parts(inputs, settings, c_family.NAMING))
-    writer = c_family.StructWriter(document, _PRIMITIVE, "std::uint8_t")
+    naming = c_family.naming_for(settings.api)
+    root = namespace_parts(inputs, settings, naming)
+    modules = plan_modules(
+        inputs,
+        host_dialect("C++", naming, settings),
+        qualify=lambda here, there, name: "::".join(["", *root, *there, name]),
+    )
     glm = ["<glm/glm.hpp>", "<glm/gtc/type_precision.hpp>"] if settings.glm else []
-    body = file_text(
+    sections = [
+        ["#include <cstddef>", "#include <cstdint>"],
+        c_family.include_lines([*glm, *settings.includes, *API_HEADERS[settings.api]]),
+    ]
+    for module in modules:
+        namespace = "::".join([*root, *module.path])
+        if (lines := _module(module, settings)) or len(modules) == 1:
+            sections += [[f"namespace {namespace} {{"], lines, [f"}}  // namespace {namespace}"]]
+    body = file_text(sections)
+    guard = f"SHADERLAYOUT_{upper_snake('::'.join(root))}_{crc32(body.encode()):08X}"
+    return Output(f"// {heading(inputs)}\n\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n")
+
+
+def _module(module: Module, settings: Settings) -> list[str]:
+    _, inputs, document = module
+    writer = c_family.StructWriter(document, _PRIMITIVE, "std::uint8_t")
+    return spaced(
         [
-            ["#include <cstddef>", "#include <cstdint>"],
-            c_family.include_lines([*glm, *settings.includes]),
-            [f"namespace {namespace} {{"],
             _asserted(writer.mapped_assertions()),
             *(_struct(document, writer, struct) for struct in document.structs),
             [f"using {name} = {document.name(type)};" for name, type in document.aliases()],
@@ -33,11 +52,9 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
                 [f"inline constexpr {_integer(n)} {name} = {n};" for name, n, _ in group]
                 for group in document.constants(inputs)
             ),
-            [f"}}  // namespace {namespace}"],
+            *pipeline_sections(module, settings.api, "cpp"),
         ]
     )
-    guard = f"SHADERLAYOUT_{upper_snake(namespace)}_{crc32(body.encode()):08X}"
-    return Output(f"// {heading(inputs)}\n\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n")
 
 
 def _integer(value: int) -> str:
@@ -46,6 +63,8 @@ def _integer(value: int) -> str:
 
 def _struct(document: Document, writer: c_family.StructWriter, struct: TargetStruct) -> list[str]:
     name = document.name(struct)
+    if origin := document.origins.get(struct):
+        return [f"using {name} = {origin};"]
     members = [*writer.members(struct, "1"), *_runtime_array(document, struct)]
     return [
         *comment_lines(struct.note),
@@ -62,9 +81,7 @@ def _runtime_array(document: Document, struct: TargetStruct) -> list[str]:
     size_for, data = struct.method_names(document.name(struct), "size_for", f"{field.name}_in")
     element, lengths = peel(array.element)
     name, inner = (
-        (f"struct {document.name(element)}", ())
-        if isinstance(element, TargetStruct)
-        else _PRIMITIVE(element)
+        (document.tag(element), ()) if isinstance(element, TargetStruct) else _PRIMITIVE(element)
     )
     rest = subscripts((*lengths, *inner))
     pointer = f"{name} (*){rest}" if rest else f"{name}*"

@@ -9,9 +9,10 @@ from dataclasses import replace
 from shaderlayout.codegen.inputs import Input, Output, Settings, heading
 from shaderlayout.codegen.names import Naming, upper_snake
 from shaderlayout.codegen.plan.dialect import HOST_SCALARS, host_dialect
-from shaderlayout.codegen.plan.document import Document, plan
+from shaderlayout.codegen.plan.document import Document
+from shaderlayout.codegen.plan.modules import Module, plan_modules
 from shaderlayout.codegen.plan.types import Field, Gap, TargetStruct, peel
-from shaderlayout.codegen.text import comment_lines, commented, file_text, indented
+from shaderlayout.codegen.text import comment_lines, commented, file_text, indented, spaced
 from shaderlayout.types.declared import F16
 
 _NAMING = Naming("", " ".join([*keyword.kwlist, "count", "int", "np"]))
@@ -21,15 +22,19 @@ _LARGEST = (1 << 31) - 1  # NumPy keeps an item's size in a C int.
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
     dialect = host_dialect("NumPy", _NAMING, settings, largest=_LARGEST)
-    document = plan(inputs, replace(dialect, scalars=_SCALARS, matrices=_SCALARS))
+    dialect = replace(dialect, scalars=_SCALARS, matrices=_SCALARS)
+    modules = map(_module, plan_modules(inputs, dialect, prefix=""))
+    return Output(file_text([[f'"""{heading(inputs)}"""'], ["import numpy as np"], *modules]))
+
+
+def _module(module: Module) -> list[str]:
+    _, inputs, document = module
     sections = [
-        [f'"""{heading(inputs)}"""'],
-        ["import numpy as np"],
         *(_dtype(document, struct) for struct in document.structs),
         [f"{name} = {document.name(type)}" for name, type in document.aliases()],
         *([f"{name} = {n}" for name, n, _ in group] for group in document.constants(inputs)),
     ]
-    return Output(file_text(sections))
+    return spaced(sections)
 
 
 def _dtype(document: Document, struct: TargetStruct) -> list[str]:

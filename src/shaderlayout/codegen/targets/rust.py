@@ -11,9 +11,19 @@ from collections.abc import Iterator, Sequence
 
 from shaderlayout.codegen.inputs import Input, Output, Settings, heading
 from shaderlayout.codegen.names import Naming
+from shaderlayout.codegen.pipelines import pipeline_sections
 from shaderlayout.codegen.plan.dialect import host_dialect
-from shaderlayout.codegen.plan.document import Document, plan
-from shaderlayout.codegen.plan.types import Field, Gap, TargetArray, TargetStruct, TargetType
+from shaderlayout.codegen.plan.document import Document
+from shaderlayout.codegen.plan.modules import Module, Path, nested, plan_modules
+from shaderlayout.codegen.plan.types import (
+    Field,
+    Gap,
+    TargetArray,
+    TargetPrimitive,
+    TargetStruct,
+    TargetType,
+    peel,
+)
 from shaderlayout.codegen.text import WIDTH, comment_lines, commented, file_text, indented, spaced
 
 # A constructor's parameters are patterns, in which `None` and its like are not new names.
@@ -28,6 +38,7 @@ _BUILTINS = """
     u16 u32 u64 u8 usize
 """
 _NAMING = Naming(_KEYWORDS, _BUILTINS)
+_WGPU_NAMING = Naming(_KEYWORDS, f"{_BUILTINS} wgpu")
 _CAMEL_CASE = re.compile(r"[A-Z][A-Za-z0-9]*")
 _ARGUMENTS_FOR_CLIPPY = 7
 _ALLOW_UNSAFE = "#[allow(unsafe_code)]"
@@ -36,11 +47,32 @@ _SHORT_LINE = 60  # A constant of up to this many columns is as rustfmt would wr
 
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
-    document = plan(inputs, host_dialect("Rust", _NAMING, settings))
+    naming = _WGPU_NAMING if settings.api else _NAMING
+    modules = plan_modules(inputs, host_dialect("Rust", naming, settings), qualify=_qualified)
+    lines = nested(modules, lambda module: _module(module, settings), _enclosed)
+    return Output(file_text([[f"// {heading(inputs)}"], lines]))
+
+
+def _qualified(here: Path, there: Path, name: str) -> str:
+    """A relative path, since the file may be anywhere in its crate."""
+    return "::".join([*["super"] * len(here), *there, name])
+
+
+def _enclosed(path: Path, lines: list[str]) -> list[str]:
+    attributes = [_SKIP_FORMATTING] if len(path) == 1 else []
+    if path[-1] != path[-1].lower():
+        attributes.append("#[allow(non_snake_case)]")
+    if path[-2:-1] == path[-1:]:
+        attributes.append("#[allow(clippy::module_inception)]")
+    items = (line for line in lines if line != _SKIP_FORMATTING)
+    return [*attributes, f"pub mod {path[-1]} {{", *indented(items), "}"]
+
+
+def _module(module: Module, settings: Settings) -> list[str]:
+    _, inputs, document = module
     writer = _Writer(document, settings)
     mapped = document.mapped_sizes()
     sections = [
-        [f"// {heading(inputs)}"],
         _asserted([f"core::mem::size_of::<{name}>() == {size}" for name, size in mapped]),
         *map(_require_pod, dict.fromkeys(name for name, _ in mapped if settings.bytemuck)),
         *(section for struct in document.structs for section in writer.struct(struct)),
@@ -48,8 +80,9 @@ def write(inputs: Sequence[Input], settings: Settings) -> Output:
             [line for constant in group for line in _constant(*constant)]
             for group in document.constants(inputs)
         ),
+        *pipeline_sections(module, settings.api, "rust"),
     ]
-    return Output(file_text(sections))
+    return spaced(sections)
 
 
 def _constant(name: str, value: int, is_host_size: bool) -> list[str]:
@@ -98,17 +131,45 @@ def _listed(opening: str, items: Sequence[str], closing: str, margin: str = "") 
     return [opening, *indented(f"{item}," for item in items), closing]
 
 
+def _default(name: str, struct: TargetStruct) -> list[str]:
+    """`Default`, written out because its derive takes no array of over 32 elements."""
+    values = [
+        f"{item.name}: {f'[0; {item.size}]' if isinstance(item, Gap) else _zero(item.shape)}"
+        for item in struct.contents()
+    ]
+    function = ["fn default() -> Self {", *indented(_listed("Self {", values, "}", " ")), "}"]
+    heading = ["#[allow(clippy::derivable_impls)]", f"impl Default for {name} {{"]
+    return [_SKIP_FORMATTING, *heading, *indented(function), "}"]
+
+
+def _zero(shape: TargetType) -> str:
+    element, lengths = peel(shape)
+    value = "Default::default()"
+    if isinstance(element, TargetPrimitive) and not element.mapped:
+        scalar, inner = element.components
+        value, lengths = "0" if scalar.is_integer else "0.0", [*lengths, *inner]
+    for length in reversed(lengths):
+        value = f"[{value}; {length or 0}]"
+    return value
+
+
 class _Writer:
     def __init__(self, document: Document, settings: Settings) -> None:
         self._document = document
         self._bytemuck = bool(settings.bytemuck)
         self._derives = settings.bytemuck == "derive"
+        self._by_name = settings.by_name
 
     def struct(self, struct: TargetStruct) -> list[list[str]]:
         name = self._document.name(struct)
+        camel = [] if _CAMEL_CASE.fullmatch(name) else ["#[allow(non_camel_case_types)]"]
+        if origin := self._document.origins.get(struct):
+            return [[*camel, f"pub type {name} = {origin};"]]
+        # `..Default::default()` needs every field to be visible.
+        visibility = "#[doc(hidden)] pub " if self._by_name else ""
         snake = ["#[allow(non_snake_case)]"] if any(n != n.lower() for n in struct.names) else []
         fields = [
-            f"{item.name}: [u8; {item.size}],"
+            f"{visibility}{item.name}: [u8; {item.size}],"
             if isinstance(item, Gap)
             else commented(f"pub {item.name}: {self._type(item.shape)},", item.host_note)
             for item in struct.contents()
@@ -121,7 +182,7 @@ class _Writer:
             _SKIP_FORMATTING,
             f"#[repr(C, packed({struct.align}))]" if struct.packed else "#[repr(C)]",
             f"#[derive({derives})]",
-            *([] if _CAMEL_CASE.fullmatch(name) else ["#[allow(non_camel_case_types)]"]),
+            *camel,
             *snake,
             f"pub struct {name} {{",
             *indented(fields),
@@ -135,6 +196,7 @@ class _Writer:
         return [
             definition,
             [_SKIP_FORMATTING, *snake, f"impl {name} {{", *indented(methods), "}"],
+            _default(name, struct) if self._by_name else [],
             _asserted(conditions),
             _pod(name) if self._bytemuck and not self._derives else [],
         ]

@@ -6,8 +6,10 @@ from math import prod
 
 from shaderlayout.codegen.inputs import Input, Output, Settings, heading
 from shaderlayout.codegen.names import Naming
+from shaderlayout.codegen.pipelines import pipeline_sections
 from shaderlayout.codegen.plan.dialect import host_dialect
-from shaderlayout.codegen.plan.document import Document, plan
+from shaderlayout.codegen.plan.document import Document
+from shaderlayout.codegen.plan.modules import Module, Path, nested, plan_modules
 from shaderlayout.codegen.plan.types import (
     Field,
     TargetArray,
@@ -30,6 +32,9 @@ _BUILTINS = """
     undefined unique unknown value var void while with yield
 """
 _NAMING = Naming(_MEMBERS, _BUILTINS)
+# Besides the method `set`, these are the members that every object of values has by itself.
+_INHERITED = "hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf"
+_BY_NAME = Naming(f"{_MEMBERS} set {_INHERITED}", _BUILTINS)
 
 _STRIDED = """\
 /** An array whose elements lie `stride` bytes apart. `get` gives a view, not a copy. */
@@ -64,24 +69,51 @@ export class Strided<T> {
   }
 }"""
 
+_ASSIGN = """\
+/** Fills a view. An array of typed arrays takes its elements, or all their numbers in one list. */
+function $assign(view: any, values: any): void {
+  if (view instanceof Strided && typeof values[0] === "object") {
+    for (let index = 0; index < values.length; index++) $assign(view.get(index), values[index]);
+  } else {
+    view.set(values);
+  }
+}"""
+
 
 def write(inputs: Sequence[Input], settings: Settings) -> Output:
-    dialect = host_dialect("TypeScript", _NAMING, settings)
+    dialect = host_dialect("TypeScript", _BY_NAME if settings.by_name else _NAMING, settings)
     # A typed array must be aligned, and no view needs a size that is a multiple of anything.
     rules = replace(dialect.rules, pad_structs=False)
-    document = plan(inputs, replace(dialect, rules=rules, packs=False, strided=True))
-    writer = _Writer(document)
-    classes = [writer.view_class(struct) for struct in document.structs]
+    modules = plan_modules(inputs, replace(dialect, rules=rules, packs=False, strided=True))
+    shapes = (
+        f.shape for each in modules for struct in each.document.structs for f in struct.fields
+    )
+    uses_strided = any(map(_is_strided, shapes))
     sections = [
         [f"// {heading(inputs)}"],
-        _STRIDED.splitlines() if writer.uses_strided else [],
-        *classes,
+        _STRIDED.splitlines() if uses_strided else [],
+        _ASSIGN.splitlines() if uses_strided and settings.by_name else [],
+        nested(modules, lambda module: _module(module, settings), _enclosed),
+    ]
+    return Output(file_text(sections))
+
+
+def _enclosed(path: Path, lines: list[str]) -> list[str]:
+    return _method(f"export namespace {path[-1]}", *lines)
+
+
+def _module(module: Module, settings: Settings) -> list[str]:
+    _, inputs, document = module
+    writer = _Writer(document, settings.by_name)
+    sections = [
+        *(writer.view_class(struct) for struct in document.structs),
         *(
             [f"export const {name} = {value};" for name, value, _ in group]
             for group in document.constants(inputs)
         ),
+        *pipeline_sections(module, settings.api, "typescript"),
     ]
-    return Output(file_text(sections))
+    return spaced(sections)
 
 
 def _kind(scalar: Scalar) -> str:
@@ -118,9 +150,10 @@ def _method(signature: str, *body: str) -> list[str]:
 
 
 class _Writer:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, by_name: bool) -> None:
         self._document = document
-        self.uses_strided = False
+        self._by_name = by_name
+        self._interfaces: dict[TargetStruct, str] = {}
 
     def view_class(self, struct: TargetStruct) -> list[str]:
         name = self._document.name(struct)
@@ -152,8 +185,44 @@ class _Writer:
         state.insert(0, f"static readonly byteLength = {struct.size};")
         constructor = _method(f"constructor({', '.join(parameters)})", *steps)
         properties = [each for field in struct.fields for each in self._properties(field)]
-        body = spaced([state, constructor, allocate, *properties])
-        return [f"export class {name} {{", *_indent(body), "}"]
+        interface, setter = self._setter(struct) if self._by_name else ([], [])
+        body = spaced([state, constructor, allocate, setter, *properties])
+        return spaced([interface, _method(f"export class {name}", *body)])
+
+    def _setter(self, struct: TargetStruct) -> tuple[list[str], list[str]]:
+        """The interface of a struct's values, and the method that takes them."""
+        interface = self._document.scope.claim(f"{self._document.name(struct)}Values")
+        self._interfaces[struct] = interface
+        members, steps = [], []
+        for field in struct.fields:
+            for name in [each.name for each in field.bits] or [field.name]:
+                step = f"this.{name}.set(values.{name})"
+                if _is_scalar(field.shape):
+                    step = f"this.{name} = values.{name}"
+                elif _is_strided(field.shape):
+                    step = f"$assign(this.{name}, values.{name})"
+                type = self._values(field.shape)
+                members.append(f"{name}?: {type};")
+                steps.append(f"if (values.{name} !== undefined) {step};")
+        return _method(f"export interface {interface}", *members), [
+            "/** Writes the members that are given, and leaves the others as they are. */",
+            *_method(
+                f"set({'' if steps else '_'}values: {interface}): this", *steps, "return this;"
+            ),
+        ]
+
+    def _values(self, shape: TargetType) -> str:
+        """The type that `set` takes for a member."""
+        if isinstance(shape, TargetStruct):
+            return self._interfaces[shape]
+        if tight := _tight(shape):
+            number = _number(tight[0])
+            return number if _is_scalar(shape) else f"ArrayLike<{number}>"
+        assert isinstance(shape, TargetArray)
+        element = self._values(shape.element)
+        if _tight(shape.element) and not _is_scalar(shape.element):
+            return f"{element} | ArrayLike<{element}>"
+        return f"ArrayLike<{element}>"
 
     def _properties(self, field: Field) -> Iterator[list[str]]:
         name, shape = field.name, field.shape
@@ -183,7 +252,6 @@ class _Writer:
             type = f"{_kind(tight[0])}Array"
             return type, f"new {type}(this.buffer, {start}, {count or tight[1]})"
         assert isinstance(shape, TargetArray)
-        self.uses_strided = True
         type, view = self._view(shape.element, "at")
         arguments = f"{count or shape.length}, {shape.stride}, {start}, (at) => {view}"
         return f"Strided<{type}>", f"new Strided({arguments})"
@@ -191,6 +259,10 @@ class _Writer:
 
 def _is_scalar(shape: TargetType) -> bool:
     return isinstance(shape, TargetPrimitive) and isinstance(shape.type, Scalar)
+
+
+def _is_strided(shape: TargetType) -> bool:
+    return isinstance(shape, TargetArray) and not _tight(shape)
 
 
 def _bit_fields(field: Field, type: str) -> Iterator[list[str]]:

@@ -1,0 +1,91 @@
+"""A linked pipeline as plain data. Two readings give equal records if they give the same code."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from shaderlayout.diagnostics import Span, UsageError, codes
+from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.specialization import Constant
+from shaderlayout.shader.vertex_layout import VertexLayout
+
+
+class StageCode(NamedTuple):
+    """An entry point.
+
+    label    tells it from the pipeline's other stages in a name: its stage, and more if needed.
+    buffers  the vertex buffers that feed it, in the order of their slots.
+    """
+
+    stage: Stage
+    entry_point: str
+    file_name: str
+    label: str
+    constants: tuple[Constant, ...]
+    buffers: tuple[VertexLayout, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Descriptor:
+    """A binding, with the user's choices for it.
+
+    count           `None` for an unbounded array.
+    size            that of its block, if it has one.
+    webgpu_entry    its bind group layout entry, with wgpu-py's keys, if the API is WebGPU's.
+    subject         its declaration in words, for an error.
+    """
+
+    name: str
+    set: int
+    binding: int
+    register: str | None
+    kind: str
+    count: int | None
+    size: int | None
+    stages: tuple[Stage, ...]
+    is_dynamic: bool
+    is_root_constants: bool
+    webgpu_entry: dict[str, Any]
+    subject: str = field(compare=False)
+    span: Span = field(compare=False)
+
+    def refusal(self, problem: str, hint: str | None = None) -> UsageError:
+        message = f"{self.subject} {problem}"
+        return UsageError(codes.INEXPRESSIBLE_BINDING, message, self.span, help=hint)
+
+
+class PushRange(NamedTuple):
+    offset: int
+    size: int
+    stages: tuple[Stage, ...]
+
+
+class PipelineCode(NamedTuple):
+    """Stages that share one pipeline layout. With `has_root_signature`, their source states it."""
+
+    name: str
+    stages: tuple[StageCode, ...]
+    descriptors: tuple[Descriptor, ...]
+    push_ranges: tuple[PushRange, ...]
+    has_root_signature: bool
+
+    @property
+    def sets(self) -> list[list[Descriptor]]:
+        """The descriptors of each set from 0. A set that no stage uses is empty."""
+        count = max((each.set + 1 for each in self.descriptors), default=0)
+        return [[each for each in self.descriptors if each.set == set] for set in range(count)]
+
+    @property
+    def push_size(self) -> int:
+        return max((each.offset + each.size for each in self.push_ranges), default=0)
+
+    @property
+    def vertex_stages(self) -> list[StageCode]:
+        return [each for each in self.stages if each.stage == "vertex"]
+
+    def resource_places(self) -> Iterator[tuple[str, int]]:
+        """A name and a value for each resource's set and binding. Blocks have constants already."""
+        for each in self.descriptors:
+            if each.size is None and each.name:
+                yield f"{each.name}_set", each.set
+                yield f"{each.name}_binding", each.binding

@@ -1,0 +1,81 @@
+"""Which entry points form a pipeline, and what it is called."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from shaderlayout.analysis.link.stage import ORDER, LinkedStage
+from shaderlayout.codegen.names import identifier
+from shaderlayout.project.layout_choices import LayoutChoice
+from shaderlayout.project.stages import StageRequest
+from shaderlayout.project.workspace import Workspace
+from shaderlayout.shader.shader import Shader
+
+_RAY_STAGES = ORDER[ORDER.index("ray_generation") :]
+# The end of a name such as `lit_vs`, `lit-frag` or `LitPS`, which only says the stage.
+_STAGE_SUFFIX = re.compile(
+    r"(?:[_-](?i:[vpfghdma]s|vert(?:ex)?|frag(?:ment)?|pixel|geom)|(?<=[a-z0-9])[VPFGHDMA]S)$"
+)
+
+
+class PipelineRequest(NamedTuple):
+    """Stages that share a layout, and how to read them.
+
+    ignore   the findings of `link` that do not stop it.
+    choices  those that are for this pipeline alone.
+    """
+
+    name: str | None
+    stages: Sequence[StageRequest]
+    workspace: Workspace
+    ignore: frozenset[str] = frozenset()
+    choices: Sequence[LayoutChoice] = ()
+
+
+def file_stem(stage: LinkedStage) -> str:
+    """The name that a stage's file shares with the other files of its pipeline."""
+    name = os.path.basename(stage.shader.path).partition(".")[0]
+    return _STAGE_SUFFIX.sub("", name) or name
+
+
+def folder_of(path: str) -> str:
+    return os.path.dirname(os.path.abspath(path))
+
+
+def _identity(stage: LinkedStage) -> object:
+    return os.path.abspath(stage.shader.path), stage.entry_point.name, stage.stage
+
+
+def group_stages(
+    stages: Sequence[tuple[Shader | str, LinkedStage]],
+    named: Iterable[LinkedStage],
+    workspace: Workspace,
+) -> Iterator[PipelineRequest]:
+    """The pipelines of the entry points, each given with its source, that are not `named` in any.
+
+    Graphics stages belong together if their files have one folder and one stem, and ray tracing
+    stages if they have one folder. A compute stage is alone. A named stage stays in its group
+    only if the others need it, as a vertex stage that several pipelines share.
+    """
+    taken = set(map(_identity, named))
+    paths = {os.path.abspath(stage.shader.path) for _, stage in stages}
+    groups = defaultdict(list)
+    for position, (source, stage) in enumerate(stages):
+        path = os.path.abspath(stage.shader.path)
+        if stage.language.is_binary and os.path.splitext(path)[0] in paths - {path}:
+            continue  # It is `lit.frag.spv`, beside its source.
+        stem = "ray_tracing" if stage.stage in _RAY_STAGES else file_stem(stage)
+        kernel = position if stage.stage == "compute" else None
+        groups[folder_of(path), stem, kernel].append((source, stage))
+    namesakes = Counter(key[:2] for key in groups)
+    for (folder, name, kernel), whole in groups.items():
+        if not (free := {stage.stage for _, stage in whole if _identity(stage) not in taken}):
+            continue
+        group = [(src, s) for src, s in whole if s.stage not in free or _identity(s) not in taken]
+        if kernel is not None and namesakes[folder, name] > 1:
+            entry = group[0][1].entry_point.name
+            name += "_compute" if entry == "main" else f"_{entry}"
+        requests = [StageRequest(source, (s.entry_point.name, s.stage)) for source, s in group]
+        yield PipelineRequest(identifier(name), requests, workspace)
