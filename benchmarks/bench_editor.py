@@ -24,7 +24,7 @@ from support.editor import Editor
 
 SHADER, HOST = "large/surface.frag", "large/surface.hpp"
 TIMED_EDITS = 15
-EDITS_FOR_MEMORY = 1000
+EDITS_TO_FILL_CACHES, EDITS_FOR_MEMORY = 500, 1000
 
 STRUCT = """struct Layer{n} {{
     vec4 tint;
@@ -130,8 +130,8 @@ def measure(folder: Path) -> Iterator[Result]:
             yield Result(f"diagnostics after an edit, {moment}", diagnostics, *peer, 1)
             editor.settle()
         sizes = []
-        for _ in range(2):
-            for number in range(EDITS_FOR_MEMORY // (1 if sizes else 5)):
+        for edits in (EDITS_TO_FILL_CACHES, EDITS_FOR_MEMORY):
+            for number in range(edits):
                 typist.diagnose()
                 if number % 50 == 49:  # A pause in the typing, in which the indexer runs.
                     editor.settle()

@@ -21,6 +21,14 @@ def workers(editor):
     return [int(each) for it in threads for each in (it / "children").read_text().split()]
 
 
+def with_hook(folder, code):
+    """The environment in which each worker first runs some code."""
+    hook = f"import os, sys\nif '-c' in sys.orig_argv:{code}"
+    write(folder, {"hook/sitecustomize.py": hook})
+    paths = os.pathsep.join([str(folder / "hook"), *filter(None, sys.path)])
+    return {**os.environ, "PYTHONPATH": paths}
+
+
 def test_no_message_ends_the_server(editor):
     editor.open("fog.frag")
     editor.send_bytes(b"{", b"\xff\xfe\0", b"[]", b"7", b"{}", b'{"jsonrpc": "2.0"}', b"[" * 99999)
@@ -53,6 +61,8 @@ def test_no_text_ends_the_server(editor):
         editor.open(name, text)
         (code, *_) = editor.until(lambda: editor.codes(name))  # noqa: B023
         assert code != "internal-error" and editor.hints(name) == {}
+        page = editor.request("shaderlayout/byteMap", textDocument={"uri": editor.uri(name)})
+        assert code in page["html"]
         editor.close(name)
     for uri in ("file:///a%00b.frag", "file://[/a.frag", "file:", "git:/a.frag?ref"):
         editor.open(uri, FOG["fog.frag"], "glsl")
@@ -104,10 +114,8 @@ def test_killed_workers_are_replaced(editor):
 
 
 def test_a_host_that_crashes_libclang_costs_only_its_own_pairs(root, tmp_path):
-    """Each process loads `sitecustomize`, which prints, and makes the reader abort on a word."""
+    """The reader is made to print, and to end its process on a word."""
     hook = """
-import os, sys
-if "-c" in sys.orig_argv:
     from shaderlayout.hosts.cpp.reader import Reader
     real = Reader.structs
     def structs(self, path, toolchain):
@@ -117,17 +125,32 @@ if "-c" in sys.orig_argv:
         return real(self, path, toolchain)
     Reader.structs = structs
 """
-    write(tmp_path, {"hook/sitecustomize.py": hook})
     files = {
         "a.hlsl": "cbuffer Sun { float4 glow; float4 axis; float heat; };\n",
         "a.hpp": "struct Sun { float glow[3], axis[4], heat; }; // crash\n",
         "fog.hpp": FOG["fog.hpp"].replace("float start", "int start"),
     }
-    paths = os.pathsep.join([str(tmp_path / "hook"), *filter(None, sys.path)])
-    with Editor(write(root, files), env={**os.environ, "PYTHONPATH": paths}) as editor:
+    with Editor(write(root, files), env=with_hook(tmp_path, hook)) as editor:
         editor.open("a.hpp")
         editor.settle()
         assert editor.codes("fog.hpp")
         assert "crashed" in json.dumps(editor.diagnostics[editor.uri("a.hpp")])
         editor.replace("a.hpp", "// crash", "")
         editor.until(lambda: editor.codes("a.hpp"))
+
+
+def test_a_large_project_checks_its_known_pairs_before_it_looks_for_new_ones(root, tmp_path):
+    hook = """
+    from shaderlayout.lsp import index_run, indexer
+    index_run.SLOW_DISCOVERY, indexer._SECONDS_BEFORE_FINDING_PAIRS = -1, 9999
+"""
+    write(root, {"sun.hlsl": "cbuffer Sun { float4 glow; float4 axis; float heat; };\n"})
+    with Editor(root, env=with_hook(tmp_path, hook)) as editor:
+        editor.open("fog.hpp")
+        editor.settle()
+        editor.replace("fog.hpp", "struct", "struct Sun { int glow[4], axis[4], heat; };\nstruct")
+        editor.replace("fog.hpp", "float start", "int start")
+        editor.until(lambda: editor.codes("fog.frag"))
+        assert not editor.codes("sun.hlsl")
+        editor.settle()
+        assert editor.codes("sun.hlsl") and editor.codes("fog.frag")

@@ -23,5 +23,5 @@ def byte_map_page(path: str, readings: Sequence[Shader | Error], settings: Setti
     else:
         no_shader = InputError(codes.NO_SHADERS, "this document holds no shader", Span(path))
         error = next((each for each in readings if isinstance(each, Error)), no_shader)
-        section = failure_section(path, error.diagnostic)
+        section = failure_section(path, error.diagnostics)
     return show_page([section]).decode()

@@ -47,14 +47,28 @@ from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.system import disk
 from shaderlayout.system.recording import note, note_unrepeatable
 
+SLOW_DISCOVERY = 0.7  # Seconds of processor time.
 _MOST_INCLUDERS = 6
 
 
 class IndexRun:
-    """One pass over the project, during which its files are taken not to change."""
+    """One pass over the project, during which its files are taken not to change.
 
-    def __init__(self, places: Places, memory: Memory, crashed: Mapping[str, str]) -> None:
+    Finding a large project's pairs takes seconds. So a run that is given an `earlier` one may be
+    *provisional*: it checks the pairs which that one found.
+    """
+
+    def __init__(
+        self,
+        places: Places,
+        memory: Memory,
+        crashed: Mapping[str, str],
+        earlier: IndexRun | None = None,
+    ) -> None:
+        start = time.process_time()
         self.watcher = Watcher()
+        self._found: Discovery
+        self._was_slow: bool
         self._memory, self._crashed, self._jobs = memory, crashed, RememberedJobs(memory)
         self._checked: list[tuple[Candidate, CheckedPair]] = []
         self.pairs: list[CheckedPair] = []
@@ -63,7 +77,16 @@ class IndexRun:
         with memory.seeing(places, self.watcher):
             self.workspace = workspace = EditorWorkspace(places, memory)
             workspace.hosts = AnsweredHosts(workspace, self._answer)
-            self._found = discover(workspace, os.curdir, self._jobs)
+            self.is_provisional = False
+            if (
+                earlier
+                and earlier._was_slow
+                and earlier.workspace.configuration == workspace.configuration
+            ):
+                self.is_provisional, self._found = True, earlier._found
+            else:
+                self._found = discover(workspace, os.curdir, self._jobs)
+            self._was_slow = self.is_provisional or time.process_time() - start > SLOW_DISCOVERY
             self._waiting = list(self._found.by_host_file)
             self._errors = list(filter(None, [workspace.configuration_error]))
             try:
@@ -170,7 +193,7 @@ class IndexRun:
             (*self._departures(project), *self._linted()),
             self.baseline,
         )
-        if self.is_complete:
+        if self.is_complete and not self.is_provisional:
             self._jobs.save()
         return index
 

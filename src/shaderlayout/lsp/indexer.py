@@ -19,6 +19,7 @@ from shaderlayout.lsp.project import Unchanged, Update
 from shaderlayout.project.discovery.cache_files import CacheFile
 
 _SECONDS_BETWEEN_REPORTS = 2.0
+_SECONDS_BEFORE_FINDING_PAIRS = 2.0
 
 
 class Indexer:
@@ -33,17 +34,25 @@ class Indexer:
         self._memory: Memory = (self._cache and self._cache.load()) or Memory()
         self._snapshot: Snapshot | None = None
         self._index = Index()
+        self._quiet_from = 0.0
         self._run: IndexRun
         self._fixes: HostFixes
 
-    def update(self, snapshot: Snapshot, crashed: Mapping[str, str]) -> Update | Unchanged:
+    def update(
+        self, snapshot: Snapshot, crashed: Mapping[str, str], is_awaited: bool
+    ) -> Update | Unchanged:
         """A new index, if anything has changed. A slow one comes in parts, open files' pairs first.
 
         `crashed` has the hosts that ended an earlier process, with the digest that each had then.
+        With `is_awaited`, a request is waiting, so a provisional run is not yet replaced.
         """
         start, places = time.process_time(), Places(snapshot, self._folder_uri)
         earlier, self._snapshot = self._snapshot, None  # After an exception, start a new run.
+        is_quiet = time.monotonic() >= self._quiet_from and not is_awaited
         if earlier is None or not self._run.holds_for(places):
+            self._run = IndexRun(places, self._memory, crashed, earlier and self._run)
+            self._quiet_from = time.monotonic() + _SECONDS_BEFORE_FINDING_PAIRS
+        elif self._run.is_provisional and is_quiet:
             self._run = IndexRun(places, self._memory, crashed)
         elif self._run.is_complete and snapshot == earlier:
             self._snapshot = snapshot
@@ -62,8 +71,10 @@ class Indexer:
                 self._cache.save(self._memory)
             self._cache = None
 
-    def is_complete(self) -> bool:
-        return self._run.is_complete
+    def hurry(self) -> bool:
+        """Wait for no pause in the typing. Returns whether any work is left."""
+        self._quiet_from = 0.0
+        return self._run.is_provisional or not self._run.is_complete
 
     def hover(self, uri: str, position: Position) -> Json | None:
         return hover.host_hover(self._run.workspace.places, self._run.pairs, uri, position)

@@ -118,7 +118,7 @@ class Project:
 
     async def synchronize(self) -> None:
         """Wait until the diagnostics of the present texts and files have all been published."""
-        while await self.ask_indexer("is_complete") is False:
+        while await self.ask_indexer("hurry"):
             pass
         await self._diagnose()
 
@@ -177,9 +177,9 @@ class Project:
         """Bring the index up to date, and return the seconds until files are next looked at."""
         update: Update | Unchanged = Unchanged(0)
         if self.uri:
-            update = await asyncio.wrap_future(
-                self._indexer.call("update", snapshot, self._crashed)
-            )
+            is_awaited = any(each.method != "hurry" for each in self._questions)
+            call = self._indexer.call("update", snapshot, self._crashed, is_awaited)
+            update = await asyncio.wrap_future(call)
         if isinstance(update, Unchanged):
             self._is_outdated.set()  # An open shader may read files that the index does not.
             return max(_LEAST_SECONDS_BETWEEN_LOOKS, _IDLE_TIME_FOR_EACH_LOOK * update.seconds)
