@@ -162,3 +162,29 @@ def test_what_no_layout_can_say(declaration, message):
     Path("lit.frag").write_text(f"#version 450\n{extension}\n{declaration}\nvoid main() {{ t; }}")
     outcome = command("generate", ".", *VULKAN)
     assert outcome.status == 2 and message in outcome.err and "lit.frag:3" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("target", "api", "output"),
+    [
+        ("rust", "wgpu", "a.rs"),
+        ("c", "vulkan", "a.c"),
+        ("cpp", "vulkan", "a.hpp"),
+        ("cpp", "direct3d", "a.hpp"),
+    ],
+)
+def test_check_passes_the_vertex_structs_with_their_tables(target, api, output):
+    Path("mesh.hlsl").write_text("""
+        [shader("vertex")] float4 vs(float3 at : POSITION, float4 tint : COLOR, float3 n : NORMAL,
+            uint2 joints : JOINTS, float2 uv : UV, float4x3 model : MODEL) : SV_Position { return 0; }
+        [shader("pixel")] void ps() {}""")
+    reading = ["--direct3d" if api == "direct3d" else "-spirv"]
+    formats = "tint=unorm8x4 n=unorm10-10-10-2 joints=uint8x2 uv=float16x2".split()
+    flags = ["--per-instance", "model", *(f"--vertex-format={each}" for each in formats), *reading]
+    assert (
+        command("generate", "mesh.hlsl", "--to", target, "--api", api, "-o", output, *flags).status
+        == 0
+    )
+    for struct in ("MeshVertex", "MeshInstance"):
+        outcome = command("check", "mesh.hlsl:vs", f"{output}:{struct}", "--strict", *reading)
+        assert outcome.status == 0 and "[attribute-table]" in outcome.out + outcome.err, outcome
