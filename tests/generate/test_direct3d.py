@@ -155,3 +155,36 @@ def test_a_stated_root_signature_is_not_replaced():
     shader = shaderlayout.parse(text, path="k.hlsl", direct3d=True)
     header = shaderlayout.generate(shader, "c", api="direct3d")
     assert "from the shader's bytecode" in header and "K_ROOT_SIGNATURE" not in header
+
+
+@pytest.mark.parametrize(("compiler", "language"), [("gcc", "c"), ("clang++", "cpp")])
+def test_the_flags_allow_the_heaps_that_the_code_indexes(tmp_path, compiler, language):
+    need_header("directx/d3d12.h")
+    text = """
+        Texture2D image() { return ResourceDescriptorHeap[0]; }
+        [shader("vertex")] float4 vs(float2 at : AT) : SV_Position { return image().Load(0); }
+        [shader("pixel")] void ps() {}
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void blur() { SamplerState s = SamplerDescriptorHeap[1]; }"""
+    shader = shaderlayout.parse(text, path="k.hlsl", direct3d=True)
+    header = shaderlayout.generate(shader, language, api="direct3d", includes=ADAPTER[1:])
+    scope = "using namespace k_hlsl;" if language == "cpp" else ""
+    wrong = "K_ROOT_SIGNATURE.Flags != 0x401 || K_BLUR_ROOT_SIGNATURE.Flags != 0x800"
+    code = f"{scope} int main(void) {{ return {wrong}; }}"
+    compile_c(tmp_path, compiler, language, header, code, *HEADERS)
+    run_built(tmp_path)
+
+
+def test_what_no_root_signature_holds():
+    def refusal(declarations, value, **options):
+        text = f"{declarations} [numthreads(1, 1, 1)] void main() {{ o[0] = {value}; }}"
+        shader = shaderlayout.parse(text, path="k.hlsl", direct3d=True)
+        with pytest.raises(shaderlayout.Error) as caught:
+            shaderlayout.generate(shader, "c", api="direct3d", **options)
+        return str(caught.value)
+
+    output = "RWBuffer<float> o : register(u0);"
+    large = f"{output} cbuffer C : register(b0) {{ float4 v[17]; }};"
+    assert "64 32-bit words" in refusal(large, "v[16].x", root_constants=["C"])
+    crossing = f"{output} Buffer<float> a[2] : register(t0); Buffer<float> b : register(t1);"
+    assert "overlaps the registers" in refusal(crossing, "a[1][0] + b[0]")

@@ -74,6 +74,15 @@ def test_a_shared_vertex_stage_stays_with_its_namesake():
     }
 
 
+def test_stages_that_do_not_fit_are_an_error_only_if_the_user_named_them():
+    text = "#version 450\nlayout(location = 2) in float fog; void main() { gl_FragDepth = fog; }"
+    Path("lit.frag").write_text(text)
+    guessed = command("generate", ".", *VULKAN)
+    assert guessed.status == 0 and "warning[missing-output]" in guessed.err
+    named = command("generate", ".", *VULKAN, "--pipeline", "lit=lit.vert,lit.frag")
+    assert named.status == 2 and "error[missing-output]" in named.err
+
+
 def test_skipping_and_patterns():
     outcome = command("generate", ".", *VULKAN, "--skip-pipeline", "*/sky", "--per-instance", "t*")
     assert list(pipelines_in(outcome.out)) == ["lit"] and not outcome.err
@@ -176,7 +185,8 @@ def test_what_no_layout_can_say(declaration, message):
 def test_check_passes_the_vertex_structs_with_their_tables(target, api, output):
     Path("mesh.hlsl").write_text("""
         [shader("vertex")] float4 vs(float3 at : POSITION, float4 tint : COLOR, float3 n : NORMAL,
-            uint2 joints : JOINTS, float2 uv : UV, float4x3 model : MODEL) : SV_Position { return 0; }
+            uint2 joints : JOINTS, float2 uv : UV, float4x3 model : MODEL) : SV_Position
+            { return 0; }
         [shader("pixel")] void ps() {}""")
     reading = ["--direct3d" if api == "direct3d" else "-spirv"]
     formats = "tint=unorm8x4 n=unorm10-10-10-2 joints=uint8x2 uv=float16x2".split()

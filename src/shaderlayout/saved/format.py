@@ -76,7 +76,7 @@ KEYS: dict[type, str] = {
     Resource: f"{_BOUND} kind type_name image comparison span",
     Image: "dimension arrayed multisampled texel depth format external atomic",
     EntryPoint: """name stage inputs outputs workgroup_size tessellation input_vertices payload
-        used_blocks used_resources samplings accesses assumptions alternatives span""",
+        used_blocks used_resources samplings heaps accesses assumptions alternatives span""",
     Slot: """name indices variable scalar width location component matrix whole:part_of in_block
         struct builtin patch per_vertex per_primitive used index interpolation sampling
         omits_sampling invariant semantic register xfb span""",

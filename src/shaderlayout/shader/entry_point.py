@@ -41,6 +41,7 @@ STAGE_NAMES: dict[str, Stage] = {
     "tesseval": "tess_evaluation",
 }
 _SEMANTIC_DIGITS = 9
+DESCRIPTOR_HEAPS = ("ResourceDescriptorHeap", "SamplerDescriptorHeap")
 
 
 def split_semantic(text: str) -> tuple[str, int]:
@@ -180,6 +181,7 @@ class EntryPoint:
     used_blocks     positions in the shader's blocks. Any other block is surely unused, and `None`
                     means that any may be used. `used_resources` is the same for resources.
     samplings       how it samples separate textures. `None` means that any pair may be used.
+    heaps           those of `DESCRIPTOR_HEAPS` that its HLSL code may index.
     accesses        what its code really uses, in HLSL for Direct3D. `None` elsewhere.
     input_vertices  the vertices of a geometry stage's primitive, or of an HLSL domain's patch.
     payload         the type that a task stage passes to a mesh stage. `None` if none is known.
@@ -197,6 +199,7 @@ class EntryPoint:
     used_blocks: frozenset[int] | None = None
     used_resources: frozenset[int] | None = None
     samplings: Iterable[Sampling] | None = field(default=None, compare=False, repr=False)
+    heaps: tuple[str, ...] = ()
     accesses: Iterable[Access] | None = field(default=None, compare=False, repr=False)
     assumptions: tuple[Assumption, ...] = field(default=(), compare=False, repr=False)
     alternatives: Mapping[str, EntryPoint] = field(default_factory=dict, compare=False, repr=False)

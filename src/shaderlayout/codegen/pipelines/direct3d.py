@@ -20,6 +20,10 @@ from shaderlayout.shader.root_signature import RANGE_TYPES, VISIBILITIES, Letter
 
 _MOST_WORDS = 64
 _WORDS_OF_ROOT_DESCRIPTOR = 2
+_HEAP_FLAGS = {
+    "ResourceDescriptorHeap": "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED",
+    "SamplerDescriptorHeap": "SAMPLER_HEAP_DIRECTLY_INDEXED",
+}
 
 
 class _Range(NamedTuple):
@@ -125,12 +129,21 @@ def _root_signature(tables: Tables) -> None:
         rows.append((_parameter(tables, type, member, value, first.visibility), comment))
     is_constant = not tables.is_cpp or all(ranges[0].in_table for ranges in parameters)
     array = tables.array("D3D12_ROOT_PARAMETER", "root_parameters", rows, is_constant=is_constant)
-    flag = "D3D12_ROOT_SIGNATURE_FLAG_NONE"
-    if any(stage.buffers for stage in tables.pipeline.stages):
-        flag = "D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT"
-    tables.record("D3D12_ROOT_SIGNATURE_DESC", "root_signature", *array, 0, tables.null, flag)
+    flags = _flags(tables.pipeline.stages)
+    tables.record("D3D12_ROOT_SIGNATURE_DESC", "root_signature", *array, 0, tables.null, flags)
     tables.next_section()
     _indices(tables, parameters, owners)
+
+
+def _flags(stages: Sequence[StageCode]) -> str:
+    names = sorted({_HEAP_FLAGS[heap] for stage in stages for heap in stage.heaps})
+    if any(stage.buffers for stage in stages):
+        names.append("ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT")
+    flags = [f"D3D12_ROOT_SIGNATURE_FLAG_{name}" for name in names or ["NONE"]]
+    if len(flags) == 1:
+        return flags[0]
+    # Not every SDK's `|` for these flags is `constexpr`.
+    return f"(D3D12_ROOT_SIGNATURE_FLAGS)({' | '.join(f'(int){each}' for each in flags)})"
 
 
 def _placed(ranges: Sequence[_Range]) -> Iterator[tuple[_Range, int]]:

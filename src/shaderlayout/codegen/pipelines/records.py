@@ -14,6 +14,7 @@ class StageCode(NamedTuple):
     """An entry point.
 
     label    tells it from the pipeline's other stages in a name: its stage, and more if needed.
+    heaps    the descriptor heaps that it indexes directly.
     buffers  the vertex buffers that feed it, in the order of their slots.
     """
 
@@ -22,6 +23,7 @@ class StageCode(NamedTuple):
     file_name: str
     label: str
     constants: tuple[Constant, ...]
+    heaps: tuple[str, ...]
     buffers: tuple[VertexLayout, ...]
 
 

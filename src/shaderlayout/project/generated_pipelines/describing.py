@@ -98,10 +98,10 @@ def _require_one_layout(name: str, findings: Iterable[Diagnostic]) -> None:
 
 def _stage(stage: LinkedStage, label: str, api: str, chooser: Chooser) -> StageCode:
     buffers = _vertex_buffers(stage, api, chooser) if stage.stage == "vertex" else ()
-    file_name = os.path.basename(stage.shader.path)
-    constants = stage.shader.constants
+    shader, entry = stage
+    file_name = os.path.basename(shader.path)
     return StageCode(
-        stage.stage, stage.entry_point.name, file_name, label, constants, tuple(buffers)
+        entry.stage, entry.name, file_name, label, shader.constants, entry.heaps, tuple(buffers)
     )
 
 

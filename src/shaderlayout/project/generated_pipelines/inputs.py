@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
+from shaderlayout.analysis.link.pipeline import link_stages
 from shaderlayout.analysis.link.stage import ORDER, LinkedStage
 from shaderlayout.codegen.inputs import Input, Settings
 from shaderlayout.codegen.names import UniqueNames, disambiguate, identifier
@@ -31,6 +32,8 @@ from shaderlayout.shader.readings import Reading, agreed
 from shaderlayout.shader.shader import Shader
 
 _T = TypeVar("_T")
+
+_NAMING_HINT = "name each pipeline's stages, as in `--pipeline NAME=FILE,FILE`"
 
 # For each option: what it names, and the APIs that have it.
 _OPTIONS: dict[Option, tuple[str, tuple[str, ...]]] = {
@@ -108,7 +111,9 @@ class PipelineInputs:
         choosers = [self._add(each, choices) for each in kept.values()]
         if not self.errors:
             self.errors += _unused(choices, choosers)
-        self.warnings += _lone_stages([kept[at] for at in kept if at >= len(named)])
+        guessed = [kept[at] for at in kept if at >= len(named)]
+        if not self.errors:
+            self.warnings += [*_lone_stages(guessed), *_unfitting_stages(guessed)]
 
     def _attempt(self, job: Callable[[], _T], *notes: str) -> _T | None:
         try:
@@ -225,6 +230,19 @@ def _unused(
             yield UsageError(codes.INVALID_ARGUMENT, message, help=choices_hint(each.name, known))
 
 
+def _unfitting_stages(guessed: Sequence[_Found]) -> Iterator[Diagnostic]:
+    """A warning for each group that `link` refuses, which may be only part of a pipeline."""
+    for each in guessed:
+        try:
+            findings = link_stages(each.stages).diagnostics if each.stages[1:] else ()
+        except UsageError:  # It has several stages of one kind, which share only their layout.
+            continue
+        errors = (e for e in findings if e.severity == "error" and e.code != codes.PARTIAL_BLOCK)
+        if error := next(errors, None):
+            note = f"these stages are taken for the pipeline `{each.distinct_name}` by their names"
+            yield replace(error, severity="warning", notes=(note,), help=_NAMING_HINT)
+
+
 def _lone_stages(guessed: Sequence[_Found]) -> Iterator[Diagnostic]:
     """One warning for all the graphics pipelines that lack their first or their last stage."""
     lone = []
@@ -239,5 +257,5 @@ def _lone_stages(guessed: Sequence[_Found]) -> Iterator[Diagnostic]:
             codes.MISSING_STAGE,
             f"no vertex or no fragment stage was found for {names}, so a layout may lack bindings",
             lone[0].home.span,
-            help="name each pipeline's stages, as in `--pipeline NAME=FILE,FILE`",
+            help=_NAMING_HINT,
         )

@@ -34,7 +34,7 @@ from shaderlayout.readers.options import Options
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.dependencies import block_with_macros, struct_with_macros
-from shaderlayout.shader.entry_point import EntryPoint
+from shaderlayout.shader.entry_point import DESCRIPTOR_HEAPS, EntryPoint
 from shaderlayout.shader.member_usage import used_members
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant, given_value
@@ -101,7 +101,8 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
     else:
         writable = {each.variable.name for each in bound if each.letter == "u"}
         kept = names_kept_by_statics(wanted, writable, parser)
-        reached = [(entry, names_reached(body, wanted, parser) | kept) for body, entry in entries]
+        sought = {*wanted, *DESCRIPTOR_HEAPS}
+        reached = [(entry, names_reached(body, sought, parser) | kept) for body, entry in entries]
         bound = _with_bindings(bound, reached, parser, options)
     others = [each for each in bound if not has_layout(each)]
     maker = BlockMaker(lowering, parser.constants.string)
@@ -139,6 +140,7 @@ def _shader(parser: Parser, options: Options, path: str) -> Shader:
                 entry,
                 used_blocks=_used(buffers, names),
                 used_resources=_used(others, names),
+                heaps=tuple(each for each in DESCRIPTOR_HEAPS if each in names),
                 samplings=kept_code.samplings(entry.name, resources),
                 accesses=None
                 if target.spirv
