@@ -38,9 +38,13 @@ class Evidence:
     ) -> None:
         self._hosts = {each.path: each for each in hosts}
         self._places = Neighbourhood([each.path for each in summaries], hosts)
-        self._shader_names = {name_key(name) for each in subjects for name in each.members}
         self._subject_names = Counter(each.place.name for each in subjects)
         self._only_in_shaders = self._headers_only_in_shaders(summaries)
+        self._subjects_with: dict[str, set[Place]] = defaultdict(set)
+        for subject in subjects:
+            for name in () if self.is_in_shared_header(subject) else subject.members:
+                self._subjects_with[name_key(name)].add(subject.place)
+        self._names_in_use = cache(self._find_names_in_use)
         self._uploads = UploadIndex({each.path: each.uploads for each in hosts})
         self._by_member: dict[str, list[HostStruct]] = defaultdict(list)
         self._by_name: dict[str, list[HostStruct]] = defaultdict(list)
@@ -135,6 +139,13 @@ class Evidence:
         }
         return data_names((*(e for base in bases for e in base.members), *struct.members)), nested
 
+    def _find_names_in_use(self, struct: HostStruct) -> set[str]:
+        """A struct's names that some subject has together with another of them."""
+        own = self._members(struct)[0]
+        having = {name: self._subjects_with.get(name_key(name), ()) for name in own}
+        counts = Counter(place for places in having.values() for place in places)
+        return {name for name, places in having.items() if any(counts[e] > 1 for e in places)}
+
     def _worth_comparing(
         self, subject: Subject, ties: dict[str, Closeness]
     ) -> Iterator[HostStruct]:
@@ -174,7 +185,7 @@ class Evidence:
             file_name=name_likeness(name, stems),
             is_bound=is_bound,
             is_uploaded=name in uploaded or name in self._measured_in_unit(path),
-            extra_members=sum(name_key(each) in self._shader_names for each in names.host_only),
+            extra_members=len(self._names_in_use(struct).intersection(names.host_only)),
             is_unique=len(self._by_name[name]) == self._subject_names[subject.place.name] == 1,
             has_rare_name=any(self._by_member.get(name_key(each)) == [struct] for each in own),
         )

@@ -1,7 +1,7 @@
 """How much the evidence for a host struct weighs, and whether it is enough for a pair.
 
 A struct that has just gained a member must not lose to a rival for it. So a host's extra member
-counts against it only if some shader has a member of that name.
+counts against it only if some shader has it beside another of the struct's members.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ class Rival(NamedTuple):
     file_name      the same for the host's type and the shader's file.
     is_bound       whether the code binds a buffer of it to the shader's variable.
     is_uploaded    whether its own file, or one that names the shader, takes its size.
-    extra_members  how many members only the host has here, though some other shader has them.
+    extra_members  how many members only the host has here, though another shader has them too.
     is_unique      whether no other host struct has its name, and no other subject that of this one.
     has_rare_name  whether it has a name of the shader's that no other host struct has.
     """
@@ -91,7 +91,7 @@ def score_of(subject: Subject, rival: Rival) -> float:
         + 0.05 * (name.lower() == subject.place.name.lower())
         + 0.04 * rival.file_name
         + 0.03 * rival.is_uploaded
-        + 0.02 * is_named_as_buffer(name)
+        + 0.04 * is_named_as_buffer(name)
         + 0.0001 * shared
     )
     if rival.closeness < Closeness.NAMES_SHADER:
