@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from shaderlayout.analysis.check.bit_casts import as_read
 from shaderlayout.analysis.check.bit_fields import with_comparable_bit_fields
 from shaderlayout.analysis.check.coverage import first_uncovered, has_number_at, is_packed_form
 from shaderlayout.analysis.check.crossings import crossings
@@ -96,6 +97,7 @@ def pair_members(shader: StructShape, host: StructShape, room: int, used: Set[st
     named |= _paired_by_like_names(in_shader, on_host, named)
     taken = set(named.values())
     rest = [member for member in on_host if member not in taken]
+    rest = _with_filled_words(rest, [member for member in in_shader if member not in named])
     padding = _FreeMembers([member for member in rest if _is_host_padding(member)])
     free = [member for member in rest if not _is_host_padding(member)]
     needed, unread = [], []
@@ -174,6 +176,18 @@ def _is_read_as_words(member: MemberShape, shader: StructShape) -> bool:
     if len(extents) < 2 or holds_pointer(union) or any(e.shape.has_struct for e in shader.data):
         return False
     return not first_uncovered(_as_words(member).shape, shader, member.offset)
+
+
+def _with_filled_words(host: list[MemberShape], shader: Members) -> list[MemberShape]:
+    """Count the padding in `u8 a, b; u16 pad;` as a nameless piece of the shader's `uint` there."""
+    words = {member.offset for member in shader if member.shape == _WORD}
+    pieces = Counter(each.offset & ~3 for each in host if not _is_host_padding(each))
+    return [
+        replace(each, name="", is_padding=False)
+        if _is_host_padding(each) and each.offset & ~3 in words and pieces[each.offset & ~3] > 1
+        else each
+        for each in host
+    ]
 
 
 def _is_namesake_by_chance(
@@ -390,6 +404,7 @@ def _spread(pair: MemberPair, first: MemberShape, free: _FreeMembers) -> bool:
     pieces = [first, *free.between(first.offset + 1, shader.end)]
     # A piece that begins in the padding between two items is out of step with them.
     in_step = [each for each in pieces if has_number_at(shader.shape, each.offset - shader.offset)]
+    in_step = [as_read(shader, each) for each in in_step]
     if len(pieces) == 1 or first_uncovered(shader.shape, as_struct(in_step, shader.offset)):
         return False
     _spread_over(pair, pieces, free)
