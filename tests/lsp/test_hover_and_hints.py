@@ -120,6 +120,18 @@ def test_a_header_is_laid_out_by_the_shaders_that_include_it(root):
         assert "offset 16" in editor.hover("lit.frag", "last")
 
 
+def test_a_module_is_shown_whole(root):
+    files = {
+        "main.wesl": "import package::parts::Used;\n@group(0) @binding(0) var<uniform> a: Used;\n",
+        "parts.wesl": "struct Used { x: f32, y: vec2f }\nstruct Other { z: f32, w: vec4f }\n",
+    }
+    with Editor(write(root, files)) as editor:
+        editor.open("parts.wesl")
+        editor.settle()
+        assert "(wgsl, in `a`)" in editor.hover("parts.wesl", "y:")
+        assert "offset 16" in editor.hover("parts.wesl", "w:")
+
+
 def test_the_first_answer_has_the_flags_of_the_build(root):
     files = {
         "a.hlsl": "StructuredBuffer<Item> items;".join(["struct Item { float a; float4 b; };", ""]),

@@ -19,6 +19,7 @@ places.py        from paths and spans to URIs and UTF-16 ranges, and back
 workspace.py     a `Workspace` that keeps what it has read from one edit to the next
 watching.py      noticing changed files
 index_run.py     one run of the indexer; index.py has what it hands to the analyzer
+open_shaders.py  how the analyzer reads a document; live_diagnostics.py has all that it underlines
 declarations.py  the members, structs and blocks that a file declares, with all their layouts
 
 `hover.py`, `hints.py`, `diagnostics.py`, `actions.py`, `fixes.py`, `navigation.py` and

@@ -53,7 +53,7 @@ class Places:
     """
 
     def __init__(self, snapshot: Snapshot, folder_uri: str | None) -> None:
-        self._folder_uri = folder_uri
+        self._folder_uri, self.is_project = folder_uri, folder_uri is not None
         self._real_path = cache(os.path.realpath)
         self._folder = self._real_path(os.curdir)
         self.documents = {each.uri: each for each in snapshot.documents}

@@ -32,14 +32,14 @@ class EditorWorkspace(Workspace):
 
     configuration: Configuration
 
-    def __init__(self, places: Places, memory: Memory, *, is_project: bool = True) -> None:
+    def __init__(self, places: Places, memory: Memory) -> None:
         super().__init__(overlays=places.unsaved)
         self.places, self.memory = places, memory
         self.hosts = AnsweredHosts(self)
         self.configuration, self.lint_settings = Configuration(), Settings()
         self.configuration_error: Diagnostic | None = None
         try:
-            if is_project:
+            if places.is_project:
                 found = memory.get("configuration", lambda: find_configuration(self))
                 self.lint_settings = Settings(found.lint_ignore, found.lint_apis)
                 self.configuration = found
@@ -86,8 +86,8 @@ def _without_errors(shader: Shader) -> Shader:
 class AnalyzerWorkspace(EditorWorkspace):
     """Keeps shaders and lexed headers. There are few, since they belong to open documents."""
 
-    def __init__(self, places: Places, memory: Memory, *, is_project: bool) -> None:
-        super().__init__(places, memory, is_project=is_project)
+    def __init__(self, places: Places, memory: Memory) -> None:
+        super().__init__(places, memory)
         self._headers = _KeptHeaders(self)
 
     def _read_saved(self, path: str, options: Options) -> Shader:

@@ -42,6 +42,8 @@ class Language(NamedTuple):
     """One that adds no layout or constraint of its own. `--rules` starts from what it reads."""
     takes_dxc_flags: bool = False
     """DXC's flags, such as `-spirv`, are meant for it."""
+    has_modules: bool = False
+    """A file that is imported means the same by itself, unlike one that is included as text."""
     is_binary: bool = False
     """A compiler's output: it states its offsets, has no text to edit, and may lack names."""
 
@@ -128,6 +130,7 @@ _ROWS = (
         title="Slang",
         suffixes=("slang", "slangh"),
         reader="shaderlayout.readers.slang.reader",
+        has_modules=True,
         takes_dxc_flags=True,
         default_api="vulkan",
         matrix_index="row",
@@ -150,6 +153,7 @@ _ROWS = (
             r"\balias\s+\w+\s*=",
         ),
         reader="shaderlayout.readers.wgsl.reader",
+        has_modules=True,
         compilers=("naga", "tint"),
         neutral_compiler="tint",
         default_api="webgpu",
