@@ -258,3 +258,9 @@ def test_every_error_of_one_program_in_a_container_is_reported(tmp_path):
     (tmp_path / "a.shader").write_text(f'Shader "a" {{\n{text}}}')
     outcome = shaderlayout("show", str(tmp_path / "a.shader"))
     assert (outcome.status, outcome.err.count("error[syntax-error]")) == (2, 2)
+
+
+def test_a_stray_brace_after_a_declaration_that_lacks_one():
+    text = "    };\n        if (x > 0) { x *= 2\n    {\n"
+    text += "    cbuffer S : register(b2)\n}\n    float4 m;\n#else"
+    assert errors_of(read_data("a.hlsl", text, Options(recover=True)))

@@ -162,6 +162,7 @@ def test_every_attribute_of_the_model_has_a_key():
         if name not in [attribute for attribute, _ in saved_fields(cls).values()]
     }
     assert unsaved == {
+        ("Unreadable", "span"),
         ("Shader", "path"),
         ("Shader", "includes"),
         ("Rules", "measure"),

@@ -60,7 +60,7 @@ class Options:
     skips_usage: bool = False
     """A reader may leave unknown which members and bindings the code uses, as nothing will ask."""
     recover: bool = False
-    """Go on after an error in one declaration, and return it among the shader's diagnostics."""
+    """Return errors among the shader's diagnostics, and leave out what they may affect."""
     is_partial: bool = False
     """Some of the shader's text is absent, so a declaration that fails is only `Unreadable`."""
 

@@ -88,7 +88,7 @@ class Masks:
             self._note_conditional(name in _OPENING, source, place, error)
         elif error.code != codes.SYNTAX_DIRECTIVE or _MAY_HIDE_TEXT.search(line):
             self.gaps.append(Gap(place, error))
-        elif words or name == "define":  # It may be meant to define any macro.
+        else:  # It may be meant to define any macro.
             self.gaps.append(Gap(place, error, may_set_defaults=False))
             self.macros.update(dict.fromkeys(words[:1], error))
 

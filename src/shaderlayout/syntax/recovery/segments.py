@@ -85,8 +85,8 @@ class Segments:
         start = segment.start
         if self._unclosed and self._unclosed[0] <= start:
             start = self._unclosed.pop(0)
-        if start in self._extents:
-            broken = [each for each in self if each.start in self._extents[start]]
+        if extent := self._extents.get(start):
+            broken = [each for each in self if each.start in extent or extent.start in each]
         else:
             starts = (at for at in self._next_declarations(segment) if not self._is_qualified(at))
             broken = [range(start, next(starts, segment.stop))]
