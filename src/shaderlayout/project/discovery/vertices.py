@@ -290,23 +290,28 @@ def _is_only_for_vertices(
 
 
 def without_misfits(pairs: Sequence[CheckedPair]) -> list[CheckedPair]:
-    """Drop each vertex pair that differs if both its sides match others, and so are not meant.
+    """Drop each vertex pair with findings if both its sides fit others better.
 
-    The struct must match an entry point with as many inputs, and another struct must feed the
+    The struct must fit an entry point with as many inputs, and another struct must feed the
     inputs in question. So a fault on either side is still reported.
     """
+    return _without_misfits(_without_misfits(pairs, {"error"}), {"error", "warning"})
+
+
+def _without_misfits(pairs: Sequence[CheckedPair], severities: set[str]) -> list[CheckedPair]:
     most_inputs: dict[FileTarget, int] = defaultdict(int)
     fed: dict[Place, set[str]] = defaultdict(set)
+    faulty: list[set[str | None]] = []
     for pair in pairs:
-        if (result := pair.result) is not None and result.ok and result.shader.vertex_inputs:
-            most_inputs[pair.host] = max(most_inputs[pair.host], len(pair.subject.members))
-            fed[pair.subject.place].update(input for input, _ in result.paired_members)
-
-    def is_misfit(pair: CheckedPair) -> bool:
-        result = pair.result
-        if result is None or result.ok or most_inputs[pair.host] < len(pair.subject.members):
-            return False
-        inputs = {each.shader.member for each in result.findings if each.severity == "error"}
-        return bool(result.shader.vertex_inputs) and inputs <= fed[pair.subject.place]
-
-    return [pair for pair in pairs if not is_misfit(pair)]
+        faulty.append(set())
+        if (result := pair.result) is not None and result.shader.vertex_inputs:
+            faulty[-1] = {it.shader.member for it in result.findings if it.severity in severities}
+            if not faulty[-1]:
+                most_inputs[pair.host] = max(most_inputs[pair.host], len(pair.subject.members))
+                fed[pair.subject.place].update(input for input, _ in result.paired_members)
+    return [
+        pair
+        for pair, inputs in zip(pairs, faulty, strict=True)
+        if not (inputs and inputs <= fed[pair.subject.place])
+        or most_inputs[pair.host] < len(pair.subject.members)
+    ]
