@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sysconfig
 
 import pytest
 
@@ -188,7 +189,7 @@ def test_nothing_of_the_project_is_run(root):
     trap = f"open({json.dumps(str(root / 'ran'))}, 'w')\n"
     files = dict.fromkeys(("host.py", "pickle.py", "subprocess.py", "clang/__init__.py"), trap)
     files["shaderlayout.toml"] = "[[check]]\nshader = 'fog.frag:Fog'\nhost = 'host.py:FOG'\n"
-    command = [shutil.which("shaderlayout"), "lsp", "--stdio"]
+    command = [shutil.which("shaderlayout", path=sysconfig.get_path("scripts")), "lsp", "--stdio"]
     with Editor(write(root, files), command=command, cwd=root) as editor:
         editor.open("fog.frag")
         editor.open("host.py")

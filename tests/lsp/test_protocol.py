@@ -154,3 +154,23 @@ def test_a_large_project_checks_its_known_pairs_before_it_looks_for_new_ones(roo
         assert not editor.codes("sun.hlsl")
         editor.settle()
         assert editor.codes("sun.hlsl") and editor.codes("fog.frag")
+
+
+def test_a_second_start_reads_only_what_has_changed(root, tmp_path):
+    hook = """
+    from shaderlayout.hosts.cpp.reader import Reader
+    Reader.read = None
+"""
+    write(root, {"fog.hpp": FOG["fog.hpp"].replace("float start", "int start")})
+    with Editor(root) as editor:
+        editor.settle()
+        editor.settle()  # The indexer stores its results when it next finds nothing to do.
+    with Editor(root, env=with_hook(tmp_path, hook)) as editor:
+        editor.settle()
+        assert editor.codes("fog.hpp") == ["type-mismatch"]
+    with Editor(
+        write(root, {"fog.hpp": FOG["fog.hpp"].replace("float wind", "int wind")})
+    ) as editor:
+        editor.settle()
+        (found,) = editor.diagnostics[editor.uri("fog.hpp")]
+        assert editor.covered("fog.hpp", found["range"]) == "wind"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from shaderlayout.analysis.check.result import Finding
-from shaderlayout.diagnostics import Diagnostic, Span, codes
+from shaderlayout.diagnostics import Diagnostic, Span, TextSpan, codes
 from shaderlayout.diagnostics.codes import CODES
 from shaderlayout.diagnostics.diagnostic import Related
 from shaderlayout.diagnostics.edits import Edit
@@ -42,8 +42,12 @@ class Underline(NamedTuple):
 def underlines(
     places: Places, diagnostic: Diagnostic, fallback: str, *, is_silenceable: bool = True
 ) -> Iterator[Underline]:
-    """A diagnostic at each of its sides. One with no place is put atop the file `fallback`."""
-    span = diagnostic.span or Span(fallback)
+    """A diagnostic at each of its sides. One that lies in no file is put atop `fallback`."""
+    span = diagnostic.span
+    if span is None or not places.files.is_file(
+        span.source.path if isinstance(span, TextSpan) else span.path
+    ):
+        span = Span(fallback)
     sides = [(span, diagnostic.related)]
     key: Hashable = diagnostic.message
     if isinstance(diagnostic, Finding):

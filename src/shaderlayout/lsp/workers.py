@@ -30,7 +30,7 @@ _replies: BinaryIO
 
 
 class WorkerError(Exception):
-    """A call raised an exception, whose traceback is the message."""
+    """A call has failed. If it raised an exception, the message is that one's traceback."""
 
 
 class WorkerCrash(WorkerError):
@@ -112,7 +112,10 @@ def _start() -> subprocess.Popen[bytes]:
     command = [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)]
     flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, creationflags=flags)
+    try:
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, creationflags=flags)
+    except OSError as error:
+        raise WorkerError(f"cannot start a worker process: {error}") from None
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
