@@ -234,3 +234,15 @@ def test_no_planted_fault_passes(language):
     outcomes = zip(cases, results(cases, language), strict=True)
     passes = [described(*each) for each in outcomes if each[1].ok]
     assert not passes, "\n".join(passes)
+
+
+@pytest.mark.parametrize("length", [2, 3, 4, 16])
+@pytest.mark.parametrize("added", [1, 2, 3])
+@pytest.mark.parametrize("before", ["", "vec4 first;"])
+def test_a_last_member_that_is_pushed_along_is_no_piece_of_itself(length, added, before):
+    """Its name says nothing, and the host still has a float at each of the shader's bytes."""
+    block = glsl(f"{before} {'mat4' if length == 16 else f'vec{length}'} subject;")
+    start = [("first", "f4", 4)] if before else []
+    extra = [(f"unrelated{'ABC'[index]}", "f4") for index in range(min(added, length - 1))]
+    assert shaderlayout.check(block, [*start, ("other", "f4", length)]).ok
+    assert not shaderlayout.check(block, [*start, *extra, ("other", "f4", length)]).ok

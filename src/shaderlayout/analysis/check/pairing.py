@@ -366,6 +366,8 @@ def _find_partner(
         if facing and _spread(pair, facing, free):
             return
         near = free.first_from(previous.host.offset if previous and previous.host else 0)
+        if facing and near is facing:
+            near = _displaced(pair, facing, free) or near
         is_in_order = near and not (
             following and following.host and near.offset > following.host.offset
         )
@@ -398,9 +400,21 @@ def _steps(shape: Shape) -> Iterator[int]:
             yield from _steps(shape.element)
 
 
+def _displaced(pair: MemberPair, first: MemberShape, free: _FreeMembers) -> MemberShape | None:
+    """A host's member that starts inside the shader's, after `first`, and could be all of it.
+
+    In `float added; float matrix[16];` the array is the matrix, 4 bytes late, and no part of it.
+    """
+    later = free.between(first.offset + 1, pair.shader.end)
+    overhanging = (each for each in later if each.end > pair.shader.end)
+    return next((each for each in overhanging if _is_alike(pair, each)), None)
+
+
 def _spread(pair: MemberPair, first: MemberShape, free: _FreeMembers) -> bool:
     """Pair a member with `first` and the free members after it, if they have all its numbers."""
     shader = pair.shader
+    if _displaced(pair, first, free):
+        return False
     pieces = [first, *free.between(first.offset + 1, shader.end)]
     # A piece that begins in the padding between two items is out of step with them.
     in_step = [each for each in pieces if has_number_at(shader.shape, each.offset - shader.offset)]
