@@ -97,6 +97,17 @@ def test_a_module_has_one_graphics_pipeline_and_one_for_each_kernel():
     assert re.search(r"class SimInstance {\s+static readonly byteLength = 12", text)
 
 
+def test_vertex_structs_take_no_name_from_the_shader_or_each_other():
+    text = """struct SimLowVertex { a: vec4f }
+        @group(0) @binding(0) var<storage> all: array<SimLowVertex>;
+        @vertex fn low(@location(0) a: vec2f) -> @builtin(position) vec4f { return all[0].a; }
+        @vertex fn high(@location(0) a: vec3f) -> @builtin(position) vec4f { return all[0].a; }
+        @fragment fn shade() {}"""
+    header = shaderlayout.generate(shaderlayout.parse(text, path="sim.wgsl"), "c", api="vulkan")
+    sizes = dict(re.findall(r"sizeof\((\w+)\) == (\d+)", header))
+    assert sizes == {"SimLowVertex": "16", "SimLowVertexData": "8", "SimHighVertex": "12"}
+
+
 def test_namesakes_gain_their_folders_unless_there_are_modules():
     for folder in ("day", "night"):
         Path(folder).mkdir()

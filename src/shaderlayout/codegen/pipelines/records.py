@@ -1,6 +1,6 @@
 """A linked pipeline as plain data. Two readings give equal records if they give the same code."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from shaderlayout.shader.vertex_layout import VertexLayout
 class StageCode(NamedTuple):
     """An entry point.
 
-    label    tells it from the pipeline's other stages in a name: its stage, and more if needed.
+    suffix   tells it from the pipeline's other stages of its kind, if there are any.
     heaps    the descriptor heaps that it indexes directly.
     buffers  the vertex buffers that feed it, in the order of their slots.
     """
@@ -21,10 +21,15 @@ class StageCode(NamedTuple):
     stage: Stage
     entry_point: str
     file_name: str
-    label: str
+    suffix: str
     constants: tuple[Constant, ...]
     heaps: tuple[str, ...]
     buffers: tuple[VertexLayout, ...]
+
+    @property
+    def label(self) -> str:
+        """The words for it in a name."""
+        return f"{self.stage}_{self.suffix}" if self.suffix else self.stage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,13 +68,17 @@ class PushRange(NamedTuple):
 
 
 class PipelineCode(NamedTuple):
-    """Stages that share one pipeline layout. With `has_root_signature`, their source states it."""
+    """Stages that share one pipeline layout. With `has_root_signature`, their source states it.
+
+    `shader_types` are the names of the shaders' own structs, which the pipeline's must leave alone.
+    """
 
     name: str
     stages: tuple[StageCode, ...]
     descriptors: tuple[Descriptor, ...]
     push_ranges: tuple[PushRange, ...]
     has_root_signature: bool
+    shader_types: Container[str] = ()
 
     @property
     def sets(self) -> list[list[Descriptor]]:

@@ -46,9 +46,15 @@ def planned(document: Document, layout: StructLayout) -> TargetStruct:
     return next(each.struct for each in document.buffers if each.block.layout is layout)
 
 
+def _name(pipeline: PipelineCode, *words: str) -> str:
+    name = pascal("_".join([pipeline.name, *words]))
+    while name in pipeline.shader_types:
+        name += "Data"
+    return name
+
+
 def vertex_struct(pipeline: PipelineCode, stage: StageCode, buffer: VertexLayout) -> StructLayout:
-    owner = pipeline.name if len(pipeline.vertex_stages) == 1 else f"{pipeline.name}_{stage.label}"
-    name = pascal(f"{owner}_{'instance' if buffer.per_instance else 'vertex'}")
+    name = _name(pipeline, stage.suffix, "instance" if buffer.per_instance else "vertex")
     members = (Member(each.name, _stored(each), each.offset) for each in buffer.inputs)
     return StructLayout(name, members, size=buffer.stride)
 
@@ -83,7 +89,7 @@ def constants_struct(pipeline: PipelineCode, stage: StageCode) -> StructLayout:
     for each in numbered_constants(stage):
         members.append(Member(each.name or f"constant{each.id}", _constant_layout(each), end))
         end += members[-1].size
-    return StructLayout(pascal(f"{pipeline.name}_{stage.label}_constants"), members)
+    return StructLayout(_name(pipeline, stage.label, "constants"), members)
 
 
 def _constant_layout(constant: Constant) -> ScalarLayout:

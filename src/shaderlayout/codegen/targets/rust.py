@@ -149,7 +149,7 @@ def _zero(shape: TargetType) -> str:
         scalar, inner = element.components
         value, lengths = "0" if scalar.is_integer else "0.0", [*lengths, *inner]
     for length in reversed(lengths):
-        value = f"[{value}; {length or 0}]"
+        value = f"[{value}; {length}]" if length else "[]"
     return value
 
 

@@ -56,17 +56,24 @@ def describe_pipeline(
     bindings, findings = merge_bindings([] if has_signature else stages, _LINKED_AS[api])
     _require_one_layout(name, findings)
     ranges, _ = merge_push_constants(stages)
-    labels = disambiguate(
-        {at: each.stage for at, each in enumerate(stages)},
-        lambda at: [identifier(stages[at].entry_point.name), identifier(file_stem(stages[at]))],
-    )
+    suffixes = _suffixes(stages)
     return PipelineCode(
         name,
-        tuple(_stage(each, labels[at], api, chooser) for at, each in enumerate(stages)),
+        tuple(_stage(each, suffixes[at], api, chooser) for at, each in enumerate(stages)),
         tuple(_descriptors(bindings, api, chooser)),
         tuple(PushRange(each.offset, each.size, each.stages) for each in ranges),
         has_signature,
     )
+
+
+def _suffixes(stages: Sequence[LinkedStage]) -> dict[int, str]:
+    """By position, what tells a stage from others of its kind: its entry point, or its file."""
+    traits = [[identifier(each.entry_point.name), identifier(file_stem(each))] for each in stages]
+    suffixes = {}
+    for kind in {each.stage for each in stages}:
+        alike = {at: "" for at, each in enumerate(stages) if each.stage == kind}
+        suffixes |= disambiguate(alike, traits.__getitem__)
+    return {at: suffix.strip("_") for at, suffix in suffixes.items()}
 
 
 def _require_suitable(stage: LinkedStage, api: str) -> None:
@@ -96,12 +103,12 @@ def _require_one_layout(name: str, findings: Iterable[Diagnostic]) -> None:
             )
 
 
-def _stage(stage: LinkedStage, label: str, api: str, chooser: Chooser) -> StageCode:
+def _stage(stage: LinkedStage, suffix: str, api: str, chooser: Chooser) -> StageCode:
     buffers = _vertex_buffers(stage, api, chooser) if stage.stage == "vertex" else ()
     shader, entry = stage
     file_name = os.path.basename(shader.path)
     return StageCode(
-        entry.stage, entry.name, file_name, label, shader.constants, entry.heaps, tuple(buffers)
+        entry.stage, entry.name, file_name, suffix, shader.constants, entry.heaps, tuple(buffers)
     )
 
 

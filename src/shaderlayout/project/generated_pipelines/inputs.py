@@ -108,7 +108,8 @@ class PipelineInputs:
         found = _with_distinct_names(found, len(named), settings.modules)
         self.errors += _unmatched(skipped, found)
         kept = {at: each for at, each in enumerate(found) if not any(map(each.matches, skipped))}
-        choosers = [self._add(each, choices) for each in kept.values()]
+        types = _type_names(found, settings.modules)
+        choosers = [self._add(each, choices, types[at]) for at, each in kept.items()]
         if not self.errors:
             self.errors += _unused(choices, choosers)
         guessed = [kept[at] for at in kept if at >= len(named)]
@@ -147,7 +148,7 @@ class PipelineInputs:
             if stages := self._attempt(partial(read_stages, workspace, request.stages, Reading())):
                 yield _Found(request, stages)
 
-    def _add(self, found: _Found, choices: Sequence[LayoutChoice]) -> Chooser:
+    def _add(self, found: _Found, choices: Sequence[LayoutChoice], types: set[str]) -> Chooser:
         request, name, api = found.request, found.distinct_name, self._api
         own = [each for each in request.choices if api in _OPTIONS[each.option][1]]
         chooser = Chooser([*(c for c in choices if found.matches(c.pipeline or "*")), *own])
@@ -160,7 +161,7 @@ class PipelineInputs:
         folder = os.path.basename(folder_of(found.home.shader.path))
         note = f"`--skip-pipeline {folder}/{found.name}` leaves this pipeline out"
         if code := self._attempt(partial(agreed, describe, key=_stated, subject=subject), note):
-            shader = found.home.shader
+            shader, code = found.home.shader, code._replace(shader_types=types)
             blocks = tuple(pipeline_blocks(code, api, shader.language))
             self.inputs.append(Input(shader.path, blocks, pipeline=code))
             self.errors += _unused(own, [chooser], subject)
@@ -209,6 +210,14 @@ def _with_distinct_names(found: Sequence[_Found], named: int, has_modules: bool)
         each._replace(distinct_name=scopes[has_modules and folders[at]].claim(names[at]))
         for at, each in enumerate(found)
     ]
+
+
+def _type_names(found: Sequence[_Found], has_modules: bool) -> list[set[str]]:
+    """For each pipeline, the names of the structs and blocks in the namespace that it joins."""
+    by_scope: defaultdict[object, set[str]] = defaultdict(set)
+    for shader, _ in (stage for each in found for stage in each.stages):
+        by_scope[has_modules and folder_of(shader.path)].update(shader.structs, shader.blocks)
+    return [by_scope[has_modules and folder_of(each.home.shader.path)] for each in found]
 
 
 def _unmatched(patterns: Sequence[str], found: Sequence[_Found]) -> Iterator[Error]:
