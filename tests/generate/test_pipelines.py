@@ -83,6 +83,30 @@ def test_stages_that_do_not_fit_are_an_error_only_if_the_user_named_them():
     assert named.status == 2 and "error[missing-output]" in named.err
 
 
+def test_a_named_stage_must_give_the_same_structs_under_every_reading():
+    text = """struct S { float a; float3 b; float4 c; }; [[vk::binding(0)]] RWStructuredBuffer<S> s;
+        [numthreads(1, 1, 1)] void main() { s[0].a = 1; }"""
+    kernel = shaderlayout.parse(text, path="k.hlsl")
+    with pytest.raises(shaderlayout.Error) as caught:
+        shaderlayout.generate([], "c", api="vulkan", pipelines={"k": [kernel]})
+    assert caught.value.code == "ambiguous-reading"
+
+
+def test_hlsl_beside_glsl_is_not_packed_for_direct3d():
+    Path("lit.frag").unlink()
+    text = "cbuffer B : register(b1) { float2x2 m; }; float4 ps() : SV_Target { return m[0][0]; }"
+    Path("lit_ps.hlsl").write_text(text)
+    assert "-spirv" in command("generate", "lit.vert", "lit_ps.hlsl", *VULKAN).err
+    Path("a.toml").write_text('[[settings]]\nfiles = ["*.hlsl"]\nshader-flags = ["-spirv"]')
+    outcome = command("generate", "lit.vert", "lit_ps.hlsl", *VULKAN, "--config", "a.toml")
+    assert pipelines_in(outcome.out) == {"lit": "lit.vert:main, lit_ps.hlsl:ps"}, outcome.err
+
+
+def test_a_block_alone_has_no_pipeline():
+    outcome = command("generate", "lit.vert:Camera", *VULKAN)
+    assert outcome.status == 0 and "there is no pipeline" in outcome.err
+
+
 def test_skipping_and_patterns():
     outcome = command("generate", ".", *VULKAN, "--skip-pipeline", "*/sky", "--per-instance", "t*")
     assert list(pipelines_in(outcome.out)) == ["lit"] and not outcome.err
@@ -137,7 +161,7 @@ def test_flags_configuration_and_python_agree():
         map(shaderlayout.load, files),
         "c",
         api="vulkan",
-        pipelines={"glow": shaderlayout.link(*files)},
+        pipelines={"glow": files},
         per_instance=["tint"],
         vertex_formats={"tint": "unorm8x4"},
         dynamic=["camera"],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, overload
 
 from shaderlayout.codegen.inputs import Input, Settings
@@ -14,7 +14,7 @@ from shaderlayout.shader.block import Block
 from shaderlayout.shader.shader import Shader
 
 if TYPE_CHECKING:
-    from shaderlayout.analysis.link.pipeline import Pipeline
+    from shaderlayout.api.link import StageArgument
 
 _Source = Shader | Block | Iterable[Shader | Block]
 
@@ -34,7 +34,7 @@ def generate(
     modules: bool = False,
     by_name: bool = False,
     api: str | None = None,
-    pipelines: Mapping[str, Pipeline] | None = None,
+    pipelines: Mapping[str, Sequence[StageArgument]] | None = None,
     skip_pipelines: Iterable[str] = (),
     per_instance: Iterable[str] = (),
     vertex_formats: Mapping[str, str] | None = None,
@@ -55,7 +55,7 @@ def generate(
     modules: bool = False,
     by_name: bool = False,
     api: str | None = None,
-    pipelines: Mapping[str, Pipeline] | None = None,
+    pipelines: Mapping[str, Sequence[StageArgument]] | None = None,
     skip_pipelines: Iterable[str] = (),
     per_instance: Iterable[str] = (),
     vertex_formats: Mapping[str, str] | None = None,
@@ -76,7 +76,7 @@ def generate(
     modules     a namespace or a module for each of the shaders' folders.
     by_name     implement `Default` in Rust, or add `set({...})` in TypeScript.
     api         also write each pipeline for `wgpu`, `webgpu`, `vulkan` or `direct3d`.
-    pipelines   results of `link`, by name. The other stages are grouped by their files' names.
+    pipelines   lists of stages as `link` takes them, by name. Others are grouped by file name.
 
     The remaining arguments need `api`. They mean what the command's flags of like names mean.
 

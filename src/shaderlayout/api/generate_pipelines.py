@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from shaderlayout.analysis.link.pipeline import Pipeline
+from shaderlayout.api.link import StageArgument, stage_requests
 from shaderlayout.codegen.inputs import Settings
 from shaderlayout.diagnostics import UsageError, codes
 from shaderlayout.project.generated_pipelines.grouping import PipelineRequest
 from shaderlayout.project.generated_pipelines.inputs import PipelineInputs
 from shaderlayout.project.layout_choices import LayoutChoice
-from shaderlayout.project.stages import StageRequest
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.shader import Shader
@@ -16,24 +15,20 @@ from shaderlayout.shader.shader import Shader
 
 def pipeline_inputs(
     shaders: Sequence[Shader],
-    pipelines: Mapping[str, Pipeline],
+    pipelines: Mapping[str, Sequence[StageArgument]],
     choices: Sequence[LayoutChoice],
     skipped: Sequence[str],
     settings: Settings,
 ) -> PipelineInputs:
     """The inputs for these pipelines and the shaders' others. Raises the first error."""
     if not isinstance(pipelines, Mapping) or not all(
-        isinstance(name, str) and isinstance(each, Pipeline) for name, each in pipelines.items()
+        isinstance(name, str) and isinstance(each, list | tuple) for name, each in pipelines.items()
     ):
-        raise UsageError(codes.INVALID_ARGUMENT, "`pipelines` maps names to results of `link`")
+        raise UsageError(codes.INVALID_ARGUMENT, "`pipelines` maps names to lists of stages")
     workspace = Workspace(Options())
     named = [
-        PipelineRequest(
-            name,
-            [StageRequest(shader, (entry.name, entry.stage)) for shader, entry in each.stages],
-            workspace,
-        )
-        for name, each in pipelines.items()
+        PipelineRequest(name, stage_requests(workspace, stages), workspace)
+        for name, stages in pipelines.items()
     ]
     found = PipelineInputs(workspace, shaders, named, choices, skipped, settings)
     if found.errors:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from shaderlayout.analysis.link.pipeline import Pipeline
@@ -18,11 +19,10 @@ if TYPE_CHECKING:
     from shaderlayout.api.load import ReadingOptions
 
 Input = Shader | str | os.PathLike[str]
+StageArgument = Input | tuple[Input, str] | tuple[Input, str, str]
 
 
-def link(
-    *stages: Input | tuple[Input, str] | tuple[Input, str, str], **options: Unpack[ReadingOptions]
-) -> Pipeline:
+def link(*stages: StageArgument, **options: Unpack[ReadingOptions]) -> Pipeline:
     """Check that stages fit together, and merge what their pipeline layout needs.
 
     Each is a path or a `Shader`, alone for all its entry points, or in a tuple with an entry
@@ -33,6 +33,10 @@ def link(
     read or chosen, or that the result depends on a target that the options leave open.
     """
     workspace = Workspace(make_options(**options))
+    return link_requests(workspace, stage_requests(workspace, stages))
+
+
+def stage_requests(workspace: Workspace, stages: Iterable[StageArgument]) -> list[StageRequest]:
     requests = []
     for stage in stages:
         input, *choice = stage if isinstance(stage, tuple) else (stage,)
@@ -45,4 +49,4 @@ def link(
             requests.append(StageRequest(os.fspath(input), choice))
         else:
             requests.append(stage_request(workspace, os.fspath(input)))
-    return link_requests(workspace, requests)
+    return requests

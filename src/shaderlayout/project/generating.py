@@ -23,13 +23,13 @@ def shader_input(shader: Shader, name: str | None = None) -> Input:
         version = reading.of(shader)
         return Input(shader.path, (version.block(name),)) if name else Input.of(version)
 
-    return _agreed_input(read)
+    return agreed_input(read)
 
 
 def block_input(block: Block) -> Input:
     """One block, if each open reading generates the same."""
     path = block.span.path if block.span else block.name
-    return _agreed_input(lambda reading: Input(path, (reading.of(block),)))
+    return agreed_input(lambda reading: Input(path, (reading.of(block),)))
 
 
 def with_folders(inputs: Sequence[Input], named_folders: Iterable[str] = ()) -> list[Input]:
@@ -41,7 +41,9 @@ def with_folders(inputs: Sequence[Input], named_folders: Iterable[str] = ()) -> 
     return [each._replace(folder=its[depth:]) for each, its in zip(inputs, folders, strict=True)]
 
 
-def _agreed_input(read: Callable[[Reading], Input]) -> Input:
+def agreed_input(read: Callable[[Reading], Input]) -> Input:
+    """The input that `read` gives, if each open reading generates the same."""
+
     def certain(reading: Reading) -> Input:
         """The input without the registers that only DXC's optimizer would settle."""
         input = read(reading)

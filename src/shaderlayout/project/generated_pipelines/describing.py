@@ -69,7 +69,7 @@ def describe_pipeline(
 def _suffixes(stages: Sequence[LinkedStage]) -> dict[int, str]:
     """By position, what tells a stage from others of its kind: its entry point, or its file."""
     traits = [[identifier(each.entry_point.name), identifier(file_stem(each))] for each in stages]
-    suffixes = {}
+    suffixes: dict[int, str] = {}
     for kind in {each.stage for each in stages}:
         alike = {at: "" for at, each in enumerate(stages) if each.stage == kind}
         suffixes |= disambiguate(alike, traits.__getitem__)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from shaderlayout.analysis.link.stage import ORDER, LinkedStage
 from shaderlayout.codegen.names import identifier
 from shaderlayout.project.layout_choices import LayoutChoice
-from shaderlayout.project.stages import StageRequest
+from shaderlayout.project.stages import StageRequest, read_stages
 from shaderlayout.project.workspace import Workspace
+from shaderlayout.shader.readings import Reading
 from shaderlayout.shader.shader import Shader
 
 _RAY_STAGES = ORDER[ORDER.index("ray_generation") :]
@@ -32,6 +33,10 @@ class PipelineRequest(NamedTuple):
     workspace: Workspace
     ignore: frozenset[str] = frozenset()
     choices: Sequence[LayoutChoice] = ()
+
+    def read(self, reading: Reading) -> list[LinkedStage]:
+        """Its stages. Each is read alone, as it is for its blocks, and not for the others' API."""
+        return [s for each in self.stages for s in read_stages(self.workspace, [each], reading)]
 
 
 def file_stem(stage: LinkedStage) -> str:

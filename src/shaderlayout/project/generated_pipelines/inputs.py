@@ -24,7 +24,7 @@ from shaderlayout.project.generated_pipelines.grouping import (
     folder_of,
     group_stages,
 )
-from shaderlayout.project.generating import shader_input
+from shaderlayout.project.generating import agreed_input
 from shaderlayout.project.layout_choices import LayoutChoice, Option
 from shaderlayout.project.stages import StageRequest, link_requests, read_stages
 from shaderlayout.project.workspace import Workspace
@@ -105,6 +105,9 @@ class PipelineInputs:
         self.files = [path for each in shaders for path in (each.path, *each.includes)]
         if self.errors:
             return
+        if not found:
+            message = "there is no pipeline, since no whole input has an entry point"
+            self.warnings.append(Diagnostic("warning", codes.NOTHING_GENERATED, message))
         found = _with_distinct_names(found, len(named), settings.modules)
         self.errors += _unmatched(skipped, found)
         kept = {at: each for at, each in enumerate(found) if not any(map(each.matches, skipped))}
@@ -129,12 +132,13 @@ class PipelineInputs:
         self, named: Sequence[_Found], sources: Sequence[Shader | str], workspace: Workspace
     ) -> None:
         """Add the blocks of the stages that are not inputs, or are read with other options."""
-        paths = {os.path.abspath(each if isinstance(each, str) else each.path) for each in sources}
-        for request, stages, _ in named:
+        paths = {os.path.abspath(each) for each in sources if isinstance(each, str)}
+        for request in (each.request for each in named):
             is_read_alike = request.workspace.options == workspace.options
-            for shader, _ in stages:
-                if not (is_read_alike and os.path.abspath(shader.path) in paths):
-                    self.inputs.append(shader_input(shader))
+            for stage in request.stages:
+                path = os.path.abspath(stage.input) if isinstance(stage.input, str) else None
+                if not (is_read_alike and path in paths):
+                    self.inputs += _stage_inputs(request.workspace, stage)
 
     def _grouped(
         self, named: Sequence[_Found], sources: Sequence[Shader | str], workspace: Workspace
@@ -145,7 +149,7 @@ class PipelineInputs:
             for stage in self._attempt(partial(_entry_points, workspace, source)) or ()
         ]
         for request in group_stages(every, (s for each in named for s in each.stages), workspace):
-            if stages := self._attempt(partial(read_stages, workspace, request.stages, Reading())):
+            if stages := self._attempt(partial(request.read, Reading())):
                 yield _Found(request, stages)
 
     def _add(self, found: _Found, choices: Sequence[LayoutChoice], types: set[str]) -> Chooser:
@@ -154,8 +158,7 @@ class PipelineInputs:
         chooser = Chooser([*(c for c in choices if found.matches(c.pipeline or "*")), *own])
 
         def describe(reading: Reading) -> PipelineCode:
-            stages = read_stages(request.workspace, request.stages, reading)
-            return describe_pipeline(name, stages, api, chooser)
+            return describe_pipeline(name, request.read(reading), api, chooser)
 
         subject = f"the pipeline `{name}`"
         folder = os.path.basename(folder_of(found.home.shader.path))
@@ -184,6 +187,17 @@ def _entry_points(workspace: Workspace, source: Shader | str) -> list[LinkedStag
         return []
 
 
+def _stage_inputs(workspace: Workspace, request: StageRequest) -> Iterator[Input]:
+    """The blocks of each entry point that a request chooses."""
+
+    def read(choice: Sequence[str], reading: Reading) -> Input:
+        (stage,) = read_stages(workspace, [request._replace(choice=choice)], reading)
+        return Input.of(stage.shader)
+
+    for _, entry in read_stages(workspace, [request], Reading()):
+        yield agreed_input(partial(read, (entry.name, entry.stage)))
+
+
 def _linked(request: PipelineRequest) -> _Found:
     """A pipeline that the user has named. An `Error` is raised if its stages do not fit."""
     ignore = request.ignore | {codes.PARTIAL_BLOCK}  # Only an automatic layout minds those.
@@ -191,7 +205,7 @@ def _linked(request: PipelineRequest) -> _Found:
     for each in pipeline.diagnostics:
         if each.severity == "error":
             raise UsageError(each.code, each.message, each.span, notes=each.notes, help=each.help)
-    return _Found(request, pipeline.stages)
+    return _Found(request, request.read(Reading()))
 
 
 def _with_distinct_names(found: Sequence[_Found], named: int, has_modules: bool) -> list[_Found]:
