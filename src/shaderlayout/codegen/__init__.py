@@ -13,4 +13,5 @@ floats a stride of 4, so each element goes into a struct of 16 bytes:
 
 `registry.write` is the way in. A new language is a module in `targets/` and a name in `TARGETS`.
 HLSL and SPIR-V reach bytes in ways of their own, which are in `hlsl/` and `spirv/`.
+`pipelines/` adds the tables of a graphics API to a host language's structs.
 """
