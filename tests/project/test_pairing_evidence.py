@@ -232,3 +232,11 @@ def test_a_bind_group_counts_only_with_its_uniform_fields():
         "sky.rs", f'#[derive(AsBindGroup)] struct Sky {{ {fields} }}\nconst S: &str = "sky.wgsl";'
     )
     assert verdicts() == {}
+
+
+@pytest.mark.parametrize("name", ["worldViewProj", "transform"])
+def test_a_matrix_under_another_name_is_not_matched_across_members(name):
+    write("wave.frag", glsl(f"mat4 {name};", "SeaUniforms"))
+    struct = "struct SeaUniforms { float added; float mvp[16]; float padding[48]; };"
+    write("main.cpp", f"{struct}\n{LOADS}")
+    assert verdicts() == {"SeaUniforms": False}

@@ -128,6 +128,8 @@ def _parsed(name: str) -> _Name:
     if not _MATERIAL_PROPERTIES.isdisjoint(words):
         words = ["material" if word == "mat" else word for word in words]
     words = [word for word in words if word not in _EMPTY_WORDS] or words
+    if len(words) == 3 and words[:2] == ["world", "view"] and words[2].startswith("proj"):
+        words[0] = "model"  # Direct3D's name for the matrix that OpenGL calls `mvp`.
     for at, word in enumerate(words[1:-1], 1):
         before, after = words[:at], words[at + 1 :]
         if word == "to" or (word == "2" and after[0] in _SPACES):
