@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -105,7 +106,9 @@ def open_folder(extensions, tmp_path):
     command += ["--bind-addr", "127.0.0.1:0", "--disable-proxy", "--auth", "none"]
     command += ["--disable-telemetry", "--disable-update-check"]
     with (
-        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server,
+        subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
+        ) as server,
         sync_playwright() as playwright,
     ):
 
@@ -128,9 +131,9 @@ def open_folder(extensions, tmp_path):
         try:
             yield opened
             for window in windows:
-                window.photograph("last")
+                window.photograph("last")  # It shows where a failed test stopped.
         finally:
-            server.terminate()
+            os.killpg(server.pid, signal.SIGTERM)
 
 
 def test_an_edit_to_the_shader_underlines_the_host_and_one_click_fixes_it(
