@@ -240,3 +240,10 @@ def test_a_matrix_under_another_name_is_not_matched_across_members(name):
     struct = "struct SeaUniforms { float added; float mvp[16]; float padding[48]; };"
     write("main.cpp", f"{struct}\n{LOADS}")
     assert verdicts() == {"SeaUniforms": False}
+
+
+def test_a_host_with_one_renamed_member_may_still_gain_another():
+    write("sort.wgsl", wgsl("Entry", "key: u32, value: u32"))
+    struct = "#[repr(C)] struct SortEntry { added: f32, key: u32, index: u32 }"
+    write("sort.rs", f'{struct}\nconst S: &str = "sort.wgsl";')
+    assert verdicts() == {"SortEntry": False}

@@ -143,10 +143,10 @@ def _is_known_by_name(subject: Subject, rival: Rival) -> bool:
 
 def _has_enough_names(subject: Subject, rival: Rival) -> bool:
     """Whether the members' names do for types whose own names are not the same."""
-    shared, of_shader, host_only, _, has_same = rival.names
+    shared, of_shader, host_only, shader_only, has_same = rival.names
     is_like = rival.type_name >= CONTAINED
     is_marked = rival.is_uploaded and is_named_as_buffer(rival.struct.place.name)
-    has_no_more = not rival.extra_members and len(host_only) < 2
+    has_no_more = not rival.extra_members and len(host_only) - len(shader_only) < 2
     if is_like and has_same and has_no_more and of_shader >= 0.5:
         return shared > 1 or rival.is_for_upload or rival.closeness >= Closeness.IMPORTED
     if rival.closeness == Closeness.ONE_SIDED:
