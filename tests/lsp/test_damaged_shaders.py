@@ -23,7 +23,8 @@ def hinted(editor, name):
     document, numbers, positions = {"uri": editor.uri(name)}, {}, {}
     for hint in editor.request("textDocument/inlayHint", textDocument=document, range=EVERYWHERE):
         at = offset(editor.text(name), hint["position"])
-        numbers[at, hint["label"].split()[0]] = set(re.findall(r"\d+", hint["label"]))
+        for part in hint["label"].split(", "):
+            numbers[at, part.split()[0]] = set(re.findall(r"\d+", part))
         positions[at] = hint["position"]
     return numbers, positions
 

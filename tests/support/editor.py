@@ -167,12 +167,12 @@ class Editor:
         return found["contents"]["value"] if found else ""
 
     def hints(self, name):
-        """The labels on each line, by the text before them."""
+        """The parts of each hint's label, by the text before them."""
         document, found = {"uri": self.uri(name)}, {}
         for hint in self.request("textDocument/inlayHint", textDocument=document, range=EVERYWHERE):
             start = {"line": hint["position"]["line"], "character": 0}
             before = self.covered(name, {"start": start, "end": hint["position"]})
-            found.setdefault(before.strip(), []).append(hint["label"])
+            found.setdefault(before.strip(), []).extend(hint["label"].split(", "))
         return found
 
     def actions(self, name, word):

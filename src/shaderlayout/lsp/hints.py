@@ -41,9 +41,10 @@ def inlay_hints(
             after = [paddings(each.parent).get(each.position) for each in nodes]
             if wanted.padding and any(after):
                 labels.append(f"padding {_alternatives(it.size if it else 0 for it in after)}")
-        end = _end_of_declarator(span) if declared.kind == "member" else span.end
-        position = places.position(span.source, end)._asdict()
-        hints += [{"position": position, "label": label, "paddingLeft": True} for label in labels]
+        if labels:  # Some editors run two hints at one position together.
+            end = _end_of_declarator(span) if declared.kind == "member" else span.end
+            position = places.position(span.source, end)._asdict()
+            hints.append({"position": position, "label": ", ".join(labels), "paddingLeft": True})
     return hints
 
 
