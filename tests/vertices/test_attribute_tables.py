@@ -170,6 +170,103 @@ def test_one_headers_struct_has_no_table_where_several_sources_give_one():
     assert result and codes(result) == ["unread-attribute-table", "no-attribute-table"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "named", "is_right"),
+    [
+        ("location = 1", "location = 7", "a.vert.spv", False),
+        ("location = 1", "location = 7", "other/a.vert", True),
+        ("offset = 12", "offset = 16", "b.vert", False),
+    ],
+)
+def test_of_several_sources_tables_one_is_for_the_shaders_that_it_names(old, new, named, is_right):
+    write("a.vert", GLSL)
+    write("vertex.h", CPP)
+    write("sky.cpp", f'#include "vertex.h"\n{ASSIGNED}')
+    write("sea.cpp", f'#include "vertex.h"\nauto s = "{named}";\n{ASSIGNED.replace(old, new)}')
+    assert check(f"{Path.cwd()}/a.vert", "vertex.h:Vertex").ok == is_right
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new"),
+    [
+        ("spelled out", "step_mode: Vertex", "step_mode: wgpu::VertexStepMode::Instance"),
+        ("braces", "RATE_VERTEX", "RATE_INSTANCE"),
+        (
+            "assigned",
+            "buffer.stride",
+            "buffer.inputRate = vk::VertexInputRate::eInstance; buffer.stride",
+        ),
+        ("direct3d", "0, 24}", "0, 24, D3D11_INPUT_PER_INSTANCE_DATA, 1}"),
+    ],
+)
+def test_vertices_do_not_step_per_instance(form, old, new):
+    assert [each.code for each in checked(form, old, new).findings] == ["step-mode-mismatch"]
+
+
+def test_a_vertex_may_step_per_instance_if_the_shader_makes_the_corners():
+    checked("braces", "RATE_VERTEX", "RATE_INSTANCE")
+    write("a.vert", GLSL.replace("normal, 0", "normal, gl_VertexIndex"))
+    assert check("a.vert", "a.cpp:Vertex")
+
+
+INSTANCE = """#[repr(C)] struct Instance { shift: [f32; 2] }
+impl Instance { const LAYOUT: VertexBufferLayout = VertexBufferLayout { array_stride: 8,
+    step_mode: VertexStepMode::Instance, attributes: &vertex_attr_array![3 => Float32x2] }; }"""
+
+
+def test_instances_do_not_step_per_vertex():
+    write("a.wgsl", WGSL.replace("v: In", "v: In, @location(3) shift: vec2f"))
+    for mode, is_right in ("Instance", True), ("Vertex", False):
+        write("a.rs", INSTANCE.replace("Mode::Instance", f"Mode::{mode}"))
+        assert check("a.wgsl", "a.rs:Instance").ok == is_right
+
+
+@pytest.mark.parametrize(
+    ("shader", "buffers", "is_right"),
+    [
+        ("a.wgsl", "&[Vertex::layout()]", False),
+        ("a.wgsl", "&[Some(Vertex::layout()), Some(Instance::LAYOUT)]", False),
+        ("a.wgsl", "&[Vertex::layout(), engine::Extra::layout()]", True),
+        ("a.wgsl", "vec![Vertex::layout()]", True),
+        ("b.wgsl", "&[Vertex::layout()]", True),
+    ],
+)
+def test_a_literal_list_of_buffers_must_feed_every_input(shader, buffers, is_right):
+    write("a.wgsl", WGSL.replace("v: In", "v: In, @location(4) world_up: vec3f"))
+    pipeline = f'fn draw() {{ create(include_wgsl!("{shader}"), {buffers}); }}'
+    write("a.rs", RUST + SPELLED_OUT + INSTANCE + pipeline)
+    assert check("a.wgsl", "a.rs:Vertex").ok == is_right
+
+
+def test_a_table_with_no_struct_must_fit_the_storage_buffer_that_has_the_vertices():
+    assert checked("vec", name="build")
+    stored = WGSL + "@group(0) @binding(0) var<storage> all: array<In>;"
+    write("a.wgsl", stored)
+    (finding, *_) = check("a.wgsl:main", "a.rs:build").findings
+    assert finding.code == "layout-mismatch" and "a buffer of the shader" in finding.notes[-1]
+    right = IN_VEC.replace("12", "16").replace("24", "32").replace("28", "48")
+    write("a.rs", right.replace("Unorm8x4", "Float32x4"))
+    assert check("a.wgsl:main", "a.rs:build")
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "float a[4], b[2]; char c[4];",
+        "float position[3], a, b[3], c[2], d[2], e[2]; unsigned char f[4];",
+    ],
+)
+def test_a_files_only_table_is_held_against_its_only_struct(members):
+    old, new = CPP, f"struct Vertex {{ {members} }};"
+    if "position" in members:
+        old, new = CPP + DIRECT3D, new + DIRECT3D.replace("view.StrideInBytes", "size")
+    assert not checked("direct3d", old, new)
+
+
+def test_a_leading_zero_is_octal():
+    assert checked("assigned", "= 12", "= 014")
+
+
 def test_reading_past_a_member_is_harmless_if_the_input_ignores_it():
     result = checked("assigned", "R32G32B32_SFLOAT", "R32G32B32A32_SFLOAT")
     assert result and codes(result) == ["shape-mismatch", "attribute-table"]

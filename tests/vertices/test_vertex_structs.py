@@ -21,7 +21,7 @@ def glsl(inputs, version="450"):
 
 def findings(inputs, members, before=""):
     write("a.vert", glsl(inputs))
-    write("a.h", f"#include <stdint.h>\n{before}\nstruct V {{ {members} }};")
+    write("a.h", f"#include <stdint.h>\n#include <stdbool.h>\n{before}\nstruct V {{ {members} }};")
     return [(each.severity, each.code) for each in check("a.vert", "a.h:V").findings]
 
 
@@ -59,6 +59,9 @@ def test_right_structs_pass(inputs, members):
         ("uint id", "float id;", "type-mismatch"),
         ("dvec2 far", "float far[2];", "type-mismatch"),
         ("vec2 a; uint b", "float first[2], second;", "type-mismatch"),
+        ("vec2 uv", "bool uv[2];", "type-mismatch"),
+        ("vec3 at; vec2 uv", "float first[2], second[3];", "shape-mismatch"),
+        ("vec3 at; vec3 normal", "float first[3], added, second[3];", "shape-mismatch"),
         ("mat4 model", "float model[9];", "shape-mismatch"),
         ("vec2 uv; float size", "float uv_x, size, uv_y;", "layout-mismatch"),
         ("vec3 at; vec3 normal; vec2 uv", "float at[3], uv[2];", "missing-member"),

@@ -233,6 +233,7 @@ SPECIALIZED_ARRAY = Code("specialized-array", "A member follows an array that a 
 STALE_ENTRY = Code("stale-entry", "An entry of the baseline or of `no-host` no longer applies.")
 STALE_OUTPUT = Code("stale-output", "With `--check`, the file is missing or is not what the inputs give.")
 STAND_IN = Code("stand-in", "A library's source was not found, so our own description of its types was used.")
+STEP_MODE_MISMATCH = Code("step-mode-mismatch", "An attribute table steps per vertex through data for instances, or the reverse.")
 STRIDE_MISALIGNED = Code("stride-misaligned", "An array's or a matrix's stride is not a multiple of its alignment.", "placement")
 STRIDE_MISMATCH = Code("stride-mismatch", "An array or a matrix has another stride in the host than in the shader.")
 STRIDE_TOO_SMALL = Code("stride-too-small", "Elements, or a matrix's vectors, overlap.", "placement")

@@ -1,5 +1,7 @@
 """The tables in which a host's source tells its API where each vertex attribute lies."""
 
+import re
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Span
@@ -11,12 +13,33 @@ InputKey = int | str
 
 
 class TableEntry(NamedTuple):
-    """One attribute."""
+    """One attribute. `per_instance` is its step mode, or `None` where that was not read."""
 
     key: InputKey
     format: VertexFormat
     offset: int
     span: Span
+    per_instance: bool | None = None
+
+
+class NamedFiles(NamedTuple):
+    """The files that some host code names in its strings, each as its folder and its name."""
+
+    paths: frozenset[tuple[str, ...]] = frozenset()
+
+    @classmethod
+    def of(cls, code: str) -> "NamedFiles":
+        """A compiled `x.spv` stands for the source `x`."""
+        strings = re.findall(r'"([\w./\\-]+\.\w+)"', code)
+        return cls(frozenset(_last_parts(each.removesuffix(".spv")) for each in strings))
+
+    def has(self, path: str | None) -> bool:
+        parts = _last_parts((path or "").removesuffix(".spv"))
+        return any(each[-len(parts) :] == parts[-len(each) :] for each in self.paths)
+
+
+def _last_parts(path: str) -> tuple[str, ...]:
+    return tuple(each for each in PurePosixPath(path.replace("\\", "/")).parts if each != "..")[-2:]
 
 
 class AttributeTable(NamedTuple):
@@ -28,6 +51,8 @@ class AttributeTable(NamedTuple):
     stride      `None` where the source does not give it beside the table.
     other_keys  the inputs that the program feeds from other buffers.
     is_whole    a pipeline that uses it has no inputs beyond `entries` and `other_keys`.
+    whole_for   the shaders for which that holds, where it may not for those of other code.
+    only_for    the shaders that it may be for, where other code has tables for the type too.
     problem     why it could not be read, in which case it has no entries.
     """
 
@@ -40,4 +65,9 @@ class AttributeTable(NamedTuple):
     stride_span: Span | None = None
     other_keys: frozenset[InputKey] = frozenset()
     is_whole: bool = False
+    whole_for: NamedFiles = NamedFiles()
+    only_for: NamedFiles | None = None
     problem: str | None = None
+
+    def may_be_for(self, shader_path: str | None) -> bool:
+        return self.only_for is None or self.only_for.has(shader_path)

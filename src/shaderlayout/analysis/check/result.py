@@ -34,6 +34,8 @@ class Side:
     `is_serialized` means that a library writes the host's bytes, so they are not its memory.
     `explicit_layouts` are the host's structs whose declarations state each member's offset.
     `vertex_inputs` is set for a shader's vertex inputs, and has one for each member of `layout`.
+    `reads_vertex_index` means that their entry point also reads the built-in index of the vertex.
+    `stored_inputs` is the struct that declares some of them, as a storage buffer holds it.
     """
 
     name: str
@@ -56,6 +58,8 @@ class Side:
     is_serialized: bool = False
     explicit_layouts: frozenset[Layout] = frozenset()
     vertex_inputs: tuple[VertexInput, ...] = ()
+    reads_vertex_index: bool = False
+    stored_inputs: Side | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property

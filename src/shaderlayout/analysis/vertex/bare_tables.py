@@ -1,6 +1,7 @@
 """Checking an attribute table that stands alone, as one does for vertices that come from a file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.vertex.checking import HostSource, check_vertices
@@ -16,7 +17,10 @@ from shaderlayout.types.layouts import ArrayLayout, Layout, Member, ScalarLayout
 def check_bare_table(
     shader: Side, tables: Sequence[AttributeTable], ignore: frozenset[str]
 ) -> CheckResult:
-    """The worst verdict among some tables of one name, less those that are for other shaders."""
+    """The worst verdict among some tables of one name, less those that are for other shaders.
+
+    Where a storage buffer holds the inputs' struct, the vertices are taken to come from there.
+    """
     if unread := next((each for each in tables if each.problem), None):
         message = f"this attribute table cannot be checked, because {unread.problem}"
         raise InputError(codes.UNREAD_ATTRIBUTE_TABLE, message, unread.span)
@@ -26,11 +30,27 @@ def check_bare_table(
         for table in tables
         if not {key_of(each, table) for each in inputs}.isdisjoint(e.key for e in table.entries)
     ]
-    results = (
-        check_vertices(shader, _side(each), HostSource([each._replace(is_own=True)]), ignore)
-        for each in feeding or tables
-    )
+    results = (_check(shader, each._replace(is_own=True), ignore) for each in feeding or tables)
     return min(results, key=bool)
+
+
+def _check(shader: Side, table: AttributeTable, ignore: frozenset[str]) -> CheckResult:
+    host = _side(table)
+    if stored := shader.stored_inputs:
+        size = stored.stride or stored.size
+        declaration = stored.declaration._replace(span=table.span)
+        host = replace(host, layout=stored.layout, size=size, declaration=declaration)
+    result = check_vertices(shader, host, HostSource([table]), ignore)
+    if stored and not result.ok:
+        note = (
+            f"the vertices are taken to be the `{stored.name}`s that a buffer of the shader holds"
+        )
+        first, *rest = result.findings
+        others = [each for each in result.diagnostics if each not in result.findings]
+        return replace(
+            result, diagnostics=(replace(first, notes=(*first.notes, note)), *rest, *others)
+        )
+    return result
 
 
 def _side(table: AttributeTable) -> Side:

@@ -45,6 +45,14 @@ def check_vertices(
     shader: Side, host: Side, source: HostSource, ignore: frozenset[str] = frozenset()
 ) -> CheckResult:
     """The verdict on a host type as the element of a vertex buffer."""
+    foreign = [each for each in source.tables if not each.may_be_for(shader.path)]
+    source = source._replace(
+        tables=[
+            each._replace(is_whole=each.is_whole or each.whole_for.has(shader.path))
+            for each in source.tables
+            if each not in foreign
+        ]
+    )
     check = _Check(shader, host, source, ignore)
     own = [each for each in source.tables if each.is_own]
     tables = [each for each in own or source.tables if each.entries]
@@ -69,8 +77,17 @@ def check_vertices(
             "no attribute table was read, so this shows only that formats exist for the inputs"
         )
         note = "the offsets, formats, locations and stride that the program gives are not checked"
-        scope = Diagnostic("note", codes.NO_ATTRIBUTE_TABLE, message, notes=(note,))
+        passed_over = (
+            f"the table at {each.span} is taken to be for another type or another shader"
+            for each in tables[:1]
+        )
+        scope = Diagnostic("note", codes.NO_ATTRIBUTE_TABLE, message, notes=(note, *passed_over))
+    for each in foreign:
+        check.against_host(each, findings)
     unread = [each for each in own or (() if chosen else source.tables) if each.problem]
+    if not (chosen or unread):
+        problem = "other sources have tables for the type too, and any may be the shader's"
+        unread = [each._replace(is_own=False, problem=problem) for each in foreign[:1]]
     remarks = (
         each
         for each in (*map(_unread_warning, unread), scope)
@@ -111,7 +128,18 @@ class _Check:
             and (table.is_whole or each.parameter in {other.parameter for other in fed})
         ]
         is_alone = len(self._source.tables) == 1 and len(lacking) == 1
-        return bool(fed) and (not lacking or is_alone) and self._likeness(table) > 0.5
+        # With no rival for either in the type's own file, one name in common is enough.
+        is_only_choice = (
+            len(self._source.tables) == 1
+            and len(fed) == len(self._inputs)
+            and table.span.path == self._host.path
+            and sum(map(self._has_an_inputs_name, self._source.structs)) == 1
+        )
+        least_likeness = 0 if is_only_choice else 0.5
+        return bool(fed) and (not lacking or is_alone) and self._likeness(table) > least_likeness
+
+    def _has_an_inputs_name(self, members: Sequence[str]) -> bool:
+        return any(are_alike(each.node.name, name) for each in self._inputs for name in members)
 
     def _likeness(self, table: AttributeTable) -> float:
         """The share of a table's attributes and the host's fields that names tie together."""
@@ -154,8 +182,13 @@ class _Check:
                 codes.MISSING_ATTRIBUTE, message, self._inputs[0], None, in_table=table.span
             )
         for other in others:
-            TableCheck(other, (), self._fields, findings).run()
+            self.against_host(other, findings)
         return findings
+
+    def against_host(self, table: AttributeTable, findings: Findings) -> None:
+        """Report where a table that is for another shader does not fit the host's type."""
+        if table.entries:
+            TableCheck(table, (), self._fields, findings).run()
 
     # Without one
 
@@ -171,7 +204,7 @@ class _Check:
         if named and not is_complete:  # Then these are guesses, which only count if they fit.
             ordered = [each for each in ordered if not self._faults([each]).found]
         matches = sorted([*named, *ordered], key=lambda each: part.index(each.inputs[0]))
-        findings = self._faults(matches)
+        findings = self._faults(matches, misordered=_misordered(ordered, is_complete))
         fed = [each for match in matches for each in match.inputs]
         rank = (
             sum(len(each.fields) for each in named),
@@ -183,7 +216,7 @@ class _Check:
         self._report_unfed(findings, fed, [each for each in self._inputs if each not in fed])
         return rank, findings
 
-    def _faults(self, matches: Sequence[Match]) -> Findings:
+    def _faults(self, matches: Sequence[Match], misordered: Sequence[Input] = ()) -> Findings:
         findings, size = self._findings(), self._host.size
         for inputs, fields, shares in matches:
             if not shares:
@@ -195,13 +228,15 @@ class _Check:
                 assert field is not None
                 findings.pair(input, field)
                 if all(each.shader.member != input.node.path for each in findings.found):
-                    self._check_share(findings, input, field, share)
+                    self._check_share(findings, input, field, share, input in misordered)
         if self._shader.api == "webgpu" and size % WEBGPU_STRIDE_ALIGNMENT and not findings.errors:
             message = f"the stride would be {size}, and WebGPU needs a multiple of 4"
             findings.add(codes.STRIDE_MISMATCH, message, None, None)
         return findings
 
-    def _check_share(self, findings: Findings, input: Input, field: Field, share: Numbers) -> None:
+    def _check_share(
+        self, findings: Findings, input: Input, field: Field, share: Numbers, is_misordered: bool
+    ) -> None:
         """Report some numbers of a field that no format can give to an input."""
         api, offset = self._shader.api, share[0].offset
         formats = list(fitting_formats(share, input, api, self._host.size))
@@ -216,6 +251,10 @@ class _Check:
             multiple = alignment(formats[0], api)
             message = f"`{field.name}` is at byte {offset}, and must be at a multiple of {multiple}"
             findings.add(codes.OFFSET_MISALIGNED, message, input, field)
+        elif is_misordered:
+            message = f"{_holding(field, share)}, and by its order is for {_typed(input)}"
+            hint = "put the members in the order of the inputs, or name them alike"
+            findings.add(codes.SHAPE_MISMATCH, message, input, field, help=hint)
         elif max(each.width for each in formats) < min(input.width, 3):
             message = f"{_holding(field, share)}, which fills only a part of {_typed(input)}"
             findings.add(codes.SHAPE_MISMATCH, message, input, field, severity="warning")
@@ -278,6 +317,25 @@ class _Check:
             and not any(are_alike(fed[0].node.name, name) for name in members)
             for members in self._source.structs
         )
+
+
+def _misordered(by_order: Sequence[Match], is_complete: bool) -> list[Input]:
+    """The inputs that get too few components, with a second sign that the order is wrong.
+
+    That is a member or an input that is left over, or another input that has the opposite fault.
+    """
+    given = {
+        input: len(share)
+        for match in by_order
+        for input, share in zip(match.inputs, match.shares, strict=False)
+    }
+    widths = {(input.width, count) for input, count in given.items()}
+    return [
+        input
+        for input, count in given.items()
+        if (count < input.width and (count, input.width) in widths)
+        or (count < min(input.width, 3) and not is_complete)
+    ]
 
 
 def _holding(field: Field, numbers: Numbers) -> str:

@@ -33,6 +33,8 @@ def holds_component(number: ScalarShape, format: VertexFormat) -> bool:
         return False
     if stored.kind == "float":  # Most hosts have no half, and keep its bits in an integer.
         return number.name == stored.name or (stored.size == 2 and number.kind == "uint")
+    if number.kind == "bool" and format.input_kind == "float":  # `true` would be read as 1/255.
+        return False
     return number.kind in _INTEGERS and (
         format.is_packed or {number.kind, stored.kind} != {"int", "uint"}
     )

@@ -1,11 +1,12 @@
 """The vertex inputs that a name picks, as the shader's side of a check."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from shaderlayout.analysis.check.result import Side
 from shaderlayout.analysis.check.select import shader_side
-from shaderlayout.diagnostics import NotFoundError, Span, codes
+from shaderlayout.diagnostics import Error, NotFoundError, Span, codes
 from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import C, Rules
@@ -66,7 +67,18 @@ def entry_side(entry: EntryPoint, shader: Shader | None = None) -> Side:
         message = f"`{entry.name}` reads no vertex attribute"
         place = entry.span or (Span(shader.path) if shader else None)
         raise NotFoundError(codes.UNKNOWN_BLOCK, message, place)
-    return _side(entry.name, entry.span, list(inputs.items()), shader)
+    side = _side(entry.name, entry.span, entry, list(inputs.items()), shader)
+    return replace(side, stored_inputs=_stored_inputs(shader, entry) if shader else None)
+
+
+def _stored_inputs(shader: Shader, entry: EntryPoint) -> Side | None:
+    """The struct that declares all of an entry point's inputs, if a buffer holds it too."""
+    places = {str(slot.span) for slot in entry.inputs if not slot.builtin}
+    for name, struct in shader.structs.items():
+        if name in shader.blocks.struct_uses and places <= _member_places(struct.declaration):
+            with suppress(Error):  # Buffers lay it out in several ways.
+                return shader_side(shader, name)
+    return None
 
 
 def _stage_of(name: str, vertex_entries: Sequence[EntryPoint]) -> str | None:
@@ -76,23 +88,26 @@ def _stage_of(name: str, vertex_entries: Sequence[EntryPoint]) -> str | None:
 def _struct_side(shader: Shader, name: str, entries: Sequence[EntryPoint]) -> Side | None:
     """The inputs that a struct declares, in the first entry point that takes it."""
     declaration = shader.structs[name].declaration
-    places = {str(span) for span in _member_spans(declaration)}
+    places = _member_places(declaration)
     for entry in entries:
         inputs = vertex_inputs(entry).items()
         if own := [(key, each) for key, each in inputs if str(each.slots[0].span) in places]:
-            return _side(name, declaration.span, own, shader)
+            return _side(name, declaration.span, entry, own, shader)
     return None
 
 
-def _member_spans(declaration: Declaration) -> Iterator[Span]:
-    for member in declaration.members:
-        if member.span:
-            yield member.span
-        yield from _member_spans(member)
+def _member_places(declaration: Declaration) -> set[str]:
+    """Where a struct's members are declared, at any depth."""
+    own = {str(each.span) for each in declaration.members if each.span}
+    return own.union(*map(_member_places, declaration.members))
 
 
 def _side(
-    name: str, span: Span | None, inputs: list[tuple[str, VertexInput]], shader: Shader | None
+    name: str,
+    span: Span | None,
+    entry: EntryPoint,
+    inputs: list[tuple[str, VertexInput]],
+    shader: Shader | None,
 ) -> Side:
     """A side whose layout is only for showing the inputs: they lie tightly, in their order."""
     if all(input.slots[0].register for _, input in inputs):
@@ -114,6 +129,7 @@ def _side(
         rules="vertex",
         api=shader.api if shader else None,
         vertex_inputs=tuple(input for _, input in inputs),
+        reads_vertex_index=any("vertex" in (it.builtin or "").lower() for it in entry.inputs),
         diagnostics=shader.diagnostics if shader else (),
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from shaderlayout.analysis.member_names import split_words
 from shaderlayout.analysis.vertex.fields import Field, Numbers
 from shaderlayout.analysis.vertex.findings import Findings, field_at, key_words, number_words
 from shaderlayout.analysis.vertex.formats import (
@@ -38,7 +39,7 @@ class TableCheck:
         findings: Findings,
     ) -> None:
         self._table, self._fields, self._findings = table, fields, findings
-        self._host = findings.host
+        self._host, self._inputs = findings.host, inputs
         keys = {entry.key for entry in table.entries}
         self.fed = [each for each in inputs if key_of(each, table) in keys]
         self.unfed = [
@@ -82,6 +83,7 @@ class TableCheck:
                 self._check_format(entry, input)
             seen.add(entry.key)
         self._check_stride()
+        self._check_step_mode()
         self._check_unfed()
 
     def _report(
@@ -205,11 +207,21 @@ class TableCheck:
             return "error" if is_seen or is_refused else "warning", problem
         if input and format.width < input.width:
             problem = f"gives `{input.name}` only {format.width} of its {input.width} components"
-            if end < own[-1].end and all(each.offset != end for each in table.entries):
+            is_cut_short = end < own[-1].end and all(each.offset != end for each in table.entries)
+            if is_cut_short or self._is_exchanged(entry, input):
                 return "error", problem
             if format.width < min(input.width, 3):
                 return "warning", problem
         return None
+
+    def _is_exchanged(self, entry: TableEntry, input: Input) -> bool:
+        """Whether an input with no namesake in the host has swapped widths with another input."""
+        widths = {each.key: each.format.width for each in self._table.entries}
+        return input not in self._meant and any(
+            (widths.get(key_of(other, self._table) or 0), other.width)
+            == (input.width, entry.format.width)
+            for other in self.fed
+        )
 
     def _joins_fields(self, entry: TableEntry) -> bool:
         """Whether it reads whole fields that no other attribute does, as `x, y, z` and `size`."""
@@ -218,7 +230,8 @@ class TableCheck:
         numbers = (number for each in self._fields for number in each.numbers)
         read = [number for number in numbers if entry.offset <= number.offset < end]
         return (
-            last is not None
+            any(each.offset == entry.offset for each in self._fields)
+            and last is not None
             and last.end == end
             and sum(number.shape.size for number in read) == entry.format.size
             and all(holds_component(number.shape, entry.format) for number in read)
@@ -241,6 +254,32 @@ class TableCheck:
             return
         place = self._table.stride_span or self._table.span
         self._findings.add(codes.STRIDE_MISMATCH, message, None, None, in_table=place)
+
+    def _check_step_mode(self) -> None:
+        """Report a step mode that changes within the buffer, or that the type's name contradicts.
+
+        A `Vertex` may step per instance where the shader makes the corners from their indices, or
+        takes its first input from another buffer.
+        """
+        steps = [each for each in self._table.entries if each.per_instance is not None]
+        if not steps:
+            return
+        entry, name = steps[0], self._host.name.rpartition("::")[2]
+        words = split_words(name)
+        feeds_first = bool(self.fed) and self.fed[0] is self._inputs[0]
+        if odd := next((it for it in steps if it.per_instance != entry.per_instance), None):
+            entry, message = odd, "one buffer has both per-vertex and per-instance attributes"
+        elif "instance" in words:
+            if entry.per_instance or feeds_first or not self.fed:
+                return
+            message = f"the table steps per vertex, so each vertex gets another `{name}`"
+        elif "vertex" in words and entry.per_instance and feeds_first:
+            if self._findings.shader.reads_vertex_index:
+                return
+            message = f"the table steps per instance, so all its vertices get the same `{name}`"
+        else:
+            return
+        self._findings.add(codes.STEP_MODE_MISMATCH, message, None, None, in_table=entry.span)
 
     def _check_unfed(self) -> None:
         """Report each input that has a namesake in the host, but no attribute."""

@@ -11,16 +11,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 
 from shaderlayout.diagnostics import Error, Source
 from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.project import HEADER_SUFFIXES, Project
 from shaderlayout.hosts.cpp.table_syntax import MENTIONS_TABLE, Description, Listing, Scanner
-from shaderlayout.hosts.cpp.table_values import APPEND_ALIGNED, Values, measured_types, unreadable
+from shaderlayout.hosts.cpp.table_values import (
+    APPEND_ALIGNED,
+    Values,
+    measured_types,
+    steps_per_instance,
+    unreadable,
+)
 from shaderlayout.hosts.cpp.token_trees import Tokens, flattened, spelling, split, tokenize
 from shaderlayout.hosts.host_type import HostType
-from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, TableEntry
+from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, NamedFiles, TableEntry
 from shaderlayout.shader.languages import Api
 from shaderlayout.shader.members import MemberInfo
 from shaderlayout.system import disk
@@ -59,8 +64,8 @@ class TableReader:
     def tables(self) -> list[AttributeTable]:
         """The type's own tables, and those in its folder that belong to no type.
 
-        Where several sources that share its header have tables, each is for that source's shaders
-        alone. Nothing here says which those are, so none of these tables is read.
+        Where several sources that share its header have tables, each is only for the shaders that
+        its source names. If the type has a table beside it, they may as well use that one.
         """
         includers = list(self._project.possible_includers(self._path))
         with shared(None):
@@ -73,20 +78,22 @@ class TableReader:
         mentioning = (
             each for each in includers if each not in beside and self._project.text(each).has(name)
         )
-        own: list[list[AttributeTable]] = []
-        is_built_here = any(each.is_own or each.problem for each in tables)
+        elsewhere: list[list[AttributeTable]] = []
+        has_own_beside = any(each.is_own or each.problem for each in tables)
         for path in mentioning:
             found = self._tables_in(path)
             if os.path.dirname(path) == os.path.dirname(self._path):
                 tables += (each for each in found if not each.is_own)
-            if any(each.is_own for each in found):
-                own.append([each for each in found if each.is_own])
-                if is_built_here or len(own) > 1:
-                    problem = (
-                        "other sources have tables for the type too, and any may be the shader's"
-                    )
-                    return [*tables, own[0][0]._replace(is_own=False, entries=(), problem=problem)]
-        return [*tables, *chain.from_iterable(own)]
+            if own := [each for each in found if each.is_own]:
+                elsewhere.append(own)
+        for own in elsewhere:
+            shaders = None
+            if has_own_beside:
+                shaders = NamedFiles()
+            elif len(elsewhere) > 1:
+                shaders = NamedFiles.of(own[0].span.source.text)
+            tables += (each._replace(only_for=shaders) for each in own)
+        return tables
 
     def _tables_in(self, path: str) -> list[AttributeTable]:
         source = self._project.sources.source(path)
@@ -208,18 +215,15 @@ class _FileTables:
                 yield blank._replace(is_own=bool(is_own), problem=error.diagnostic.message)
             return
         for buffer, items in by_buffer.items():
-            stride = (
-                self._stride(listing, buffer, buffers)
-                if is_vulkan or len(by_buffer) > 1
-                else self._only_stride
-            )
+            binding = self._binding(listing, buffer, buffers)
+            stride = binding.get("stride") if is_vulkan or len(by_buffer) > 1 else self._only_stride
             is_own = self._belongs(listing, [item for _, item in items], stride or ())
             if is_own is False:
                 continue
             others = (key for at, part in by_buffer.items() if at != buffer for key, _ in part)
             table = blank._replace(is_own=bool(is_own), other_keys=frozenset(others))
             try:
-                table = table._replace(entries=tuple(_entries(values, items, is_vulkan)))
+                table = table._replace(entries=tuple(_entries(values, items, binding, is_vulkan)))
             except Error as error:
                 table = table._replace(problem=error.diagnostic.message)
             with suppress(Error):
@@ -242,8 +246,10 @@ class _FileTables:
         structs = [each.struct for each in listing.blocks if each.struct]
         return True if structs and self._reader.is_named(structs[-1], listing) else None
 
-    def _stride(self, listing: Listing, number: int, buffers: Sequence[Listing]) -> Tokens | None:
-        """The stride in the nearest description of a buffer, unless another is as likely meant."""
+    def _binding(
+        self, listing: Listing, number: int, buffers: Sequence[Listing]
+    ) -> dict[str, Tokens]:
+        """The fields of the nearest description of a buffer, unless another is as likely meant."""
         found = []
         for buffer in buffers:
             for item in () if buffer.problem else buffer.items.values():
@@ -256,12 +262,12 @@ class _FileTables:
                         depth = len(set(buffer.blocks) & set(listing.blocks))
                         distance = abs(buffer.span.start - listing.span.start)
                         rank = depth, buffer.span.start < listing.span.start, -distance
-                        found.append((rank, item.fields["stride"]))
+                        found.append((rank, item.fields))
         if not found:
-            return None
-        (depth, _, _), stride = max(found, key=lambda each: each[0])
-        rivals = {spelling(each) for rank, each in found if rank[0] == depth}
-        return stride if len(rivals) == 1 or depth == len(listing.blocks) > 0 else None
+            return {}
+        (depth, _, _), fields = max(found, key=lambda each: each[0])
+        rivals = {spelling(each["stride"]) for rank, each in found if rank[0] == depth}
+        return fields if len(rivals) == 1 or depth == len(listing.blocks) > 0 else {}
 
 
 def _with_singles_joined(listings: Sequence[Listing]) -> list[Listing]:
@@ -295,8 +301,12 @@ def _key(values: Values, item: Description, is_vulkan: bool) -> InputKey:
 
 
 def _entries(
-    values: Values, items: Sequence[tuple[InputKey, Description]], is_vulkan: bool
+    values: Values,
+    items: Sequence[tuple[InputKey, Description]],
+    binding: dict[str, Tokens],
+    is_vulkan: bool,
 ) -> Iterator[TableEntry]:
+    """The attributes of one buffer. `binding` has the fields of Vulkan's description of it."""
     end = 0
     for key, item in items:
         format = values.format(item.fields.get("format" if is_vulkan else "Format", ()))
@@ -304,4 +314,5 @@ def _entries(
         if offset == APPEND_ALIGNED and not is_vulkan:
             offset = round_up(end, min(4, format.size))
         end = offset + format.size
-        yield TableEntry(key, format, offset, item.span)
+        step = binding.get("inputRate") or item.fields.get("InputSlotClass", ())
+        yield TableEntry(key, format, offset, item.span, steps_per_instance(step))

@@ -36,10 +36,11 @@ class Kind(NamedTuple):
 
 
 _ELEMENT = Kind(
-    "direct3d", ("SemanticName", "SemanticIndex", "Format", "InputSlot", "AlignedByteOffset")
+    "direct3d",
+    ("SemanticName", "SemanticIndex", "Format", "InputSlot", "AlignedByteOffset", "InputSlotClass"),
 )
 _ATTRIBUTE = Kind("vulkan", ("location", "binding", "format", "offset"))
-_BINDING = Kind("vulkan", ("binding", "stride"))
+_BINDING = Kind("vulkan", ("binding", "stride", "inputRate"))
 _EXTENSIBLE = ("sType", "pNext")
 KINDS = {
     **{f"D3D{version}_INPUT_ELEMENT_DESC": _ELEMENT for version in (10, 11, 12)},

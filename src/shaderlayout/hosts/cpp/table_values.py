@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from shaderlayout.diagnostics import Error, InputError, Source, codes
 from shaderlayout.hosts.cpp.token_trees import Tokens, spelling, split, tokenize
@@ -10,7 +11,7 @@ from shaderlayout.shader.vertex_formats import ALL_FORMATS, VertexFormat
 
 APPEND_ALIGNED = 0xFFFFFFFF
 
-_INTEGER = re.compile(r"(0[xX][\da-fA-F]{1,16}|\d{1,20})[uUlL]*")
+_INTEGER = re.compile(r"(?:(0[xX][\da-fA-F]{1,16}|[1-9]\d{0,19})|(0[0-7]{0,22}))[uUlL]*")
 _CAST = re.compile(
     r"(?:std::)?(?:u?int\d*(?:_t)?|size_t|unsigned(?: int)?|U?INT\d*|DWORD|VkDeviceSize)"
 )
@@ -51,6 +52,12 @@ def measured_types(tokens: Tokens, operator: str) -> Iterator[str]:
         yield from measured_types(token.inside, operator)
 
 
+def steps_per_instance(tokens: Tokens) -> bool | None:
+    """Whether an input rate or an input slot class is per instance. `None` if it is no literal."""
+    step = re.search(r"(?:_PER_|_RATE_|Rate::e)(?i:(vertex|instance))(?:_DATA)?$", spelling(tokens))
+    return step[1].lower() == "instance" if step else None
+
+
 class Values:
     """Evaluates tokens. `sources` may define constants, and the two functions measure types."""
 
@@ -65,7 +72,8 @@ class Values:
 
     def format(self, tokens: Tokens) -> VertexFormat:
         format = _FORMATS.get(_letters(spelling(tokens)))
-        format = format or _FORMATS.get(_letters(spelling(self._constant(tokens))))
+        with suppress(Error):
+            format = format or _FORMATS.get(_letters(spelling(self._constant(tokens))))
         if format is None:
             raise unreadable(f"`{spelling(tokens)[:80]}` is not a vertex format that is known")
         return format
@@ -96,7 +104,7 @@ class Values:
         if len(tokens) > 1 and _CAST.fullmatch(spelling(tokens[0].inside)):
             return self.integer(tokens[1:])
         if literal := _INTEGER.fullmatch(spelling(tokens)):
-            return int(literal[1]) if literal[1].isdecimal() else int(literal[1], 16)
+            return int(literal[2], 8) if literal[2] else int(literal[1], 0)
         if group and head == "sizeof":
             return self._size_of(spelling(group).removeprefix("struct "))
         if head == "offsetof" and len(arguments := split(group)) == 2:

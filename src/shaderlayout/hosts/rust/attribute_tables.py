@@ -7,7 +7,7 @@ or whose fields give its offsets.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error, Span
@@ -20,7 +20,7 @@ from shaderlayout.hosts.rust.resolved import Context, Named, Primitive, RustType
 from shaderlayout.hosts.rust.syntax import File, child, identifier, parts
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import C
-from shaderlayout.shader.attribute_tables import AttributeTable, TableEntry
+from shaderlayout.shader.attribute_tables import AttributeTable, NamedFiles, TableEntry
 from shaderlayout.shader.vertex_formats import WEBGPU_FORMATS, VertexFormat
 
 if TYPE_CHECKING:
@@ -31,6 +31,9 @@ _FORMATS = {format.wgpu: format for format in WEBGPU_FORMATS.values()}
 _INTEGER = Primitive("u64")
 _VEC_MACRO = re.compile(rb"\bvec!(?=\s*\[)")
 _PATHS = ("identifier", *syntax.SCOPED_NAMES)
+_STEPS_PER_INSTANCE = {"Vertex": False, "Instance": True}
+_LIST = re.compile(r"&\[([^\[\];]*)\]")
+_ASSOCIATED_ITEM = re.compile(r"(?:Some\()?(?:\w+::)*(\w+::\w+)(?:\(\))?\)?")
 _CONVERSIONS = ("to_vec", "into", "as_slice", "as_ref", "clone", "to_owned")
 
 
@@ -47,14 +50,38 @@ def attribute_tables(memory: Memory, type: RustType | None, module: Scope) -> li
         for table, owner in _TableReader(memory).tables(scope)
     ]
     keys = [frozenset(entry.key for entry in table.entries) for table, _, _ in found]
+    texts = [scope.file.source.text for scope in files.values()]
+    known = {_item_name(table, owner) for table, owner, _ in found if not table.problem}
     return [
         table._replace(
             is_own=owner is not None,
+            whole_for=_shaders_with_known_buffers(_item_name(table, owner), known, texts),
             other_keys=frozenset().union(*(each for each in keys if each.isdisjoint(own_keys))),
         )
         for (table, owner, is_in_file), own_keys in zip(found, keys, strict=True)
         if (is_in_file if None in (owner, type) else owner == type)
     ]
+
+
+def _item_name(table: AttributeTable, owner: RustType | None) -> str:
+    """How other code refers to a table in its type's `impl`, such as `Vertex::layout`."""
+    return f"{owner.item.name}::{table.name}" if isinstance(owner, Named) else ""
+
+
+def _shaders_with_known_buffers(name: str, known: Set[str], texts: Sequence[str]) -> NamedFiles:
+    """The files that a table's users name, if each use is in a list of tables that were all read.
+
+    Such a list, as in `&[Vertex::layout(), Instance::layout()]`, is all of a pipeline's buffers.
+    """
+    use = re.compile(rf"\b{re.escape(name)}\b")
+    users = "\n".join(each for each in texts if name and use.search(each))
+    lists = [each for each in _LIST.findall(users) if use.search(each)]
+    items = (
+        _ASSOCIATED_ITEM.fullmatch(it) for each in lists for it in re.findall(r"[^\s,]+", each)
+    )
+    if len(lists) == len(use.findall(users)) and all(each and each[1] in known for each in items):
+        return NamedFiles.of(users)
+    return NamedFiles()
 
 
 def _last_name(node: Node) -> str:
@@ -132,9 +159,16 @@ class _TableReader(Constants):
                 stride=self._number(stride, context), stride_span=self._span(stride, context)
             )
             entries = self._entries(self._field(node, "attributes", context), context)
-            return table._replace(entries=tuple(entries))
+            step = self._steps_per_instance(node, context)
+            return table._replace(entries=tuple(it._replace(per_instance=step) for it in entries))
         except Error as error:
             return table._replace(problem=error.diagnostic.message)
+
+    def _steps_per_instance(self, layout: Node, context: Context) -> bool | None:
+        try:
+            return _STEPS_PER_INSTANCE.get(_last_name(self._field(layout, "step_mode", context)))
+        except Error:
+            return None
 
     def _span(self, node: Node, context: Context) -> Span:
         return context.file.span(node) or Span(context.file.source.path)

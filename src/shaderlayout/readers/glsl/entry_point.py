@@ -39,7 +39,7 @@ def read_entry_point(resolver: Resolver, main: Function, name: str) -> EntryPoin
     stage = unit.stage or _stage_from_text(unit)
     if stage is None:
         message = "cannot tell this shader's stage, so its inputs and outputs are not listed"
-        unit.warn(codes.UNKNOWN_STAGE, message, main.at, help="give it with `--stage`")
+        unit.warn(codes.UNKNOWN_STAGE, message, main.at, help="give it with `--stage` (`stage=`)")
         return None
     has_workgroups = stage in ("compute", "task", "mesh")
     referenced = referenced_varyings(unit)

@@ -130,7 +130,7 @@ def one_stage(source: Source, stage: Stage | None) -> tuple[Source, Stage | None
             codes.UNKNOWN_ENTRY_POINT if stage else codes.AMBIGUOUS_ENTRY_POINT,
             f"this file has a part for {listed(present)}" + (f", not `{stage}`" if stage else ""),
             Span(source.path, parts[0].count("\n") + 1, 1),
-            help="choose one with `--stage`",
+            help="choose one with `--stage` (`stage=`)",
         )
     kept = (
         text if _STAGES[name] == stage else "\n" * text.count("\n")

@@ -79,6 +79,8 @@ def _for_stage(options: Options, stage: Stage | None) -> Iterator[tuple[Flag, li
             message = (
                 f"`{flag.name}` is for one stage, and this shader's name does not give its own"
             )
-            raise UsageError(codes.INVALID_ARGUMENT, message, help="give it with `--stage`")
+            raise UsageError(
+                codes.INVALID_ARGUMENT, message, help="give it with `--stage` (`stage=`)"
+            )
         if only in (None, stage):
             yield flag, [int(each) for each in numbers]
