@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count, repeat
+from operator import indexOf
 from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import Code, InputError, Span, TextSpan, limits
@@ -91,10 +92,10 @@ class Tokens:
     def check_nesting(self) -> None:
         """Refuse deeply nested brackets anywhere, so that the limit holds in skipped bodies too."""
         most = limits.BRACKETS.most
-        if len(self.texts) > most and sum(map("".join(self.texts).count, "([{")) > most:
+        steps = filter(None, map(_STEPS.get, self.texts))
+        if len(self.texts) > most and max(accumulate(steps), default=0) > most:
             depths = accumulate(map(_STEPS.get, self.texts, repeat(0)))
-            if (at := next(compress(count(), map(most.__lt__, depths)), None)) is not None:
-                raise limits.BRACKETS.error(self.span(at))
+            raise limits.BRACKETS.error(self.span(indexOf(depths, most + 1)))
 
     @cached_property
     def unclosed_brace(self) -> int | None:

@@ -78,6 +78,7 @@ def test_a_macro_may_have_any_value_that_a_script_computes(script, text):
         ("build.sh", "echo a char struct S; c++ -DNEAR=8 a.cpp"),
         ("CMakeLists.txt", "if(N)\nmessage(N=8)\nendif()"),
         ("third_party/lib/build.sh", "c++ -DN=8 b.cpp"),
+        ("build.sh", "c++ -Wno-bad-N a.cpp"),
         ("notes.txt", "-DN=8"),
         ("tests/test_builds.py", "run('-DN=8')"),
     ],

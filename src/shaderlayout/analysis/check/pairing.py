@@ -416,8 +416,6 @@ def _spread(pair: MemberPair, first: MemberShape, free: _FreeMembers) -> bool:
     if _displaced(pair, first, free):
         return False
     pieces = [first, *free.between(first.offset + 1, shader.end)]
-    if pieces[-1].end > shader.end and pieces[-1].shape.numbers == shader.shape.numbers > 4:
-        return False  # The last is the whole matrix or array, pushed along by the others.
     # A piece that begins in the padding between two items is out of step with them.
     in_step = [each for each in pieces if has_number_at(shader.shape, each.offset - shader.offset)]
     in_step = [as_read(shader, each) for each in in_step]

@@ -58,7 +58,8 @@ class Setting(NamedTuple):
 
     @property
     def macro(self) -> str | None:
-        return next((name for name, _ in self.flags.macros), None)
+        macros = self.flags.macros
+        return macros[0][0] if macros else None
 
     def surely_reaches(self, source: str) -> bool:
         return any(is_within(source, path) for path in self.sure_paths)

@@ -42,7 +42,8 @@ class _Piece:
     header: str | None = None
 
 
-class _Preamble(NamedTuple):
+@dataclass(eq=False)
+class _Preamble:
     """The pieces that are met up to the end of a header, each with the `#if` lines that lead to it.
 
     `code` is all the code that the including files have above their `#include`s.
@@ -66,7 +67,7 @@ class Preambles:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._pieces: dict[tuple[object, ...], list[tuple[_Piece, tuple[str, ...]]]] = {}
-        self._preambles: dict[tuple[Compilation, str], _Preamble | None] = {}
+        self._preambles: dict[tuple[object, ...], _Preamble | None] = {}
         self._first_like: dict[tuple[Compilation, str], Compilation] = {}
         self._by_text: dict[Hashable, Compilation] = {}
 
@@ -98,7 +99,8 @@ class Preambles:
         needed = [self._project.text(path) for path in interests.paths]
         while True:  # What one source defines a macro as, or under, is of interest in all.
             events = _Events(interests, needed)
-            found = [events.of_preamble(each) for each in preambles]
+            distinct = {each: events.of_preamble(each) for each in dict.fromkeys(preambles)}
+            found = [distinct[each] for each in preambles]
             names = interests.names | events.words
             names |= {word for name, text in macros if name in names for word in words(text or "")}
             if names == interests.names:
@@ -117,13 +119,14 @@ class Preambles:
         ]
 
     def _preamble(self, compilation: Compilation, header: str) -> _Preamble | None:
-        """`None` if the header is never included."""
-        if (compilation, header) not in self._preambles:
-            self._preambles[compilation, header] = self._walk(compilation, header)
-        return self._preambles[compilation, header]
-
-    def _walk(self, compilation: Compilation, header: str) -> _Preamble | None:
+        """`None` if the header is never included. A source's configurations mostly share one."""
         source, flags = compilation.source, compilation.flags
+        key = source, header, flags.forced_includes, *_search_path(flags)
+        if key not in self._preambles:
+            self._preambles[key] = self._walk(source, flags, header)
+        return self._preambles[key]
+
+    def _walk(self, source: str, flags: Flags, header: str) -> _Preamble | None:
         met: list[tuple[_Piece, tuple[str, ...]]] = []
         code: list[str] = []
         is_certain: dict[str, bool] = {}  # Whether each file was included under no condition.
@@ -153,7 +156,7 @@ class Preambles:
 
     def _pieces_of(self, path: str, flags: Flags) -> list[tuple[_Piece, tuple[str, ...]]]:
         """A file's pieces, each with the conditions on the `#include` that follows it."""
-        key = path, flags.quote_folders, flags.folders, flags.system_folders
+        key = path, *_search_path(flags)
         if key not in self._pieces:
             file, start, pieces = self._project.text(path), 0, []
             for include, header in self._project.includes(path, flags):
@@ -164,6 +167,10 @@ class Preambles:
                 start = end
             self._pieces[key] = [*pieces, (_Piece(file, start, len(file.text)), ())]
         return self._pieces[key]
+
+
+def _search_path(flags: Flags) -> tuple[Hashable, ...]:
+    return flags.quote_folders, flags.folders, flags.system_folders
 
 
 def _relevant_flags(flags: Flags, names: frozenset[str]) -> Flags:

@@ -63,7 +63,8 @@ def without_cmake_asides(text: str) -> str:
 
 def mentions(macro: str, text: str) -> Iterator[tuple[str, int]]:
     """The definitions that a script in any language may mean where it names a macro."""
-    for found in re.finditer(rf"(?<![\w$%]){re.escape(macro)}\b(?:{_VALUE_AFTER_NAME})?", text):
+    name = rf"(?<![\w$%])(?<!\w-){re.escape(macro)}\b"  # Not the end of `-Wno-implicit-int`.
+    for found in re.finditer(rf"{name}(?:{_VALUE_AFTER_NAME})?", text):
         value = found[1]
         if value is None:
             yield f"-D{macro}", found.start()

@@ -64,7 +64,8 @@ def require_decided(
 
 
 def _may_matter(setting: Setting, interests: Interests) -> bool:
-    return setting.macro is None or setting.macro in interests.names
+    macros = setting.flags.macros
+    return not macros or macros[0][0] in interests.names
 
 
 def _in_doubt(builds: Builds, build: Build, reading: Reading) -> Iterator[Setting]:

@@ -34,8 +34,11 @@ _NEW_BUFFER = re.compile(r"\b(\w+)\s*=\s*new \w+Buffer\b")
 _PROPERTY_ID = re.compile(r'(\w+)\s*=\s*Shader\.PropertyToID\(\s*(?:"|nameof\()(\w+)')
 _SETS_BUFFER = re.compile(r"Set\w*Buffer(?:s|Param)?\s*(?:<[\w.]+>\s*)?\((.*)")
 _TABLE_ROW = re.compile(r'\w+, "\w+"|"\w+", \w+')
-_CONTAINER = re.compile(r"\b(?:vector|array|[Ss]pan)\s*<\s*([\w:]+)\s*(?:,[^<>;]*)?>[\s&]*(\w+)")
-_COPIED = re.compile(r"(\w+)\.data\(\)|&\s*(\w+)\[0\]")
+_CONTAINER_WORDS = ("vector", "array", "span", "Span")
+_CONTAINER = re.compile(
+    rf"\b(?:{'|'.join(_CONTAINER_WORDS)})\s*<\s*([\w:]+)\s*(?:,[^<>;]*)?>[\s&]*(\w+)"
+)
+_COPIED = re.compile(r"\b(\w+)\.data\(\)|&\s*(\w+)\[0\]")
 _COPIES = re.compile(r"(?i)buffer|memcpy|upload")
 _FOR_VERTICES = re.compile(r"ARRAY_BUFFER|(?i:vertex_?buffer)")
 _LONGEST_STATEMENT = 500  # A longer one is a table of data, and slow to search.
@@ -62,7 +65,8 @@ class Uploads(NamedTuple):
 
 def scan_uploads(code: str, language: str) -> Uploads:
     """Scan code that has its strings but no comments."""
-    words = {word for each in _MEASURED.findall(code) for word in _WORD.findall(each)}
+    operands = set(_MEASURED.findall(code)) if "ize" in code else ()
+    words = {word for each in operands for word in _WORD.findall(each)}
     has_buffers = language == "csharp" and ("Buffer" in code or "PropertyToID" in code)
     types = _types_of_variables(code) if words or has_buffers else {}
     measured = tuple(sorted(words.union(*(types.get(each, ()) for each in words))))
@@ -74,10 +78,12 @@ def scan_uploads(code: str, language: str) -> Uploads:
         return Uploads(measured, tuple(contents), tuple(bound), tuple(properties), tuple(created))
     if language in ("csharp", "rust"):
         return Uploads(measured)
-    arrays = {(variable, element) for element, variable in _CONTAINER.findall(code)}
+    containers = _CONTAINER.findall(code) if any(w in code for w in _CONTAINER_WORDS) else ()
+    arrays = {(variable, element) for element, variable in containers}
+    may_copy = (each for each in re.split(r"[;{}]", code) if ".data()" in each or "[0]" in each)
     copied = {
         data or first
-        for statement in (_statements(code) if _COPIED.search(code) else ())
+        for statement in _statements(";".join(may_copy))
         if _COPIES.search(statement) and not _FOR_VERTICES.search(statement)
         for data, first in _COPIED.findall(statement)
     }
