@@ -16,7 +16,7 @@ from support.editor_projects import FOG, write
 from support.tools import need_tool, run_tool
 
 HERE = Path(__file__).parent
-PATIENCE = 90_000  # Milliseconds.
+PATIENCE = 45_000  # Milliseconds.
 QUIET_EDITOR = {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Default Light Modern",
@@ -29,6 +29,8 @@ QUIET_EDITOR = {
     "telemetry.telemetryLevel": "off",
     "extensions.autoCheckUpdates": False,
     "security.workspace.trust.startupPrompt": "never",
+    "security.workspace.trust.banner": "never",
+    "workbench.editor.useModal": "off",
 }
 
 expect.set_options(timeout=PATIENCE)
@@ -43,7 +45,7 @@ class Window:
 
     def configure(self, **settings):
         own = {f"shaderlayout.{key.replace('_', '.')}": value for key, value in settings.items()}
-        write(self._user_folder, {"User/settings.json": json.dumps(QUIET_EDITOR | own)})
+        write(self._user_folder, {"Machine/settings.json": json.dumps(own)})
 
     def pick(self, text):
         """Open a file by its name, or run a command, whose title starts with `>`."""
@@ -67,7 +69,7 @@ class Window:
 
     def hover(self):
         self.pick(">Show or Focus Hover")
-        return self.page.locator(".monaco-hover:visible")
+        return self.editor.locator(".monaco-hover:visible")
 
     def photograph(self, name):
         self.page.screenshot(path=HERE / "screenshots" / f"{name}.png", animations="disabled")
@@ -98,7 +100,8 @@ def open_folder(extensions, tmp_path):
     folders = [each for each in os.get_exec_path() if not shutil.which("shaderlayout", path=each)]
     environment = {
         **os.environ,
-        "PATH": os.pathsep.join(folders),
+        # code-server runs the first `node`, and needs the one that was installed beside it.
+        "PATH": os.pathsep.join([os.path.dirname(need_tool("code-server")), *folders]),
         "EXTENSIONS_GALLERY": "{}",
         "SHADERLAYOUT_CACHE_DIR": str(tmp_path / "cache"),
     }
@@ -122,6 +125,7 @@ def open_folder(extensions, tmp_path):
             page = browser.new_page(viewport={"width": 1200, "height": 640})
             page.set_default_timeout(PATIENCE)
             windows.append(window := Window(page, tmp_path / "user"))
+            write(tmp_path / "user", {"User/settings.json": json.dumps(QUIET_EDITOR)})
             window.configure(**settings)
             page.goto(f"{address}/?folder={folder}")
             expect(page.locator(".explorer-item", has_text="fog.frag")).to_be_visible()
@@ -144,7 +148,7 @@ def test_an_edit_to_the_shader_underlines_the_host_and_one_click_fixes_it(
     page, keyboard = window.page, window.page.keyboard
     window.open("fog.frag")
     keyboard.press("Control+b")
-    expect(window.line("start")).to_contain_text("offset 20")
+    expect(window.line("start")).to_contain_text(re.compile(r"offset\s20"))
     window.go_to(4, 12)
     expect(window.hover()).to_contain_text("offset 16")
     window.photograph("hover")
@@ -166,7 +170,7 @@ def test_an_edit_to_the_shader_underlines_the_host_and_one_click_fixes_it(
     window.pick(">View: Split Editor Right")
     window.open("fog.hpp")
     expect(window.editor.locator(".squiggly-error").first).to_be_visible()
-    window.go_to(4, 12)
+    window.go_to(1, 9)
     expect(window.hover()).to_contain_text("missing-member")
     window.photograph("mismatch")
     keyboard.press("Escape")
@@ -191,13 +195,16 @@ def test_a_missing_server_is_explained_and_only_a_trusted_folder_may_name_one(
     window = open_folder(write(tmp_path / "game", {**FOG, ".vscode/settings.json": own_settings}))
     expect(window.message).to_contain_text(re.compile("'shaderlayout' was not found.*pip install"))
     window.photograph("missing")
+    window.page.get_by_role("button", name="Set Path").click()
+    expect(window.page.get_by_role("textbox", name="shaderlayout.path")).to_be_visible()
+    window.photograph("settings")
+    window.pick(">View: Close All Editors")
 
     window.configure(path="../my tools/shaderlayout")
     expect(window.message.filter(has_text="needs an open, trusted folder")).to_be_visible()
-    window.open("fog.frag")
     window.pick(">Workspaces: Manage Workspace Trust")
     window.page.get_by_role("button", name="Trust", exact=True).click()
     window.configure()
-    window.page.keyboard.press("Escape")
+    window.pick(">View: Close All Editors")
     window.open("fog.frag")
-    expect(window.line("start")).to_contain_text("offset 20")
+    expect(window.line("start")).to_contain_text(re.compile(r"offset\s20"))

@@ -65,22 +65,24 @@ export class Server {
   private async explain(error: NodeJS.ErrnoException): Promise<void> {
     this.log.error(error.message);
     const install =
-      "with Python 3.10 or later, run 'pip install' on a clone of its repository or on its git URL.";
+      "run 'pip install' on a clone of its repository or on its git URL.";
     let message = `The shaderlayout server did not start: ${error.message}`;
     if (error.code === "ENOENT") {
       message =
-        `The program '${error.path}' was not found. To install shaderlayout ${install} ` +
-        "If it is installed, set its path.";
+        `The program '${error.path}' was not found. To install shaderlayout, ${install} ` +
+        "It needs Python 3.10 or later. If it is already installed, set its path.";
     } else if (typeof error.code === "number") {
       message =
         "'shaderlayout lsp' failed; the program may be too old to have that command. " +
-        `To update it ${install}`;
+        `To update it, ${install}`;
     }
     const choice = await vscode.window.showErrorMessage(message, "Set Path", "Retry", "Show Log");
     if (choice === "Retry") await this.restart();
     if (choice === "Show Log") this.log.show();
     if (choice === "Set Path") {
-      await vscode.commands.executeCommand("workbench.action.openSettings", "shaderlayout.path");
+      // The path belongs to the machine, so a remote window has it among its remote settings.
+      const open = vscode.env.remoteName ? "openRemoteSettings" : "openSettings";
+      await vscode.commands.executeCommand(`workbench.action.${open}`, { query: "shaderlayout.path" });
     }
   }
 }
