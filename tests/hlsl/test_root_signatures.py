@@ -186,3 +186,35 @@ def test_show_and_a_saved_layout_keep_a_signature(tmp_path):
         assert "[too-few-root-constants]" in command("link", path).err
     (file,) = command("show", source, "--json").json["files"]
     assert [each["entry_points"] for each in file["root_signatures"]] == [["start", "hit"], ["hit"]]
+
+
+IN_STRUCTS = """struct Maps { Texture2D color; Texture2D bump; };
+struct Material { Maps maps; float4 tint; float4 shine() { return maps.bump.Load(0); } };
+Material material : register(t2);
+Maps sky : register(t5);
+Texture2D extra : register(t7);
+float4 base(Material it) { return it.maps.color.Load(0); }
+[RootSignature("%s")] float4 main() : SV_Target { return %s; }"""
+
+
+@pytest.mark.parametrize(
+    ("value", "needed", "severity"),
+    [
+        ("material.maps.bump.Load(0)", "DescriptorTable(SRV(t3))", "error"),
+        ("sky.color.Load(0)", "DescriptorTable(SRV(t5))", "error"),
+        ("base(material)", "DescriptorTable(SRV(t2))", "error"),
+        ("material.tint", "CBV(b0)", "error"),
+        ("material.shine()", "DescriptorTable(SRV(t3))", "note"),
+    ],
+)
+def test_a_resource_in_a_struct_needs_its_own_register(value, needed, severity):
+    assert set(linted(IN_STRUCTS % ("", value))) == {(severity, "root-binding-missing")}
+    assert ("error", "root-binding-missing") not in linted(IN_STRUCTS % (needed, value))
+
+
+@pytest.mark.parametrize("operator", ["+(Sum other)", "()(int at)", "[](int at)"])
+def test_a_resource_in_an_operator_may_be_used(operator):
+    text = f"""Texture2D extra : register(t7);
+    struct Sum {{ float4 value; float4 operator{operator} {{ return extra.Load(0); }} }};
+    [RootSignature("")] float4 main() : SV_Target {{ return 0; }}"""
+    assert linted(text) == [("note", "root-binding-missing")]

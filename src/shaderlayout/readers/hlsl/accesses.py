@@ -11,10 +11,11 @@ where its value is used. Take
 `fog` is passed on whole, but the code reads only `fog.x`, which ends at byte 20.
 
 An access is not certain where the compiler may remove it: under a condition that may be constant,
-in a value that nothing uses, or in one of several overloads that may be meant. Overloaded
-operators are not followed, since that needs the type of every expression.
+in a value that nothing uses, or in one of several overloads that may be meant. Nor is one in an
+overloaded operator, since to know that it is called needs the type of every expression.
 """
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
@@ -47,14 +48,18 @@ _MOST_CALLS = 5_000
 
 
 class Part(NamedTuple):
-    """A bound global, or a part of a constant buffer. Only the latter has a `layout`."""
+    """A bound global, or a part of a constant buffer. Only the latter has a `layout`.
+
+    `resources` are those inside a struct. One that holds nothing else has no `position`.
+    """
 
     is_block: bool
-    position: int
+    position: int | None
     path: str
     layout: Layout | None = None
     offset: int = 0
     is_certain: bool = True
+    resources: tuple["Part", ...] = ()
 
 
 class Code(NamedTuple):
@@ -101,12 +106,18 @@ def global_parts(
             layout = member.layout if is_constant else None
             parts.append(whole._replace(path=member.name, layout=layout, offset=member.offset))
     counts = Counter(each.path for each in parts)
-    return {each.path: each._replace(is_certain=counts[each.path] == 1) for each in parts}
+    found = {each.path: each._replace(is_certain=counts[each.path] == 1) for each in parts}
+    for each in list(found.values()):
+        if (name := re.split(r"[.\[]", each.path)[0]) != each.path:
+            holder = found.get(name, Part(False, None, name))
+            found[name] = holder._replace(resources=(*holder.resources, each))
+    return found
 
 
 def find_accesses(code: Code, entries: Sequence[str]) -> list[Access]:
     """The accesses of these functions, and of all that they call."""
     starts = [(name, len(code.ranges.get(name, ())) == 1) for name in entries]
+    starts.append(("operator", False))
     calls = {
         _Call(each, (), is_certain): None
         for name, is_certain in starts
@@ -134,7 +145,7 @@ class _Walk:
         parameters, self._body = parameters_and_body(code.texts, call.code)
         names = [declared_name(code.texts, each) for each in parameters]
         given = dict(zip(names, call.arguments, strict=False))
-        self._scopes: list[dict[str, _Local]] = [dict.fromkeys(names, False) | given]
+        self._scopes: list[dict[str, _Local]] = [{**dict.fromkeys(names, False), **given}]
         self._is_method = bool(parameters or self._body != call.code) and (
             call.code.stop not in code.free_ends
         )
@@ -212,7 +223,7 @@ class _Walk:
         if not isinstance(part, Part):
             return None
         start, end = at, at + 1
-        while part.layout:
+        while part.layout or part.resources:
             is_call = is_name(texts[start - 2]) and texts[start - 2] not in _NOT_TYPES
             if texts[start - 1] == "(" and texts[end] == ")" and not is_call:
                 start, end = start - 1, end + 1
@@ -231,6 +242,12 @@ class _Walk:
             owner[texts[at]] = isinstance(whole, Part) and whole._replace(is_certain=False)
             if texts[end] == "=":
                 return
+        if part.resources:  # A method, or a copy that is not followed, may use any of the struct.
+            for each in (*part.resources, part):
+                self._use(at, each._replace(is_certain=False, resources=()), end)
+            return
+        if part.position is None:
+            return
         is_certain = part.is_certain and at >= self._uncertain_until
         after = self._closers.get(end, end - 1) + 1 if texts[end] == "[" else end
         counts = texts[after] == "." and texts[after + 1] in _COUNTING
@@ -332,6 +349,18 @@ def _closers(texts: Sequence[str], body: range) -> dict[int, int]:
 
 
 def _selected(part: Part, step: Sequence[str]) -> Part | None:
+    """The resource, the numbers, or the struct of both that `.name` or `[number]` selects."""
+    path = part.path + "".join(step)
+    if resource := next((each for each in part.resources if each.path == path), None):
+        return resource._replace(is_certain=resource.is_certain and part.is_certain)
+    inside = tuple(it for it in part.resources if it.path.startswith((f"{path}.", f"{path}[")))
+    numbers = _selected_numbers(part, step)
+    if numbers is None and inside:
+        numbers = Part(False, None, path, is_certain=part.is_certain)
+    return numbers and numbers._replace(resources=inside)
+
+
+def _selected_numbers(part: Part, step: Sequence[str]) -> Part | None:
     """The part that `.name` or `[number]` selects. Of a swizzle, it is the last component."""
     layout, path = part.layout, "".join(step)
     if layout is None or (isinstance(layout, MatrixLayout) and step[0] == "."):
