@@ -131,6 +131,16 @@ def test_a_struct_in_a_buffer_keeps_buffer_rules():
     assert check("a.wgsl:draw", "a.wgsl:Point")
 
 
+def test_a_struct_that_its_file_does_not_use_may_be_either():
+    write("a.wgsl", WGSL.partition("@vertex")[0])
+    with pytest.raises(Error, match="only as vertex inputs"):
+        check("a.wgsl:Point", np.dtype(POINT))
+    assert check("a.wgsl:Point:vertex", np.dtype(POINT))
+    assert not check("a.wgsl:Point", np.dtype(POINT), rules="wgsl")
+    assert not check("a.wgsl:Point", np.dtype([POINT[0], ("uv", "i4", 2)]))
+    assert check("a.wgsl:Point", np.dtype([POINT[0], ("pad", "f4"), POINT[1], ("pad2", "f4", 2)]))
+
+
 HLSL = "struct In { float3 p : POSITION; uint4 b : BLENDINDICES; };\n"
 
 

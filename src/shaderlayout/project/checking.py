@@ -83,6 +83,19 @@ class _PairCheck:
 
     def _check(self, reading: Reading) -> CheckResult:
         shader = self._shader_side(reading)
+        result = self._check_side(shader, reading)
+        inputs = shader.as_vertex_inputs
+        if inputs and self._check_side(inputs, reading).ok != result.ok:
+            fitting = "a buffer's struct" if result.ok else "vertex inputs"
+            message = (
+                f"this file does not show what `{shader.name}` is used for, "
+                f"and the host matches it only as {fitting}"
+            )
+            hint = f"name it `{shader.name}:vertex`, or give `--rules wgsl` (`rules=`) for a buffer"
+            raise UsageError(codes.AMBIGUOUS_READING, message, shader.declaration.span, help=hint)
+        return result
+
+    def _check_side(self, shader: Side, reading: Reading) -> CheckResult:
         if tables := self._bare_tables(shader):
             from shaderlayout.analysis.vertex.bare_tables import check_bare_table
 

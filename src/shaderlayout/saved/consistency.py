@@ -12,7 +12,7 @@ def check_shader(shader: Shader) -> None:
     for other in shader.alternatives.values():
         check_shader(other)
     described: list[tuple[str, Type, Declaration]] = [
-        (name, *struct) for name, struct in shader.structs.items()
+        (name, struct.type, struct.declaration) for name, struct in shader.structs.items()
     ]
     blocks = list(shader.blocks.values())
     for block in blocks:

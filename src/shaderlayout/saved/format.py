@@ -72,7 +72,7 @@ KEYS: dict[type, str] = {
     Rules: """name aggregate_align pad_structs pad_arrays row_size relaxed_vectors thin_matrices
         offsets_first mixed_bit_fields sized_bit_fields block_multiple""",
     Declaration: "type_name span members specialized depends_on",
-    NamedStruct: "type declaration",
+    NamedStruct: "type declaration locations",
     Resource: f"{_BOUND} kind type_name image comparison span",
     Image: "dimension arrayed multisampled texel depth format external atomic",
     EntryPoint: """name stage inputs outputs workgroup_size tessellation input_vertices payload

@@ -27,10 +27,14 @@ class Declaration(NamedTuple):
 
 
 class NamedStruct(NamedTuple):
-    """A struct that a shader defines, whether or not a block uses it."""
+    """A struct that a shader defines, whether or not a block uses it.
+
+    `locations` has each member's `@location`, if this is WGSL and every member has one.
+    """
 
     type: Struct
     declaration: Declaration
+    locations: tuple[int, ...] = ()
 
 
 def default_declaration(type: Type, language: str, span: Span | None = None) -> Declaration:

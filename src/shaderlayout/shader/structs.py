@@ -143,7 +143,7 @@ def _used_struct(shader: Shader, use: StructUse) -> Block:
 
 def _unused_struct(shader: Shader, name: str, rules: Rules | None) -> Block:
     """A struct that no block holds, as a block that is laid out under `rules`."""
-    type, declaration = shader.structs[name]
+    type, declaration, _ = shader.structs[name]
     if rules is None:
         raise NotFoundError(
             codes.UNUSED_STRUCT,

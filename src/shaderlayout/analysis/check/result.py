@@ -35,6 +35,7 @@ class Side:
     `explicit_layouts` are the host's structs whose declarations state each member's offset.
     `vertex_inputs` is set for a shader's vertex inputs, and has one for each member of `layout`.
     `reads_vertex_index` means that their entry point also reads the built-in index of the vertex.
+    `as_vertex_inputs` is the other thing that a struct may be, where its file does not use it.
     `stored_inputs` is the struct that declares some of them, as a storage buffer holds it.
     """
 
@@ -59,6 +60,7 @@ class Side:
     explicit_layouts: frozenset[Layout] = frozenset()
     vertex_inputs: tuple[VertexInput, ...] = ()
     reads_vertex_index: bool = False
+    as_vertex_inputs: Side | None = None
     stored_inputs: Side | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
 

@@ -11,11 +11,12 @@ from shaderlayout.diagnostics.wording import did_you_mean
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import C, Rules
 from shaderlayout.shader.declaration import Declaration, default_declaration
-from shaderlayout.shader.entry_point import EntryPoint
+from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.languages import LANGUAGES
+from shaderlayout.shader.locations import location_parts
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vertex_layout import VertexInput, vertex_inputs
-from shaderlayout.types.declared import Array, Field, Struct, Type, Vector
+from shaderlayout.types.declared import Array, Field, Scalar, Struct, Type, Vector
 
 STAGE_SUFFIX = ":vertex"
 
@@ -25,7 +26,8 @@ def selected_side(shader: Shader, name: str | None, rules: Rules | None = None) 
 
     Those are the inputs of an entry point, of a struct that is in no buffer, or with no name, of a
     shader that has no block. `rules` ask for a struct's layout in a buffer. `ENTRY:vertex` is for
-    an entry point whose name a block has too, as Slang's block of `uniform` parameters does.
+    an entry point whose name a block has too, as Slang's block of `uniform` parameters does,
+    and `STRUCT:vertex` for a WGSL struct that only another file's entry point takes.
     """
     entries = [each for each in shader.entry_points if each.stage == "vertex"]
     if name is None:
@@ -33,7 +35,9 @@ def selected_side(shader: Shader, name: str | None, rules: Rules | None = None) 
             shader.require_layouts()
             return entry_side(shader.entry_point(stage="vertex"), shader)
     elif name.endswith(STAGE_SUFFIX):
-        return entry_side(shader.entry_point(name.removesuffix(STAGE_SUFFIX), "vertex"), shader)
+        name = name.removesuffix(STAGE_SUFFIX)
+        side = _located_struct_side(shader, name) if name in shader.structs else None
+        return side or entry_side(shader.entry_point(name, "vertex"), shader)
     elif not shader.blocks.has_name(name) and name not in shader.blocks.struct_uses:
         if name not in shader.structs:
             shader.require("entry point", name)
@@ -41,6 +45,8 @@ def selected_side(shader: Shader, name: str | None, rules: Rules | None = None) 
                 return entry_side(shader.entry_point(name, _stage_of(name, entries)), shader)
         elif rules is None and (side := _struct_side(shader, name, entries)):
             return side
+        elif rules is None and (side := _located_struct_side(shader, name)):
+            return replace(shader_side(shader, name), as_vertex_inputs=side)
     try:
         return shader_side(shader, name, rules)
     except NotFoundError as error:
@@ -94,6 +100,31 @@ def _struct_side(shader: Shader, name: str, entries: Sequence[EntryPoint]) -> Si
         if own := [(key, each) for key, each in inputs if str(each.slots[0].span) in places]:
             return _side(name, declaration.span, entry, own, shader)
     return None
+
+
+def _located_struct_side(shader: Shader, name: str) -> Side | None:
+    """The inputs that a WGSL struct's `@location`s declare, for an entry point in any file."""
+    type, declaration, locations = shader.structs[name]
+    slots = tuple(
+        Slot(
+            name=f"{name}.{part.name}",
+            variable=name,
+            scalar=part.scalar.name,
+            width=part.width,
+            location=location,
+            span=member.span,
+        )
+        for field, member, location in zip(
+            type.fields, declaration.members, locations, strict=False
+        )
+        if isinstance(field.type, Scalar | Vector)
+        for part in location_parts(field.type, field.name)
+    )
+    if len(slots) != len(type.fields) or not slots:
+        return None
+    entry = EntryPoint(name=name, stage="vertex", inputs=slots, span=declaration.span)
+    # Its real entry point may read the index.
+    return replace(entry_side(entry, shader), reads_vertex_index=True)
 
 
 def _member_places(declaration: Declaration) -> set[str]:

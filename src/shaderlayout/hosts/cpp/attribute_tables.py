@@ -78,20 +78,20 @@ class TableReader:
         mentioning = (
             each for each in includers if each not in beside and self._project.text(each).has(name)
         )
-        elsewhere: list[list[AttributeTable]] = []
+        elsewhere: dict[str, list[AttributeTable]] = {}
         has_own_beside = any(each.is_own or each.problem for each in tables)
         for path in mentioning:
             found = self._tables_in(path)
             if os.path.dirname(path) == os.path.dirname(self._path):
                 tables += (each for each in found if not each.is_own)
             if own := [each for each in found if each.is_own]:
-                elsewhere.append(own)
-        for own in elsewhere:
+                elsewhere[path] = own
+        for path, own in elsewhere.items():
             shaders = None
             if has_own_beside:
                 shaders = NamedFiles()
-            elif len(elsewhere) > 1:
-                shaders = NamedFiles.of(own[0].span.source.text)
+            elif len(elsewhere) > 1 and (source := self._project.sources.source(path)):
+                shaders = NamedFiles.of(source.text)
             tables += (each._replace(only_for=shaders) for each in own)
         return tables
 

@@ -97,7 +97,7 @@ class Resolver(Constants):
         """A type without its dimensions, and the declarations of its members."""
         struct = spec.definition or self.unit.structs.get(spec.name)
         if struct and (spec.definition or struct.end <= spec.at):
-            type, declaration = self.struct(struct)
+            type, declaration, _ = self.struct(struct)
             return type, declaration.members
         if spec.name == "vector" and spec.arguments:
             return self._long_vector(spec), ()

@@ -71,7 +71,9 @@ def departures(blocks: Iterable[Block], structs: Mapping[str, NamedStruct]) -> l
     """A warning for each block that naga lays out differently, or else for each such struct."""
     known: dict[Type, Type] = {}
     of_blocks = [_departure(each.name, each.declared, each.declaration, known) for each in blocks]
-    of_structs = (_departure(name, *struct, known) for name, struct in structs.items())
+    of_structs = (
+        _departure(name, each.type, each.declaration, known) for name, each in structs.items()
+    )
     return list(filter(None, of_blocks if any(of_blocks) else of_structs))
 
 

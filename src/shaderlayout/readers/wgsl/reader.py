@@ -155,7 +155,8 @@ class _Reader:
                 declaration = Declaration(
                     resolved.name, span, resolved.members, depends_on=depends_on
                 )
-                structs[resolved.name] = NamedStruct(resolved.type, declaration)
+                locations = _locations(resolver, struct)
+                structs[resolved.name] = NamedStruct(resolved.type, declaration, locations)
         return structs
 
     def imported_structs(self) -> dict[str, NamedStruct]:
@@ -253,3 +254,13 @@ def _check_assertions(module: Module, constants: Constants) -> None:
             continue
         if value.data is False and not value.specialized:
             module.warn(codes.ASSERTION_FAILED, "this `const_assert` is false", positions.start)
+
+
+def _locations(resolver: Resolver, struct: StructDefinition) -> tuple[int, ...]:
+    """Each member's `@location`, if all have one that is known. A buffer needs none of them."""
+    attributes = [each.attributes.get("location") for each in struct.members]
+    try:
+        found = tuple(resolver.constants.argument(each) for each in attributes if each)
+    except Error:
+        return ()
+    return found if len(found) == len(attributes) else ()
