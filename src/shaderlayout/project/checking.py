@@ -128,17 +128,15 @@ class _PairCheck:
         """Compare two sides. `type` is what the second was made from, unless it is a shader."""
         if not shader.vertex_inputs:
             return check_sides(shader, host, self._pair.ignore)
-        from shaderlayout.analysis.vertex.checking import HostSource, check_vertices
+        from shaderlayout.analysis.vertex.checking import check_vertices
 
-        source = HostSource()
-        if type and self.host_path:
-            hosts, toolchain = self._workspace.hosts, self._host_request(shader).toolchain
-            structs = hosts.structs(self.host_path, toolchain)
-            source = HostSource(
-                hosts.attribute_tables(self.host_path, host.name, toolchain, type),
-                [[name for name, _ in each.members] for each in structs],
-            )
-        return check_vertices(shader, host, source, self._pair.ignore)
+        if not (type and self.host_path):
+            return check_vertices(shader, host, self._pair.ignore)
+        hosts, toolchain = self._workspace.hosts, self._host_request(shader).toolchain
+        structs = hosts.structs(self.host_path, toolchain)
+        tables = hosts.attribute_tables(self.host_path, host.name, toolchain, type)
+        members = [[name for name, _ in each.members] for each in structs]
+        return check_vertices(shader, host, self._pair.ignore, tables, members)
 
     def _shader_side(self, reading: Reading) -> Side:
         target = self._pair.shader

@@ -11,8 +11,12 @@ selecting.py    the inputs that a name picks, as one side of a check
 fields.py       the host's type as a flat list of named runs of numbers
 pairing.py      which numbers are meant for which input, by names and then by order
 formats.py      whether a format reads some numbers rightly, and whether any format can
+pair.py         the two sides of one check
+members.py      the host's members against the inputs, where there is no table
+choosing.py     which of several attribute tables is the pair's
+coverage.py     the inputs that this buffer does not feed
 tables.py       an attribute table, held against the host's type and against the inputs
 findings.py     collects the faults, with their places on each side
-bare_tables.py  a table that no struct goes with, against the inputs alone
-checking.py     chooses the table, and says what was proved with it or without one
+bare_tables.py  a table that no struct goes with, against the inputs and their storage buffer
+checking.py     runs these steps, and says what was proved with a table or without one
 """

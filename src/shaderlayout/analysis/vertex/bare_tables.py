@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from shaderlayout.analysis.check.result import CheckResult, Side
-from shaderlayout.analysis.vertex.checking import HostSource, check_vertices
+from shaderlayout.analysis.vertex.checking import check_vertices
 from shaderlayout.analysis.vertex.pairing import inputs_of
 from shaderlayout.analysis.vertex.tables import key_of
 from shaderlayout.diagnostics import InputError, codes
@@ -40,7 +40,7 @@ def _check(shader: Side, table: AttributeTable, ignore: frozenset[str]) -> Check
         size = stored.stride or stored.size
         declaration = stored.declaration._replace(span=table.span)
         host = replace(host, layout=stored.layout, size=size, declaration=declaration)
-    result = check_vertices(shader, host, HostSource([table]), ignore)
+    result = check_vertices(shader, host, ignore, [table])
     if stored and not result.ok:
         note = (
             f"the vertices are taken to be the `{stored.name}`s that a buffer of the shader holds"

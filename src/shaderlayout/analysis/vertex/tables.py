@@ -40,6 +40,7 @@ class TableCheck:
     ) -> None:
         self._table, self._fields, self._findings = table, fields, findings
         self._host, self._inputs = findings.host, inputs
+        self._type_name = self._host.declaration.type_name or self._host.name
         keys = {entry.key for entry in table.entries}
         self.fed = [each for each in inputs if key_of(each, table) in keys]
         self.unfed = [
@@ -247,7 +248,9 @@ class TableCheck:
     def _check_stride(self) -> None:
         stride, host = self._table.stride, self._host
         if stride and stride != host.size:
-            message = f"the table's stride is {stride}, and `{host.name}` takes {host.size} bytes"
+            message = (
+                f"the table's stride is {stride}, and `{self._type_name}` takes {host.size} bytes"
+            )
         elif stride and self._table.api == "webgpu" and stride % WEBGPU_STRIDE_ALIGNMENT:
             message = f"the stride is {stride}, and WebGPU needs a multiple of 4"
         else:
@@ -264,7 +267,7 @@ class TableCheck:
         steps = [each for each in self._table.entries if each.per_instance is not None]
         if not steps:
             return
-        entry, name = steps[0], self._host.name.rpartition("::")[2]
+        entry, name = steps[0], self._type_name.rpartition("::")[2]
         words = split_words(name)
         feeds_first = bool(self.fed) and self.fed[0] is self._inputs[0]
         if odd := next((it for it in steps if it.per_instance != entry.per_instance), None):

@@ -9,6 +9,8 @@ evidence_*.py    what code, members' names and folders say of a shader and a hos
 rivals.py        the host structs that may be a subject's, each with that evidence
 weighing.py      the score of such a rival, and whether its evidence is enough
 pairing.py       which host structs belong to which subject, by names and code but never by layout
+vertices.py      which host structs feed which vertex entry points; vertex_scan.py finds their
+                 tables, and vertex_pruning.py drops the pairs that were made by mistake
 forbidding.py    the pairs that the configuration rules out
 checking.py      runs these steps, and checks the pairs
 unread_builds.py the verdict where one of a shader's builds cannot be read

@@ -33,13 +33,9 @@ from shaderlayout.project.discovery.records import (
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
 from shaderlayout.project.discovery.switches import switch_sets, switched_on, with_new_blocks
-from shaderlayout.project.discovery.vertices import (
-    find_vertex_pairs,
-    scan_tables,
-    vertex_subjects,
-    without_misfits,
-    without_vertex_structs,
-)
+from shaderlayout.project.discovery.vertex_pruning import without_misfits, without_vertex_structs
+from shaderlayout.project.discovery.vertex_scan import scan_tables
+from shaderlayout.project.discovery.vertices import find_vertex_pairs, vertex_subjects
 from shaderlayout.project.pairs import FileTarget, Pair
 from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.project.workspace import Workspace

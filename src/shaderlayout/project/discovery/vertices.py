@@ -3,11 +3,10 @@
 A struct is a candidate if it is called a vertex or an instance, or an attribute table measures it.
 It pairs with an entry point whose shader is tied to its file, and whose inputs are named like its
 members. Several structs may each feed a part. Pipelines are not followed, so two structs may have
-the same claim to one input; `without_misfits` settles that after both are checked.
+the same claim to one input; `vertex_pruning` settles that after both are checked.
 """
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -19,28 +18,16 @@ from shaderlayout.analysis.vertex.selecting import STAGE_SUFFIX
 from shaderlayout.diagnostics import Error
 from shaderlayout.project.discovery.evidence_code import HostFile
 from shaderlayout.project.discovery.evidence_places import Closeness, Neighbourhood
-from shaderlayout.project.discovery.host_index import HostStruct, blank_comments_and_literals
-from shaderlayout.project.discovery.records import Candidate, CheckedPair, Place, Subject, Unpaired
+from shaderlayout.project.discovery.host_index import HostStruct
+from shaderlayout.project.discovery.records import Candidate, Place, Subject
 from shaderlayout.project.discovery.subjects import ShaderSummary
+from shaderlayout.project.discovery.vertex_scan import TableEvidence
 from shaderlayout.project.pairs import FileTarget
-from shaderlayout.project.workspace import Workspace
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.vertex_layout import vertex_inputs
 
 _VERTEX_WORDS = frozenset({"vertex", "vert", "vtx"})
 _HOLDER_WORDS = frozenset("buffer buffers array arrays stream streams layout offsets".split())
-_HAS_TABLE = re.compile("VertexBufferLayout|VertexInput(?:Attribute|Binding)Desc|StrideInBytes")
-_CAPITALIZED = re.compile(r"\b[A-Z][a-z]\w*")
-_RUST_ITEM = re.compile(r"\b(?:fn|const|(?<!')static)\s+(?!fn\b)(\w+)")
-_BARE_TABLE = re.compile(r"VertexBufferLayout\s*\{\s*array_stride\s*:(?![^,]*(?:size_of|Self))")
-_TYPE = r"(?:struct\s+)?(?:\w+::)*(\w+)"
-_MEASURED_FOR_TABLE = re.compile(
-    rf"\boffset_?of!?\s*\(\s*{_TYPE}"
-    rf"|[sS]tride(?:InBytes)?\s*[:=][\w\s:]*\bsize_?of\s*(?:\(|::<)\s*{_TYPE}"
-    rf"|\bsizeof\s*\(\s*{_TYPE}\s*\)\s*,\s*(?:VK_VERTEX_INPUT_RATE|vk::VertexInputRate)"
-    r"|\bimpl\b[^{;]*?(\w+)\s*\{(?:(?!\bimpl\b)[\s\S]){0,2000}?"
-    r"(?:->|\b[A-Z_]+:)\s*(?:wgpu::)?VertexBufferLayout<"
-)
 
 
 def vertex_subjects(shader: Shader) -> Iterator[Subject]:
@@ -60,38 +47,6 @@ def vertex_subjects(shader: Shader) -> Iterator[Subject]:
                     variables=(),
                     shaders=(shader.path,),
                 )
-
-
-class TableEvidence(NamedTuple):
-    """What a quick scan of one host file says of vertex types.
-
-    measured   the types whose size or offsets its tables take, or whose `impl` has a table.
-    mentioned  the words in its code that may be the names of types.
-    bare       wgpu's tables whose stride is not the size of a type.
-    """
-
-    measured: frozenset[str] = frozenset()
-    mentioned: frozenset[str] = frozenset()
-    bare: tuple[Place, ...] = ()
-
-
-def scan_tables(workspace: Workspace, path: str) -> TableEvidence:
-    """The job for one host file near a vertex shader."""
-    try:
-        code = blank_comments_and_literals(workspace.files.source(path).text)
-    except Error:
-        return TableEvidence()
-    mentioned = frozenset(_CAPITALIZED.findall(code))
-    if not _HAS_TABLE.search(code):
-        return TableEvidence(mentioned=mentioned)
-    measured = (each[each.lastindex or 0] for each in _MEASURED_FOR_TABLE.finditer(code))
-    bare = (
-        Place(path, code.count("\n", 0, each.start()) + 1, items[-1])
-        for each in _BARE_TABLE.finditer(code)
-        if (items := _RUST_ITEM.findall(code, 0, each.start()))
-    )
-    by_name = {each.name: each for each in bare}
-    return TableEvidence(frozenset(measured), mentioned, tuple(by_name.values()))
 
 
 class _Claim(NamedTuple):
@@ -206,7 +161,7 @@ def _is_called_a_vertex(struct: HostStruct) -> bool:
     return is_plain and bool(words & _VERTEX_WORDS) and not words & _HOLDER_WORDS
 
 
-def _spellings(names: Sequence[str]) -> dict[str, set[str]]:
+def spellings(names: Sequence[str]) -> dict[str, set[str]]:
     """Each name with what it may go by: itself, and the value that it is a piece of."""
     found = {name: {name.rpartition(".")[2]} for name in names if not is_padding_name(name)}
     for stem, positions, suffixes in runs(names):
@@ -217,7 +172,7 @@ def _spellings(names: Sequence[str]) -> dict[str, set[str]]:
 
 def _inputs_named_like(struct: HostStruct, subject: Subject) -> frozenset[str]:
     """The inputs that have a namesake, if those are all of them or most of the struct's members."""
-    members, inputs = _spellings(struct.members), _spellings(subject.members)
+    members, inputs = spellings(struct.members), spellings(subject.members)
     pairs = [
         (member, input)
         for member in members
@@ -257,61 +212,3 @@ def _candidate(claim: _Claim) -> Candidate:
     return Candidate(
         subject, claim.host, "code", f"code that names the shader uses the host; {why}"
     )
-
-
-def without_vertex_structs(
-    candidates: Sequence[Candidate], vertex_pairs: Sequence[Candidate], hosts: Sequence[HostFile]
-) -> tuple[list[Candidate], list[Unpaired]]:
-    """The buffers' pairs whose hosts are not only for vertices, and the blocks that lose theirs."""
-    kept = [each for each in candidates if not _is_only_for_vertices(each, vertex_pairs, hosts)]
-    paired = {use for each in kept for use in each.subject.declared_blocks}
-    lost = {
-        use: Unpaired(*use, f"`{each.host.name}` has some of its names, but is a vertex type")
-        for each in candidates
-        for use in each.subject.declared_blocks
-        if use not in paired
-    }
-    return kept, list(lost.values())
-
-
-def _is_only_for_vertices(
-    candidate: Candidate, vertex_pairs: Sequence[Candidate], hosts: Sequence[HostFile]
-) -> bool:
-    """Whether a buffer's candidate is a vertex struct with its members and several more."""
-    if candidate.paired_by == "header" or all(each.host != candidate.host for each in vertex_pairs):
-        return False
-    structs = (
-        struct for each in hosts if each.path == candidate.host.path for struct in each.structs
-    )
-    own = next((each.members for each in structs if each.place == candidate.host), ())
-    members = list(_spellings(candidate.subject.members))
-    is_subset = all(any(are_alike(each, name) for name in own) for each in members)
-    return is_subset and len(_spellings(own)) > len(members) + 1
-
-
-def without_misfits(pairs: Sequence[CheckedPair]) -> list[CheckedPair]:
-    """Drop each vertex pair with findings if both its sides fit others better.
-
-    The struct must fit an entry point with as many inputs, and another struct must feed the
-    inputs in question. So a fault on either side is still reported.
-    """
-    return _without_misfits(_without_misfits(pairs, {"error"}), {"error", "warning"})
-
-
-def _without_misfits(pairs: Sequence[CheckedPair], severities: set[str]) -> list[CheckedPair]:
-    most_inputs: dict[FileTarget, int] = defaultdict(int)
-    fed: dict[Place, set[str]] = defaultdict(set)
-    faulty: list[set[str | None]] = []
-    for pair in pairs:
-        faulty.append(set())
-        if (result := pair.result) is not None and result.shader.vertex_inputs:
-            faulty[-1] = {it.shader.member for it in result.findings if it.severity in severities}
-            if not faulty[-1]:
-                most_inputs[pair.host] = max(most_inputs[pair.host], len(pair.subject.members))
-                fed[pair.subject.place].update(input for input, _ in result.paired_members)
-    return [
-        pair
-        for pair, inputs in zip(pairs, faulty, strict=True)
-        if not (inputs and inputs <= fed[pair.subject.place])
-        or most_inputs[pair.host] < len(pair.subject.members)
-    ]
