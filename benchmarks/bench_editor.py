@@ -3,6 +3,7 @@
 A shader of 1,000 lines includes a header of 2,000, in the 300-shader project of `bench_project`.
 Each edit gives its block a member with a new name. The time runs from sending the edit until the
 hover has that member, or until the diagnostics say that the host lacks it. The median counts.
+The last edits also leave another declaration half-typed.
 """
 
 from __future__ import annotations
@@ -62,6 +63,11 @@ layout(std430, binding = 2) readonly buffer Layers { Layer0 layers[]; };
 layout(location = 0) out vec4 result;
 """
 MAIN = "void main() { result = surface.albedo * own0(layers[0].tint.rgb, vec3(1)).rgbr; }\n"
+NEXT_BLOCK = "layout(std430, binding = 2)"
+HALF_TYPED = {
+    "with a struct left open": "struct Decal {\n    vec4 tint;\n",
+    "with a syntax error": "struct Decal {\n    vec4 tint\n    float fade;\n};\n",
+}
 HOST_TEXT = """#include <glm/glm.hpp>
 struct Surface { glm::vec4 albedo, emission; float roughness, metalness, occlusion; };
 """
@@ -84,20 +90,21 @@ class Typist:
         editor.open(SHADER)
         self._original = editor.text(SHADER)
 
-    def _edit(self) -> str:
+    def _edit(self, half_typed: str = "") -> str:
         name = f"added{next(self._numbers)}"
         added = f"    vec4 {name};\n    float roughness;"
-        self.editor.set_text(SHADER, self._original.replace("    float roughness;", added))
+        text = self._original.replace("    float roughness;", added)
+        self.editor.set_text(SHADER, text.replace(NEXT_BLOCK, half_typed + NEXT_BLOCK))
         return name
 
-    def hover(self) -> float:
+    def hover(self, half_typed: str = "") -> float:
         start = time.perf_counter()
-        if "offset 32" not in self.editor.hover(SHADER, self._edit()):
+        if "offset 32" not in self.editor.hover(SHADER, self._edit(half_typed)):
             raise RuntimeError("the hover lacks the new member's offset")
         return time.perf_counter() - start
 
-    def diagnose(self) -> float:
-        start, name = time.perf_counter(), self._edit()
+    def diagnose(self, half_typed: str = "") -> float:
+        start, name = time.perf_counter(), self._edit(half_typed)
         self.editor.until(lambda: name in str(self.editor.diagnostics.get(self.editor.uri(HOST))))
         return time.perf_counter() - start
 
@@ -121,8 +128,8 @@ def measure(folder: Path) -> Iterator[Result]:
         typist = Typist(editor)
         typist.hover()  # The first answers wait for the processes to start, and the host's parse.
         typist.diagnose()
-        for moment in ("while indexing", "once indexed"):
-            times = [(typist.hover(), typist.diagnose()) for _ in range(TIMED_EDITS)]
+        for moment, text in {"while indexing": "", "once indexed": "", **HALF_TYPED}.items():
+            times = [(typist.hover(text), typist.diagnose(text)) for _ in range(TIMED_EDITS)]
             if moment == "while indexing" and "end" in editor.methods:
                 raise RuntimeError("the indexing ended before the edits did")
             hover, diagnostics = map(statistics.median, zip(*times, strict=True))

@@ -19,6 +19,11 @@ class Diagnostics:
     def __init__(self) -> None:
         self._found: dict[Hashable, Diagnostic] = {}
 
+    def __copy__(self) -> "Diagnostics":
+        other = Diagnostics()
+        other._found.update(self._found)
+        return other
+
     def add(self, diagnostic: Diagnostic) -> Diagnostic:
         """Record a diagnostic. Returns it, or the earlier one that it repeats."""
         return self._found.setdefault(_identity(diagnostic), diagnostic)

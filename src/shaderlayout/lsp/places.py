@@ -24,6 +24,7 @@ from shaderlayout.lsp.documents import (
     utf16_length,
 )
 from shaderlayout.system.paths import is_within, portable
+from shaderlayout.system.recording import recording
 from shaderlayout.system.text_files import Files, decode, read_bytes
 
 
@@ -65,7 +66,6 @@ class Places:
             for uri, path in self.paths.items()
             if not _is_saved(path, self.documents[uri].text)
         }
-        self._unsaved = {self.identity(path): text for path, text in self.unsaved.items()}
         self.files = Files(self.unsaved)
 
     def _path(self, uri: str) -> str:
@@ -90,7 +90,8 @@ class Places:
         return os.path.normcase(self._real_path(path)) if "\0" not in path else path
 
     def unsaved_text(self, path: str) -> str | None:
-        return self._unsaved.get(self.identity(path)) if self._unsaved else None
+        with recording(None):
+            return self.files.unsaved_text(path)
 
     def document(self, path: str) -> Document | None:
         return self._open.get(self.identity(path))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
@@ -22,6 +22,8 @@ from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.lexer import LexedFile, Lexicon
+
+_T = TypeVar("_T")
 
 
 class EditorWorkspace(Workspace):
@@ -84,7 +86,7 @@ def _without_errors(shader: Shader) -> Shader:
 
 
 class AnalyzerWorkspace(EditorWorkspace):
-    """Keeps shaders and lexed headers. There are few, since they belong to open documents."""
+    """Keeps shaders, headers and modules. There are few, since they belong to open documents."""
 
     def __init__(self, places: Places, memory: Memory) -> None:
         super().__init__(places, memory)
@@ -107,6 +109,9 @@ class _KeptHeaders(Headers):
 
     def lexed(self, path: str, lexicon: Lexicon) -> LexedFile:
         return self._memory.get(("header", path, lexicon), partial(super().lexed, path, lexicon))
+
+    def module(self, key: Hashable, parse: Callable[[], _T]) -> _T:
+        return parse() if self.screen else self._memory.get(("module", key), parse)
 
 
 class HostQuestion(NamedTuple):

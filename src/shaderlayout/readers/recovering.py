@@ -44,6 +44,7 @@ def read_recovering(
     read: Read, source: Source, language: str, options: Options, headers: Headers
 ) -> Shader:
     """Read a shader whatever errors it has. They are among its diagnostics."""
+    headers = headers.preprocessing_once()
     try:
         return read(source, replace(options, recover=False), headers)
     except Error as error:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -39,6 +40,9 @@ class Headers:
     """Set to recover from errors. It may change a reader's tokens before they are parsed, and is
     given the ranges that conditions decide, unless the tokens' `trace` has them."""
 
+    preprocessed: dict[Hashable, dict[str, Any]] | None = None
+    """Set while one shader is read repeatedly. It has each preprocessor's state after its run."""
+
     def __init__(self, files: Files | None = None) -> None:
         self.files = files = files or Files()
         self._lexed: Callable[[str, Lexicon], LexedFile] = lru_cache(maxsize=_HEADERS_KEPT)(
@@ -52,9 +56,19 @@ class Headers:
 
     def screened(self, screen: Callable[[Tokens, Sequence[range]], None]) -> Headers:
         """A copy with a `screen`. It shares the lexed files, but nothing that is parsed."""
-        other = Headers(self.files)
-        other._lexed, other.screen = self._lexed, screen
+        other = copy(self)
+        other._shared, other.screen = {}, screen
         return other
+
+    def preprocessing_once(self) -> Headers:
+        """A copy for readings of one shader with the same options, which share their tokens."""
+        other = copy(self)
+        other.preprocessed = {}
+        return other
+
+    def module(self, key: Hashable, parse: Callable[[], _T]) -> _T:
+        """Parse an imported module. A subclass may keep it by its key, beyond this batch."""
+        return parse()
 
     def shared(self, make: Callable[[Files], _T]) -> _T:
         """The batch's one result of `make(files)`, such as a reader's cache of parsed modules."""

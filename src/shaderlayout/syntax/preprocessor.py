@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import NamedTuple
@@ -123,18 +124,30 @@ class Preprocessor:
             self._trace.given(macro.name)
 
     def run(self, source: Source, preamble: str = "") -> Tokens:
+        headers = self._finder.headers
+        if (states := headers.preprocessed) is None:
+            self._expand_file(source, preamble)
+        else:
+            key = source.path, source.text, preamble, *self.macros.values()
+            if key not in states:
+                self._expand_file(source, preamble)
+                states[key] = dict(vars(self))
+            copies = {name: copy(value) for name, value in states[key].items()}  # Readers add more.
+            vars(self).update(copies, _finder=self._finder)
+        tokens = Tokens(self._texts, self._origins, self._map, source.path)
+        tokens.trace = self._trace
+        if headers.screen:
+            headers.screen(tokens, ())
+        return tokens
+
+    def _expand_file(self, source: Source, preamble: str) -> None:
         self._enter(LexedFile(source, self._lexicon), self._finder.key_of(source.path))
         if preamble:
             self._enter(LexedFile(Source("<preamble>", preamble), self._lexicon), None)
         while self._next_run():
             self._expand_run()
         limits.TOKENS.check(len(self._texts))
-        tokens = Tokens(self._texts, self._origins, self._map, source.path)
-        tokens.trace = self._trace
-        tokens.check_nesting()
-        if screen := self._finder.headers.screen:
-            screen(tokens, ())
-        return tokens
+        Tokens(self._texts, self._origins, self._map, source.path).check_nesting()
 
     def watch(self, names: Iterable[str]) -> None:
         """Have `run` note where the value of each of these macros is first used."""

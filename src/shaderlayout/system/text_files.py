@@ -25,6 +25,7 @@ class Files:
 
     def __init__(self, overlays: Mapping[str, str] | None = None, has_stdin: bool = False) -> None:
         self._overlays = {identity(path): text for path, text in (overlays or {}).items()}
+        self._overlay_names = set(map(os.path.basename, self._overlays))
         self._has_stdin = has_stdin
         self._streams: dict[str, bytes] = {}  # A pipe can be read only once.
 
@@ -37,7 +38,11 @@ class Files:
         return bool(self._overlays)
 
     def unsaved_text(self, path: str) -> str | None:
-        return self._overlays.get(identity(path)) if self._overlays else None
+        """A search for a module tries thousands of paths, so most are ruled out by their names."""
+        name = os.path.normcase(os.path.basename(path))
+        if name in self._overlay_names or (self._overlays and os.path.islink(path)):
+            return self._overlays.get(identity(path))
+        return None
 
     def is_file(self, path: str) -> bool:
         return disk.is_file(path) or self.unsaved_text(path) is not None

@@ -86,6 +86,21 @@ def csharp_vector(old_type: str, name: str, form: PlainArray) -> str | None:
     return None
 
 
+def csharp_new_member(name: str, form: PlainArray, source: str) -> str | None:
+    """A vector or a 4x4 matrix, from a library that the file uses or else from .NET's own."""
+    if form.lengths not in ((2,), (3,), (4,), (4, 4)):
+        return None
+    size, number = "x".join(map(str, form.lengths)), form.scalar.name
+    used = set(re.findall(r"\busing\s+([\w.]+)\s*;", source))
+    if "Unity.Mathematics" in used and number in ("f32", "i32", "u32"):
+        return f"public {_CSHARP_NUMBERS[number]}{size} {name};"
+    if number != "f32":
+        return None
+    type = f"Matrix{size}" if size == "4x4" else f"Vector{size}"
+    is_in_scope = used & {"System.Numerics", "UnityEngine"} or re.search(rf"\s{type}\s", source)
+    return f"public {'' if is_in_scope else 'System.Numerics.'}{type} {name};"
+
+
 def declaration(language: HostLanguage, name: str, form: PlainArray, source: str) -> str | None:
     """A member's declaration, if one needs only what the file with the text `source` has."""
     scalar, lengths, _ = form

@@ -144,6 +144,8 @@ class RepairPlan:
         is_host_member = member.node.language == CSHARP.name
         old_type = member.node.type_name if is_host_member else ""
         vector = host_syntax.csharp_vector(old_type, member.name, form)
+        if not is_host_member:
+            vector = host_syntax.csharp_new_member(member.name, form, self._source)
         attribute = f"[FieldOffset({pair.shader.offset})] " if self.states_offsets else ""
         return attribute + (vector or self._declaration(member.name, form)), placed
 

@@ -47,16 +47,16 @@ class ProjectFinder(IncludeFinder):
 
     def __init__(self, options: Options, headers: Headers) -> None:
         super().__init__(options.values("-I"), options.includes, headers)
-        is_stated = options.has("-I") or options.includes is not None
-        self._roots = None if is_stated else headers.shared(_Roots)
+        self._is_path_stated = options.has("-I") or options.includes is not None
 
     def find(
         self, name: str, includers: Sequence[str], lexicon: Lexicon, *, quoted: bool
     ) -> Found | None:
         found = super().find(name, includers, lexicon, quoted=quoted)
-        if found or self._roots is None:
+        if found or self._is_path_stated:
             return found
-        root = self._roots.root_of(name.replace("\\", "/"), os.path.dirname(includers[0]) or ".")
+        start = os.path.dirname(includers[0]) or "."
+        root = self.headers.shared(_Roots).root_of(name.replace("\\", "/"), start)
         if root is None:
             return None
         if not os.path.isabs(includers[0]):

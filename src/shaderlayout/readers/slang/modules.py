@@ -16,6 +16,7 @@ from shaderlayout.syntax.includes import Found, Headers
 from shaderlayout.syntax.macro_trace import MacroTrace, Switches
 from shaderlayout.syntax.preprocessor import Preprocessor, object_macros
 from shaderlayout.syntax.tokens import Tokens
+from shaderlayout.system import disk
 from shaderlayout.system.text_files import Files
 
 _PREDEFINED = object_macros(
@@ -135,7 +136,8 @@ class Program:
         self._modules: dict[object, Module] = {}
         self._open: list[Module] = []
         self._file_count = 0
-        self.root = self._load(self._parse(source), self._finder.key_of(source.path))
+        parsed = self._with_imports(self._outline(source), source.path)
+        self.root = self._load(parsed, self._finder.key_of(source.path))
 
     @cached_property
     def modules(self) -> list[Module]:
@@ -147,14 +149,18 @@ class Program:
             seen.update(module.imports)
         return found
 
-    def _parse(self, source: Source) -> ParsedFile:
+    def _outline(self, source: Source) -> ParsedFile:
+        """A file whose imports have not been looked for."""
         preprocessor = _SlangPreprocessor(LEXICON, self._finder)
         preprocessor.macros.update(_PREDEFINED)
         preprocessor.apply(self._options.definitions)
         outline = Outline(preprocessor.run(source))
-        imported = {each: self._find(each, outline, source.path) for each in outline.imports}
         includes, diagnostics = tuple(preprocessor.includes), tuple(preprocessor.diagnostics)
-        return ParsedFile(outline, includes, diagnostics, imported)
+        return ParsedFile(outline, includes, diagnostics, {})
+
+    def _with_imports(self, parsed: ParsedFile, path: str) -> ParsedFile:
+        imported = {each: self._find(each, parsed.outline, path) for each in parsed.outline.imports}
+        return parsed._replace(imported=imported)
 
     def _find(self, line: Import, outline: Outline, importer: str) -> Found | None:
         beside = [outline.tokens.span(line.at).path, importer]
@@ -163,9 +169,15 @@ class Program:
 
     def _parse_once(self, source: Source) -> ParsedFile:
         key = (source.path, *self._options.definitions, *self._options.values("-I"))
+
+        def outline() -> ParsedFile:
+            disk.note_read(source.path)
+            return self._outline(source)
+
         if key not in self._cache:
             try:
-                self._cache[key] = self._parse(source)
+                parsed = self._finder.headers.module(key, outline)
+                self._cache[key] = self._with_imports(parsed, source.path)
             except Error as error:
                 self._cache[key] = error
         outcome = self._cache[key]

@@ -68,7 +68,9 @@ class Library:
             if len(modules) == _MODULES_KEPT:
                 del modules[next(iter(modules))]
             try:
-                modules[key] = self.parse(self._source(origin))
+                modules[key] = self._headers.module(
+                    (key, self._options.recover), lambda: self.parse(self._source(origin))
+                )
             except Error as error:
                 modules[key] = error.at(Span(origin.path))
         if isinstance(module := modules[key], Error):

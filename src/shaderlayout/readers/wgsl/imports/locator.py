@@ -8,11 +8,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, takewhile
 from typing import Any
 
-from shaderlayout.diagnostics import Error, InputError, codes
+from shaderlayout.diagnostics import Error, InputError, Source, codes
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.system.folders import walk
 from shaderlayout.system.paths import folders_upward, is_repository_root, is_within
@@ -31,6 +31,12 @@ _DECLARED_PATH = re.compile(r"^[ \t]*#[ \t]*define_import_path[ \t]+([^\s;/]+)",
 
 def _may_be_project(folder: str) -> bool:
     return folder not in (os.path.expanduser("~"), os.path.dirname(folder))
+
+
+@lru_cache(maxsize=64)
+def _parsed_manifest(path: str, text: str) -> dict[str, Any]:
+    """An editor asks after each edit, and a large `Cargo.toml` takes longer than the shader."""
+    return parse_toml(Source(path, text))
 
 
 class Locator:
@@ -132,7 +138,8 @@ class Locator:
     def _read_manifest(self, folder: str, name: str) -> dict[str, Any]:
         if not self._has(folder, name):
             return {}
-        return parse_toml(self._files.source(os.path.join(folder, name)))
+        source = self._files.source(os.path.join(folder, name))
+        return _parsed_manifest(source.path, source.text)
 
     # naga_oil and home-made imports
 
