@@ -22,6 +22,7 @@ QUIET_EDITOR = {
     "workbench.colorTheme": "Default Light Modern",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "chat.disableAIFeatures": True,
+    "breadcrumbs.enabled": False,
     "editor.minimap.enabled": False,
     "editor.quickSuggestions": {"other": "off"},
     "files.autoSave": "off",
@@ -72,7 +73,8 @@ class Window:
         return self.editor.locator(".monaco-hover:visible")
 
     def photograph(self, name):
-        self.page.screenshot(path=HERE / "screenshots" / f"{name}.png", animations="disabled")
+        self.page.wait_for_timeout(700)  # Pop-ups fade in.
+        self.page.screenshot(path=HERE / "screenshots" / f"{name}.png")
 
 
 @pytest.fixture(scope="module")
@@ -164,12 +166,12 @@ def test_an_edit_to_the_shader_underlines_the_host_and_one_click_fixes_it(
     expect(window.byte_map.locator(".members")).to_contain_text("height")
     expect(window.byte_map.locator("body")).to_have_attribute("data-rules", "scalar")
     window.byte_map.get_by_label("Rules").select_option("")
-    window.photograph("byte-map")
 
-    page.locator(".tab", has_text="Byte map").click(button="middle")
-    window.pick(">View: Split Editor Right")
+    window.line("density").click()
+    window.pick(">View: New Editor Group Below")
     window.open("fog.hpp")
     expect(window.editor.locator(".squiggly-error").first).to_be_visible()
+    window.photograph("both-sides")
     window.go_to(1, 9)
     expect(window.hover()).to_contain_text("missing-member")
     window.photograph("mismatch")
@@ -181,11 +183,17 @@ def test_an_edit_to_the_shader_underlines_the_host_and_one_click_fixes_it(
     expect(window.line("float height;")).to_be_visible()
     expect(page.locator(".squiggly-error")).to_have_count(0)
 
-    window.open("fog.frag")
+    window.pick(">View: Focus First Editor Group")
     window.configure(path=program, inlayHints_offsets=False)
     expect(window.line("start")).to_have_text(re.compile(r"start;\W*padding\s4"))
     window.configure(path=program, inlayHints_padding=False)
     expect(window.line("start")).to_have_text(re.compile(r"start;\W*offset\s24\W*$"))
+
+    window.configure(path="absent")
+    expect(window.byte_map.locator("body")).to_contain_text("server is not running")
+    window.configure(path=program)
+    expect(window.byte_map.locator(".members")).to_contain_text("height")  # It is still unsaved.
+    expect(window.line("start")).to_contain_text(re.compile(r"offset\s24.*padding\s4"))
 
 
 def test_a_missing_server_is_explained_and_only_a_trusted_folder_may_name_one(
@@ -208,3 +216,20 @@ def test_a_missing_server_is_explained_and_only_a_trusted_folder_may_name_one(
     window.pick(">View: Close All Editors")
     window.open("fog.frag")
     expect(window.line("start")).to_contain_text(re.compile(r"offset\s20"))
+
+
+def test_the_byte_map_keeps_its_place_and_follows_the_active_shader(open_folder, program, tmp_path):
+    structs = "".join(f"cbuffer Block{n} {{ float4 member{n}; }};\n" for n in range(12))
+    window = open_folder(write(tmp_path / "game", {**FOG, "many.hlsl": structs}), path=program)
+    window.open("many.hlsl")
+    window.pick(">shaderlayout: Show Byte Map")
+    heading = window.byte_map.locator(".block h3", has_text="Block8")
+    heading.evaluate("heading => heading.scrollIntoView({block: 'center'})")
+    window.line("Block8").click()
+    window.page.keyboard.press("End")
+    window.page.keyboard.type(" cbuffer Added { float late; };")
+    expect(window.byte_map.locator(".members", has_text="late")).to_be_attached()
+    window.photograph("place")
+    expect(heading).to_be_in_viewport()
+    window.open("fog.frag")
+    expect(window.byte_map.locator(".members")).to_contain_text("density")
