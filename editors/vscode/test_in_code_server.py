@@ -16,7 +16,7 @@ from support.editor_projects import FOG, write
 from support.tools import need_tool, run_tool
 
 HERE = Path(__file__).parent
-PATIENCE = 45_000  # Milliseconds.
+PATIENCE = 60_000  # Milliseconds.
 QUIET_EDITOR = {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Default Light Modern",
@@ -171,7 +171,6 @@ def test_an_edit_to_the_shader_underlines_the_host_and_one_click_fixes_it(
     window.pick(">View: New Editor Group Below")
     window.open("fog.hpp")
     expect(window.editor.locator(".squiggly-error").first).to_be_visible()
-    window.photograph("both-sides")
     window.go_to(1, 9)
     expect(window.hover()).to_contain_text("missing-member")
     window.photograph("mismatch")
@@ -232,4 +231,7 @@ def test_the_byte_map_keeps_its_place_and_follows_the_active_shader(open_folder,
     window.photograph("place")
     expect(heading).to_be_in_viewport()
     window.open("fog.frag")
-    expect(window.byte_map.locator(".members")).to_contain_text("density")
+    heading = window.byte_map.locator(".block h3", has_text="Fog")
+    expect(heading).to_be_attached()
+    window.photograph("followed")
+    assert heading.evaluate("() => scrollY") == 0

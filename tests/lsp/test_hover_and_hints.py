@@ -174,3 +174,11 @@ def test_no_folder_and_untitled_documents(root, tmp_path):
         assert "matches `Fog` in `fog.frag`" in editor.hover("fog.hpp", "Fog")
         editor.replace("untitled:Untitled-1", "vec3f", "nothing")
         editor.until(lambda: editor.codes("untitled:Untitled-1"))
+
+
+def test_a_file_that_the_editor_calls_f_sharp_is_a_shader_only_if_it_reads_like_one(editor):
+    editor.open("Program.fs", 'module Program\nlet show (x: \'a) = printfn "%A" x\n', "fsharp")
+    editor.open("sky.fs", SHADERS["a.frag"], "fsharp")
+    editor.settle()
+    assert editor.codes("Program.fs") == []
+    assert "offset 16" in editor.hover("sky.fs", "color")

@@ -10,12 +10,15 @@ import type { Server } from "./server";
 const TYPING_PAUSE_MS = 250;
 
 // The page keeps the reader's choices in its address, and their place in its history entry.
-// A refresh replaces the frame, so this carries both over to the next one.
+// A refresh replaces the frame, so this carries both over to the next one. Another shader's page
+// starts at its top, although VS Code scrolls each new frame to where the last one was.
 const KEEP_PLACE = `{
   const editor = acquireVsCodeApi();
   const saved = editor.getState();
-  if (saved) history.replaceState(saved.place, "", saved.search);
-  const save = () => editor.setState({ place: history.state, search: location.search });
+  const { title } = document;
+  if (saved?.title === title) history.replaceState(saved.place, "", saved.search);
+  else addEventListener("load", () => setTimeout(() => scrollTo(0, 0)));
+  const save = () => editor.setState({ title, place: history.state, search: location.search });
   for (const name of ["scrollend", "change", "input"]) addEventListener(name, () => setTimeout(save));
 }`;
 const KEEP_PLACE_HASH = createHash("sha256").update(KEEP_PLACE).digest("base64");

@@ -58,6 +58,8 @@ def underlines(
         )
         if shader.span and places.location(shader.span) != places.location(span):
             sides.append((shader.span, (Related("the host declares it in", span),)))
+    steps = diagnostic.help and diagnostic.help.replace("\n", "\n      ")  # Past `help: `.
+    message = full_text(replace(diagnostic, help=steps))
     for span, related in sides:
         location = places.location(span)
         json = {
@@ -65,7 +67,7 @@ def underlines(
             "severity": _SEVERITIES[diagnostic.severity],
             "code": str(diagnostic.code),
             "source": "shaderlayout",
-            "message": full_text(diagnostic),
+            "message": message,
             "relatedInformation": [
                 {"location": places.location(each.span).json, "message": str(each)}
                 for each in related

@@ -72,8 +72,10 @@ class HostFixes:
         if not after.ok:
             doubts.insert(0, "other faults remain")
         doubts[:0] = list(self._matching_pairs(pair, findings))[:1]
-        words = "; ".join(map(str, steps[:_MOST_STEPS_NAMED]))
-        title = f"in `{result.host.name}`, {words}{'; ...' if steps[_MOST_STEPS_NAMED:] else ''}"
+        words = list(map(str, steps))
+        if len(words) > _MOST_STEPS_NAMED:
+            words[1:] = [f"make {len(words) - 1} more edits"]
+        title = f"in `{result.host.name}`, {' and '.join(words)}"
         return _Fix(f"{title} ({'; '.join(doubts)})" if doubts else title, edits, not doubts)
 
     def _result_after(self, pair: CheckedPair, edits: list[Edit]) -> CheckResult | None:

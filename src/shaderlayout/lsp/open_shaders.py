@@ -76,7 +76,8 @@ class OpenShaders:
 
     def _is_shader(self, uri: str) -> bool:
         path, document = self.places.paths[uri], self.places.documents[uri]
-        if is_shader_name(path) or is_container(path, self.workspace.files):
+        is_f_sharp = document.language_id == "fsharp"  # Editors say so of any `.fs` file.
+        if (is_shader_name(path) and not is_f_sharp) or is_container(path, self.workspace.files):
             return True
         if self.workspace.host_language(path) or path.lower().endswith(_NEVER_SHADERS):
             return False
