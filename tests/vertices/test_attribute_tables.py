@@ -263,6 +263,19 @@ def test_a_files_only_table_is_held_against_its_only_struct(members):
     assert not checked("direct3d", old, new)
 
 
+def test_an_attribute_past_the_end_is_harmless_if_the_shader_lacks_it():
+    result = checked("direct3d", "0, 24}", '0, 24}, {"TEXCOORD", 0, DXGI_FORMAT_R32_FLOAT, 0, 28}')
+    assert result and [each.severity for each in result.findings] == ["warning"]
+    assert not checked("macro", "Unorm8x4]", "Unorm8x4, 3 => Float32]")
+
+
+def test_a_table_in_another_folder_is_read_if_it_measures_the_type():
+    write("a.vert", GLSL)
+    write("base/vertex.h", CPP)
+    write("app/sea.cpp", f'#include "../base/vertex.h"\n{ASSIGNED.replace("= 12", "= 16")}')
+    assert not check("a.vert", "base/vertex.h:Vertex")
+
+
 def test_a_leading_zero_is_octal():
     assert checked("assigned", "= 12", "= 014")
 

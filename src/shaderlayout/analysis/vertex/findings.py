@@ -46,7 +46,11 @@ class Findings:
             host = member_site(field.node)
         if code in self._ignore or is_silenced(code, in_table, shader.span, host.span):
             return
-        earlier = [at for at, each in enumerate(self.found) if each.code == code]
+        earlier = [
+            at
+            for at, each in enumerate(self.found)
+            if (each.code, each.severity) == (code, severity)
+        ]
         if folds and earlier and (subject := input or field):
             cause = self.found[earlier[0]]
             self.found[earlier[0]] = _with_consequence(cause, subject.name)

@@ -107,7 +107,7 @@ class TableCheck:
             in_table=entry.span,
             severity=severity,
             help=help,
-            folds=code == codes.LAYOUT_MISMATCH,
+            folds=code == codes.LAYOUT_MISMATCH and severity == "error",
         )
 
     def _is_placed_rightly(self, entry: TableEntry, input: Input | None) -> bool:
@@ -131,7 +131,11 @@ class TableCheck:
             place = "past the end" if entry.offset >= self._host.size else "in the padding"
             if input is None and entry.offset < self._host.size:
                 return False
-            message = f"{start}, which is {place} of `{self._host.name}`"
+            message = f"{start}, which is {place} of `{self._type_name}`"
+            if input is None and self.fed and self._table.api != "webgpu":  # WebGPU refuses it.
+                message += ", but the shader has no such input"
+                self._report(codes.LAYOUT_MISMATCH, message, entry, input, severity="warning")
+                return False
         elif not self._starts_a_vector(entry, field):
             message = (
                 f"{start}, in the middle of `{field.name}`, which starts at byte {field.offset}"

@@ -81,8 +81,9 @@ class TableReader:
         elsewhere: dict[str, list[AttributeTable]] = {}
         has_own_beside = any(each.is_own or each.problem for each in tables)
         for path in mentioning:
-            found = self._tables_in(path)
-            if os.path.dirname(path) == os.path.dirname(self._path):
+            is_in_folder = os.path.dirname(path) == os.path.dirname(self._path)
+            found = self._tables_in(path) if is_in_folder or self._may_measure_type(path) else []
+            if is_in_folder:
                 tables += (each for each in found if not each.is_own)
             if own := [each for each in found if each.is_own]:
                 elsewhere[path] = own
@@ -95,14 +96,24 @@ class TableReader:
             tables += (each._replace(only_for=shaders) for each in own)
         return tables
 
+    def _may_measure_type(self, path: str) -> bool:
+        """Whether a file may take the type's size or offsets. This is quicker than reading it."""
+        source = self._project.sources.source(path)
+        text = source.text if source else ""
+        names = set(re.findall(r"\b(?:sizeof|offsetof)\s*\(\s*(?:struct\s+)?([\w:]+)", text))
+        names -= set(re.findall(r"\b(?:struct|class)\s+(\w+)\s*[:{]", text))
+        return any(map(self._is_spelling, names))
+
+    def _is_spelling(self, name: str) -> bool:
+        return any(f"::{each}".endswith(f"::{name.lstrip(':')}") for each in self._names)
+
     def _tables_in(self, path: str) -> list[AttributeTable]:
         source = self._project.sources.source(path)
         return list(_FileTables(self, self._project, path, source).tables()) if source else []
 
     def is_named(self, name: str, listing: Listing) -> bool:
         """Whether a name, where a listing stands, means the type."""
-        is_spelled = any(f"::{each}".endswith(f"::{name.lstrip(':')}") for each in self._names)
-        if self._host is None or not is_spelled:
+        if self._host is None or not self._is_spelling(name):
             return False
         source, own = listing.span.source, self._host.declaration.span
         pattern = (
