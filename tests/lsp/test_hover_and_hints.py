@@ -1,7 +1,11 @@
 """What the editor shows of a shader. The offsets are those that the languages' rules give."""
 
+import re
+
 import pytest
 
+from shaderlayout.lsp.analyzer import Analyzer
+from shaderlayout.lsp.documents import Document, Position, Snapshot
 from support.editor import Editor
 from support.editor_projects import FOG, write
 
@@ -118,6 +122,54 @@ def test_a_header_is_laid_out_by_the_shaders_that_include_it(root):
         assert "offset 48" in editor.hover("lit.frag", "last")
         write(root, {"include/light.h": "struct Light { float radius; };\n"})
         assert "offset 16" in editor.hover("lit.frag", "last")
+
+
+def test_a_header_has_its_includers_before_the_first_index(root, monkeypatch):
+    files = {
+        "light.glsl": "struct Light { float weights[COUNT]; float radius; };\n",
+        "all.glsl": '#include "light.glsl"\n',
+        "lit.frag": '#version 450\n#define COUNT 2\n#include "all.glsl"\n'
+        "layout(std140, binding = 0) uniform Scene { Light light; };\n",
+    }
+    monkeypatch.chdir(write(root, files))
+    uri, analyzer = (root / "light.glsl").as_uri(), Analyzer(root.as_uri())
+    snapshot = Snapshot((Document(uri, 1, "glsl", files["light.glsl"]),), frozenset([uri]))
+    assert "offset 32" in analyzer.hover(snapshot, uri, Position(0, 45))["contents"]["value"]
+    assert all(it["severity"] > 1 for it in analyzer.diagnostics(snapshot).diagnostics.get(uri, []))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "shader", "module"),
+    [
+        (
+            "slang",
+            "import shapes;\nConstantBuffer<A> first;\nConstantBuffer<C> last;\n",
+            "struct A { float a; float b; };\nstruct B { float c; float d; };\n"
+            "struct C { float2 x; float y; };\n",
+        ),
+        (
+            "wesl",
+            "import package::shapes::{A, C};\n@group(0) @binding(0) var<uniform> first: A;\n"
+            "@group(0) @binding(1) var<uniform> last: C;\n",
+            "struct A { a: f32, b: f32 }\nstruct B { c: f32, d: f32 }\n"
+            "struct C { x: vec2f, y: f32 }\n",
+        ),
+    ],
+    ids=["slang", "wesl"],
+)
+def test_edits_and_typos_in_an_imported_module(root, suffix, shader, module):
+    main, shapes = f"main.{suffix}", f"shapes.{suffix}"
+    with Editor(write(root, {main: shader, shapes: module})) as editor:
+        editor.open(main)
+        editor.open(shapes)
+        assert "offset 8" in editor.hover(shapes, "y")
+        editor.set_text(shapes, module := re.sub(r"(?<!3)2", "4", module))
+        assert "offset 16" in editor.hover(shapes, "y")
+        editor.set_text(shapes, re.sub(r"(?<=[ac]);|(?<=f32),", "", module))
+        editor.settle()
+        assert editor.codes(shapes, most_severity=1) == ["syntax-error"] * 2
+        assert "offset 16" in editor.hover(shapes, "y") and "size 32" in editor.hover(main, "last")
+        assert editor.hover(main, "first") == ""
 
 
 def test_a_module_is_shown_whole(root):

@@ -6,8 +6,10 @@ import sysconfig
 
 import pytest
 
+from shaderlayout.hosts.reading import Hosts
+from shaderlayout.lsp.workspace import AnsweredHosts
 from support.command import shaderlayout
-from support.editor import Editor
+from support.editor import CAPABILITIES, Editor
 from support.editor_projects import ADD_MEMBER, FOG, write
 
 HOSTS = {
@@ -53,6 +55,63 @@ def test_a_new_member_underlines_the_host_and_one_action_mends_it(root, host, mo
         editor.until(lambda: not errors(editor, host) and not errors(editor, "fog.frag"))
         assert "\n" not in editor.text(host).replace("\r\n", "")
         assert check_saved(editor, monkeypatch).status == 0
+
+
+@pytest.mark.parametrize(
+    ("using", "member", "added"),
+    [
+        ("using System.Numerics;", "vec4", "public Vector4 tint;"),
+        ("using UnityEngine;", "mat4", "public Matrix4x4 tint;"),
+        ("using Unity.Mathematics;", "uvec4", "public uint4 tint;"),
+        ("", "vec4", "public System.Numerics.Vector4 tint;"),
+    ],
+)
+def test_csharp_gains_a_vector_or_a_matrix(tmp_path, monkeypatch, using, member, added):
+    shader = f"#version 450\nlayout(binding = 0) uniform Sky {{ {member} tint; float haze, sun; }};"
+    host = f"{using}\nstruct Sky {{ public float haze, sun; }}"
+    monkeypatch.chdir(write(tmp_path, {"sky.frag": shader, "Sky.cs": host}))
+    assert added in shaderlayout("check", "sky.frag:Sky", "Sky.cs:Sky").out
+    write(tmp_path, {"Sky.cs": host.replace("{", "{ " + added)})
+    assert shaderlayout("check", "sky.frag:Sky", "Sky.cs:Sky").status == 0
+
+
+def test_a_fix_names_the_versions_that_it_is_for(root, monkeypatch):
+    monkeypatch.setitem(CAPABILITIES["workspace"], "workspaceEdit", {"documentChanges": True})
+    with Editor(root) as editor:
+        editor.open("fog.frag")
+        editor.replace("fog.frag", *ADD_MEMBER)
+        editor.settle()
+        fix, *_, silence = editor.actions("fog.frag", "height")
+        assert [it["edit"]["documentChanges"][0]["textDocument"] for it in (fix, silence)] == [
+            {"uri": editor.uri("fog.hpp"), "version": None},
+            {"uri": editor.uri("fog.frag"), "version": 2},
+        ]
+
+
+def test_a_pair_outlasts_a_typo(editor):
+    editor.open("fog.frag")
+    editor.settle()
+    editor.replace("fog.frag", "float start;", "int start")
+    editor.settle()
+    editor.replace("fog.frag", "int start", "int start;")
+    editor.until(lambda: editor.reported[editor.uri("fog.frag")] == 3)
+    assert errors(editor, "fog.frag") == ["type-mismatch"]
+
+
+def test_a_lone_folder_is_a_project_if_the_editor_names_none(tmp_path):
+    with Editor(write(tmp_path, {**FOG, "fog.hpp": SWAPPED}), folders=[]) as editor:
+        editor.open("fog.frag")
+        editor.until(lambda: errors(editor, "fog.hpp"))
+
+
+def test_every_question_to_a_host_is_answered_from_the_index():
+    """A method that is not overridden would have the analyzer parse the host after each edit."""
+    parsing = {
+        name
+        for name, method in vars(Hosts).items()
+        if callable(method) and name[0] != "_" and name != "find"  # `find` only calls the others.
+    }
+    assert parsing <= vars(AnsweredHosts).keys()
 
 
 def test_a_certain_fix_is_that_of_the_command_line(editor, root, monkeypatch):

@@ -228,6 +228,21 @@ def test_a_command_reports_every_error(call, tmp_path, monkeypatch):
         json.loads(outcome.out)
 
 
+@pytest.mark.parametrize("flags", ["", "--json", "--format sarif"])
+def test_checking_a_folder_reports_every_error(flags, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.frag").write_text(THREE_ERRORS)
+    printed = shaderlayout("check", ".", *flags.split()).out
+    assert printed.count("expected `;`") == 2 and "there is no type `flaot`" in printed
+
+
+def test_a_struct_lost_in_a_module_is_not_replaced_by_one_that_it_shadows(tmp_path):
+    (tmp_path / "shapes.slang").write_text("namespace N {\nstruct A { float4 a float b; };\n}\n")
+    text = "import shapes;\nstruct A { float c; };\nnamespace N {\nConstantBuffer<A> data;\n}\n"
+    shader = read_data(str(tmp_path / "main.slang"), text, Options(recover=True))
+    assert not shader.blocks
+
+
 def test_at_most_twenty_errors_are_listed():
     with pytest.raises(Error) as raised:
         parse("".join(f"struct S{n} {{ float x }};\n" for n in range(500)), path="a.hlsl")

@@ -8,9 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from shaderlayout.lsp import actions, hints, hover
-from shaderlayout.lsp.diagnostics import (
-    merged_by_uri,
-)
+from shaderlayout.lsp.diagnostics import merged_by_uri
 from shaderlayout.lsp.documents import Json, Position, Range, Snapshot
 from shaderlayout.lsp.index import Index
 from shaderlayout.lsp.live_diagnostics import LiveDiagnostics

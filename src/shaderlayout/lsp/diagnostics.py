@@ -20,7 +20,6 @@ from shaderlayout.report.ci import full_text
 from shaderlayout.report.project import project_diagnostics
 
 _SEVERITIES = {"error": 1, "warning": 2, "note": 3}
-_RENAMED_OR_HALF_TYPED = (codes.UNKNOWN_BLOCK, codes.UNKNOWN_ENTRY_POINT)
 
 
 class Underline(NamedTuple):
@@ -107,8 +106,10 @@ def pair_underlines(
         shown = pair_diagnostics(workspace, pair, baseline)
         return [mark for each in shown for mark in underlines(places, each, pair.target.path)]
     is_fatal = pair.paired_by == "configuration" and not is_imported(pair.host.path)
-    if not is_fatal and outcome.code in _RENAMED_OR_HALF_TYPED:
-        return []
+    is_host_missing = outcome.code == codes.UNKNOWN_TYPE and not isinstance(outcome.span, TextSpan)
+    is_missing = is_host_missing or outcome.code in (codes.UNKNOWN_BLOCK, codes.UNKNOWN_ENTRY_POINT)
+    if is_missing and not is_fatal:
+        return []  # A side has been renamed or is half-typed.
     notes = (*outcome.notes, f"so {pair.host} is not checked against {pair.target}")
     outcome = replace(outcome, severity="error" if is_fatal else "note", notes=notes)
     found = underlines(places, outcome, pair.target.path, is_silenceable=False)

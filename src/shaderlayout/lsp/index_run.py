@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -23,7 +23,13 @@ from shaderlayout.lsp.memory import Memory, RememberedJobs
 from shaderlayout.lsp.places import Places
 from shaderlayout.lsp.watching import Watcher
 from shaderlayout.lsp.workers import risking
-from shaderlayout.lsp.workspace import AnsweredHosts, EditorWorkspace, HostQuestion, is_imported
+from shaderlayout.lsp.workspace import (
+    AnsweredHosts,
+    EditorWorkspace,
+    HostQuestion,
+    has_errors,
+    is_imported,
+)
 from shaderlayout.project.adoption.amending import with_checked, with_listed
 from shaderlayout.project.adoption.baseline import Baseline
 from shaderlayout.project.adoption.expectations import with_expectations
@@ -86,6 +92,8 @@ class IndexRun:
                 self.is_provisional, self._found = True, earlier._found
             else:
                 self._found = discover(workspace, os.curdir, self._jobs)
+                if earlier and places.unsaved:
+                    self._keep_half_typed_pairs(earlier._found)
             self._was_slow = self.is_provisional or time.process_time() - start > SLOW_DISCOVERY
             self._waiting = list(self._found.by_host_file)
             self._errors = list(filter(None, [workspace.configuration_error]))
@@ -95,6 +103,35 @@ class IndexRun:
             except Error as error:
                 self._errors.append(error.diagnostic)
         self._includes = {places.identity(it.path): it.includes for it in self._found.summaries}
+
+    def _keep_half_typed_pairs(self, earlier: Discovery) -> None:
+        """Keep the pairs that an error hides, so that each is checked as soon as that is mended.
+
+        Meanwhile their hosts are not paired with the next best thing.
+        """
+        old, new = (list(chain.from_iterable(it.by_host_file)) for it in (earlier, self._found))
+        old_names, new_names = (set(map(_names, each)) for each in (old, new))
+        is_half_typed = cache(self._is_half_typed)
+        hidden = [
+            each
+            for each in old
+            if _names(each) not in new_names
+            and any(is_half_typed(target.path) for target in each.subject.targets)
+        ]
+        hosts = {(each.host.path, each.host.name) for each in hidden}
+        by_file: dict[str, list[Candidate]] = {}
+        for each in (*new, *hidden):
+            if _names(each) in old_names or (each.host.path, each.host.name) not in hosts:
+                by_file.setdefault(each.host.path, []).append(each)
+        self._found = self._found._replace(by_host_file=list(by_file.values()))
+
+    def _is_half_typed(self, path: str) -> bool:
+        options = replace(self._found.settings.options_for(path), first_reading_only=True)
+        with suppress(Error):
+            shader = self.workspace.read_past_errors(path, options)
+            is_unsaved = any(map(self.workspace.places.unsaved_text, (path, *shader.includes)))
+            return is_unsaved and has_errors(shader)
+        return False
 
     def holds_for(self, places: Places) -> bool:
         """Whether its files still have the texts that it has read."""
@@ -280,6 +317,11 @@ class IndexRun:
         except Error as error:
             return [error.diagnostic], []
         return lint_shader(shader, self.workspace.lint_settings), placements(shader)
+
+
+def _names(pair: Candidate) -> tuple[str, ...]:
+    """What tells a pair from the others, whichever lines its sides move to."""
+    return pair.subject.place.path, pair.subject.place.name, pair.host.path, pair.host.name
 
 
 def _shaders(pair: CheckedPair) -> set[str]:

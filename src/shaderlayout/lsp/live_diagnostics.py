@@ -10,12 +10,7 @@ from shaderlayout.analysis.lint.linting import lint_shader
 from shaderlayout.analysis.lint.settings import Settings
 from shaderlayout.analysis.lint.shared_structs import lint_placements, placements
 from shaderlayout.diagnostics import Diagnostic, Error
-from shaderlayout.lsp.diagnostics import (
-    Underline,
-    distinct,
-    pair_underlines,
-    underlines,
-)
+from shaderlayout.lsp.diagnostics import Underline, distinct, pair_underlines, underlines
 from shaderlayout.lsp.index import Index, IndexedPair
 from shaderlayout.lsp.open_shaders import OpenShaders
 from shaderlayout.shader.shader import Shader
@@ -43,7 +38,10 @@ class LiveDiagnostics:
         for pair in self._index.pairs:
             found += self._pair_underlines(pair, rechecked)
         edited = set(map(self.places.uri, self._edited))
-        found += (each for each in self._index.underlines if each.location.uri not in edited)
+        for each in self._index.underlines:
+            fixed = (self.places.uri(edit.path) for edit in each.edits)
+            if edited.isdisjoint((each.location.uri, *fixed)):
+                found.append(each)
         return distinct(found)
 
     def _lint(self, uri: str) -> Iterator[Underline]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -15,7 +16,7 @@ from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.settings_builds import beneath
 from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.readers.containers import is_container
-from shaderlayout.readers.detection import is_shader_name, looks_like_a_shader
+from shaderlayout.readers.detection import is_shader_name, looks_like_a_shader, stage_from_name
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.permutations import spell_permutation
@@ -23,6 +24,7 @@ from shaderlayout.shader.shader import Shader
 from shaderlayout.system.recording import recording
 
 _MOST_PERMUTATIONS = 8
+_MOST_INCLUDERS_BEFORE_INDEX = 3
 _CHARACTERS_INSPECTED = 1 << 14
 _NEVER_SHADERS = (".toml", ".json", ".md", ".txt")
 
@@ -56,7 +58,7 @@ class OpenShaders:
         """
         file = self.places.identity(self.places.paths[uri])
         open_shaders = (self.places.paths[each] for each in self._open_shaders)
-        paths = dict.fromkeys((*open_shaders, *self._index.includers.get(file, ())))
+        paths = dict.fromkeys((*open_shaders, *self._includers(self.places.paths[uri])))
         including = [
             (label, shader)
             for path in paths
@@ -69,6 +71,13 @@ class OpenShaders:
             return [*including]
         alone = self._read_under_permutations(self.places.paths[uri])
         return [*including, *(each for each in alone if not including or _is_whole(each[1]))]
+
+    def _includers(self, path: str) -> Sequence[str]:
+        """Before there is an index they are looked for here, as a header alone may mislead."""
+        if self._index.options or self._settings is None or stage_from_name(path):
+            return self._index.includers.get(self.places.identity(path), ())
+        with recording(None):
+            return self._settings.includers_of(path)[:_MOST_INCLUDERS_BEFORE_INDEX]
 
     @cached_property
     def _open_shaders(self) -> list[str]:

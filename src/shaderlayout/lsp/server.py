@@ -6,6 +6,7 @@ import asyncio
 import inspect
 import logging
 import os
+import tempfile
 import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -217,7 +218,7 @@ class Server(LanguageServer):
                 others = found.get(uri, [])
                 found[uri] = others + [each for each in own if each not in others]
         for uri, diagnostics in found.items():
-            version = self._documents[uri].version if uri in self._documents else None
+            version = self._version(uri)
             if uri not in unknown and self._published.get(uri) != (version, diagnostics):
                 params = {"uri": uri, "diagnostics": diagnostics}
                 numbered = params if version is None else {**params, "version": version}
@@ -312,7 +313,22 @@ class Server(LanguageServer):
             fixes = await project.ask_indexer("fixes", uri, lines) or []
             return fixes + (await project.ask_analyzer("actions", uri, lines))[0]
 
-        return await self._answer(uri, ask)
+        actions = await self._answer(uri, ask)
+        support = getattr(self.client_capabilities.workspace, "workspace_edit", None)
+        if actions and support and support.document_changes:
+            return [{**each, "edit": self._with_versions(each["edit"])} for each in actions]
+        return actions
+
+    def _with_versions(self, edit: Json) -> Json:
+        """An edit that the editor refuses if one of its documents has changed since."""
+        changes = [
+            {"textDocument": {"uri": uri, "version": self._version(uri)}, "edits": edits}
+            for uri, edits in edit["changes"].items()
+        ]
+        return {"documentChanges": changes}
+
+    def _version(self, uri: str) -> int | None:
+        return self._documents[uri].version if uri in self._documents else None
 
     async def _byte_map(self, params: Any) -> Any:
         uri = getattr(getattr(params, "textDocument", None), "uri", None)
@@ -335,7 +351,7 @@ def _home(uri: str, folders: dict[str, str]) -> str | None:
     """The URI of a document's project: the innermost of the workspace's folders that holds it.
 
     Outside them, it is the nearest folder with a configuration. If the workspace has no folders,
-    the document's repository will do too.
+    the document's repository will do too, or else its own folder.
     """
     if (path := file_path(uri)) is None:
         return None
@@ -343,8 +359,15 @@ def _home(uri: str, folders: dict[str, str]) -> str | None:
     if holders := [each for each, folder in folders.items() if is_within(identity(start), folder)]:
         return max(holders, key=lambda each: len(folders[each]))
     configured = (it for it in folders_upward(start) if os.path.isfile(os.path.join(it, FILE_NAME)))
-    root = next(configured, None if folders else repository_root(start))
+    root = next(configured, None if folders else repository_root(start) or _own_folder(start))
     return Path(root).as_uri() if root else None
+
+
+def _own_folder(folder: str) -> str | None:
+    """A folder, unless it holds too much else to be searched for a shader's hosts."""
+    crowded = map(identity, (os.path.expanduser("~"), tempfile.gettempdir()))
+    is_crowded = any(is_within(each, identity(folder)) for each in crowded)
+    return folder if os.path.isdir(folder) and not is_crowded else None
 
 
 def _position(position: types.Position) -> Position:

@@ -22,6 +22,7 @@ from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.lexer import LexedFile, Lexicon
+from shaderlayout.syntax.recovery.segments import place_of
 
 _T = TypeVar("_T")
 
@@ -53,12 +54,17 @@ class EditorWorkspace(Workspace):
         options = options or self.options_for(path)
         if self.places.unsaved_text(path) is None:
             try:
-                return self._read_saved(path, options)
+                shader = self._read_saved(path, options)
+                if not any(self._is_in_unsaved_text(each.error) for each in shader.unreadable):
+                    return shader
             except Error as error:
-                span = error.diagnostic.span
-                if span is None or self.places.unsaved_text(span.path) is None:
+                if not self._is_in_unsaved_text(error.diagnostic):
                     raise
         return _without_errors(self.read_past_errors(path, options))
+
+    def _is_in_unsaved_text(self, error: Diagnostic) -> bool:
+        place = place_of(error.span)
+        return place is not None and self.places.unsaved_text(place.path) is not None
 
     def let_go(self, answer: Answer) -> None:
         """Free the shaders and parsed hosts that it holds. What `memory` keeps stays."""

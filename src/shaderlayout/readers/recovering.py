@@ -46,12 +46,21 @@ def read_recovering(
     """Read a shader whatever errors it has. They are among its diagnostics."""
     headers = headers.preprocessing_once()
     try:
-        return read(source, replace(options, recover=False), headers)
+        shader = read(source, replace(options, recover=False), headers)
+        if (first := next(_errors_in_modules(shader), None)) is None:
+            return shader
     except Error as error:
         if error.code.group == "limit" or not isinstance(error.diagnostic.span, TextSpan):
             raise
         first = error.diagnostic
     return _Recovery(read, source, language, options, headers).shader(first)
+
+
+def _errors_in_modules(shader: Shader) -> Iterator[Diagnostic]:
+    """The syntax errors for which a reader has left out a whole imported module."""
+    for error in dict.fromkeys(each.error for each in shader.unreadable):
+        if is_syntax(error) and (place := place_of(error.span)) and place.path != shader.path:
+            yield error
 
 
 def read_before(error: Error, path: str, options: Options, headers: Headers) -> Shader:
@@ -103,6 +112,7 @@ class _Recovery:
         self._faults: list[Fault] = []
         self._losses: list[Losses] = []
         self._errors = Diagnostics()
+        self._lost_in_modules: dict[str, Diagnostic] = {}
         self._drops_affected = False
         self._work = 0
 
@@ -113,6 +123,8 @@ class _Recovery:
             shader, errors = self._attempt()
             errors = [first if str(each) == str(first) else each for each in errors[:_MOST_AT_ONCE]]
             if shader and not errors:
+                if self._spread_lost_names():
+                    continue
                 if self._drops_affected or not any(each.affected for each in self._losses):
                     return self._without_doubts(shader)
                 self._drops_affected = True
@@ -138,7 +150,8 @@ class _Recovery:
             return None, [error.diagnostic]
         except RecursionError:
             return None, []
-        return shader, [each for each in shader.diagnostics if each.severity == "error"]
+        errors = [each for each in shader.diagnostics if each.severity == "error"]
+        return shader, [*errors, *_errors_in_modules(shader)]
 
     def _supplied(self, name: str) -> str | None:
         text = self._options.include_finder(Headers()).supplied(name)
@@ -146,9 +159,17 @@ class _Recovery:
 
     def _screen(self, tokens: Tokens, guarded: Sequence[range]) -> None:
         self._work += len(tokens.texts) * (1 + len(self._faults) // 4)
-        losses = Losses(tokens, guarded, self._grammar, self._faults, self._masks)
+        names = self._lost_in_modules | self._masks.macros
+        losses = Losses(tokens, guarded, self._grammar, self._faults, self._masks.gaps, names)
         losses.erase(with_affected=self._drops_affected)
         self._losses.append(losses)
+
+    def _spread_lost_names(self) -> bool:
+        """Have the other modules lose the names that one has lost. Returns whether any is new."""
+        count = len(self._lost_in_modules)
+        for losses in self._losses[1:] if LANGUAGES[self._language].has_modules else ():
+            self._lost_in_modules.update(losses.names)
+        return len(self._lost_in_modules) > count
 
     # Errors
 

@@ -27,7 +27,11 @@ def project_json(project: ProjectResult) -> Json:
         "pairs": [_pair_json(pair) for pair in project.pairs],
         "unpaired": [each._asdict() | {"path": portable(each.path)} for each in project.unpaired],
         "unread_files": [
-            {"path": portable(each.path), "diagnostic": diagnostic_json(each.diagnostic)}
+            {
+                "path": portable(each.path),
+                "diagnostic": diagnostic_json(each.diagnostic),
+                "later_errors": list(map(diagnostic_json, each.later_errors)),
+            }
             for each in project.unread_files
         ],
         "accepted": [_pair_json(pair) for pair in project.accepted],
@@ -53,7 +57,7 @@ def project_diagnostics(project: ProjectResult) -> list[Diagnostic]:
     faults = [each for _, diagnostics in distinct_faults(project) for each in diagnostics]
     faults += project.diagnostics
     unread = [pair.outcome for pair in project.pairs if isinstance(pair.outcome, Diagnostic)]
-    unread += [each.diagnostic for each in project.unread_files]
+    unread += [each for file in project.unread_files for each in file.diagnostics]
     return faults + [replace(each, severity="note") for each in dict.fromkeys(unread)]
 
 
@@ -70,7 +74,11 @@ def project_lines(project: ProjectResult) -> list[Line]:
         if isinstance(pair.outcome, Diagnostic)
     ]
     unpaired = [(f"{each.path}:{each.block}", each.reason) for each in project.unpaired]
-    unread = [(each.path, each.diagnostic.message) for each in project.unread_files]
+    unread = [
+        (str(each.span) if file.later_errors else file.path, each.message)
+        for file in project.unread_files
+        for each in file.diagnostics
+    ]
     lines += _section("Pairs with no verdict", without_verdict)
     lines += _section("Blocks with no host", unpaired)
     lines += _section("Files not read", unread)

@@ -11,7 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from shaderlayout.analysis.check.result import CheckResult
-from shaderlayout.diagnostics import Diagnostic, Error, Span
+from shaderlayout.diagnostics import Diagnostic, Error, Span, codes
 from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.hosts.host_type import StructSummary, Toolchain
 from shaderlayout.project.discovery.cache import Jobs, project_jobs
@@ -41,6 +41,8 @@ from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.system.recording import note_unrepeatable
 
+_TYPOS = (codes.SYNTAX_ERROR, codes.SYNTAX_UNCLOSED)
+
 
 def check_project(
     workspace: Workspace,
@@ -57,8 +59,27 @@ def check_project(
     settings = found.settings
     job = partial(check_host_file, workspace, settings, toolchain or Toolchain(), ignore)
     checked = jobs.map(job, found.by_host_file, "checking", partial(settings_of, settings))
+    job_for_errors = partial(_with_later_errors, workspace, settings)
+    mistyped = [each for each in found.unread_files if each.diagnostic.code in _TYPOS]
+    listed = jobs.map(
+        job_for_errors, mistyped, "listing errors", lambda each: settings.options_for(each.path)
+    )
     jobs.save()
+    unread = {each.path: each for each in (*found.unread_files, *listed)}
+    found = found._replace(unread_files=tuple(unread.values()))
     return found.result(pair for each in checked for pair in each)
+
+
+def _with_later_errors(
+    workspace: Workspace, settings: ProjectSettings, unread: UnreadFile
+) -> UnreadFile:
+    """The job for a shader with a typo. One that only lacks a flag is not worth more readings."""
+    options = replace(settings.options_for(unread.path), first_reading_only=True)
+    try:
+        workspace.read(unread.path, options)
+    except Error as error:
+        return unread._replace(later_errors=error.diagnostics[1:])
+    return unread
 
 
 class Discovery(NamedTuple):

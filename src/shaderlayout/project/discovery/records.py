@@ -123,10 +123,15 @@ class Unpaired(NamedTuple):
 
 
 class UnreadFile(NamedTuple):
-    """A file that could not be read, or not whole."""
+    """A file that could not be read, or not whole. `diagnostic` is its first error."""
 
     path: str
     diagnostic: Diagnostic
+    later_errors: tuple[Diagnostic, ...] = ()
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self.diagnostic, *self.later_errors
 
 
 @dataclass(frozen=True)

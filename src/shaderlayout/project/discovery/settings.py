@@ -110,6 +110,21 @@ class ProjectSettings:
             self._found[path] = self._find(path)
         return self._found[path]
 
+    def includers_of(self, header: str) -> list[str]:
+        """The shaders that may include a file, going by their text, and that none includes."""
+        return list(map(self._shown, self._outermost_includers.get(os.path.abspath(header), ())))
+
+    @cached_property
+    def _outermost_includers(self) -> dict[str, list[str]]:
+        shaders, search = map(os.path.abspath, self._all_files.shaders), self._sources[1]
+        reached = {path: search.reach(path, ()).files[1:] for path in shaders}
+        included = {header for headers in reached.values() for header in headers}
+        found: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(reached.keys() - included):
+            for header in reached[path]:
+                found[header].append(path)
+        return found
+
     @cached_property
     def _all_files(self) -> ProjectFiles:
         """The whole project is searched, also when only one of its folders is checked."""

@@ -31,8 +31,9 @@ def project_page(project: ProjectResult, folder: str, errors: Sequence[Diagnosti
     ]
     unpaired = [(f"{each.path}:{each.block}", each.reason) for each in project.unpaired]
     unread = [
-        (str(each.diagnostic.span or each.path), each.diagnostic.message)
-        for each in project.unread_files
+        (str(each.span or file.path), each.message)
+        for file in project.unread_files
+        for each in file.diagnostics
     ]
     matching = [
         (f"{result.host} with {result.shader}", f"Paired because {pair.why}")

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Diagnostic, codes
 from shaderlayout.syntax.recovery.grammar import Grammar
-from shaderlayout.syntax.recovery.masks import Gap, Masks
+from shaderlayout.syntax.recovery.masks import Gap
 from shaderlayout.syntax.recovery.segments import Place, Segments
 from shaderlayout.syntax.tokens import Tokens
 
@@ -51,7 +51,8 @@ class Losses:
         guarded: Sequence[range],
         grammar: Grammar,
         faults: Sequence[Fault],
-        masks: Masks,
+        gaps: Sequence[Gap],
+        unknown_names: Mapping[str, Diagnostic],
     ) -> None:
         self.segments = Segments(tokens, grammar)
         self.broken: dict[range, Diagnostic] = {}
@@ -63,14 +64,14 @@ class Losses:
             for segment in self.segments.around(place):
                 if segment not in self.broken:
                     self.broken.update(dict.fromkeys(self.segments.broken_by(segment), error))
-        self.gaps = [(self._position_of(gap), gap) for gap in masks.gaps]
+        self.gaps = [(self._position_of(gap), gap) for gap in gaps]
         self.gaps += (
             (segment.stop, Gap(self.segments.place(segment.start), error))
             for segment, error in self.broken.items()
             if _HIDES_TEXT.search(self.segments.text(segment))
         )
         self.gaps.sort(key=lambda each: each[0])
-        self.names = dict(masks.macros)
+        self.names = dict(unknown_names)
         """The types, constants and macros whose meanings are unknown, each with the cause."""
         for segment, error in self._doubted():
             if segment not in self.broken:
@@ -251,7 +252,8 @@ class Losses:
         users: dict[str, list[range]] = {}
         for segment in self.segments if self.names else ():
             words = self.words(segment)
-            if "namespace" not in words and (not self.is_function(segment) or "uniform" in words):
+            is_data = not self.is_function(segment) or "uniform" in words
+            if is_data and words.isdisjoint(("namespace", "import", "#import")):
                 for word in words:
                     users.setdefault(word, []).append(segment)
         pending = list(self.names)
