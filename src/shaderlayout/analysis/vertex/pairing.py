@@ -63,7 +63,8 @@ class Match(NamedTuple):
     shares: tuple[Numbers, ...]
 
 
-class _Value(NamedTuple, Generic[_T]):
+@dataclass(frozen=True)
+class _Value(Generic[_T]):
     """A member, or several that spell one value, with the names that it goes by."""
 
     names: tuple[str, ...]
