@@ -98,6 +98,18 @@ def test_a_pair_outlasts_a_typo(editor):
     assert errors(editor, "fog.frag") == ["type-mismatch"]
 
 
+def test_a_typo_does_not_make_a_listed_entry_point_unknown(root):
+    files = {
+        "mesh.vert": "#version 450\nlayout(location = 0) in vec3 place;\nvoid main() {}\n",
+        "mesh.hpp": "struct Vertex { float place[3]; };\n",
+        "shaderlayout.toml": '[[check]]\nshader = "mesh.vert:main"\nhost = "mesh.hpp:Vertex"\n',
+    }
+    with Editor(write(root, files)) as editor:
+        editor.open("mesh.vert", files["mesh.vert"] + "struct Open {\n")
+        editor.settle()
+        assert [code.startswith("syntax") for code in errors(editor, "mesh.vert")] == [True]
+
+
 def test_a_lone_folder_is_a_project_if_the_editor_names_none(tmp_path):
     with Editor(write(tmp_path, {**FOG, "fog.hpp": SWAPPED}), folders=[]) as editor:
         editor.open("fog.frag")

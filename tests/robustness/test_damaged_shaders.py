@@ -50,3 +50,22 @@ def test_no_number_changes_and_most_blocks_stay(name, flags):
     assert len(error_counts) > ROUNDS / 4
     assert sum(shown) / len(shown) > 0.65
     assert error_counts.count(1) / len(error_counts) > 0.8
+
+
+def test_no_number_changes_if_an_imported_module_is_damaged(tmp_path):
+    text, random = (WHOLE / "scene.slang").read_text().partition("[shader")[0], Random(0)
+    shader = (
+        "import scene;\nstruct Own { Light light; float weights[SLOTS]; };\n"
+        "uniform float3 loose;\nConstantBuffer<Own> own;\ncbuffer Sky { Color sky; float sun; }\n"
+    )
+    path, options = str(tmp_path / "main.slang"), replace(make_options(), first_reading_only=True)
+    (tmp_path / "scene.slang").write_text(text)
+    expected, compared = numbers(read_data(path, shader, options)), 0
+    for _ in range(ROUNDS):
+        typed, _ = damaged(text, random)
+        (tmp_path / "scene.slang").write_text(typed)
+        if found := recovered(path, shader, options):
+            shown = numbers(found)
+            assert all(expected.get(key, each) == each for key, each in shown.items()), typed
+            compared += len(shown)
+    assert compared > ROUNDS

@@ -67,7 +67,7 @@ class Analyzer:
             here = [each for each in live.underlines if each.location.shares_a_line(uri, lines)]
             is_mismatch = any(each.is_mismatch for each in here)
             found = actions.text_actions(shaders.places, here, uri)
-            return found, is_mismatch or uri in live.had_faults
+            return found, is_mismatch or uri in live.stale_uris
 
     def byte_map(self, snapshot: Snapshot, uri: str) -> str:
         from shaderlayout.lsp.byte_map import byte_map_page

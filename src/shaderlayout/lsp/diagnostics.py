@@ -108,7 +108,10 @@ def pair_underlines(
     is_fatal = pair.paired_by == "configuration" and not is_imported(pair.host.path)
     is_host_missing = outcome.code == codes.UNKNOWN_TYPE and not isinstance(outcome.span, TextSpan)
     is_missing = is_host_missing or outcome.code in (codes.UNKNOWN_BLOCK, codes.UNKNOWN_ENTRY_POINT)
-    if is_missing and not is_fatal:
+    shader = pair.target.path
+    if is_missing and (
+        not is_fatal or workspace.is_half_typed(shader, workspace.options_for(shader))
+    ):
         return []  # A side has been renamed or is half-typed.
     notes = (*outcome.notes, f"so {pair.host} is not checked against {pair.target}")
     outcome = replace(outcome, severity="error" if is_fatal else "note", notes=notes)

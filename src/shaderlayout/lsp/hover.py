@@ -88,9 +88,9 @@ def _sections(declared: Declared) -> Iterator[str]:
         origin = [rules_words(block)]
         holders = [use.block.name for use in uses if use.block.kind != "struct"]
         if holders and declared.kind != "block":
-            origin.append(f"in {_some(holders)}")
+            origin.append(f"in {_listed_briefly(holders)}")
         if len(layouts) > 1 and all(use.reading for use in uses):
-            origin.append(f"with {_some(use.reading for use in uses)}")
+            origin.append(f"with {_listed_briefly(use.reading for use in uses)}")
         if node is None:
             body = _sentence(why_no_layout(block))
         elif declared.kind == "member":
@@ -194,7 +194,7 @@ def _input_place(input: VertexInput) -> str:
     return _code(slot.semantic) if slot.semantic else f"location {slot.location}"
 
 
-def _some(names: Iterable[str]) -> str:
+def _listed_briefly(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
     more = [f"{len(distinct) - _MOST_NAMED} more"] if len(distinct) > _MOST_NAMED else []
     return " or ".join([*map(_code, distinct[:_MOST_NAMED]), *more])

@@ -22,12 +22,11 @@ from shaderlayout.lsp.index import Index, IndexedPair, Recheck, open_texts
 from shaderlayout.lsp.memory import Memory, RememberedJobs
 from shaderlayout.lsp.places import Places
 from shaderlayout.lsp.watching import Watcher
-from shaderlayout.lsp.workers import risking
+from shaderlayout.lsp.workers import blaming_crash_on
 from shaderlayout.lsp.workspace import (
     AnsweredHosts,
     EditorWorkspace,
     HostQuestion,
-    has_errors,
     is_imported,
 )
 from shaderlayout.project.adoption.amending import with_checked, with_listed
@@ -111,7 +110,8 @@ class IndexRun:
         """
         old, new = (list(chain.from_iterable(it.by_host_file)) for it in (earlier, self._found))
         old_names, new_names = (set(map(_names, each)) for each in (old, new))
-        is_half_typed = cache(self._is_half_typed)
+        workspace, options_for = self.workspace, self._found.settings.options_for
+        is_half_typed = cache(lambda path: workspace.is_half_typed(path, options_for(path)))
         hidden = [
             each
             for each in old
@@ -125,14 +125,6 @@ class IndexRun:
                 by_file.setdefault(each.host.path, []).append(each)
         self._found = self._found._replace(by_host_file=list(by_file.values()))
 
-    def _is_half_typed(self, path: str) -> bool:
-        options = replace(self._found.settings.options_for(path), first_reading_only=True)
-        with suppress(Error):
-            shader = self.workspace.read_past_errors(path, options)
-            is_unsaved = any(map(self.workspace.places.unsaved_text, (path, *shader.includes)))
-            return is_unsaved and has_errors(shader)
-        return False
-
     def holds_for(self, places: Places) -> bool:
         """Whether its files still have the texts that it has read."""
         return places.unsaved == self.workspace.places.unsaved and not self.watcher.sees_change()
@@ -144,7 +136,7 @@ class IndexRun:
             self._check(seconds)
             index = self._index()
         if self.is_complete:
-            self.workspace.let_go(self._answer)
+            self.workspace.release_caches(self._answer)
         waiting = {places.identity(group[0].host.path) for group in self._waiting}
         edited = earlier.edited_since(places)
         kept = (
@@ -177,7 +169,7 @@ class IndexRun:
                 note_unrepeatable()
                 message = "the parser crashed on this file, so it is skipped until it changes"
                 raise InputError(codes.INTERNAL_ERROR, message, Span(question.path))
-            with risking((question.path, content)):
+            with blaming_crash_on((question.path, content)):
                 return read()
 
         return self._memory.get(question, read_unless_it_crashed)
@@ -227,7 +219,7 @@ class IndexRun:
             },
             self._includers(),
             tuple(map(self._indexed, self.pairs)),
-            (*self._departures(project), *self._linted()),
+            (*self._project_underlines(project), *self._linted()),
             self.baseline,
         )
         if self.is_complete and not self.is_provisional:
@@ -271,7 +263,7 @@ class IndexRun:
                 found.setdefault(identity(header), {summary.path: None})
         return {file: tuple(paths)[:_MOST_INCLUDERS] for file, paths in found.items()}
 
-    def _departures(self, project: ProjectResult) -> Iterator[Underline]:
+    def _project_underlines(self, project: ProjectResult) -> Iterator[Underline]:
         """The faults of the configuration and the baseline, and how the project departs from them.
 
         That is known only once every pair is checked, which one with a Python host never is.

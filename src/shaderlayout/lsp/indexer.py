@@ -71,7 +71,7 @@ class Indexer:
                 self._cache.save(self._memory)
             self._cache = None
 
-    def hurry(self) -> bool:
+    def end_pause(self) -> bool:
         """Wait for no pause in the typing. Returns whether any work is left."""
         self._quiet_from = 0.0
         return self._run.is_provisional or not self._run.is_complete

@@ -27,7 +27,7 @@ class LiveDiagnostics:
         self.workspace, self.places = shaders.workspace, shaders.places
         self._shaders, self._index = shaders, index
         self._edited = index.edited_since(self.places)
-        self.had_faults: set[str] = set()  # The URIs of underlines that await the next index.
+        self.stale_uris: set[str] = set()  # The URIs of underlines that await the next index.
         self.underlines = self._all_underlines()
 
     def _all_underlines(self) -> list[Underline]:
@@ -72,12 +72,12 @@ class LiveDiagnostics:
                 return pair_underlines(self.workspace, checked, self._index.baseline)
             if self._edited.isdisjoint(pair.shader_files):
                 return pair.underlines
-        self.had_faults.update(each.location.uri for each in pair.underlines)
+        self.stale_uris.update(each.location.uri for each in pair.underlines)
         return []
 
     def awaiting_index(self) -> frozenset[str]:
         """The documents whose diagnostics wait for the next index. An edited shader's do not."""
-        awaiting = set(self.had_faults)
+        awaiting = set(self.stale_uris)
         for uri in self.places.own:
             path = self.places.paths[uri]
             file = self.places.identity(path)

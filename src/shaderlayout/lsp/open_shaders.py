@@ -70,7 +70,10 @@ class OpenShaders:
         if uri not in self._open_shaders or not is_module:
             return [*including]
         alone = self._read_under_permutations(self.places.paths[uri])
-        return [*including, *(each for each in alone if not including or _is_whole(each[1]))]
+        return [
+            *including,
+            *(each for each in alone if not including or _is_without_errors(each[1])),
+        ]
 
     def _includers(self, path: str) -> Sequence[str]:
         """Before there is an index they are looked for here, as a header alone may mislead."""
@@ -137,7 +140,7 @@ class OpenShaders:
             return Error(failure.code, failure.message, failure.span)
 
 
-def _is_whole(shader: Shader | Error) -> bool:
+def _is_without_errors(shader: Shader | Error) -> bool:
     if isinstance(shader, Error):
         return False
     return all(

@@ -17,8 +17,8 @@ from shaderlayout.lsp.workers import Worker, WorkerCrash, WorkerError
 _log = logging.getLogger(__name__)
 
 _PAUSE_IN_TYPING = 0.3
-_LEAST_SECONDS_BETWEEN_LOOKS = 1.0
-_IDLE_TIME_FOR_EACH_LOOK = 30  # Looking for changed files takes no more than this share of a core.
+_LEAST_SECONDS_BETWEEN_POLLS = 1.0
+_IDLE_TO_POLLING_RATIO = 30  # Polling for changed files takes at most a thirtieth of a core.
 _SECONDS_AFTER_FAILURE = 5.0
 
 
@@ -118,7 +118,7 @@ class Project:
 
     async def synchronize(self) -> None:
         """Wait until the diagnostics of the present texts and files have all been published."""
-        while await self.ask_indexer("hurry"):
+        while await self.ask_indexer("end_pause"):
             pass
         await self._diagnose()
 
@@ -174,20 +174,20 @@ class Project:
                 await self._idle(pause)
 
     async def _index(self, snapshot: Snapshot) -> float:
-        """Bring the index up to date, and return the seconds until files are next looked at."""
+        """Bring the index up to date, and return the seconds until files are next polled."""
         update: Update | Unchanged = Unchanged(0)
         if self.uri:
-            is_awaited = any(each.method != "hurry" for each in self._questions)
+            is_awaited = any(each.method != "end_pause" for each in self._questions)
             call = self._indexer.call("update", snapshot, self._crashed, is_awaited)
             update = await asyncio.wrap_future(call)
         if isinstance(update, Unchanged):
             self._is_outdated.set()  # An open shader may read files that the index does not.
-            return max(_LEAST_SECONDS_BETWEEN_LOOKS, _IDLE_TIME_FOR_EACH_LOOK * update.seconds)
+            return max(_LEAST_SECONDS_BETWEEN_POLLS, _IDLE_TO_POLLING_RATIO * update.seconds)
         self._analyzer.set_state("take_index", update.pickled)
         self.update, self._indexed_for = update, snapshot
         await self._diagnose()
         self._owner.indexed(self)
-        return _LEAST_SECONDS_BETWEEN_LOOKS if update.is_complete else 0
+        return _LEAST_SECONDS_BETWEEN_POLLS if update.is_complete else 0
 
     async def _answer(self, questions: list[_Question]) -> None:
         for question in questions:

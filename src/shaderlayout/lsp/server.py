@@ -28,7 +28,7 @@ from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.system.paths import folders_upward, identity, is_within, repository_root
 
 _SECTION = "shaderlayout"
-_PATIENCE = 30  # Seconds for which a hover, or the way to the other side, waits for an index.
+_MOST_SECONDS_FOR_INDEX = 30  # How long a hover or "go to definition" waits for one.
 
 _log = logging.getLogger(__name__)
 
@@ -51,13 +51,13 @@ class Server(LanguageServer):
         self._documents: dict[str, Document] = {}
         self._folders: list[str] = []
         self._projects: dict[str | None, Project] = {}  # By the URI of the folder.
-        self._homes: dict[str, str | None] = {}  # The key in `_projects` of each document.
+        self._project_uris: dict[str, str | None] = {}  # The key in `_projects` of each document.
         self._published: dict[str, tuple[int | None, list[Json]]] = {}
         self._edits: dict[str, asyncio.Future[None]] = {}  # Each ends with its document's version.
         self._hints = HintSettings()
         self._progress: dict[Project, str] = {}
         quick_fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
-        self.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(_unbound(self._code_action))
+        self.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(_as_function(self._code_action))
         handlers: dict[str, Callable[[Any], Any]] = {
             types.INITIALIZE: self._initialize,
             types.INITIALIZED: self._initialized,
@@ -76,7 +76,7 @@ class Server(LanguageServer):
             "shaderlayout/sync": self._synchronize,
         }
         for method, handler in handlers.items():
-            self.feature(method)(_unbound(handler))
+            self.feature(method)(_as_function(handler))
 
     def report_server_error(self, error: Exception, source: object) -> None:
         if not isinstance(error, JsonRpcContentModified):
@@ -186,8 +186,8 @@ class Server(LanguageServer):
         folders = {
             uri: identity(p) for uri in self._folders if os.path.isdir(p := file_path(uri) or "")
         }
-        self._homes = {uri: _home(uri, folders) for uri in self._documents}
-        wanted = {*folders, *self._homes.values()}
+        self._project_uris = {uri: _project_uri(uri, folders) for uri in self._documents}
+        wanted = {*folders, *self._project_uris.values()}
         for uri in self._projects.keys() - wanted:
             self._end_progress(self._projects[uri])
             self._projects.pop(uri).close()
@@ -199,7 +199,7 @@ class Server(LanguageServer):
         self.publish()
 
     def snapshot(self, project: Project) -> Snapshot:
-        own = frozenset(uri for uri, home in self._homes.items() if home == project.uri)
+        own = frozenset(uri for uri, home in self._project_uris.items() if home == project.uri)
         return Snapshot(tuple(self._documents.values()), own)
 
     # What projects report
@@ -256,7 +256,7 @@ class Server(LanguageServer):
         """Ask a document's project. An edit to it cancels this, and one to another repeats it."""
         while uri in self._documents:
             texts, edit = dict(self._documents), self._edits[uri]
-            task = asyncio.ensure_future(ask(self._projects[self._homes[uri]]))
+            task = asyncio.ensure_future(ask(self._projects[self._project_uris[uri]]))
             try:
                 await asyncio.wait([task, edit], return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -295,7 +295,9 @@ class Server(LanguageServer):
     async def _about_pairs(self, project: Project, method: str, uri: str, at: Position) -> Any:
         if uri in self._documents and project.may_be_paired(self._documents[uri], at.line):
             with suppress(asyncio.TimeoutError):
-                return await asyncio.wait_for(project.ask_indexer(method, uri, at), _PATIENCE)
+                return await asyncio.wait_for(
+                    project.ask_indexer(method, uri, at), _MOST_SECONDS_FOR_INDEX
+                )
         return None
 
     async def _synchronize(self, _: object) -> None:
@@ -338,7 +340,7 @@ class Server(LanguageServer):
         return html and {"html": html}
 
 
-def _unbound(method: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def _as_function(method: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """A plain function for a bound method, since pygls sets attributes on a handler."""
 
     async def call_later(params: Any) -> Any:
@@ -347,7 +349,7 @@ def _unbound(method: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return call_later if inspect.iscoroutinefunction(method) else lambda params: method(params)
 
 
-def _home(uri: str, folders: dict[str, str]) -> str | None:
+def _project_uri(uri: str, folders: dict[str, str]) -> str | None:
     """The URI of a document's project: the innermost of the workspace's folders that holds it.
 
     Outside them, it is the nearest folder with a configuration. If the workspace has no folders,

@@ -34,7 +34,7 @@ class WorkerError(Exception):
 
 
 class WorkerCrash(WorkerError):
-    """The process ended during a call. `risk` is what it was `risking` then, if anything."""
+    """The process ended during a call. `risk` is what `blaming_crash_on` had named, if anything."""
 
     def __init__(self, risk: Any) -> None:
         super().__init__("a worker process has ended, and will be started again")
@@ -132,7 +132,7 @@ def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 @contextmanager
-def risking(what: object) -> Iterator[None]:
+def blaming_crash_on(what: object) -> Iterator[None]:
     """In a worker, tell the server what to blame if the process now ends."""
     _send(_replies, ("risk", what))
     try:

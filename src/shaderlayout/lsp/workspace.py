@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -66,7 +67,15 @@ class EditorWorkspace(Workspace):
         place = place_of(error.span)
         return place is not None and self.places.unsaved_text(place.path) is not None
 
-    def let_go(self, answer: Answer) -> None:
+    def is_half_typed(self, path: str, options: Options) -> bool:
+        """Whether a shader has an error while it, or a file that it includes, is unsaved."""
+        with suppress(Error):
+            shader = self.read_past_errors(path, options)
+            is_unsaved = any(map(self.places.unsaved_text, (path, *shader.includes)))
+            return is_unsaved and has_errors(shader)
+        return False
+
+    def release_caches(self, answer: Answer) -> None:
         """Free the shaders and parsed hosts that it holds. What `memory` keeps stays."""
         self._empty_caches()
         self.hosts = AnsweredHosts(self, answer)

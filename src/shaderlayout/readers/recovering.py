@@ -126,9 +126,9 @@ class _Recovery:
                 if self._spread_lost_names():
                     continue
                 if self._drops_affected or not any(each.affected for each in self._losses):
-                    return self._without_doubts(shader)
+                    return self._only_certain_parts(shader)
                 self._drops_affected = True
-            elif not [each for each in errors if self._learn(each)]:
+            elif not [each for each in errors if self._get_past(each)]:
                 break
             if self._work > _MOST_WORK or len(self._errors) > MOST_ERRORS:
                 break
@@ -173,7 +173,7 @@ class _Recovery:
 
     # Errors
 
-    def _learn(self, error: Diagnostic) -> bool:
+    def _get_past(self, error: Diagnostic) -> bool:
         """Arrange for the next reading to get past an error. Returns whether it may."""
         span, place = error.span, place_of(error.span)
         if not isinstance(span, TextSpan) or place is None or error.code.group == "limit":
@@ -276,7 +276,7 @@ class _Recovery:
                         span = losses.segments.tokens.span(at)
                         yield Unreadable(kind, found[found.lastindex or 0], cause, span)
 
-    def _without_doubts(self, shader: Shader) -> Shader:
+    def _only_certain_parts(self, shader: Shader) -> Shader:
         """Take from the last reading all that rests on the whole shader, such as what it uses."""
         bound = set(self._stating_bindings(shader.api))
 
@@ -290,7 +290,7 @@ class _Recovery:
         ]
         blocks = []
         for block in shader.blocks.values():
-            if cause := self._doubt(block):
+            if cause := self._error_affecting(block):
                 unreadable.append(Unreadable("block", block.name, cause, block.span))
             else:
                 blocks.append(replace(settled(block, block.name), used_members=None))
@@ -327,7 +327,7 @@ class _Recovery:
                 elif re.search(self._grammar.binding, head):
                     yield from head.split()
 
-    def _doubt(self, block: Block) -> Diagnostic | None:
+    def _error_affecting(self, block: Block) -> Diagnostic | None:
         """The error that may affect a block which no one declaration makes."""
         if block.name == _LOOSE_UNIFORMS:
             return next(filter(None, (each.loose_data_cause for each in self._losses)), None)

@@ -40,7 +40,7 @@ def is_syntax(error: Diagnostic) -> bool:
 
 
 class Losses:
-    """The fate of one stream of tokens. `broken` and `affected` give each lost segment's cause.
+    """What one stream of tokens loses. `broken` and `affected` map each segment to its error.
 
     `guarded` are the tokens that conditions decide, besides those in the tokens' own trace.
     """
@@ -73,7 +73,7 @@ class Losses:
         self.gaps.sort(key=lambda each: each[0])
         self.names = dict(unknown_names)
         """The types, constants and macros whose meanings are unknown, each with the cause."""
-        for segment, error in self._doubted():
+        for segment, error in self._indirectly_affected():
             if segment not in self.broken:
                 self.affected.setdefault(segment, error)
         self._follow_names()
@@ -111,7 +111,11 @@ class Losses:
     @cached_property
     def loose_data_cause(self) -> Diagnostic | None:
         """The error for which a loose uniform may be missing, if one may."""
-        causes = (error for segment, error in self.lost.items() if not self._is_sealed(segment))
+        causes = (
+            error
+            for segment, error in self.lost.items()
+            if not self._declares_no_loose_uniform(segment)
+        )
         return next(causes, self.gaps[0][1].error if self.gaps else None)
 
     def cause_of_garbled(self, name: str) -> Diagnostic | None:
@@ -150,7 +154,7 @@ class Losses:
                 names.setdefault(first, set()).add(second)
         return names
 
-    def _is_sealed(self, segment: range) -> bool:
+    def _declares_no_loose_uniform(self, segment: range) -> bool:
         """Whether a lost segment surely declares no loose uniform."""
         text = self.segments.text(segment)
         is_whole = segment not in self.broken
@@ -173,7 +177,7 @@ class Losses:
         positions = (*before, *(each.start for each in self.segments.around(gap.place)[:1]))
         return max(positions, default=0)
 
-    def _doubted(self) -> Iterator[tuple[range, Diagnostic]]:
+    def _indirectly_affected(self) -> Iterator[tuple[range, Diagnostic]]:
         """The segments that rest on unknown text in another way than by naming it."""
         grammar, text = self._grammar, self.segments.text
         defaults = [(at, gap.error) for at, gap in self.gaps if gap.may_set_defaults]
