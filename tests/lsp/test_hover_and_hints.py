@@ -182,6 +182,9 @@ def test_a_module_is_shown_whole(root):
         editor.settle()
         assert "(wgsl, in `a`)" in editor.hover("parts.wesl", "y:")
         assert "offset 16" in editor.hover("parts.wesl", "w:")
+        editor.replace("parts.wesl", "w: vec4f", "w: vec4g")  # No importer uses this struct.
+        editor.settle()
+        assert editor.codes("parts.wesl", most_severity=1) == ["unknown-type"]
 
 
 def test_the_first_answer_has_the_flags_of_the_build(root):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from shaderlayout.diagnostics import Error, Span
+from shaderlayout.diagnostics import Error, Span, codes
 from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.lsp.declarations import Declared, declared_in
 from shaderlayout.lsp.index import Index
@@ -27,6 +27,17 @@ _MOST_PERMUTATIONS = 8
 _MOST_INCLUDERS_BEFORE_INDEX = 3
 _CHARACTERS_INSPECTED = 1 << 14
 _NEVER_SHADERS = (".toml", ".json", ".md", ".txt")
+_MAY_BE_SUPPLIED = (
+    codes.ERROR_DIRECTIVE,
+    codes.INCLUDE_NOT_FOUND,
+    codes.NOT_CONSTANT,
+    codes.SYNTAX_DIRECTIVE,
+    codes.SYNTAX_ERROR,  # A macro may be missing. A real one is found through the importer.
+    codes.UNKNOWN_NAME,
+    codes.UNKNOWN_TYPE,
+    codes.UNSUPPORTED_PREPROCESSOR,
+    codes.UNSUPPORTED_TEMPLATE,
+)
 
 
 class OpenShaders:
@@ -72,8 +83,17 @@ class OpenShaders:
         alone = self._read_under_permutations(self.places.paths[uri])
         return [
             *including,
-            *(each for each in alone if not including or _is_without_errors(each[1])),
+            *(each for each in alone if not including or self._stands_alone(each[1])),
         ]
+
+    def _stands_alone(self, module: Shader | Error) -> bool:
+        """Whether a module's errors are its own, and not for want of what an importer supplies."""
+        if isinstance(module, Error):
+            return False
+        if has_errors(module) and module.path in self._languages:  # An earlier text had none.
+            return True
+        found = (*module.diagnostics, *module.unreadable_diagnostics)
+        return not any(each.severity == "error" and each.code in _MAY_BE_SUPPLIED for each in found)
 
     def _includers(self, path: str) -> Sequence[str]:
         """Before there is an index they are looked for here, as a header alone may mislead."""
@@ -138,11 +158,3 @@ class OpenShaders:
         except Exception as error:  # A fault of ours in one file must not lose the others.
             failure = unexpected_failure(error, Span(path))
             return Error(failure.code, failure.message, failure.span)
-
-
-def _is_without_errors(shader: Shader | Error) -> bool:
-    if isinstance(shader, Error):
-        return False
-    return all(
-        each.severity != "error" for each in (*shader.diagnostics, *shader.unreadable_diagnostics)
-    )

@@ -14,5 +14,7 @@ A fault in a directive or a comment stops the preprocessor, so `masks` blanks it
 lost text may have held anything, as a missing include may, it is a *gap*. After a gap, a segment
 is affected if a condition decides it or if it relies on a default such as the matrix order.
 
+Each imported module is a stream of tokens of its own. A name that one loses is lost in all.
+
 All that differs between languages is a `Grammar`, in each reader's `recovery.py`.
 """
