@@ -103,9 +103,11 @@ class Unit:
             return
         message, place = diagnostic.spelling, self.place(diagnostic.location)
         if place is None:
-            if is_error:
+            if not is_error:
+                return
+            if not self.problems:
                 raise self._unusable(f"clang refuses the flags: {message}", "correct the flags")
-            return
+            place = self.problems[-1].place  # Clang lost its place in recovering from that one.
         if not is_error and "pragma" in diagnostic.option and "pack" not in message:
             return
         # The candidates of a failed call come last, and may be hundreds.
