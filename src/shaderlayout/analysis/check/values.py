@@ -216,6 +216,7 @@ def _dimensions(shape: Shape) -> tuple[int, ...]:
 
 
 def _between_arrays(shader: ArrayShape, host: ArrayShape, room: int) -> Difference | None:
+    host = _as_one_array(host, shader)
     is_packed = shader.stride == host.stride and _holds_packed(shader.element, host.element)
     if shader.first != host.first and not is_packed and (wrong := _wrong_number(shader, host)):
         return wrong
@@ -240,6 +241,18 @@ def _between_arrays(shader: ArrayShape, host: ArrayShape, room: int) -> Differen
                 return _by_coverage(shader, host, 0) or wrong_stride(shader, host.stride)
             return _by_coverage(shader, host, 0) or _wrong_amount(shader, host)
     return wrong_stride(shader, host.stride)
+
+
+def _as_one_array(host: ArrayShape, shader: ArrayShape) -> ArrayShape:
+    """`float[8][16][4]` as `float[128][4]`, if the shader has 128 padded elements at that step."""
+    rows = host.element
+    if not (isinstance(rows, ArrayShape) and host.count and rows.count):
+        return host
+    is_alike = rows.stride == shader.stride and host.count * rows.count == shader.count
+    is_padded = shader.item == "element" and shader.element.numbers < rows.element.numbers
+    if is_alike and is_padded and rows.count * rows.stride == host.stride:
+        return replace(rows, count=shader.count)
+    return host
 
 
 def _regroups(shader: ArrayShape, host: ArrayShape, room: int) -> bool:
