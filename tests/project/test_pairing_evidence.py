@@ -247,3 +247,61 @@ def test_a_host_with_one_renamed_member_may_still_gain_another():
     struct = "#[repr(C)] struct SortEntry { added: f32, key: u32, index: u32 }"
     write("sort.rs", f'{struct}\nconst S: &str = "sort.wgsl";')
     assert verdicts() == {"SortEntry": False}
+
+
+def hlsl(members, name="Params"):
+    return f"cbuffer {name} {{ {members} }};\nfloat4 main() : SV_Target {{ return 0; }}\n"
+
+
+def test_one_common_word_does_not_pair_types_with_unlike_names():
+    write("wave.frag", glsl("uint count;", "Crests"))
+    write("sea.cpp", f"{LOADS}struct Queue {{ char list[63], count; }};\nint n = sizeof(Queue);")
+    assert verdicts() == {}
+
+
+def test_a_struct_that_a_macro_aligns_is_found():
+    write("wave.frag", glsl(WAVE))
+    macro = "#define ALIGNED_STRUCT(n) struct alignas(n)\n"
+    write("sea.cpp", f"{LOADS}{macro}ALIGNED_STRUCT(16) Sea {{ {WAVE} }};")
+    assert verdicts() == {"Sea": True}
+
+
+def test_one_name_of_the_host_may_list_two_of_the_shader():
+    write("wave.frag", glsl("vec3 wind; float chop;"))
+    write("sea.cpp", f"{LOADS}struct Sea {{ float windAndChop[4]; }};")
+    assert verdicts() == {"Sea": True}
+
+
+def test_each_renderer_in_one_folder_has_its_own_host():
+    write("wave.frag", glsl(WAVE, "SeaUniforms"))
+    write("vk.cpp", f"{LOADS}struct SeaUniforms {{ {WAVE} }};\nint n = sizeof(SeaUniforms);")
+    write("gl.cpp", f"{LOADS}struct SeaUB {{ float extra; {WAVE} }};\nint n = sizeof(SeaUB);")
+    assert verdicts() == {"SeaUniforms": True, "SeaUB": False}
+
+
+def test_a_struct_of_two_members_that_loses_one_is_still_paired():
+    write("wave.frag", glsl("vec4 sun_position; vec4 sun_color;", "Sun"))
+    write("sea.cpp", "struct SunUniform { float color[4]; };")
+    assert verdicts() == {"SunUniform": False}
+
+
+def test_local_structs_of_one_name_are_told_apart():
+    write("wave.frag", glsl(WAVE))
+    scopes = f"{{ struct Sea {{ int id; }}; }}\n{{ struct Sea {{ {WAVE} }}; }}"
+    write("sea.cpp", f"{LOADS}void draw() {{\n{scopes}\n}}")
+    assert verdicts() == {"draw::Sea#2": True}
+
+
+def test_a_block_may_hold_another_struct_under_a_macro():
+    structs = f"struct Swell {{ {WAVE} }};\nstruct Drop {{ float mass; float age; }};\n"
+    buffers = "#ifdef RAIN\nStructuredBuffer<Drop> items;\n#else\nStructuredBuffer<Swell> items;\n"
+    write("wave.hlsl", f"{structs}{buffers}#endif\n")
+    write("sea.cpp", structs)
+    assert verdicts() == {"Swell": True, "Drop": True}
+
+
+@pytest.mark.parametrize(("sizes", "is_ok"), [("[2][3][4]", True), ("[2][2][4]", False)])
+def test_a_padded_array_may_have_more_dimensions_on_the_host(sizes, is_ok):
+    write("wave.hlsl", hlsl("float heights[6];", "Sea"))
+    write("sea.cpp", f"struct Sea {{ float heights{sizes}; }};")
+    assert verdicts() == {"Sea": is_ok}

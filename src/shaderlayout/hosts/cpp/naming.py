@@ -21,12 +21,16 @@ _MAY_BE_NAMED = libclang.RECORDS | libclang.ALIASES | libclang.VARIABLES | {Curs
 
 
 class TypeName(NamedTuple):
-    """What the user asked for: a path of names, or else an `expression` for clang to work out."""
+    """What the user asked for: a path of names, or else an `expression` for clang to work out.
+
+    `ordinal` is 2 in `Vertex#2`, the second of several types that have one full name.
+    """
 
     text: str
     path: tuple[str, ...] = ()
     is_variable: bool = False
     expression: str | None = None
+    ordinal: int | None = None
 
     @property
     def probe(self) -> str:
@@ -49,6 +53,8 @@ class Named(NamedTuple):
 
 
 def parse_type_name(text: str, path: str) -> TypeName:
+    if numbered := re.fullmatch(r"([^#]+)#([1-9][0-9]{0,5})", text):
+        return parse_type_name(numbered[1], path)._replace(ordinal=int(numbered[2]))
     name = re.sub(r"^(?:struct|class|union|enum)\s+", "", text.strip())
     variable = re.fullmatch(r"decltype\((.*)\)", name)
     name = (variable[1] if variable else name).replace("()::", "::").replace(".", "::")
@@ -86,6 +92,9 @@ def find_type(unit: Unit, file: SourceText, name: TypeName) -> list[Named]:
         type = each.cursor.type.get_canonical()
         key = type.get_declaration() if type.kind == TypeKind.RECORD else type.spelling
         distinct.setdefault(key, each)
+    if name.ordinal:
+        in_order = sorted(distinct.values(), key=lambda each: each.place.offset)
+        return in_order[name.ordinal - 1 : name.ordinal]
     return list(distinct.values())
 
 

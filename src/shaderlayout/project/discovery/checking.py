@@ -226,7 +226,12 @@ def _selecting_name(place: Place, structs: Sequence[StructSummary]) -> str:
     word = re.compile(rf"\b{re.escape(place.name)}\b")
     named = [each for each in structs if word.search(each.name)]
     nearest = min(named, key=lambda each: abs((each.span.line or 0) - place.line), default=None)
-    return nearest.name if nearest else place.name
+    if nearest is None:
+        return place.name
+    namesakes = [each for each in named if each.name == nearest.name]
+    if len(namesakes) > 1 and not place.path.endswith((".rs", ".cs")):  # As in one function.
+        return f"{nearest.name}#{namesakes.index(nearest) + 1}"
+    return nearest.name
 
 
 def _outcome(workspace: Workspace, pair: Pair, place: Place) -> CheckResult | Diagnostic:

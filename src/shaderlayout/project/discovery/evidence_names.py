@@ -13,6 +13,7 @@ from shaderlayout.analysis.member_names import (
     name_key,
     runs,
     split_words,
+    unshared_words,
 )
 
 # These say that a type is for a buffer, and nothing of which buffer.
@@ -94,7 +95,10 @@ def _joined(names: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
-    """Match two lists of `data_names` one to one, the most alike first."""
+    """Match two lists of `data_names`, the most alike first.
+
+    One name of the host's may list several of the shader's, as `colorAndAlpha` does.
+    """
     common = set(map(name_key, shader)).intersection(map(name_key, host))
     shader_only = [name for name in shader if name_key(name) not in common]
     host_only = [name for name in host if name_key(name) not in common]
@@ -102,12 +106,20 @@ def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
     has_same = bool(common)
     if len(shader_only) * len(host_only) <= _MOST_COMPARISONS:
         weighted = [(_weight(a, b), a, b) for a in shader_only for b in host_only]
+        unclaimed = []  # The words of a host's name that no name of the shader's accounts for.
         for weight, first, second in sorted(weighted, reverse=True):
             if weight and first in shader_only and second in host_only:
                 shader_only.remove(first)
                 host_only.remove(second)
                 shared += weight
                 has_same |= weight == 1
+                if weight < 1:
+                    unclaimed.append(unshared_words(second, first))
+        for words in filter(None, unclaimed):
+            if other := next((name for name in shader_only if _weight(name, words) == 1), None):
+                shader_only.remove(other)
+                shared += 2 - CONTAINED  # Each of the two now counts 1.
+                has_same = True
     of_shader = shared / max(1, len(shader))
     return Overlap(shared, of_shader, tuple(host_only), tuple(shader_only), has_same)
 

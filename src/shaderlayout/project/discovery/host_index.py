@@ -17,7 +17,8 @@ COMMENT_OR_LITERAL = re.compile(
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#(?![\[!])(?:[^\n]*\\\n)*[^\n]*", re.MULTILINE)
 _STRUCT = re.compile(
-    r"\b(struct|class(?!\s*(?:\w+\s*)?[,>=.]))\b((?:[^{};()=]|\((?:[^(){};]|\([^(){};]*\))*\)){0,400})\{"
+    r"\b(struct\b|class\b(?!\s*(?:\w+\s*)?[,>=.])|[A-Z_]*ALIGN[A-Z_]*STRUCT\(\w+\))"
+    r"((?:[^{};()=]|\((?:[^(){};]|\([^(){};]*\))*\)){0,400})\{"
 )
 _BRACE = re.compile(r"[{}]")
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -102,7 +103,7 @@ def _line_ends(found: re.Match[str]) -> str:
 def _own_text(code: str, start: int) -> tuple[str, int]:
     """A body with `{}` in place of what is nested in it, and the position after its end.
 
-    The members of an unnamed union or struct count as the body's own.
+    The members of an anonymous union or struct count as the body's own.
     """
     pieces, depth, position = [], 0, start
     for brace in _BRACE.finditer(code, start):
@@ -117,8 +118,10 @@ def _own_text(code: str, start: int) -> tuple[str, int]:
             depth -= 1
             if depth == 0:
                 is_unnamed = pieces[-1].split()[-1:] in (["union"], ["struct"])
-                inner = re.sub(r"[{}]", " ", code[position : brace.start()]) if is_unnamed else "{}"
-                pieces[-1] = pieces[-1].rstrip().removesuffix("struct").removesuffix("union")
+                inner = "{}"
+                if is_unnamed and not _DECLARATORS.match(code, brace.end()):
+                    inner = re.sub(r"[{}]", " ", code[position : brace.start()])
+                    pieces[-1] = pieces[-1].rstrip().removesuffix("struct").removesuffix("union")
                 pieces.append(f" {inner}")
                 position = brace.end()
     return "", len(code)

@@ -18,9 +18,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.project.discovery.evidence_code import HostFile
-from shaderlayout.project.discovery.evidence_names import (
-    data_names,
-)
+from shaderlayout.project.discovery.evidence_folders import stem_of
+from shaderlayout.project.discovery.evidence_names import data_names
 from shaderlayout.project.discovery.evidence_places import Closeness
 from shaderlayout.project.discovery.records import Candidate, Place, Subject, Unpaired
 from shaderlayout.project.discovery.rivals import Evidence
@@ -150,7 +149,7 @@ def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list
     best = rivals[0]
     tied = [each for each in rivals if best.score - each.score < 1e-6]
     is_one_kind = len({each.struct.place.name for each in tied}) == 1
-    is_whole = all(each.is_whole for each in tied)
+    is_whole = all(each.is_whole or (is_one_kind and each.lacks_one) for each in tied)
     is_certain = best.closeness == Closeness.NAMES_SHADER and (is_one_kind or is_whole)
     most = _MOST_COPIES if is_one_kind and best.type_name == 1 else _MOST_TIED
     if len(tied) > 1 and not (is_certain or (is_whole and len(tied) <= most)):
@@ -160,18 +159,20 @@ def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list
     chosen = tied
     for each in rivals[len(tied) :]:
         is_namesake = each.struct.place.name == best.struct.place.name
-        is_twin = each.is_whole and each.is_uploaded and each.names.shared >= 3
+        fewest = 2 if each.type_name == 1 else 3
+        is_complete = each.is_whole or (each.type_name == 1 and each.lacks_one)
+        is_twin = is_complete and each.is_uploaded and each.names.shared >= fewest
         is_loader = each.is_bound or each.closeness == Closeness.NAMES_SHADER
         path = each.struct.place.path
-        if (is_namesake and is_loader and path != best.struct.place.path) or (
-            is_twin and is_loader and all(_is_apart(path, e.struct.place.path) for e in chosen)
+        others = [other.struct.place.path for other in chosen]
+        is_apart = all(os.path.dirname(path) != os.path.dirname(other) for other in others)
+        if each.type_name == 1:  # One folder may hold a renderer for each API.
+            is_apart |= stem_of(path) not in map(stem_of, others)
+        if is_loader and (
+            (is_namesake and path != best.struct.place.path) or (is_twin and is_apart)
         ):
             chosen.append(each)
     return [_candidate(subject, each) for each in chosen], ""
-
-
-def _is_apart(path: str, other: str) -> bool:
-    return os.path.dirname(path) != os.path.dirname(other)
 
 
 def _why_none(rivals: Sequence[Rival], enough: Sequence[Rival]) -> str:

@@ -55,9 +55,12 @@ def switched_on(options: Options, switches: Sequence[str]) -> Options:
 def with_new_blocks(
     summary: ShaderSummary, switched: ShaderSummary, switches: tuple[str, ...]
 ) -> ShaderSummary:
-    """Add the blocks of a second reading that are not just another form of a known block."""
+    """Add the blocks of a second reading that are new, or that now hold a struct of a new name."""
     known = {each.block for each in summary.sightings}
+    types = {each.place.name for each in summary.sightings}
     new = (
-        each._replace(switches=switches) for each in switched.sightings if each.block not in known
+        each._replace(switches=switches)
+        for each in switched.sightings
+        if each.block not in known or (each.uses and each.place.name not in types)
     )
     return summary._replace(sightings=(*summary.sightings, *new))

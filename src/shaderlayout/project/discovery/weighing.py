@@ -60,6 +60,12 @@ class Rival(NamedTuple):
         return self.names.of_shader == 1 and len(self.names.host_only) < 2
 
     @property
+    def lacks_one(self) -> bool:
+        """Whether the two have the same names, apart from one that the host may have lost."""
+        names = self.names
+        return names.shared > 0 and len(names.shader_only) == 1 and not names.host_only
+
+    @property
     def is_for_upload(self) -> bool:
         return self.is_uploaded or is_named_as_buffer(self.struct.place.name)
 
@@ -67,7 +73,9 @@ class Rival(NamedTuple):
     def of_host(self) -> float:
         """The shared names as a fraction of the host's, allowing for members that it has gained."""
         counted = max(0, len(self.names.host_only) - 1)
-        if self.is_for_upload and self.closeness >= Closeness.IMPORTED and self.names.shared > 1:
+        is_near = self.closeness >= Closeness.NEAREST_FOLDER
+        is_tied = self.closeness >= Closeness.IMPORTED or (is_near and self.type_name > 0)
+        if self.is_for_upload and is_tied and self.names.shared > 1:
             counted = min(counted, self.extra_members)
         return self.names.shared / max(1, self.names.shared + counted)
 
@@ -126,6 +134,8 @@ def is_enough(subject: Subject, rival: Rival) -> bool:
         return rival.of_both >= 0.75 and shared >= (3 if rival.type_name == 1 else 5)
     if rival.closeness == Closeness.NAMES_SHADER and _is_known_by_name(subject, rival):
         return True
+    if rival.lacks_one and rival.type_name >= CONTAINED and rival.is_for_upload:
+        return True
     if rival.type_name == 1 and (rival.closeness > Closeness.ONE_SIDED or not rival.extra_members):
         return rival.of_both >= (0.3 if rival.closeness >= Closeness.IMPORTED else 0.5)
     return _has_enough_names(subject, rival)
@@ -154,7 +164,7 @@ def _has_enough_names(subject: Subject, rival: Rival) -> bool:
     if not (has_same or is_like or (rival.file_name and rival.is_for_upload)):
         return False
     is_one_word = [len(split_words(each)) for each in data_names(subject.members)] == [1]
-    if is_one_word and not (rival.type_name or rival.is_for_upload):
+    if is_one_word and not _may_rest_on_one_word(subject, rival):
         return False
     is_named = rival.closeness == Closeness.NAMES_SHADER
     if is_named or (rival.closeness == Closeness.IMPORTED and rival.is_for_upload):
@@ -166,4 +176,13 @@ def _has_enough_names(subject: Subject, rival: Rival) -> bool:
         return (of_shader >= 0.75 and shared >= 1.5) or (
             is_named and is_marked and of_shader >= 0.5
         )
+    if is_marked and rival.file_name == 1 and has_same:
+        return rival.of_both >= 0.5
     return rival.of_both >= 0.7 and (shared >= 1.5 or is_marked)
+
+
+def _may_rest_on_one_word(subject: Subject, rival: Rival) -> bool:
+    """Many structs have a `count`, so it takes more than `sizeof` to outweigh unlike type names."""
+    if rival.type_name or is_named_as_buffer(rival.struct.place.name):
+        return True
+    return rival.is_uploaded and (rival.file_name > 0 or not telling_name(subject.place.name))
