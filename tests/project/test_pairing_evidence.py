@@ -305,3 +305,12 @@ def test_a_padded_array_may_have_more_dimensions_on_the_host(sizes, is_ok):
     write("wave.hlsl", hlsl("float heights[6];", "Sea"))
     write("sea.cpp", f"struct Sea {{ float heights{sizes}; }};")
     assert verdicts() == {"Sea": is_ok}
+
+
+def test_a_stage_that_declares_part_of_a_grown_struct_keeps_its_pair():
+    write("wave.frag", glsl(WAVE, "Params"))
+    write("foam.frag", glsl("float speed; float height;", "Params"))
+    more = "float a1, b2, c3, d4, e5;"
+    write("sea.cpp", f'{LOADS}auto other = "foam.frag";\nstruct Params {{ {more} {WAVE} }};')
+    pairs = run("check", ".", "--json").json["pairs"]
+    assert [pair["ok"] for pair in pairs] == [False, False]

@@ -97,7 +97,7 @@ def _joined(names: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:
 def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
     """Match two lists of `data_names`, the most alike first.
 
-    One name of the host's may list several of the shader's, as `colorAndAlpha` does.
+    One name may list two of the other side's, as `colorAndAlpha` does.
     """
     common = set(map(name_key, shader)).intersection(map(name_key, host))
     shader_only = [name for name in shader if name_key(name) not in common]
@@ -106,7 +106,7 @@ def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
     has_same = bool(common)
     if len(shader_only) * len(host_only) <= _MOST_COMPARISONS:
         weighted = [(_weight(a, b), a, b) for a in shader_only for b in host_only]
-        unclaimed = []  # The words of a host's name that no name of the shader's accounts for.
+        unclaimed = []  # The words that a name has left over, and the names that they may be.
         for weight, first, second in sorted(weighted, reverse=True):
             if weight and first in shader_only and second in host_only:
                 shader_only.remove(first)
@@ -114,11 +114,12 @@ def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
                 shared += weight
                 has_same |= weight == 1
                 if weight < 1:
-                    unclaimed.append(unshared_words(second, first))
-        for words in filter(None, unclaimed):
-            if other := next((name for name in shader_only if _weight(name, words) == 1), None):
-                shader_only.remove(other)
-                shared += 2 - CONTAINED  # Each of the two now counts 1.
+                    unclaimed.append((unshared_words(second, first), shader_only))
+                    unclaimed.append((unshared_words(first, second), host_only))
+        for words, others in unclaimed:
+            if other := next((name for name in others if _weight(name, words) == 1), None):
+                others.remove(other)
+                shared += 1 - CONTAINED + (others is shader_only)  # Each shader's name counts 1.
                 has_same = True
     of_shader = shared / max(1, len(shader))
     return Overlap(shared, of_shader, tuple(host_only), tuple(shader_only), has_same)

@@ -149,7 +149,10 @@ def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list
     best = rivals[0]
     tied = [each for each in rivals if best.score - each.score < 1e-6]
     is_one_kind = len({each.struct.place.name for each in tied}) == 1
-    is_whole = all(each.is_whole or (is_one_kind and each.lacks_one) for each in tied)
+    is_whole = all(
+        each.is_whole or (is_one_kind and (each.names.of_shader == 1 or each.lacks_one))
+        for each in tied
+    )
     is_certain = best.closeness == Closeness.NAMES_SHADER and (is_one_kind or is_whole)
     most = _MOST_COPIES if is_one_kind and best.type_name == 1 else _MOST_TIED
     if len(tied) > 1 and not (is_certain or (is_whole and len(tied) <= most)):

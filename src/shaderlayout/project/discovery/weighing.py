@@ -70,12 +70,17 @@ class Rival(NamedTuple):
         return self.is_uploaded or is_named_as_buffer(self.struct.place.name)
 
     @property
+    def is_marked(self) -> bool:
+        """Whether both the code and the type's name say that it is uploaded."""
+        return self.is_uploaded and is_named_as_buffer(self.struct.place.name)
+
+    @property
     def of_host(self) -> float:
         """The shared names as a fraction of the host's, allowing for members that it has gained."""
         counted = max(0, len(self.names.host_only) - 1)
         is_near = self.closeness >= Closeness.NEAREST_FOLDER
         is_tied = self.closeness >= Closeness.IMPORTED or (is_near and self.type_name > 0)
-        if self.is_for_upload and is_tied and self.names.shared > 1:
+        if is_tied and (self.is_for_upload if self.names.shared > 1 else self.is_marked):
             counted = min(counted, self.extra_members)
         return self.names.shared / max(1, self.names.shared + counted)
 
@@ -137,7 +142,9 @@ def is_enough(subject: Subject, rival: Rival) -> bool:
     if rival.lacks_one and rival.type_name >= CONTAINED and rival.is_for_upload:
         return True
     if rival.type_name == 1 and (rival.closeness > Closeness.ONE_SIDED or not rival.extra_members):
-        return rival.of_both >= (0.3 if rival.closeness >= Closeness.IMPORTED else 0.5)
+        is_named = rival.closeness == Closeness.NAMES_SHADER or rival.file_name >= CONTAINED
+        is_part = is_named and rival.names.of_shader == 1
+        return is_part or rival.of_both >= (0.3 if rival.closeness >= Closeness.IMPORTED else 0.5)
     return _has_enough_names(subject, rival)
 
 
@@ -146,7 +153,7 @@ def _is_known_by_name(subject: Subject, rival: Rival) -> bool:
     name = rival.struct.place.name
     if name == subject.place.name:
         return bool(telling_name(name))
-    if not (rival.is_uploaded and is_named_as_buffer(name)) or subject.is_element:
+    if not rival.is_marked or subject.is_element:
         return False
     return rival.type_name == 1 or (rival.file_name >= CONTAINED and not subject.is_push_constant)
 
@@ -155,7 +162,7 @@ def _has_enough_names(subject: Subject, rival: Rival) -> bool:
     """Whether the members' names do for types whose own names are not the same."""
     shared, of_shader, host_only, shader_only, has_same = rival.names
     is_like = rival.type_name >= CONTAINED
-    is_marked = rival.is_uploaded and is_named_as_buffer(rival.struct.place.name)
+    is_marked = rival.is_marked
     has_no_more = not rival.extra_members and len(host_only) - len(shader_only) < 2
     if is_like and has_same and has_no_more and of_shader >= 0.5:
         return shared > 1 or rival.is_for_upload or rival.closeness >= Closeness.IMPORTED
