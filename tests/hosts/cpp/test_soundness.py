@@ -312,3 +312,19 @@ def test_a_macro_that_a_test_reaches_through_another_may_be_in_a_missing_header(
     header = "#define WIDE USE_WIDE\nstruct S {\n#if WIDE\nint b;\n#endif\nint a; };"
     write_files({"a.hpp": f'#include "gone.h"\n{header}'})
     assert "`USE_WIDE`" in refusal("a.hpp").message
+
+
+def test_a_word_outside_a_function_does_not_mean_its_broken_local():
+    outside = "constexpr int n = 4; struct V { alignas(n) int x; };"
+    function = "void f() { const Gone n = gone(); struct S { V a, b; }; }"
+    write_files({"a.cpp": f"{GONE}{outside}\n{function}"})
+    assert offsets(read("a.cpp", "f::S")) == [0, 4]
+    inside = "void f() { const Gone n = gone(); struct S { alignas(n) char a, b; }; }"
+    write_files({"b.cpp": f"{GONE}{outside}\n{inside}"})
+    assert "gone.h" in refusal("b.cpp", "f::S").message
+
+
+def test_a_missing_header_of_a_shader_compiler_does_not_choose_glms_settings():
+    code = "#include <glm/glm.hpp>\nstruct S { glm::vec3 a, b; };"
+    write_files({"a.hpp": f'#include "glslang_c_interface.h"\n{code}'})
+    assert offsets(read("a.hpp", "S", "-nostdinc")) == [0, 12]

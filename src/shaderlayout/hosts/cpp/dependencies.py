@@ -64,6 +64,7 @@ class Dependencies:
         self._seen: set[Outline] = set()
         self._added: set[tuple[bytes, bool]] = set()
         self._unresolved: set[str] = set()
+        self._may_be_local: set[str] = set()  # Those of them that are written inside a function.
         self._scopes: set[Cursor] = set()
         self._waiting: list[tuple[Cursor, bool]] = [(root, False)]
         self._namespaces = {""}.union(*(file.used_namespaces for file in unit.own_files))
@@ -104,8 +105,9 @@ class Dependencies:
             self._add_unresolved(own_name(cursor))
         for word, _ in outline.words:
             self._add_word(word)
+        is_local = any(each.kind in libclang.FUNCTIONS for each in (cursor, *outline.scopes))
         for word in outline.unresolved_words:
-            self._add_unresolved(word)
+            self._add_unresolved(word, is_local)
 
     def _add_specializations(self, template: Cursor, is_base: bool) -> None:
         parent = template.semantic_parent
@@ -141,7 +143,7 @@ class Dependencies:
             return
         self._scopes.add(scope)
         members = self._unit.members(scope)
-        for word in self._unresolved.intersection(members):
+        for word in self._words_that_see(scope).intersection(members):
             self._add_candidates(members[word])
         for cursors in members.values():
             for base in cursors:
@@ -175,12 +177,20 @@ class Dependencies:
                 )
         return found - {name}
 
-    def _add_unresolved(self, word: str) -> None:
+    def _add_unresolved(self, word: str, may_be_local: bool = True) -> None:
+        if word in (self._may_be_local if may_be_local else self._unresolved):
+            return
         if word not in self._unresolved:
             self._unresolved.add(word)
             self._out_of_sight += [(_namespace(c), c) for c in self._unit.globals.get(word, ())]
-            for scope in self._scopes:
+        if may_be_local:
+            self._may_be_local.add(word)
+        for scope in self._scopes:
+            if word in self._words_that_see(scope):
                 self._add_candidates(self._unit.members(scope).get(word, []))
+
+    def _words_that_see(self, scope: Cursor) -> set[str]:
+        return self._may_be_local if scope.kind in libclang.FUNCTIONS else self._unresolved
 
     def _add_visible_candidates(self) -> None:
         """A namespace's members count once the namespace is entered, used or named."""

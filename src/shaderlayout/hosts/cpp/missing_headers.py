@@ -11,7 +11,7 @@ _WELL_KNOWN = re.compile(
     r"|spdlog|spirv[\w-]*|stb|tracy|gtest|catch2|qt\w+|cub|thrust|hip)/.*"
     r"|(?:.*/)?(?:d3d|dxgi|dxc|dxva|d2d|dwrite|directx|xinput|xaudio|wincodec|winsock|windowsx"
     r"|shellscaling|pix3?\b|pix_|atl|sdl|imgui|stb_|tiny_?(?:gltf|obj)|cgltf|ktx|vk_mem_alloc"
-    r"|vkbootstrap|wayland-|glfw|glad|gl3w|meshoptimizer"
+    r"|vkbootstrap|wayland-|glfw|glad|gl3w|glew|meshoptimizer|glslang|shaderc|spirv|volk|vulkan"
     r"|cuda|curand|device_launch|optix)[\w-]*\.h(?:pp)?"
     r"|(?:unistd|fcntl|dirent|dlfcn|pthread|io|direct|conio|process|tchar|crtdbg|comdef|commctrl"
     r"|commdlg|shellapi|shlobj|shlwapi|shobjidl|strsafe|sdkddkver|initguid|psapi|dbghelp|dwmapi"
