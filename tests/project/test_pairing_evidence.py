@@ -314,3 +314,13 @@ def test_a_stage_that_declares_part_of_a_grown_struct_keeps_its_pair():
     write("sea.cpp", f'{LOADS}auto other = "foam.frag";\nstruct Params {{ {more} {WAVE} }};')
     pairs = run("check", ".", "--json").json["pairs"]
     assert [pair["ok"] for pair in pairs] == [False, False]
+
+
+def test_by_folder_alone_a_vertex_is_not_blamed_for_a_skinned_shader():
+    inputs = ["vec3 position", "vec3 normal", "vec4 weights"]
+    for name, count in ("plain.vert", 2), ("skinned.vert", 3):
+        lines = (f"layout(location = {n}) in {each};\n" for n, each in enumerate(inputs[:count]))
+        write(name, f"#version 450\n{''.join(lines)}void main() {{}}\n")
+    write("mesh.h", "struct Vertex { float position[3]; float normal[3]; };")
+    pairs = run("check", ".", "--json").json["pairs"]
+    assert [(pair["shader"]["path"], pair["ok"]) for pair in pairs] == [("plain.vert", True)]

@@ -58,6 +58,10 @@ class _Claim(NamedTuple):
     is_used: bool
     is_in_table: bool
 
+    @property
+    def is_whole(self) -> bool:
+        return len(self.inputs) == len(self.subject.members)
+
 
 def find_vertex_pairs(
     summaries: Sequence[ShaderSummary],
@@ -86,6 +90,9 @@ def find_vertex_pairs(
     # A struct whose shaders the code names is not also for those that only lie beside it.
     used = {each.host for each in claims if each.is_used}
     claims = [each for each in claims if each.is_used or each.host not in used]
+    # By folder alone, a struct with all of one entry point's names is not for others with more.
+    settled = {each.host for each in claims if each.is_whole}
+    claims = [e for e in claims if e.is_used or e.is_whole or e.host not in settled]
     claims += _claims_on_the_rest(possible, claims)
     # With no table, a struct that a buffer holds is one whose vertices the shader fetches itself.
     in_buffers = {each.host for each in buffer_pairs}
