@@ -324,3 +324,17 @@ def test_by_folder_alone_a_vertex_is_not_blamed_for_a_skinned_shader():
     write("mesh.h", "struct Vertex { float position[3]; float normal[3]; };")
     pairs = run("check", ".", "--json").json["pairs"]
     assert [(pair["shader"]["path"], pair["ok"]) for pair in pairs] == [("plain.vert", True)]
+
+
+def test_a_table_with_no_like_names_is_not_given_to_each_entry_point_of_a_file():
+    entry = "@vertex fn {}(@location(0) {}: vec4f) -> @builtin(position) vec4f {{ return v; }}\n"
+    entries = entry.format("boxes", "corner") + entry.format("lines", "start")
+    write("debug.wgsl", f"const v = vec4f();\n{entries}")
+    table = (
+        "wgpu::VertexBufferLayout { array_stride: size_of::<Mark>() as u64, "
+        "step_mode: wgpu::VertexStepMode::Vertex, "
+        "attributes: &wgpu::vertex_attr_array![0 => Uint32x2] }"
+    )
+    code = f'fn make() {{ include_wgsl!("debug.wgsl"); let layout = {table}; }}'
+    write("lib.rs", f"#[repr(C)]\nstruct Mark {{ id: u32, kind: u32 }}\n{code}")
+    assert verdicts() == {}

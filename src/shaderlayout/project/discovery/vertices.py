@@ -153,7 +153,9 @@ def _claims_on_the_rest(
                 if set(subject.members).difference(*(it.inputs for it in others)):
                     by_host[each.host].append(each)
     for claims in by_host.values():
-        if len({_stem(each.subject) for each in claims}) == 1:
+        subjects = {each.subject for each in claims}
+        is_one_per_file = len({each.shaders[0] for each in subjects}) == len(subjects)
+        if is_one_per_file and len(set(map(_stem, subjects))) == 1:
             yield from claims
 
 
