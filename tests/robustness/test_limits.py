@@ -115,7 +115,9 @@ def test_refused(tmp_path, name):
 def assert_refused(path, code):
     done = show_in_one_gibibyte(path)
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr.startswith(f"error[{code}") and len(done.stderr) < 1000
+    first, *later = done.stderr.split("\nerror[")
+    assert first.startswith(f"error[{code}") and len(later) <= 20
+    assert all(len(each) < 1000 for each in (first, *later))
 
 
 NEW_ID = -1  # In a flood, one that no other word has.

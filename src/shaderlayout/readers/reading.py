@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from shaderlayout.readers.containers.program import Program
 
 SAVED = "saved"
+_LARGEST_REREAD = 4 << 20  # A larger file is not read again to find its later errors.
 
 
 class Identity(NamedTuple):
@@ -63,7 +64,8 @@ def read_data(
     try:
         shader = read(options)
     except Error as error:
-        if isinstance(error.diagnostic.span, TextSpan) and error.code.group != "limit":
+        is_located = isinstance(error.diagnostic.span, TextSpan)
+        if is_located and error.code.group != "limit" and len(data) <= _LARGEST_REREAD:
             error.find_others = partial(_later_errors, read, options)
         raise
     if options.recover and not _has_errors(shader):

@@ -47,11 +47,13 @@ def better_order(block: Block, shader: Shader, settings: Settings) -> Iterator[D
             continue
         struct, lengths = peel_arrays(node.derivation.type)
         assert isinstance(struct, Struct)
-        if node.element.size == node.element.data_size or not _may_reorder(struct, node):
+        assert isinstance(node.element, StructLayout)
+        before = _cost(struct, node)
+        most = before - (1 if lengths else _WORTH_SAVING)
+        if sum(each.size for each in node.element.members) > most or not _may_reorder(struct, node):
             continue
         reordered = replace_fields(struct, fields=_tightest_order(struct, node.derivation))
-        before, after = (_cost(each, node) for each in (struct, reordered))
-        if before - after < (1 if lengths else _WORTH_SAVING):
+        if (after := _cost(reordered, node)) > most:
             continue
         written = None
         # In GLSL, locations are given outside the struct, so only the edits need its text.

@@ -30,8 +30,10 @@ class Words:
                 name = "if" if run.directive in OPENING else run.directive
                 self._add(f"#{name}", run.start + run.text.index("#"), run.start + len(run.text))
                 continue
-            for word in _WORD.finditer(run.text):
-                self._add(word[0], run.start + word.start(), run.start + word.end())
+            words = list(_WORD.finditer(run.text))
+            self.texts += map(re.Match.group, words)
+            self.starts += map(run.start.__add__, map(re.Match.start, words))
+            self.ends += map(run.start.__add__, map(re.Match.end, words))
         self._add("", len(source.text), len(source.text))
 
     def _add(self, text: str, start: int, end: int) -> None:
