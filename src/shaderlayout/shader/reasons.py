@@ -4,6 +4,7 @@ Both reports and the notes of findings print these, so the sentences are here, b
 """
 
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlayout.diagnostics.wording import counted
@@ -65,16 +66,21 @@ class Reason(NamedTuple):
     is_nested: bool = False
 
     def __str__(self) -> str:
-        first = self.numbers[0] if self.numbers else 0
-        byte = f"its struct's byte {first}" if self.is_nested else f"byte {first}"
-        sentence = self.cause.value.format(
-            *self.numbers,
-            subject=self.subject,
-            byte=byte,
-            size=counted(first, "byte"),
-            cannot=f", so it cannot start at {byte}",
-        )
-        return sentence if self.rules is None else f"in {self.rules} {sentence}"
+        return _sentence(self)
+
+
+@lru_cache(maxsize=4096)  # A page repeats each of these many times.
+def _sentence(reason: Reason) -> str:
+    first = reason.numbers[0] if reason.numbers else 0
+    byte = f"its struct's byte {first}" if reason.is_nested else f"byte {first}"
+    sentence = reason.cause.value.format(
+        *reason.numbers,
+        subject=reason.subject,
+        byte=byte,
+        size=counted(first, "byte"),
+        cannot=f", so it cannot start at {byte}",
+    )
+    return sentence if reason.rules is None else f"in {reason.rules} {sentence}"
 
 
 def offset_reason(

@@ -60,18 +60,22 @@ def validate(block: Block, form: Form = "relaxed") -> list[Diagnostic]:
     if form not in FORMS:
         hint = choices_hint(str(form), FORMS)
         raise UsageError(codes.INVALID_ARGUMENT, f"Vulkan has no layout form `{form}`", help=hint)
+    return list(layout_errors(block, form))
+
+
+def layout_errors(block: Block, form: Form) -> Iterator[Diagnostic]:
+    """The errors of `validate`, one at a time."""
     if block.reached_by == "raw_buffer":
-        return []  # To Vulkan, the buffer is an array of words.
-    found = violations(_to_validate(block), form, uniform=block.kind == "uniform")
-    return [
-        violation_error(block, each, LANGUAGES[block.language].needs_lowering) for each in found
-    ]
+        return  # To Vulkan, the buffer is an array of words.
+    for each in violations(_to_validate(block), form, uniform=block.kind == "uniform"):
+        yield violation_error(block, each, LANGUAGES[block.language].needs_lowering)
 
 
 def invalid_layout_warnings(block: Block) -> Iterator[Diagnostic]:
     """A warning for a layout that no device accepts."""
     if not device_requirements(block).valid:
-        yield replace(validate(block, "scalar")[0], severity="warning", notes=(NEVER_VALID,))
+        first = next(layout_errors(block, "scalar"))
+        yield replace(first, severity="warning", notes=(NEVER_VALID,))
 
 
 def as_compiled(block: Block) -> StructLayout:

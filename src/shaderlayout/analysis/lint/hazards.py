@@ -15,7 +15,7 @@ from shaderlayout.shader.editing.written import written_struct
 from shaderlayout.shader.languages import spell
 from shaderlayout.shader.members import MemberInfo
 from shaderlayout.shader.shader import Shader
-from shaderlayout.shader.vulkan import NEVER_VALID, device_requirements, validate
+from shaderlayout.shader.vulkan import NEVER_VALID, device_requirements, layout_errors
 from shaderlayout.types.declared import BOOL, Struct
 from shaderlayout.types.layouts import ScalarLayout, component_of
 
@@ -27,12 +27,12 @@ def invalid_in_vulkan(block: Block, shader: Shader, settings: Settings) -> Itera
     valid, features = device_requirements(block)
     if not valid:
         fix = "change the offsets that the declaration asks for, or the compiler's layout flags"
-        for each in validate(block, "scalar"):
+        for each in layout_errors(block, "scalar"):
             yield replace(each, notes=(NEVER_VALID,), help=fix)
         return
     feature = next((each for each in features if each.endswith("Layout")), None)
     if feature and not (block.rules or "").startswith("scalar"):  # Naming it is deliberate.
-        first = validate(block)[0]
+        first = next(layout_errors(block, "relaxed"))
         yield Diagnostic(
             "note",
             codes.NEEDS_FEATURE,
