@@ -5,7 +5,9 @@ the member asks to be: what a language allows there is for its reader to say. `l
 built by hand, adds the checks.
 """
 
+from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple, cast
 from weakref import WeakValueDictionary
 
@@ -172,7 +174,8 @@ def struct_size(end: int, align: int, rules: Rules, *, is_open: bool) -> int:
     return size
 
 
-def place_members(struct: Struct, rules: Rules, major: Major) -> list[Placement]:
+@lru_cache(maxsize=64)  # A struct that has just been laid out is often explained next.
+def place_members(struct: Struct, rules: Rules, major: Major) -> Sequence[Placement]:
     """Each of a struct's members in its place, with the reason."""
     layouts = [compute_layout(field.type, rules, field.major or major) for field in struct.fields]
     free = 0

@@ -13,11 +13,9 @@ from shaderlayout.readers.glsl.qualifiers import (
     check_buffer_qualifiers,
     major_of,
 )
-from shaderlayout.readers.glsl.references import pointer_stride
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.resources import set_and_binding
 from shaderlayout.rules.engine import Derivation, compute_layout, place_members
-from shaderlayout.rules.offsets import member_faults
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block, BlockKind
@@ -157,7 +155,11 @@ class BlockReader:
         dimensions = self._resolver.lengths(block.dimensions)
         set, binding = set_and_binding(self._resolver, block)
         has_descriptor, is_reference = kind in ("uniform", "storage"), kind == "buffer_reference"
-        stride = pointer_stride(self._resolver, block, layout) if is_reference and layout else None
+        stride = None
+        if is_reference and layout:
+            from shaderlayout.readers.glsl.references import pointer_stride
+
+            stride = pointer_stride(self._resolver, block, layout)
         return Block(
             name=block.name,
             set=set if has_descriptor else None,
@@ -278,6 +280,8 @@ class BlockReader:
         return replace_fields(field, offset=offset, boundary=None)
 
     def _check_offsets(self, block: BlockDef, layout: Layout, derivation: Derivation) -> None:
+        from shaderlayout.rules.offsets import member_faults
+
         assert isinstance(layout, StructLayout) and isinstance(derivation.type, Struct)
         spans = {member.name: self._unit.span(member.at) for member in block.members}
         if self._unit.dialect.compiler == "driver":

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shaderlayout.diagnostics import Error, Source, codes
-from shaderlayout.readers.assumed_lengths import assumed_lengths
 from shaderlayout.readers.flags.splitting import unsupported_flag
 from shaderlayout.readers.glsl.blocks import BlockReader
 from shaderlayout.readers.glsl.constants import AXES
@@ -97,6 +96,8 @@ def _with_macros(
 def _unproved(unit: Unit, blocks: Blocks, constants: Sequence[Constant]) -> Iterator[Assumption]:
     """An assumption for each guessed length, overflow or unread decoration in the blocks."""
     for found in unit.assumed_lengths[:1]:
+        from shaderlayout.readers.assumed_lengths import assumed_lengths
+
         yield assumed_lengths(found, blocks.values(), constants)
     for found in unit.overflows[:1]:
         yield unproved_layouts(found, tuple(each.name for each in blocks.values()))
