@@ -181,3 +181,17 @@ def test_each_compiler_of_a_database_counts():
     write_files({"s.hpp": either("__clang__"), "a.cpp": USE})
     write_files({"compile_commands.json": json.dumps(entries)})
     assert sizes(read_all("s.hpp", "S", LINUX, database="compile_commands.json")) == [2, 4]
+
+
+@pytest.mark.parametrize(("count", "has_verdict"), [(3, True), (100, False)])
+def test_too_many_settings_in_doubt_leave_no_verdict(count, has_verdict):
+    """None of the macros changes the struct, but only a parse with each can show that."""
+    tests = " || ".join(f"defined(M{n})" for n in range(count))
+    header = f"#if {tests}\nstruct S {{ int a; }};\n#else\nstruct S {{ int a; }};\n#endif\n"
+    flags = " ".join(f"-DM{n}" for n in range(count))
+    write_files({"s.hpp": header, "a.cpp": USE, "build.sh": f"c++ {flags} a.cpp"})
+    if has_verdict:
+        assert read("s.hpp", "S").layout.size == 4
+    else:
+        assert "more of the build's settings than can be tried" in refusal("s.hpp").message
+        assert read("s.hpp", "S", *flags.split()).layout.size == 4

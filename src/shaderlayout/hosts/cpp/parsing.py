@@ -39,6 +39,7 @@ class Reading:
         self._parsed = parsed
         self._cursor = cursor
         unit = parsed.unit
+        self.has_whole_library = unit.options.has_whole_library
         paths: frozenset[str] = frozenset()
         if soundness.needs_checking(unit, cursor):
             soundness.require_sound(unit, name, self._dependencies, self._conditions)

@@ -13,7 +13,7 @@ from shaderlayout.hosts.cpp.builds import Build, Builds
 from shaderlayout.hosts.cpp.inputs import includes_in, note_compiled_files
 from shaderlayout.hosts.cpp.preambles import Interests
 from shaderlayout.hosts.cpp.project import Project, project_root
-from shaderlayout.hosts.cpp.undecided import relevant_flags, require_decided
+from shaderlayout.hosts.cpp.undecided import Budget, relevant_flags, require_decided
 from shaderlayout.hosts.host_type import HostType, Sources, StructSummary, Toolchain, shown_path
 from shaderlayout.system import disk
 from shaderlayout.system.recording import is_recording
@@ -119,6 +119,7 @@ class _Search:
         self._path = path
         self._name = name
         self._absent: NotFoundError | None = None
+        self._budget = Budget()
 
     def readings(self) -> Iterator[tuple[Build, Reading]]:
         builds = self._builds.including(self._path)
@@ -194,5 +195,7 @@ class _Search:
                 notes = (*error.diagnostic.notes, f"the file was read as for {build.description}")
                 error.diagnostic = replace(error.diagnostic, notes=notes)
             raise
-        require_decided(self._parser, self._builds, build, self._path, self._name, reading)
+        require_decided(
+            self._parser, self._builds, build, self._path, self._name, reading, self._budget
+        )
         return build, reading

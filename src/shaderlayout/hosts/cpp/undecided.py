@@ -21,12 +21,39 @@ if TYPE_CHECKING:
     from shaderlayout.hosts.cpp.parsing import Parser, Reading
 
 
+_MOST_SETTINGS = 96
+_COST_WITH_WHOLE_LIBRARY = 16  # It takes about so many times as long to parse as its stand-in.
+
+
+class Budget:
+    """How many more settings may be tried for one type, in all its builds. Each is a parse."""
+
+    def __init__(self) -> None:
+        self._left = _MOST_SETTINGS
+
+    def spend(self, settings: list[Setting], reading: Reading, type_name: str) -> None:
+        """Raise an `Error`, before any of them is tried, if these are too many."""
+        self._left -= len(settings) * (_COST_WITH_WHOLE_LIBRARY if reading.has_whole_library else 1)
+        if self._left < 0:
+            message = f"`{type_name}` may depend on more of the build's settings than can be tried"
+            macros = dict.fromkeys(each.macro for each in settings if each.macro)
+            notes = (f"the build may define {listed(macros)}",) if macros else ()
+            hint = "give the build's `--compile-commands`"
+            raise InputError(codes.UNSEEN_MACRO, message, settings[0].span, notes=notes, help=hint)
+
+
 def relevant_flags(settings: Iterable[Setting], interests: Interests) -> frozenset[Flags]:
     return frozenset(each.flags for each in settings if _may_matter(each, interests))
 
 
 def require_decided(
-    parser: Parser, builds: Builds, build: Build, path: str, name: TypeName, reading: Reading
+    parser: Parser,
+    builds: Builds,
+    build: Build,
+    path: str,
+    name: TypeName,
+    reading: Reading,
+    budget: Budget,
 ) -> None:
     """Read the type again with the settings that are in doubt, and refuse it if that differs."""
 
@@ -50,6 +77,7 @@ def require_decided(
     def try_settings(base: Build, seen: Reading, tried: set[Flags]) -> None:
         """One macro may uncover the test of another, or count only together with another."""
         new = {s.flags: s for s in _in_doubt(builds, base, seen) if s.flags not in tried}
+        budget.spend(list(new.values()), seen, name.text)
         macros = []
         for setting in new.values():
             if (found := read_with(base, [setting])) and setting.macro:

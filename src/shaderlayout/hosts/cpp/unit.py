@@ -61,6 +61,7 @@ class Unit:
     def __init__(self, compilation: Compilation, project: Project, options: Options) -> None:
         self.compilation = compilation
         self.project = project
+        self.options = options
         bundled = cindex.Config.libcxx_dir if options.has_whole_library else None
         invocation = build_invocation(compilation, project, bundled, options.appended)
         self.library = invocation.library
