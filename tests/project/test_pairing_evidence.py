@@ -338,3 +338,10 @@ def test_a_table_with_no_like_names_is_not_given_to_each_entry_point_of_a_file()
     code = f'fn make() {{ include_wgsl!("debug.wgsl"); let layout = {table}; }}'
     write("lib.rs", f"#[repr(C)]\nstruct Mark {{ id: u32, kind: u32 }}\n{code}")
     assert verdicts() == {}
+
+
+def test_two_like_names_among_many_do_not_pair_a_files_header():
+    write("tile.frag", glsl("uint IndexBytes; uint PatchOffset;", "TileInfo"))
+    members = "Indices, Colors, Normals, Patches, Borders, Heights, Checksum"
+    write("load.cpp", f"struct TileHeader {{ unsigned {members}; }};\nint n = sizeof(TileHeader);")
+    assert verdicts() == {}

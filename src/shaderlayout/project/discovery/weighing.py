@@ -80,6 +80,8 @@ class Rival(NamedTuple):
         counted = max(0, len(self.names.host_only) - 1)
         is_near = self.closeness >= Closeness.NEAREST_FOLDER
         is_tied = self.closeness >= Closeness.IMPORTED or (is_near and self.type_name > 0)
+        if not self.names.has_same and counted > self.names.shared:
+            is_tied = False  # A few like names among many others are a coincidence.
         if is_tied and (self.is_for_upload if self.names.shared > 1 else self.is_marked):
             counted = min(counted, self.extra_members)
         return self.names.shared / max(1, self.names.shared + counted)
