@@ -45,10 +45,8 @@ class ScopedCursor(Cursor):
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:
         outer, self.scope = self.scope, scope
-        self._nesting += 1
         try:
-            if self._nesting > limits.NESTING.most:
-                raise limits.NESTING.error(self.span())
+            self._nest()
             yield
         finally:
             self.scope = outer
@@ -57,13 +55,18 @@ class ScopedCursor(Cursor):
     @contextmanager
     def detour(self, position: int, scope: Scope) -> Iterator[None]:
         """Parse tokens that were passed over, then come back."""
-        saved = self.position, self._half_closed
-        self.position, self._half_closed = position, -1
+        saved = self.position, self._half_closed, self.scope, self._nesting
+        self.position, self._half_closed, self.scope = position, -1, scope
         try:
-            with self.inside(scope):
-                yield
+            self._nest()
+            yield
         finally:
-            self.position, self._half_closed = saved
+            self.position, self._half_closed, self.scope, self._nesting = saved
+
+    def _nest(self) -> None:
+        self._nesting += 1
+        if self._nesting > limits.NESTING.most:
+            raise limits.NESTING.error(self.span())
 
     def skip_angles(self) -> None:
         """Move from a `<` to just after its `>`, or into the middle of a `>>`."""

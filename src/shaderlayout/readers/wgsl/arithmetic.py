@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.syntax.arithmetic import (
@@ -75,6 +76,18 @@ def component(type: Type) -> Scalar:
     return scalar_of(peel_arrays(type)[0])
 
 
+@lru_cache(maxsize=256)
+def _literal(text: str) -> Value:
+    number, suffix = read_number(text)
+    scalar = _BY_SUFFIX.get(suffix)
+    is_float = isinstance(number, float)
+    fits_suffix = scalar is not None and is_float == (scalar.kind == "float")
+    if _NOT_A_LITERAL.match(text) or (suffix and not (fits_suffix and text.endswith(suffix))):
+        raise InputError(codes.SYNTAX_NUMBER, f"`{text[:60]}` is not a number in WGSL")
+    scalar = scalar or (F64 if is_float else I64)
+    return Value(scalar, fitted(number, scalar), abstract=not suffix)
+
+
 class Arithmetic(Evaluator):
     """WGSL's literals, conversions and operators."""
 
@@ -83,14 +96,7 @@ class Arithmetic(Evaluator):
     """Set once an operand's value is unknown. From then on only the types mean anything."""
 
     def literal(self, text: str) -> Value:
-        number, suffix = read_number(text)
-        scalar = _BY_SUFFIX.get(suffix)
-        is_float = isinstance(number, float)
-        fits_suffix = scalar is not None and is_float == (scalar.kind == "float")
-        if _NOT_A_LITERAL.match(text) or (suffix and not (fits_suffix and text.endswith(suffix))):
-            raise InputError(codes.SYNTAX_NUMBER, f"`{text[:60]}` is not a number in WGSL")
-        scalar = scalar or (F64 if is_float else I64)
-        return Value(scalar, fitted(number, scalar), abstract=not suffix)
+        return _literal(text)
 
     def common_scalar(self, operands: Sequence[Value]) -> Scalar:
         concrete = {component(each.type) for each in operands if not each.abstract}
@@ -130,7 +136,7 @@ class Arithmetic(Evaluator):
         result: Scalar,
     ) -> Value:
         for operand in operands:
-            if operand.abstract:
+            if operand.abstract and operand.type is not scalar:
                 self.converted(operand, with_scalar(operand.type, scalar))
         wraps = result.is_integer and not all(operand.abstract for operand in operands)
 
@@ -158,7 +164,8 @@ class Arithmetic(Evaluator):
         if operator not in ("&", "|") and (operator in ("&&", "||")) != (scalar is BOOL):
             raise not_constant(f"`{operator}` cannot be applied to {_described(left)}")
         result = super().binary(operator, left, right)
-        return result._replace(abstract=left.abstract and right.abstract)
+        is_abstract = left.abstract and right.abstract
+        return result if result.abstract == is_abstract else result._replace(abstract=is_abstract)
 
     def _shift(self, operator: str, left: Value, right: Value) -> Value:
         """A shift, which has the left side's type and must not lose a significant bit."""

@@ -6,6 +6,7 @@ is what WebGPU calls static use, and builds an `"auto"` pipeline layout from.
 """
 
 from collections.abc import Container, Iterable, Iterator
+from itertools import compress
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.readers.wgsl.imports.linker import Linker, MissingConstant, Symbol
@@ -18,7 +19,7 @@ _DECLARES = ("let", "var", "const")
 def references(texts: list[str], body: range, names: Container[str]) -> Iterator[int]:
     """The positions in a body where one of `names` refers to the declaration outside it."""
     hidden: dict[str, range] = {}
-    for at in [at for at in body if texts[at] in names]:
+    for at in compress(body, map(names.__contains__, texts[body.start : body.stop])):
         name = texts[at]
         if texts[at - 1] in (".", "@") or at in hidden.get(name, ()):
             continue

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
-from itertools import compress, count
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import compress, count, pairwise
+from typing import NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import codes, limits
 from shaderlayout.readers.wgsl.expressions import WgslExpressionParser
@@ -14,6 +14,7 @@ from shaderlayout.syntax.expressions import Binary, Expression, Literal, Name, U
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import END, Tokens
 
+_T = TypeVar("_T")
 _KEYWORDS = ("if", "elif", "else")
 _END_WITH_BRACES = frozenset("{ struct fn if for while loop switch case default continuing".split())
 
@@ -30,26 +31,34 @@ class _Chain(NamedTuple):
     features: frozenset[str]
 
 
+def without(items: Sequence[_T], removed: Sequence[int]) -> list[_T]:
+    """The items that are not at these sorted positions."""
+    kept: list[_T] = []
+    for before, after in pairwise((-1, *removed, len(items))):
+        kept += items[before + 1 : after]
+    return kept
+
+
 class Translation(WgslExpressionParser):
     """Finds the tokens that the conditions remove. A feature is on if `values` has it."""
 
     def __init__(self, tokens: Tokens, values: Mapping[str, str]) -> None:
         super().__init__(tokens)
         self._values = values
-        self._kept = [True] * (len(self.texts) - 1)
+        self._removed: list[int] = []
         self._chains: dict[int, _Chain] = {}  # By the position where a next branch would start.
         self._guards: list[Guard] = []
         self._open_ends: list[int] = []  # Those of the kept nodes around the position.
 
     def run(self, guards: list[Guard]) -> tuple[list[int], list[Guard]]:
-        """The positions of the kept tokens, and these and its own guards, renumbered for them."""
-        for at in compress(count(), map("@".__eq__, self.texts)):
+        """The removed tokens' positions, and these and its own guards, renumbered without them."""
+        for at in compress(count(), map({"@"}.__contains__, self.texts)):
             if at >= self.position:
                 self.position = at
                 self._read_attributes()
-        kept = list(compress(count(), self._kept))
-        return kept, [
-            Guard(bisect_left(kept, start), bisect_left(kept, stop), names)
+        removed = sorted(set(self._removed))
+        return removed, [
+            Guard(start - bisect_left(removed, start), stop - bisect_left(removed, stop), names)
             for start, stop, names in (*guards, *self._guards)
         ]
 
@@ -88,7 +97,7 @@ class Translation(WgslExpressionParser):
             self.skip_brackets()
 
     def _remove(self, start: int, stop: int) -> None:
-        self._kept[start:stop] = [False] * (stop - start)
+        self._removed += range(start, stop)
 
     def _decide(self, keyword: str, start: int, at: int) -> tuple[bool, _Chain]:
         chain = _Chain(False, frozenset()) if keyword == "if" else self._chains.get(start)

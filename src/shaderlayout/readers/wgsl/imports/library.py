@@ -100,9 +100,9 @@ class Library:
             self._headers.screen(tokens, [range(each.start, each.stop) for each in guards])
         dialects.refuse_template(tokens, source.text)
         if conditions.may_be_in(source.text) or preprocessor.pasted:
-            kept, guards = conditions.Translation(tokens, preprocessor.values).run(guards)
-            texts, origins = [tokens.texts[at] for at in kept], [output.origins[at] for at in kept]
-            tokens = Tokens(texts, origins, map, source.path)
+            removed, guards = conditions.Translation(tokens, preprocessor.values).run(guards)
+            texts = conditions.without(tokens.texts[:-1], removed)
+            tokens = Tokens(texts, conditions.without(output.origins, removed), map, source.path)
         module = Module(source.path, tokens, self._options.recover)
         module.guards, module.pasted = guards, preprocessor.pasted
         module.has_directives = preprocessor.has_directives
