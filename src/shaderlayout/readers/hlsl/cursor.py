@@ -1,7 +1,7 @@
 """The state that HLSL's parsers share: a position in the tokens, and the scope at that position."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from shaderlayout.diagnostics import codes, limits
 from shaderlayout.readers.hlsl.builtin_types import numeric_named
@@ -44,29 +44,25 @@ class ScopedCursor(Cursor):
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:
+        self._nest()
         outer, self.scope = self.scope, scope
         try:
-            self._nest()
             yield
         finally:
             self.scope = outer
             self._nesting -= 1
 
-    @contextmanager
-    def detour(self, position: int, scope: Scope) -> Iterator[None]:
+    def detour(self, position: int, scope: Scope) -> AbstractContextManager[None]:
         """Parse tokens that were passed over, then come back."""
-        saved = self.position, self._half_closed, self.scope, self._nesting
+        way_back = _WayBack(self)
+        self._nest()
         self.position, self._half_closed, self.scope = position, -1, scope
-        try:
-            self._nest()
-            yield
-        finally:
-            self.position, self._half_closed, self.scope, self._nesting = saved
+        return way_back
 
     def _nest(self) -> None:
-        self._nesting += 1
-        if self._nesting > limits.NESTING.most:
+        if self._nesting >= limits.NESTING.most:
             raise limits.NESTING.error(self.span())
+        self._nesting += 1
 
     def skip_angles(self) -> None:
         """Move from a `<` to just after its `>`, or into the middle of a `>>`."""
@@ -123,3 +119,18 @@ class ScopedCursor(Cursor):
             if text in _DECLARATION_WORDS or is_variable or is_number(before):
                 self.position = at
                 raise self.expected("`;`")
+
+
+class _WayBack:
+    """Ends a detour. It is a class, since a `contextmanager` is too slow for every declaration."""
+
+    def __init__(self, cursor: ScopedCursor) -> None:
+        self._cursor = cursor
+        self._saved = cursor.position, cursor._half_closed, cursor.scope, cursor._nesting
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        cursor = self._cursor
+        cursor.position, cursor._half_closed, cursor.scope, cursor._nesting = self._saved
