@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from shaderlayout.hosts.cpp import compilers, stand_ins
 from shaderlayout.hosts.cpp.abi import is_microsoft, machine_target
+from shaderlayout.hosts.cpp.absent_libraries import has_glm_from_missing_header
 from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.project import Project
 from shaderlayout.system import disk
@@ -74,6 +75,8 @@ def build_invocation(
     if compilers.is_clang(flags, compilation.target) is False:
         files = {path: compilers.without_clang(text) for path, text in files.items()}
         arguments += compilers.renamed_macro_arguments(compilation.target)
+    if compilation.language == "cpp" and has_glm_from_missing_header(project, paths, flags):
+        forced = [stand_ins.GLM.path, *forced]
     main = os.path.join(stand_ins.FOLDER, "main")
     files[main] = "".join([*map(_include_line, [*forced, source]), appended]).encode()
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import Diagnostic, Error, InputError, Span, codes
 from shaderlayout.diagnostics.wording import listed
-from shaderlayout.hosts.cpp import compilers, naming, soundness, stand_ins
+from shaderlayout.hosts.cpp import absent_libraries, compilers, naming, soundness, stand_ins
 from shaderlayout.hosts.cpp.conditions import Conditions
 from shaderlayout.hosts.cpp.conversion import Converter
 from shaderlayout.hosts.cpp.dependencies import Dependencies, Outlines
+from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.invocation import Compilation
 from shaderlayout.hosts.cpp.libclang import Cursor
 from shaderlayout.hosts.cpp.local_structs import LocalStruct, local_structs
@@ -41,9 +42,11 @@ class Reading:
         unit = parsed.unit
         self.has_whole_library = unit.options.has_whole_library
         paths: frozenset[str] = frozenset()
+        self.open_choices: list[Flags] = []
         if soundness.needs_checking(unit, cursor):
             soundness.require_sound(unit, name, self._dependencies, self._conditions)
             paths = self.interests.paths
+            self.open_choices = absent_libraries.open_choices(unit, self._conditions)
         self.host = _with_stand_ins(parsed.converter.host_type(cursor), unit, paths)
 
     @cached_property

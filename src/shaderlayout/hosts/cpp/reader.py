@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error, InputError, NotFoundError, Span, codes, limits
@@ -20,6 +21,8 @@ from shaderlayout.system.recording import is_recording
 from shaderlayout.system.text_files import read_bytes
 
 if TYPE_CHECKING:
+    from shaderlayout.hosts.cpp.flags import Flags
+    from shaderlayout.hosts.cpp.invocation import Compilation
     from shaderlayout.hosts.cpp.naming import TypeName
     from shaderlayout.hosts.cpp.parsing import Parser, Reading
     from shaderlayout.shader.attribute_tables import AttributeTable
@@ -61,7 +64,9 @@ class Reader:
         for build, reading in readings:
             is_plain = len(readings) == 1 and build.description == shown_path(path)
             host = reading.host._replace(configuration=None if is_plain else build.description)
-            distinct.setdefault(host.layout, host)
+            read = partial(parser.read, path=path, name=type_name)
+            for each in _under_open_choices(host, build.compilation, reading.open_choices, read):
+                distinct.setdefault(each.layout, each)
         return list(distinct.values())
 
     @disk.reading_only(includes_in)
@@ -101,6 +106,23 @@ class Reader:
         if is_recording():
             _note_inputs(real, parser.project, builds)
         return real, parser, builds
+
+
+def _under_open_choices(
+    host: HostType,
+    compilation: Compilation,
+    choices: list[Flags],
+    read: Callable[[Compilation], Reading],
+) -> list[HostType]:
+    """A type, and its other layouts under what an absent library leaves open."""
+    others = []
+    for choice in choices:
+        other = read(compilation._replace(flags=compilation.flags.then(choice))).host
+        if other.layout != host.layout:
+            words = " ".join(f"-D{name}={value}" for name, value in choice.macros)
+            others.append(other.in_configuration(words, is_open=True))
+    usual = host.in_configuration("the library's defaults", is_open=True)
+    return [usual, *others] if others else [host]
 
 
 def _note_inputs(path: str, project: Project, builds: Builds) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts.cpp import libclang, missing_headers, stand_ins
+from shaderlayout.hosts.cpp.absent_libraries import telling_versions
 from shaderlayout.hosts.cpp.conditions import Conditions
 from shaderlayout.hosts.cpp.dependencies import Dependencies
 from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, own_name
@@ -296,6 +297,8 @@ class _Checks:
             headers = self._may_define(macro, tested, is_tested_by_library=place != tested)
             if headers:
                 yield Doubt(reason, place, headers, f"{hint}, or {_FIND_HEADER}")
+            if telling_versions(macro, self._conditions.conditionals):
+                continue  # The type is read under each of them.
             for stand_in, start in unit.stand_ins_used.items():
                 is_above = unit.order(start) < unit.order(tested)
                 is_own = place == tested

@@ -69,6 +69,9 @@ WINDOWS = StandIn(
     r"WINAPI_\w+|NTDDI_\w+|WINVER",
 )
 DIRECT3D12 = StandIn("direct3d12.h", "Direct3D 12", r"(?:directx/)?d3d12\.h", r"D3D12_\w+")
+GLM = StandIn(
+    "glm_types.h", "GLM", r"(?:glm/[\w/]+|glm|gt[cx]/\w+)\.hpp", r"GLM_VERSION\w*|GLM_CONFIG_\w+"
+)
 ALL = (
     *STANDARD,
     WINDOWS,
@@ -101,7 +104,7 @@ ALL = (
     ),
     StandIn("glfw_includes.h", "GLFW", r"glfw/glfw3\.h", r"GLFW_VERSION\w+"),
     StandIn("apple_simd.h", "Apple's simd", r"simd/\w+\.h", r"SIMD_\w+"),
-    StandIn("glm_types.h", "GLM", r"glm/[\w/]+\.hpp", r"GLM_VERSION\w*|GLM_CONFIG_\w+"),
+    GLM,
 )
 
 
