@@ -36,3 +36,17 @@ def test_an_integer_fits_a_float_component_only_if_the_code_casts_it(tmp_path, r
 )
 def test_padding_may_complete_a_word_of_several_numbers(tmp_path, fields, expected):
     assert matches(tmp_path, "packed: u32, id: u32", "", f"{fields}, id: u32") == expected
+
+
+@pytest.mark.parametrize(
+    ("padding", "read", "expected"),
+    [
+        ("_pad: half::f16,", "unpack2x16float(node.alpha).x", True),
+        ("_pad: half::f16,", "node.alpha", False),
+        ("", "unpack2x16float(node.alpha).x", False),
+    ],
+)
+def test_padding_may_complete_a_word_that_holds_one_half(tmp_path, padding, read, expected):
+    code = f"let a = {read}; }}\n@fragment fn main() {{ f();"
+    fields = f"alpha: half::f16, {padding} id: u32"
+    assert matches(tmp_path, "alpha: u32, id: u32", code, fields) == expected

@@ -363,3 +363,8 @@ _PADDING = re.compile(
 def is_padding_name(name: str) -> bool:
     """Whether people and generators give this name to members that only fill room."""
     return _PADDING.fullmatch(name) is not None
+
+
+def has_padding_word(name: str) -> bool:
+    """Whether a name may be padding's, as `textPadding` may. Only the code can tell."""
+    return is_padding_name(name) or not PADDING_WORDS.isdisjoint(split_words(name))

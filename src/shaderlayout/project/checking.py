@@ -12,6 +12,7 @@ from shaderlayout.analysis.check.select import block_side, counterpart, shader_s
 from shaderlayout.analysis.vertex.selecting import entry_side, may_be_unmarked_entry, selected_side
 from shaderlayout.codegen.hlsl.words import is_word_buffer
 from shaderlayout.diagnostics import Error, NotFoundError, Span, UsageError, codes
+from shaderlayout.diagnostics.source import TextSpan
 from shaderlayout.hosts.host_type import HostType, Toolchain
 from shaderlayout.hosts.reading import Request, is_built_file
 from shaderlayout.project.host_layouts import check_layouts
@@ -63,6 +64,7 @@ class _PairCheck:
     def __init__(self, workspace: Workspace, pair: Pair) -> None:
         self._workspace, self._pair = workspace, pair
         self.host_path = pair.host.path if isinstance(pair.host, FileTarget) else ""
+        self._code: list[str] = []  # The text of the shader's files, under the latest reading.
 
     def announce_host_types(self) -> None:
         """Name the types to take from a Python file. They may come from the shader's names."""
@@ -127,7 +129,7 @@ class _PairCheck:
     def _compare(self, shader: Side, host: Side, type: HostType | None = None) -> CheckResult:
         """Compare two sides. `type` is what the second was made from, unless it is a shader."""
         if not shader.vertex_inputs:
-            return check_sides(shader, host, self._pair.ignore)
+            return check_sides(shader, host, self._pair.ignore, self._code)
         from shaderlayout.analysis.vertex.checking import check_vertices
 
         if not (type and self.host_path):
@@ -150,7 +152,14 @@ class _PairCheck:
             with suppress(Error):
                 options = replace(options, entry=target.name, stage="vertex")
                 shader = self._read_shader(target.path, options)
-        return _unless_words(selected_side(reading.of(shader), target.name, options.rules))
+        shader = reading.of(shader)
+        side = _unless_words(selected_side(shader, target.name, options.rules))
+        self._code = []
+        if side.used_members and isinstance(side.declaration.span, TextSpan):
+            with suppress(Error):
+                paths = (target.path, *shader.includes)
+                self._code = [self._workspace.files.source(path).text for path in paths]
+        return side
 
     def _read_shader(self, path: str, options: Options) -> Shader:
         """Read a shader, and say so if the user seems to have named the host first."""

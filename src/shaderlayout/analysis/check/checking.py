@@ -1,5 +1,7 @@
 """Checking one host type against one shader type: match, diagnose, repair, and report."""
 
+from collections.abc import Sequence
+
 from shaderlayout.analysis.check.diagnosis import diagnose
 from shaderlayout.analysis.check.faults import Fault, root_causes
 from shaderlayout.analysis.check.findings import FindingBuilder
@@ -11,9 +13,14 @@ from shaderlayout.analysis.silencing import is_silenced
 from shaderlayout.diagnostics import Diagnostic, codes
 
 
-def check_sides(shader: Side, host: Side, ignore: frozenset[str] = frozenset()) -> CheckResult:
-    """The verdict with its findings and their fixes. `ignore` has the codes to leave out."""
-    types, faults = find_faults(shader, host)
+def check_sides(
+    shader: Side, host: Side, ignore: frozenset[str] = frozenset(), code: Sequence[str] = ()
+) -> CheckResult:
+    """The verdict with its findings and their fixes.
+
+    `ignore` has the codes to leave out, and `code` the text of the shader's files, if it is known.
+    """
+    types, faults = find_faults(shader, host, code)
     roots = root_causes(faults, ignore)
     findings = FindingBuilder(shader, host).findings(roots, plan_repairs(types, roots))
     from_reading = reading_diagnostics(shader, host, ignore)
@@ -34,13 +41,15 @@ def reading_diagnostics(shader: Side, host: Side, ignore: frozenset[str]) -> lis
     ]
 
 
-def find_faults(shader: Side, host: Side) -> tuple[TypeMatch, list[Fault]]:
+def find_faults(
+    shader: Side, host: Side, code: Sequence[str] = ()
+) -> tuple[TypeMatch, list[Fault]]:
     """The match and all its faults, which is the whole verdict. No repair is planned."""
     types = match_types(shader, host)
-    faults = diagnose(types)
+    faults = diagnose(types, code)
     if _has_error(faults) and (start := range_start(shader)):
         in_range = match_types(shader, host, start)
-        range_faults = diagnose(in_range)
+        range_faults = diagnose(in_range, code)
         # A struct with other data that is as large as the block is the block, in another order.
         has_more = any(each.code == codes.EXTRA_MEMBER for each in range_faults)
         if not _has_error(range_faults) and not (has_more and host.size >= shader.layout.extent):

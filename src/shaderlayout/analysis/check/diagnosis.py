@@ -5,7 +5,9 @@ for each of its members. A member that is out of place after a fault that change
 another member that is out of place, gets that fault as its cause. It is still a fault of its own.
 """
 
-from shaderlayout.analysis.check import values
+from collections.abc import Sequence
+
+from shaderlayout.analysis.check import unread_parts, values
 from shaderlayout.analysis.check.coverage import first_uncovered
 from shaderlayout.analysis.check.faults import (
     Fault,
@@ -45,10 +47,10 @@ _NOT_IN_PLACE = Difference(
 )
 
 
-def diagnose(types: TypeMatch) -> list[Fault]:
+def diagnose(types: TypeMatch, code: Sequence[str]) -> list[Fault]:
     """All the faults, each after its cause. The two sides agree if none is an error."""
     log = FaultLog(types.host)
-    _Diagnosis(types, log).check_whole()
+    _Diagnosis(types, log, code).check_whole()
     # Once members are out of place, their names cross others as a matter of course.
     cause = next((each for each in log.faults if each.resizes), None)
     cause = cause or next((each for each in log.faults if each.code == codes.MEMBER_ORDER), None)
@@ -64,8 +66,8 @@ class _Diagnosis:
     Each `_check` method returns the last fault that changes the host member's size, if any.
     """
 
-    def __init__(self, types: TypeMatch, log: FaultLog) -> None:
-        self._types, self._log = types, log
+    def __init__(self, types: TypeMatch, log: FaultLog, code: Sequence[str]) -> None:
+        self._types, self._log, self._code = types, log, code
         self._on_host, self._in_shader = log.on_host, log.in_shader
 
     def check_whole(self) -> None:
@@ -218,12 +220,21 @@ class _Diagnosis:
             if member.is_data and member.end > match.room:
                 size_cause = self._extra(member, match, is_last, root_cause) or size_cause
         for member in unread:
-            name = member_name(member.node)
-            message = f"{name} is padding {self._on_host}, and is never used {self._in_shader}"
-            self._log.add_one_sided("note", codes.MISSING_MEMBER, message, member, match)
+            self._note_unread(member_name(member.node), member, match)
         return size_cause
 
+    def _note_unread(self, what: str, member: MemberShape, match: StructMatch) -> None:
+        message = f"{what} is padding {self._on_host}, and is never used {self._in_shader}"
+        self._log.add_one_sided("note", codes.MISSING_MEMBER, message, member, match)
+
     def _check_pair(self, pair: MemberPair, match: StructMatch, is_last: bool) -> Fault | None:
+        if pair.host and unread_parts.is_padded_to_fit(pair.shader, pair.host, match.pairing.spare):
+            if unread_parts.is_half_in_word(pair.shader, pair.host, self._code):
+                return None
+            used = self._types.shader.used_members
+            if unread_parts.has_all_that_is_read(pair.shader, pair.host, used, self._code):
+                self._note_unread(f"the end of {member_name(pair.shader.node)}", pair.shader, match)
+                return None
         if pair in match.inner:
             return self._check(match.inner[pair], is_last)
         if pair.host and pair.how == "spread":

@@ -30,7 +30,12 @@ from shaderlayout.analysis.check.shapes import (
     unwrapped,
 )
 from shaderlayout.analysis.check.values import difference
-from shaderlayout.analysis.member_names import PADDING_WORDS, is_padding_name, likeness, split_words
+from shaderlayout.analysis.member_names import (
+    PADDING_WORDS,
+    has_padding_word,
+    likeness,
+    split_words,
+)
 
 _WORD = ScalarShape("uint", 4, "u32")
 
@@ -105,10 +110,10 @@ def pair_members(shader: StructShape, host: StructShape, room: int, used: Set[st
         filler = padding.holding(member.offset)
         if member in named or member.name in used:
             needed.append(member)
-            if member not in named and filler and _has_padding_word(member):  # Yet it is read.
+            if member not in named and filler and has_padding_word(member.name):  # Yet it is read.
                 padding.take(filler)
                 free.append(replace(filler, is_padding=False))
-        elif _ends_like_padding(member) or (_has_padding_word(member) and (used or filler)):
+        elif _ends_like_padding(member) or (has_padding_word(member.name) and (used or filler)):
             continue
         elif used and filler and member.name and not member.shape.has_struct:
             unread.append(member)
@@ -232,10 +237,6 @@ def _data_members(shader: StructShape, host: StructShape, used: Set[str]) -> lis
         if member.is_data
         or (is_in_doubt and member.name == "padding" and isinstance(member.shape, ScalarShape))
     ]
-
-
-def _has_padding_word(member: MemberShape) -> bool:
-    return is_padding_name(member.name) or not PADDING_WORDS.isdisjoint(split_words(member.name))
 
 
 def _ends_like_padding(member: MemberShape) -> bool:

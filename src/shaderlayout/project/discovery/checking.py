@@ -187,7 +187,9 @@ def check_host_file(
     for subject, place, paired_by, why in candidates:
         host = FileTarget(path, _selecting_name(place, structs))
         outcomes = {}
-        for target in subject.targets:
+        for target in (*subject.targets, *subject.other_targets):
+            if target not in subject.targets and not any(map(_rests_on_use, outcomes.values())):
+                break
             pair = Pair(
                 shader=target,
                 host=host,
@@ -209,7 +211,7 @@ def check_host_file(
 
 def settings_of(settings: ProjectSettings, candidates: Sequence[Candidate]) -> object:
     """All that `check_host_file` asks of the settings, for the key of its cached result."""
-    shaders = dict.fromkeys(target.path for each in candidates for target in each.subject.targets)
+    shaders = dict.fromkeys(path for each in candidates for path in each.subject.shaders)
     return settings.toolchain_for(candidates[0].host.path), *map(settings.options_for, shaders)
 
 
@@ -243,6 +245,13 @@ def _outcome(workspace: Workspace, pair: Pair, place: Place) -> CheckResult | Di
     if isinstance(outcome, Diagnostic):
         return outcome
     return replace(outcome, shader=replace(outcome.shader, path=place.path, name=place.name))
+
+
+def _rests_on_use(outcome: CheckResult | Diagnostic) -> bool:
+    """Whether a pair matches only because this shader leaves unread what the host has not."""
+    if isinstance(outcome, Diagnostic) or not outcome.ok:
+        return False
+    return any(each.code == codes.MISSING_MEMBER for each in outcome.findings)
 
 
 def _gravity(outcome: CheckResult | Diagnostic) -> tuple[bool, bool, int]:

@@ -67,6 +67,7 @@ class Subject:
     element    what a block holds if it is one runtime array of numbers, and so has no members.
     switches   the macros that must be defined for any buffer to have it.
 
+    `other_targets` select it in the remaining shaders whose code reads some of its buffer.
     `declared_blocks` are those of `uses` that are under the file that declares the block.
     `is_element` says that every buffer has it in an array.
     """
@@ -84,6 +85,7 @@ class Subject:
     is_element: bool = False
     element: PlainElement | None = None
     switches: tuple[str, ...] = ()
+    other_targets: tuple[FileTarget, ...] = ()
 
 
 class Candidate(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
+from shaderlayout.analysis.member_names import has_padding_word
 from shaderlayout.diagnostics import Diagnostic, Span
 from shaderlayout.project.discovery.records import Place, PlainElement, Subject, Unpaired, Use
 from shaderlayout.project.pairs import FileTarget
@@ -39,6 +40,7 @@ class Sighting(NamedTuple):
     is_element: bool
     element: PlainElement | None = None
     switches: tuple[str, ...] = ()
+    has_code: bool = False
 
 
 class ShaderSummary(NamedTuple):
@@ -80,12 +82,14 @@ def _subject(sightings: list[Sighting]) -> Subject:
     switches = min((each.switches for each in sightings), key=len)
     sightings = [each for each in sightings if each.switches == switches]
     targets: dict[str, FileTarget] = {}
-    for each in sightings:
+    for each in sorted(sightings, key=lambda each: not each.has_code):
         targets.setdefault(each.layout, each.target)
+    with_code = (each.target for each in sightings if each.has_code)
     return Subject(
         place=sightings[0].place,
         members=_distinct(name for each in sightings for name in each.members),
         targets=tuple(targets.values()),
+        other_targets=_distinct(each for each in with_code if each not in targets.values()),
         uses=_distinct(use for each in sightings for use in each.uses),
         variables=_distinct(name for each in sightings for name in each.variables),
         shaders=_distinct(each.target.path for each in sightings),
@@ -141,6 +145,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
             wraps=_place(wrapped, block, shader) if wrapped and node is root else None,
             is_push_constant=block.kind == "push_constant",
             is_element=bool(node.levels),
+            has_code=bool(block.used_members),
         )
 
 
@@ -197,7 +202,11 @@ def _digest(node: MemberInfo, block: Block, shader: Shader, is_block: bool) -> s
     strides = [level.stride for level in node.levels]
     others = [choice.label for each in shader.assumptions for choice in each.choices]
     buffer = block.api, block.rules, is_block and block.kind, block.pointer_stride, others
-    return sha256(repr((members, node.element.size, strides, buffer)).encode()).hexdigest()
+    used = block.used_members or ()
+    read_padding = [name for name, *_ in members if name in used and has_padding_word(name)]
+    return sha256(
+        repr((members, node.element.size, strides, buffer, read_padding)).encode()
+    ).hexdigest()
 
 
 def _numbers(member: MemberInfo) -> object:
