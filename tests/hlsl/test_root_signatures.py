@@ -76,7 +76,6 @@ Texture2D image : register(t0);
 static const bool FANCY = false;
 float4 pick(bool is_fancy) { if (is_fancy) return image.Load(0); return 0; }
 float4 either(float x) { return x; } float4 either(int x) { return image.Load(x); }
-struct Own { float4 more; float4 get() { return more; } };
 [RootSignature("RootConstants(b0, num32BitConstants = 4)")]
 float4 main(uint i : I) : SV_Target { %s return tint; }
 """
@@ -92,7 +91,6 @@ float4 main(uint i : I) : SV_Target { %s return tint; }
         "return pick(false);",
         "return either(1.0);",
         "float4 unused = image.Load(0);",
-        "Own own = (Own)0; return own.get();",
     ],
 )
 def test_an_access_that_the_compiler_may_remove_is_only_a_note(code):
@@ -127,7 +125,7 @@ def test_a_method_named_like_a_built_in_one_is_not_taken_for_it():
         float4 main() : SV_Target { Texture2D local = a; return (local).Load(0); }"""
     assert linted(text) == []
     own = text.replace("Texture2D local = a; return (local)", "Own own; return own")
-    assert linted(own) == [("note", "root-binding-missing")]
+    assert linted(own) == [("error", "root-binding-missing")]
 
 
 def test_vulkan_ignores_root_signatures():
@@ -204,7 +202,7 @@ float4 base(Material it) { return it.maps.color.Load(0); }
         ("sky.color.Load(0)", "DescriptorTable(SRV(t5))", "error"),
         ("base(material)", "DescriptorTable(SRV(t2))", "error"),
         ("material.tint", "CBV(b0)", "error"),
-        ("material.shine()", "DescriptorTable(SRV(t3))", "note"),
+        ("material.shine()", "DescriptorTable(SRV(t3))", "error"),
     ],
 )
 def test_a_resource_in_a_struct_needs_its_own_register(value, needed, severity):
@@ -218,3 +216,69 @@ def test_a_resource_in_an_operator_may_be_used(operator):
     struct Sum {{ float4 value; float4 operator{operator} {{ return extra.Load(0); }} }};
     [RootSignature("")] float4 main() : SV_Target {{ return 0; }}"""
     assert linted(text) == [("note", "root-binding-missing")]
+
+
+MEMBERS = """Texture2D extra : register(t0);
+struct Plain {
+    float4 value, extra;
+    Plain operator+(Plain other) { return other; }
+    float4 get() { return value + extra; }
+};
+struct Base { float4 inherited() { return extra.Load(0); } };
+struct Sum : Base {
+    float4 value;
+    Sum operator+(Sum other) { other.value += extra.Load(0); return other; }
+    Sum operator*(float by) { Sum it; it.value = value * by; return it; }
+    float4 operator[](int at) { return extra.Load(at); }
+    float4 operator()(int at, int more) { return extra.Load(at); }
+    float4 get() { return extra.Load(0); }
+    float4 twice() { return 2 * get(); }
+    float4 by_this() { return this.get(); }
+    float4 outside();
+    static float4 alone() { return extra.Load(0); }
+};
+float4 Sum::outside() { return extra.Load(0); }
+template <class T> struct Box { T first() { return extra.Load(0); } T last() { return 1; } };
+struct Both { Sum sum; Plain plain; };
+struct Maps { Texture2D used, unused; float4 get() { return used.Load(0); } };
+struct Tail { float4 head, tail; float4 front() { return head; } };
+Maps maps : register(t1);
+StructuredBuffer<Sum> sums : register(t3);
+ConstantBuffer<Tail> constants : register(b0);
+Sum made(float4 value) { Sum it; it.value = value; return it; }
+float4 get() { return 1; }
+[RootSignature("DescriptorTable(SRV(t1), SRV(t3)), RootConstants(b0, num32BitConstants = 4)")]
+float4 main(float4 v : COLOR) : SV_Target {
+    Sum a = made(v), b[2]; b[0] = b[1] = a;
+    Plain p = {v, v};
+    Both both; both.sum = a; both.plain = p;
+    Box<float4> box;
+    %s;
+}"""
+MEMBER_USES = [
+    *(
+        f"return {value}"
+        for value in (
+            *("(a + a).value", "(a * 2 + a).value", "(a + a * -2).value", "(a * (1 + v.x)).value"),
+            *("(p + p).value", "a.value + p.value", "(b[1] + a).value", "(made(v) + a).value"),
+            *("a[1]", "b[1].value", "b[1][2]", "a(1, 2)", "sums[0].value", "sums[0].get()"),
+            *("a.get()", "p.get()", "get()", "both.sum.get()", "both.plain.get()", "(a * 2).get()"),
+            *("a.twice()", "a.by_this()", "a.inherited()", "a.outside()", "Sum::alone()"),
+            *("box.first()", "box.last()", "maps.get()", "constants.front()", "(p + p).get()"),
+        )
+    ),
+    "{ Plain a = p; return (a + a).get(); }",
+    "{ Plain a = p; } return a.get()",
+    "for (Plain a = p; v.x > 0; ) { return a.get(); } return 0",
+    "if (false) return a.get(); return 0",
+]
+
+
+@pytest.mark.parametrize("uses", [MEMBER_USES], ids=["all"])
+def test_methods_and_operators_are_followed_as_dxc_does(uses, request, tmp_path):
+    cases = [(MEMBERS % each, ["-T", "ps_6_0"]) for each in uses]
+    verdicts, _ = dxc_answer(
+        request.node, cases, [], lambda: [dxc_verdict(tmp_path, *each) for each in cases]
+    )
+    ours = ["unfit" if "error" in dict(linted(*each)) else "fit" for each in cases]
+    assert dict(zip(uses, ours, strict=True)) == dict(zip(uses, verdicts, strict=True))

@@ -20,6 +20,17 @@ def items(texts: Sequence[str], start: int, stop: int, in_types: bool = False) -
             return
 
 
+def closers(texts: Sequence[str], tokens: range) -> dict[int, int]:
+    """For the position of each opening bracket, that of the closing one."""
+    found, opened = {}, []
+    for at in tokens:
+        if texts[at] in ("(", "[", "{"):
+            opened.append(at)
+        elif texts[at] in (")", "]", "}") and opened:
+            found[opened.pop()] = at
+    return found
+
+
 def parameters_and_body(texts: Sequence[str], code: range) -> tuple[list[range], range]:
     """The parts of a function, whose tokens start at its parameters or before.
 

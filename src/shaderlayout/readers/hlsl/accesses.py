@@ -12,7 +12,7 @@ where its value is used. Take
 
 An access is not certain where the compiler may remove it: under a condition that may be constant,
 in a value that nothing uses, or in one of several overloads that may be meant. Nor is one in an
-overloaded operator, since to know that it is called needs the type of every expression.
+overloaded operator that `member_calls` sees no call of, since it knows only evident types.
 """
 
 import re
@@ -21,7 +21,9 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Error
-from shaderlayout.readers.token_lists import declared_name, items, parameters_and_body
+from shaderlayout.readers.hlsl.declared_names import NOT_TYPES, DeclaredNames
+from shaderlayout.readers.hlsl.member_calls import MemberCall, calls_from
+from shaderlayout.readers.token_lists import closers, declared_name, items, parameters_and_body
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.entry_point import Access
 from shaderlayout.shader.resource import Resource
@@ -41,7 +43,6 @@ _BUILT_IN_METHODS = (
     "GetDimensions",
     "Interlocked",
 )
-_NOT_TYPES = ("return", "else", "do", "case")
 _COMPONENTS = {name: index % 4 for index, name in enumerate("xyzwrgba")}
 _OPERAND_BOUNDS = ("&&", "||", "?", ":", "=", ",", ";", "{", "}", "return")
 _MOST_CALLS = 5_000
@@ -66,15 +67,12 @@ class Code(NamedTuple):
     """A shader's tokens, and what its global names stand for.
 
     `ranges` is `Parser.code`, and `free_ends` has the end of each free function's range.
-    `fields` are the names of struct members, which hide a global in a method.
-    `of_struct_type` are the names that are declared with a struct's type anywhere.
     """
 
     texts: Sequence[str]
     ranges: Mapping[str, Sequence[range]]
     free_ends: Set[int]
-    fields: Set[str]
-    of_struct_type: Set[str]
+    names: DeclaredNames
     globals: Mapping[str, Part]
 
 
@@ -86,6 +84,7 @@ class _Call(NamedTuple):
     code: range
     arguments: tuple[_Local, ...]
     is_certain: bool
+    this: _Local = False
 
 
 def global_parts(
@@ -146,18 +145,24 @@ class _Walk:
         names = [declared_name(code.texts, each) for each in parameters]
         given = dict(zip(names, call.arguments, strict=False))
         self._scopes: list[dict[str, _Local]] = [{**dict.fromkeys(names, False), **given}]
-        self._is_method = bool(parameters or self._body != call.code) and (
-            call.code.stop not in code.free_ends
-        )
+        self._function, self._this = call.code, call.this
+        self._owner = code.names.owner(call.code)
+        self._member_calls: dict[int, MemberCall] = {}
+        self._receivers: dict[int, _Local] = {}
         self._uncertain_until = 0 if call.is_certain else self._body.stop
         self._passed_on: set[int] = set()
         self._mentions = Counter(code.texts[self._body.start : self._body.stop])
-        self._closers = _closers(code.texts, self._body)
+        self._closers = closers(code.texts, self._body)
+        for at in self._body if code.names.has_methods else ():
+            if is_name(self._texts[at]) and self._texts[at - 1] != ".":
+                self._member_calls |= {it.at: it for it in calls_from(code.names, at, call.code)}
         for at in self._body:
             self._visit(at)
 
     def _visit(self, at: int) -> None:
         texts, text = self._texts, self._texts[at]
+        if at in self._member_calls and self._call_member(self._member_calls[at]):
+            return
         if text == "{":
             self._scopes.append({})
         elif text == "}" and len(self._scopes) > 1:
@@ -174,7 +179,8 @@ class _Walk:
         elif self._is_declared(at):
             self._declare(at)
         elif texts[at - 1] != "." and (found := self._part_at(at)):
-            self._use(at, *found)
+            if not self._is_receiver(at, found[1]):
+                self._use(at, *found)
         elif text in self._code.ranges and not any(text in scope for scope in self._scopes):
             self._call(at)
 
@@ -184,7 +190,7 @@ class _Walk:
         before, after = self._texts[at - 1], self._texts[at + 1]
         if before in (">", ","):
             return after == "="
-        return is_name(before) and before not in _NOT_TYPES and after in ("=", ";", ",", "[")
+        return is_name(before) and before not in NOT_TYPES and after in ("=", ";", ",", "[")
 
     def _declare(self, at: int) -> None:
         value: _Local = False
@@ -201,10 +207,15 @@ class _Walk:
         for scope in reversed(self._scopes):
             if name in scope:
                 return scope[name]
-        part = self._code.globals.get(name)
-        if part and self._is_method and name in self._code.fields:
-            return part._replace(is_certain=False)
-        return part
+        if name == "this":
+            return self._this
+        if not (holder := self._code.names.holder(self._owner, name)):
+            return self._code.globals.get(name)
+        if name in holder.methods:
+            return None
+        if not isinstance(self._this, Part):
+            return False
+        return _selected(self._this, (".", name)) or self._this._replace(is_certain=False)
 
     def _value_of(self, expression: range, is_passed_on: bool) -> _Local:
         """What a name stands for once it is given this expression."""
@@ -224,7 +235,7 @@ class _Walk:
             return None
         start, end = at, at + 1
         while part.layout or part.resources:
-            is_call = is_name(texts[start - 2]) and texts[start - 2] not in _NOT_TYPES
+            is_call = is_name(texts[start - 2]) and texts[start - 2] not in NOT_TYPES
             if texts[start - 1] == "(" and texts[end] == ")" and not is_call:
                 start, end = start - 1, end + 1
                 continue
@@ -242,7 +253,7 @@ class _Walk:
             owner[texts[at]] = isinstance(whole, Part) and whole._replace(is_certain=False)
             if texts[end] == "=":
                 return
-        if part.resources:  # A method, or a copy that is not followed, may use any of the struct.
+        if part.resources:  # A call or a copy that is not followed may use any of the struct.
             for each in (*part.resources, part):
                 self._use(at, each._replace(is_certain=False, resources=()), end)
             return
@@ -266,11 +277,34 @@ class _Walk:
 
     # Calls
 
+    def _is_receiver(self, start: int, end: int) -> bool:
+        """Whether a part is the object of a method or an operator, which then has it as `this`."""
+        call = self._member_calls.get(end + 1 if self._texts[end] == "." else end)
+        if not (call and call.receiver == range(start, end) and self._binds_arguments):
+            return False
+        self._receivers[call.at] = self._value_of(call.receiver, is_passed_on=True)
+        return bool(self._overloads(call))
+
+    def _overloads(self, call: MemberCall) -> list[range]:
+        return [each for each in call.overloads if self._takes(each, len(call.arguments), call.at)]
+
+    def _call_member(self, call: MemberCall) -> bool:
+        """Follow a call whose struct is known. Returns whether any overload can be meant."""
+        overloads = self._overloads(call)
+        is_followed = self._binds_arguments and len(overloads) == 1
+        arguments = tuple(self._value_of(each, True) for each in call.arguments if is_followed)
+        this = self._receivers.get(call.at, False) if call.receiver else self._this
+        is_certain = is_followed and call.at >= self._uncertain_until
+        self.calls += (_Call(each, arguments, is_certain, this) for each in overloads)
+        return bool(overloads)
+
     def _call(self, at: int) -> None:
         texts, candidates = self._texts, self._code.ranges[self._texts[at]]
         is_certain, arguments = at >= self._uncertain_until, []
         if texts[at - 1] == "." and texts[at].startswith(_BUILT_IN_METHODS):
-            if texts[base_position(texts, at)] not in self._code.of_struct_type:
+            names = self._code.names
+            declared = names.lookup(base_position(texts, at), self._function, self._owner)
+            if not any(each.type_name in names.structs for each in declared):
                 return
             is_certain = False
         if texts[at + 1] == "(":
@@ -292,6 +326,9 @@ class _Walk:
     def _takes(self, code: range, count: int, at: int) -> bool:
         """Whether the call at `at`, with this many arguments, may be of the function in `code`."""
         if self._texts[at - 1] == "." and code.stop in self._code.free_ends:
+            return False
+        is_plain = at not in self._member_calls and self._texts[at - 1] not in (".", "::")
+        if is_plain and not self._owner and self._code.names.owner(code):
             return False
         parameters, body = parameters_and_body(self._texts, code)
         required = [each for each in parameters if "=" not in self._texts[each.start : each.stop]]
@@ -335,17 +372,6 @@ class _Walk:
 
     def _doubt_until(self, end: int) -> None:
         self._uncertain_until = max(self._uncertain_until, end)
-
-
-def _closers(texts: Sequence[str], body: range) -> dict[int, int]:
-    """For the position of each opening bracket, that of the closing one."""
-    found, opened = {}, []
-    for at in body:
-        if texts[at] in ("(", "[", "{"):
-            opened.append(at)
-        elif texts[at] in (")", "]", "}") and opened:
-            found[opened.pop()] = at
-    return found
 
 
 def _selected(part: Part, step: Sequence[str]) -> Part | None:

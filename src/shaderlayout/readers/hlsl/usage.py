@@ -1,7 +1,6 @@
 """The names that an entry point's code mentions. A name that is not mentioned is surely unused."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 
 from shaderlayout.readers.hlsl.bindables import BUFFERS, Bindable
 from shaderlayout.readers.hlsl.model import Function, Variable
@@ -37,8 +36,6 @@ class KeptCode:
         self._text = _SEPARATOR.join(parser.texts)
         self._ranges = parser.code
         self._free_ends = [each.body.stop for each in parser.functions]
-        self._structs = [record.name for record in parser.records]
-        self._fields = {member.name for record in parser.records for member in record.members}
 
     def samplings(self, entry: str, resources: Sequence[Resource]) -> Iterable[Sampling]:
         """The textures and samplers that an entry point uses together."""
@@ -67,12 +64,11 @@ class KeptCode:
 
         def find() -> list[Access]:
             from shaderlayout.readers.hlsl.accesses import Code, find_accesses, global_parts
+            from shaderlayout.readers.hlsl.declared_names import DeclaredNames
 
             texts = self._text.split(_SEPARATOR)
-            structs = {name.rpartition("::")[2] for name in self._structs}
-            typed = {name for type, name in pairwise(texts) if type in structs}
             parts = global_parts(buffers, resources)
-            code = Code(texts, self._ranges, set(self._free_ends), self._fields, typed, parts)
+            code = Code(texts, self._ranges, set(self._free_ends), DeclaredNames(texts), parts)
             return find_accesses(code, entries)
 
         return Deferred(find)
