@@ -1,10 +1,11 @@
 """Attribute tables in Rust, C and C++, held against the struct and the shader."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from shaderlayout import check
+from shaderlayout import Error, check
 from shaderlayout.shader.vertex_formats import ALL_FORMATS, WEBGPU_FORMATS
 from support.checking import write
 from support.command import shaderlayout as run
@@ -130,6 +131,22 @@ def test_a_right_table_passes_and_a_changed_struct_does_not(form):
         ("macro", "2 => Unorm8x4", "1 => Unorm8x4", "location-overlap"),
         ("macro", "2 => Unorm8x4", "2 => Unorm16x4", "type-mismatch"),
         ("vec", "28", "32", "stride-mismatch"),
+        ("vec", "28", "0", "stride-mismatch"),
+        ("braces", "sizeof(Vertex)", "0", "stride-mismatch"),
+        ("assigned", "stride = sizeof(Vertex)", "inputRate = RATE", "stride-mismatch"),
+        ("direct3d", "sizeof(Vertex)", "0", "stride-mismatch"),
+        # VUID-VkPipelineVertexInputStateCreateInfo-binding-00615
+        ("braces", "{2, 0,", "{2, 1,", "input-slot-mismatch"),
+        ("braces", "{0, 0,", "{0, 1,", "input-slot-mismatch"),
+        ("braces", "{0, sizeof", "{1, sizeof", "input-slot-mismatch"),
+        (
+            "assigned",
+            "all[1].location",
+            "all[1].binding = 1; all[1].location",
+            "input-slot-mismatch",
+        ),
+        ("compound", "{1, 0,", "{1, 1,", "input-slot-mismatch"),
+        ("direct3d", "0, 24}", "1, 24}", "input-slot-mismatch"),
         ("braces", "FLOATS 3", "FLOATS 4", "layout-mismatch"),
         ("braces", "{2, 0,", "{3, 0,", "missing-attribute"),
         ("assigned", "sizeof(Vertex)", "sizeof(Vertex) + 4", "stride-mismatch"),
@@ -238,6 +255,76 @@ def test_a_literal_list_of_buffers_must_feed_every_input(shader, buffers, is_rig
     assert check("a.wgsl", "a.rs:Vertex").ok == is_right
 
 
+def test_a_table_that_the_list_of_buffers_leaves_out_feeds_nothing():
+    write("a.wgsl", WGSL.replace("v: In", "v: In, @location(3) shift: vec2f"))
+    for buffers, is_right in ("", False), (", Instance::LAYOUT", True):
+        pipeline = f'fn draw() {{ create(include_wgsl!("a.wgsl"), &[Vertex::layout(){buffers}]); }}'
+        write("a.rs", RUST + SPELLED_OUT + INSTANCE + pipeline)
+        assert check("a.wgsl", "a.rs:Vertex").ok == is_right
+
+
+def test_a_stride_of_zero_may_be_a_constant_or_dynamic():
+    write("a.wgsl", WGSL.replace("v: In", "v: In, @location(3) shift: vec2f"))
+    write("a.rs", INSTANCE.replace("array_stride: 8", "array_stride: 0"))
+    assert run("check", "a.wgsl", "a.rs:Instance").status == 2
+    dynamic = "0, RATE}; auto state = {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE"
+    assert checked("braces", "sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX", dynamic)
+
+
+TINT_APART = ("0, 24}};", "1, 0}};")
+
+
+@pytest.mark.parametrize(
+    ("changes", "status"),
+    [
+        ([TINT_APART], 2),
+        ([TINT_APART, ("view.", "list->IASetVertexBuffers(0, 1, &view); view.")], 1),
+        ([TINT_APART, ("view.", "list->IASetVertexBuffers(0, 2, views); view.")], 0),
+        ([TINT_APART, (" unsigned char tint[4];", "")], 0),
+        ([("0, 24}", "1, 0, D3D11_INPUT_PER_INSTANCE_DATA, 1}")], 0),
+        ([("view.", "list->IASetVertexBuffers(1, 1, &view); view.")], 2),
+    ],
+)
+def test_a_second_input_slot_passes_where_it_is_seen_to_have_its_own_data(changes, status):
+    text = CPP + DIRECT3D
+    for old, new in changes:
+        text = text.replace(old, new)
+    write("a.hlsl", HLSL)
+    write("a.cpp", text)
+    assert run("check", "a.hlsl:main", "a.cpp:Vertex").status == status
+
+
+TWO_BUFFERS = """struct Vertex { float position[3], normal[3]; };
+struct Instance { float tint[4]; };
+void build() {
+    VkVertexInputBindingDescription buffers[] = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+        {1, sizeof(Instance), VK_VERTEX_INPUT_RATE_INSTANCE}};
+    VkVertexInputAttributeDescription all[] = {
+        {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
+        {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, normal)},
+        {2, 1, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Instance, tint)}}; }"""
+
+
+@pytest.mark.parametrize("has_literals", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new", "is_right"),
+    [
+        ("", "", True),
+        ("{0, 0,", "{0, 1,", False),
+        ("{1, 0,", "{1, 1,", False),
+        ("{2, 1,", "{2, 2,", False),
+        ("{1, sizeof(Instance), VK_VERTEX_INPUT_RATE_INSTANCE}", "described_elsewhere()", True),
+    ],
+)
+def test_an_attribute_in_the_other_buffers_binding_is_found(old, new, is_right, has_literals):
+    text = TWO_BUFFERS.replace(old, new)
+    if has_literals:
+        text = re.sub(r"offsetof\(.*?\)", "0", text.replace("offsetof(Vertex, normal)", "12"))
+    write("a.vert", GLSL)
+    write("a.cpp", text)
+    assert check("a.vert", "a.cpp:Vertex").ok == is_right
+
+
 def test_a_table_with_no_struct_must_fit_the_storage_buffer_that_has_the_vertices():
     assert checked("vec", name="build")
     stored = WGSL + "@group(0) @binding(0) var<storage> all: array<In>;"
@@ -303,11 +390,10 @@ def test_a_table_that_cannot_be_read_is_said_to_be(form, old, new, reason):
     assert reason in result.diagnostics[-2].message
 
 
-def test_of_two_likely_tables_one_that_does_not_fit_is_pointed_out():
+def test_there_is_no_verdict_if_one_of_two_likely_tables_does_not_fit():
     second = DIRECT3D.replace("build", "other").replace("0, 24}", "0, 20}")
-    result = checked("direct3d", DIRECT3D, f"{DIRECT3D}\n{second}")
-    assert result and result.diagnostics[-1].severity == "warning"
-    assert "a.cpp:7" in result.diagnostics[-1].notes[0]
+    with pytest.raises(Error, match=r"(?s)`tint` at byte 20.*a\.cpp:7"):
+        checked("direct3d", DIRECT3D, f"{DIRECT3D}\n{second}")
 
 
 def test_a_table_that_names_no_type_is_found_in_a_source_beside_the_header():

@@ -77,16 +77,35 @@ def test_defaults_beyond_w_are_a_warning():
 
 
 @pytest.mark.parametrize(
-    ("inputs", "before", "severity"),
+    ("inputs", "before"),
     [
-        ("vec3 at; vec4 tint", "", "warning"),
-        ("vec3 at; vec4 tint", "struct Copy { float tint[4]; };", "note"),
-        ("vec3 at; vec4 tint", "struct Whole { float at[3], tint[4]; };", "warning"),
-        ("vec3 at; vec3 instance_offset", "", "note"),
+        ("vec3 at; vec4 tint", "struct Instance { float tint[4], age; };"),
+        ("vec3 at; vec4 tint; float size", "struct Copy { float tint[4], size; };"),
+        ("vec3 at; vec3 instance_offset", ""),
+        ("vec3 at; mat4 model; vec4 tint", ""),
     ],
 )
-def test_a_struct_may_cover_a_part(inputs, before, severity):
-    assert findings(inputs, "float at[3];", before) == [(severity, "uncovered-input")]
+def test_a_struct_may_cover_a_part_if_another_buffer_is_seen(inputs, before):
+    assert findings(inputs, "float at[3];", before) == [("note", "uncovered-input")]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "members", "before"),
+    [
+        ("vec3 at; vec4 tint", "float at[3];", ""),
+        ("vec3 at; vec4 tint", "float tint[4];", ""),
+        ("vec3 at; vec4 tint", "float at[3];", "struct Push { float tint[4]; };"),
+        ("vec3 at; vec4 tint", "float at[3];", "struct WholeVertex { float at[3], tint[4]; };"),
+        ("vec3 at; vec3 world_normal", "float at[3];", ""),
+        ("vec3 at; vec2 uv; mat4 model", "float at[3];", ""),
+        ("vec3 at; vec3 instance_shift; float scale", "float shift[3];", ""),
+    ],
+)
+def test_a_struct_that_may_lack_a_first_or_last_member_has_no_verdict(inputs, members, before):
+    with pytest.raises(Error, match="no other buffer is seen"):
+        findings(inputs, members, before)
+    assert run("check", "a.vert", "a.h:V").status == 2
+    assert run("check", "a.vert", "a.h:V", "--ignore", "uncovered-input").status == 0
 
 
 WGSL = """struct Point { @location(0) position: vec3f, @location(1) uv: vec2f }

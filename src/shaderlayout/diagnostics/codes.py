@@ -91,6 +91,7 @@ INCOMPATIBLE_TYPES = Code("incompatible-types", "An operand, an argument or a va
 INDEX_OUT_OF_RANGE = Code("index-out-of-range", "An index or a byte is past the end.")
 INEXPRESSIBLE_BINDING = Code("inexpressible-binding", "A layout was asked for, and its API has no entry that describes a binding.")
 INEXPRESSIBLE_LAYOUT = Code("inexpressible-layout", "The target cannot hold a member at its bytes: it lacks the type, the member overlaps another, or SPIR-V for Vulkan forbids it.")
+INPUT_SLOT_MISMATCH = Code("input-slot-mismatch", "An attribute is read from an input slot or a binding that does not have its data.")
 INTEGER_MATRIX = Code("integer-matrix", "In SPIR-V, a matrix of integers or `bool`s must be `row_major`.")
 INTERFACE_MISMATCH = Code("interface-mismatch", "An input's type does not fit its output's.")
 INTERNAL_ERROR = Code("internal-error", "There is a bug in shaderlayout itself.")

@@ -131,14 +131,15 @@ class _PairCheck:
         if not shader.vertex_inputs:
             return check_sides(shader, host, self._pair.ignore, self._code)
         from shaderlayout.analysis.vertex.checking import check_vertices
+        from shaderlayout.analysis.vertex.pair import NearbyStruct
 
         if not (type and self.host_path):
             return check_vertices(shader, host, self._pair.ignore)
         hosts, toolchain = self._workspace.hosts, self._host_request(shader).toolchain
         structs = hosts.structs(self.host_path, toolchain)
         tables = hosts.attribute_tables(self.host_path, host.name, toolchain, type)
-        members = [[name for name, _ in each.members] for each in structs]
-        return check_vertices(shader, host, self._pair.ignore, tables, members)
+        nearby = [NearbyStruct(it.name, [name for name, _ in it.members]) for it in structs]
+        return check_vertices(shader, host, self._pair.ignore, tables, nearby)
 
     def _shader_side(self, reading: Reading) -> Side:
         target = self._pair.shader

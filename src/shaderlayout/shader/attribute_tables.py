@@ -52,8 +52,12 @@ class AttributeTable(NamedTuple):
     other_keys  the inputs that the program feeds from other buffers.
     is_whole    a pipeline that uses it has no inputs beyond `entries` and `other_keys`.
     whole_for   the shaders for which that holds, where it may not for those of other code.
+    listed_keys for those shaders, the `other_keys`: the inputs of the buffers listed beside it.
     only_for    the shaders that it may be for, where other code has tables for the type too.
     problem     why it could not be read, in which case it has no entries.
+    slot        Direct3D's input slot or Vulkan's binding, from which its buffer is read.
+    has_buffer  whether the source gives that slot a buffer. `None` where it does not show this.
+    siblings    the same list's attributes in each other slot, as far as they could be read.
     """
 
     api: Api
@@ -66,8 +70,12 @@ class AttributeTable(NamedTuple):
     other_keys: frozenset[InputKey] = frozenset()
     is_whole: bool = False
     whole_for: NamedFiles = NamedFiles()
+    listed_keys: frozenset[InputKey] = frozenset()
     only_for: NamedFiles | None = None
     problem: str | None = None
+    slot: int = 0
+    has_buffer: bool | None = None
+    siblings: tuple["AttributeTable", ...] = ()
 
     def may_be_for(self, shader_path: str | None) -> bool:
         return self.only_for is None or self.only_for.has(shader_path)

@@ -16,6 +16,7 @@ members.py      the host's members against the inputs, where there is no table
 choosing.py     which of several attribute tables is the pair's
 coverage.py     the inputs that this buffer does not feed
 tables.py       an attribute table, held against the host's type and against the inputs
+input_slots.py  whether each attribute is read from the buffer that has its data
 findings.py     collects the faults, with their places on each side
 bare_tables.py  a table that no struct goes with, against the inputs and their storage buffer
 checking.py     runs these steps, and says what was proved with a table or without one

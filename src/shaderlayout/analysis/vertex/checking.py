@@ -1,6 +1,7 @@
 """Checking one host type against some vertex inputs, with its attribute table if one is seen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from shaderlayout.analysis.check.checking import reading_diagnostics
 from shaderlayout.analysis.check.result import CheckResult, Side
@@ -8,10 +9,11 @@ from shaderlayout.analysis.silencing import is_silenced
 from shaderlayout.analysis.vertex.choosing import likeliest_tables
 from shaderlayout.analysis.vertex.coverage import report_unfed
 from shaderlayout.analysis.vertex.findings import Findings
+from shaderlayout.analysis.vertex.input_slots import check_input_slots
 from shaderlayout.analysis.vertex.members import check_members
-from shaderlayout.analysis.vertex.pair import VertexPair
+from shaderlayout.analysis.vertex.pair import NearbyStruct, VertexPair
 from shaderlayout.analysis.vertex.tables import TableCheck, key_of
-from shaderlayout.diagnostics import Diagnostic, Severity, codes
+from shaderlayout.diagnostics import Diagnostic, InputError, Severity, codes
 from shaderlayout.shader.attribute_tables import AttributeTable
 
 
@@ -20,15 +22,16 @@ def check_vertices(
     host: Side,
     ignore: frozenset[str],
     tables: Sequence[AttributeTable] = (),
-    structs: Sequence[Sequence[str]] = (),
+    structs: Sequence[NearbyStruct] = (),
 ) -> CheckResult:
     """The verdict on a host type as the element of a vertex buffer.
 
-    `structs` has the member names of each struct in the host's file.
+    `structs` are those of the host's file. Raises an `Error` if an input may be fed wrongly or not
+    at all, and the source does not say.
     """
     pair = VertexPair(shader, host, tables, structs, ignore)
     tried = [(each, _check_with_table(pair, each)) for each in likeliest_tables(pair)]
-    tried.sort(key=lambda each: each[1].errors)
+    tried.sort(key=lambda each: (each[1].errors, len(each[1].unproved)))
     chosen, findings = tried[0] if tried else (None, check_members(pair))
     own = [each for each in pair.tables if each.is_own]
     foreign = [each for each in tables if not each.may_be_for(shader.path)]
@@ -40,7 +43,17 @@ def check_vertices(
     if not (chosen or unread):
         problem = "other sources have tables for the type too, and any may be the shader's"
         unread = [each._replace(is_own=False, problem=problem) for each in foreign[:1]]
-    scope = _table_note(tried, host) if tried else _no_table_note(pair)
+    scope = _table_note(chosen, host) if chosen else _no_table_note(pair)
+    for rival, faults in tried[1:]:
+        if fault := next((each for each in faults.found if each.severity == "error"), None):
+            message = (
+                f"of two tables that are as likely to be used, one does not fit: {fault.message}"
+            )
+            findings.add(
+                codes.ATTRIBUTE_TABLE, message, None, None, in_table=rival.span, is_proved=False
+            )
+    if not findings.errors and findings.unproved:
+        raise _no_verdict(findings.unproved[0])
     remarks = (
         each
         for each in (*map(_unread_warning, unread), scope)
@@ -57,6 +70,7 @@ def _check_with_table(pair: VertexPair, table: AttributeTable) -> Findings:
     check = TableCheck(table, pair.inputs if has_keys else (), pair.fields, findings)
     check.run()
     if check.fed:
+        check_input_slots(pair, table, findings)
         report_unfed(pair, findings, check.fed, check.unfed, table)
     elif has_keys and not findings.errors:
         message = f"the table has no attribute for any input of `{pair.shader.name}`"
@@ -64,19 +78,22 @@ def _check_with_table(pair: VertexPair, table: AttributeTable) -> Findings:
     return findings
 
 
-def _table_note(tried: Sequence[tuple[AttributeTable, Findings]], host: Side) -> Diagnostic:
-    """Says that the first table was used. It is a warning if another one would have failed."""
-    (chosen, findings), *others = tried
-    message = "the offsets and formats are those of this table"
-    if chosen.stride is None:
-        message += f", and the stride is taken to be the type's size, {host.size}"
-    notes = tuple(
-        f"the table at {table.span} is just as likely to be used, and does not fit"
-        for table, faults in others
-        if faults.errors
+def _no_verdict(unproved: Diagnostic) -> InputError:
+    """The error keeps the finding whole, with its place on each side."""
+    note = (
+        "the source does not show whether that is meant, so there is no verdict; "
+        f"if it is meant, silence or ignore `{unproved.code}`"
     )
-    severity: Severity = "warning" if notes and not findings.errors else "note"
-    return Diagnostic(severity, codes.ATTRIBUTE_TABLE, message, chosen.span, notes)
+    error = InputError(unproved.code, unproved.message)
+    error.diagnostic = replace(unproved, notes=(*unproved.notes, note))
+    return error
+
+
+def _table_note(table: AttributeTable, host: Side) -> Diagnostic:
+    message = "the offsets and formats are those of this table"
+    if table.stride is None:
+        message += f", and the stride is taken to be the type's size, {host.size}"
+    return Diagnostic("note", codes.ATTRIBUTE_TABLE, message, table.span)
 
 
 def _no_table_note(pair: VertexPair) -> Diagnostic:

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from shaderlayout.analysis.member_names import split_words
 from shaderlayout.analysis.vertex.pair import VertexPair
-from shaderlayout.analysis.vertex.pairing import (
-    are_alike,
-    name_strength,
-)
+from shaderlayout.analysis.vertex.pairing import are_alike, name_strength
 from shaderlayout.analysis.vertex.tables import key_of
 from shaderlayout.shader.attribute_tables import AttributeTable
 
@@ -50,7 +47,7 @@ def _describes_the_pair(pair: VertexPair, table: AttributeTable) -> bool:
         len(pair.tables) == 1
         and len(fed) == len(pair.inputs)
         and table.span.path == pair.host.path
-        and sum(_has_an_inputs_name(pair, each) for each in pair.structs) == 1
+        and sum(_has_an_inputs_name(pair, each.members) for each in pair.structs) == 1
     )
     least_likeness = 0 if is_only_choice else 0.5
     return bool(fed) and (not lacking or is_alone) and _likeness(pair, table) > least_likeness

@@ -16,11 +16,16 @@ _CONSEQUENCES_SHOWN = 4
 
 
 class Findings:
-    """Collects the findings on one pair. `paired` has the members that were compared."""
+    """Collects the findings on one pair.
+
+    `paired` has the members that were compared. `unproved` has the faults that the source suggests
+    and does not prove: where there is no other error, one of them leaves the pair with no verdict.
+    """
 
     def __init__(self, shader: Side, host: Side, ignore: frozenset[str]) -> None:
         self.shader, self.host, self._ignore = shader, host, ignore
         self.found: list[Finding] = []
+        self.unproved: list[Finding] = []
         self.paired: dict[tuple[str, str], None] = {}
 
     @property
@@ -38,6 +43,7 @@ class Findings:
         severity: Severity = "error",
         help: str | None = None,
         folds: bool = False,
+        is_proved: bool = True,
     ) -> None:
         """Report a fault. One that `folds` joins an earlier one of its code, as a consequence."""
         shader = self._shader_site(input)
@@ -69,7 +75,7 @@ class Findings:
             host=host,
             first_wrong_byte=field.offset if field else 0,
         )
-        self.found.append(finding)
+        (self.found if is_proved else self.unproved).append(finding)
 
     def pair(self, input: Input, field: Field) -> None:
         self.paired[input.node.path, field.node.path] = None

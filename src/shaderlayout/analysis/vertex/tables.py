@@ -39,10 +39,11 @@ class TableCheck:
         findings: Findings,
     ) -> None:
         self._table, self._fields, self._findings = table, fields, findings
-        self._host, self._inputs = findings.host, inputs
+        self._host = findings.host
         self._type_name = self._host.declaration.type_name or self._host.name
         keys = {entry.key for entry in table.entries}
         self.fed = [each for each in inputs if key_of(each, table) in keys]
+        self._feeds_first = bool(self.fed) and self.fed[0] is inputs[0]
         self.unfed = [
             each
             for each in inputs
@@ -251,7 +252,12 @@ class TableCheck:
 
     def _check_stride(self) -> None:
         stride, host = self._table.stride, self._host
-        if stride and stride != host.size:
+        is_proved = True
+        if stride == 0:
+            message = f"the table's stride is 0, so only the first `{self._type_name}` is read"
+            # The APIs allow that, and it is a way to give a later input one value throughout.
+            is_proved = self._feeds_first and not self._findings.shader.reads_vertex_index
+        elif stride and stride != host.size:
             message = (
                 f"the table's stride is {stride}, and `{self._type_name}` takes {host.size} bytes"
             )
@@ -260,7 +266,9 @@ class TableCheck:
         else:
             return
         place = self._table.stride_span or self._table.span
-        self._findings.add(codes.STRIDE_MISMATCH, message, None, None, in_table=place)
+        self._findings.add(
+            codes.STRIDE_MISMATCH, message, None, None, in_table=place, is_proved=is_proved
+        )
 
     def _check_step_mode(self) -> None:
         """Report a step mode that changes within the buffer, or that the type's name contradicts.
@@ -273,14 +281,13 @@ class TableCheck:
             return
         entry, name = steps[0], self._type_name.rpartition("::")[2]
         words = split_words(name)
-        feeds_first = bool(self.fed) and self.fed[0] is self._inputs[0]
         if odd := next((it for it in steps if it.per_instance != entry.per_instance), None):
             entry, message = odd, "one buffer has both per-vertex and per-instance attributes"
         elif "instance" in words:
-            if entry.per_instance or feeds_first or not self.fed:
+            if entry.per_instance or self._feeds_first or not self.fed:
                 return
             message = f"the table steps per vertex, so each vertex gets another `{name}`"
-        elif "vertex" in words and entry.per_instance and feeds_first:
+        elif "vertex" in words and entry.per_instance and self._feeds_first:
             if self._findings.shader.reads_vertex_index:
                 return
             message = f"the table steps per instance, so all its vertices get the same `{name}`"

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from shaderlayout.diagnostics import Error, Source
 from shaderlayout.hosts.cpp.flags import Flags
@@ -42,6 +43,7 @@ _SIZES = {
     "char": 1,
     "unsigned char": 1,
 }
+_DYNAMIC_STRIDE = re.compile("VERTEX_INPUT_BINDING_STRIDE|eVertexInputBindingStride")
 
 
 class TableReader:
@@ -173,20 +175,23 @@ class _FileTables:
         for source in self._sources:
             if source is self._source or MENTIONS_TABLE.search(source.text):
                 self._scanner.scan(tokens := tokenize(source))
-        listings = [
-            each
-            for each in self._scanner.listings
-            if each.span.source is self._source
-            and not each.is_copied
-            and (each.items or each.problem)
-        ]
-        buffers = [each for each in listings if "stride" in each.kind.fields]
-        attributes = _with_singles_joined([each for each in listings if each not in buffers])
+        listings = [each for each in self._scanner.listings if not each.is_copied]
+        self._buffers = [each for each in listings if "stride" in each.kind.fields]
+        attributes = _with_singles_joined(
+            [
+                each
+                for each in listings
+                if each.span.source is self._source
+                and each not in self._buffers
+                and (each.items or each.problem)
+            ]
+        )
         # Direct3D's stride is given far from the table, so only a file's only one is surely its.
         strides = list(_assigned(tokens, "StrideInBytes"))
         self._only_stride = strides[0] if len(strides) == len(attributes) == 1 else None
+        self._bind_calls = list(_calls(tokens, "IASetVertexBuffers"))
         for listing in attributes:
-            yield from self._parts(listing, buffers)
+            yield from self._parts(listing)
 
     def _values(self, listing: Listing) -> Values:
         return Values(
@@ -207,7 +212,7 @@ class _FileTables:
         fields = {name: given.get(spelling(value), value) for name, value in helper.fields.items()}
         return fields | item.fields
 
-    def _parts(self, listing: Listing, buffers: Sequence[Listing]) -> Iterator[AttributeTable]:
+    def _parts(self, listing: Listing) -> Iterator[AttributeTable]:
         """A table for each of a listing's buffers, unless that is for another type."""
         is_vulkan, values = listing.kind.api == "vulkan", self._values(listing)
         api: Api = "vulkan" if is_vulkan else "direct3d"
@@ -225,24 +230,35 @@ class _FileTables:
             if is_own is not False:
                 yield blank._replace(is_own=bool(is_own), problem=error.diagnostic.message)
             return
-        for buffer, items in by_buffer.items():
-            binding = self._binding(listing, buffer, buffers)
+        parts = []
+        for slot, items in by_buffer.items():
+            binding = self._binding(listing, slot) if is_vulkan else {}
             stride = binding.get("stride") if is_vulkan or len(by_buffer) > 1 else self._only_stride
             is_own = self._belongs(listing, [item for _, item in items], stride or ())
-            if is_own is False:
-                continue
-            others = (key for at, part in by_buffer.items() if at != buffer for key, _ in part)
-            table = blank._replace(is_own=bool(is_own), other_keys=frozenset(others))
-            try:
-                table = table._replace(entries=tuple(_entries(values, items, binding, is_vulkan)))
-            except Error as error:
-                table = table._replace(problem=error.diagnostic.message)
+            entries, problem = _entries(values, items, binding, is_vulkan)
+            has_buffer = self._is_described if is_vulkan else self._is_bound
+            table = blank._replace(
+                is_own=bool(is_own),
+                entries=entries,
+                problem=problem,
+                slot=slot,
+                has_buffer=has_buffer(listing, slot),
+            )
             with suppress(Error):
-                if stride:
-                    table = table._replace(
-                        stride=values.integer(stride), stride_span=stride[0].span
-                    )
-            yield table
+                if stride or "inputRate" in binding:  # A stride that is left out is 0.
+                    size = values.integer(stride) if stride else 0
+                    if size or not _DYNAMIC_STRIDE.search(self._source.text):
+                        place = (stride or binding["inputRate"])[0].span
+                        table = table._replace(stride=size, stride_span=place)
+            parts.append((table, is_own is False))
+        for table, is_another_types in parts:
+            if not is_another_types:
+                siblings = tuple(each for each, _ in parts if each is not table)
+                yield table._replace(
+                    entries=() if table.problem else table.entries,
+                    siblings=siblings,
+                    other_keys=frozenset(key for it in siblings for key, _ in by_buffer[it.slot]),
+                )
 
     def _belongs(
         self, listing: Listing, items: Sequence[Description], stride: Tokens
@@ -257,28 +273,62 @@ class _FileTables:
         structs = [each.struct for each in listing.blocks if each.struct]
         return True if structs and self._reader.is_named(structs[-1], listing) else None
 
-    def _binding(
-        self, listing: Listing, number: int, buffers: Sequence[Listing]
-    ) -> dict[str, Tokens]:
+    def _binding(self, listing: Listing, slot: int) -> dict[str, Tokens]:
         """The fields of the nearest description of a buffer, unless another is as likely meant."""
         found = []
-        for buffer in buffers:
-            for item in () if buffer.problem else buffer.items.values():
+        for buffer in self._buffers:
+            is_read = buffer.span.source is self._source and not buffer.problem
+            for item in buffer.items.values() if is_read else ():
                 with suppress(Error):
-                    item = replace(item, fields=self._fields(item))
-                    if (
-                        _integer(self._values(buffer), item, "binding") == number
-                        and "stride" in item.fields
-                    ):
-                        depth = len(set(buffer.blocks) & set(listing.blocks))
+                    fields = self._fields(item)
+                    if self._slot_of(buffer, item) == slot and fields.keys() - {"binding"}:
                         distance = abs(buffer.span.start - listing.span.start)
-                        rank = depth, buffer.span.start < listing.span.start, -distance
-                        found.append((rank, item.fields))
+                        is_before = buffer.span.start < listing.span.start
+                        found.append(
+                            ((_shared_depth(buffer, listing), is_before, -distance), fields)
+                        )
         if not found:
             return {}
         (depth, _, _), fields = max(found, key=lambda each: each[0])
-        rivals = {spelling(each["stride"]) for rank, each in found if rank[0] == depth}
+        rivals = {spelling(each.get("stride", ())) for rank, each in found if rank[0] == depth}
         return fields if len(rivals) == 1 or depth == len(listing.blocks) > 0 else {}
+
+    def _slot_of(self, buffer: Listing, item: Description) -> int:
+        return _integer(self._values(buffer), replace(item, fields=self._fields(item)), "binding")
+
+    def _is_described(self, listing: Listing, slot: int) -> bool | None:
+        """Whether the descriptions of buffers nearest to Vulkan's attributes have a binding."""
+        own = [
+            each
+            for each in self._buffers
+            if each.span.source is self._source and (each.items or each.problem or each.is_opaque)
+        ]
+        depth = max((_shared_depth(each, listing) for each in own), default=0)
+        nearest = [each for each in own if _shared_depth(each, listing) == depth]
+        if not nearest or any(each.problem or each.is_opaque for each in nearest):
+            return None
+        headers = [each for each in self._buffers if each.span.source is not self._source]
+        try:
+            if any(self._slot_of(it, item) == slot for it in nearest for item in it.items.values()):
+                return True
+            if any(self._slot_of(it, item) == slot for it in headers for item in it.items.values()):
+                return None
+        except Error:
+            return None
+        declared = {each.name for each in headers if not each.items} - self._scanner.helpers.keys()
+        return False if declared.isdisjoint(re.findall(r"\w+", self._source.text)) else None
+
+    def _is_bound(self, listing: Listing, slot: int) -> bool | None:
+        """Whether one of the file's calls of `IASetVertexBuffers`, if it has any, fills a slot."""
+        try:
+            ranges = [tuple(map(self._values(listing).integer, each)) for each in self._bind_calls]
+        except Error:
+            return None
+        return any(first <= slot < first + count for first, count in ranges) if ranges else None
+
+
+def _shared_depth(one: Listing, other: Listing) -> int:
+    return len(set(one.blocks) & set(other.blocks))
 
 
 def _with_singles_joined(listings: Sequence[Listing]) -> list[Listing]:
@@ -300,6 +350,14 @@ def _assigned(tokens: Tokens, name: str) -> Iterator[Tokens]:
                 yield from split(split(group[at + 2 :], ";")[0])[:1]
 
 
+def _calls(tokens: Tokens, name: str) -> Iterator[Sequence[Tokens]]:
+    """The first two arguments of each call of a function."""
+    for group in (tokens, *(each.inside for each in flattened(tokens))):
+        for token, following in pairwise(group):
+            if token.text == name and len(arguments := split(following.inside)) >= 2:
+                yield arguments[:2]
+
+
 def _integer(values: Values, item: Description, field: str) -> int:
     return values.integer(item.fields[field]) if field in item.fields else 0
 
@@ -316,14 +374,24 @@ def _entries(
     items: Sequence[tuple[InputKey, Description]],
     binding: dict[str, Tokens],
     is_vulkan: bool,
-) -> Iterator[TableEntry]:
-    """The attributes of one buffer. `binding` has the fields of Vulkan's description of it."""
-    end = 0
+) -> tuple[tuple[TableEntry, ...], str | None]:
+    """One buffer's attributes that can be read, and why the first of the others cannot.
+
+    `binding` has the fields of Vulkan's description of the buffer.
+    """
+    entries, problem, end = [], None, 0
     for key, item in items:
-        format = values.format(item.fields.get("format" if is_vulkan else "Format", ()))
-        offset = _integer(values, item, "offset" if is_vulkan else "AlignedByteOffset")
+        try:
+            format = values.format(item.fields.get("format" if is_vulkan else "Format", ()))
+            offset = _integer(values, item, "offset" if is_vulkan else "AlignedByteOffset")
+        except Error as error:
+            problem = problem or error.diagnostic.message
+            continue
         if offset == APPEND_ALIGNED and not is_vulkan:
+            if problem:
+                continue
             offset = round_up(end, min(4, format.size))
         end = offset + format.size
         step = binding.get("inputRate") or item.fields.get("InputSlotClass", ())
-        yield TableEntry(key, format, offset, item.span, steps_per_instance(step))
+        entries.append(TableEntry(key, format, offset, item.span, steps_per_instance(step)))
+    return tuple(entries), problem

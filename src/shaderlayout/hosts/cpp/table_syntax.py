@@ -68,6 +68,7 @@ class Listing:
     """The descriptions that one variable gets. `blocks` are the braces around them.
 
     `is_copied` marks a single description that was added to a list, and so is no table itself.
+    `is_opaque` marks one that gets descriptions in a way that is not followed, as from a call.
     """
 
     kind: Kind
@@ -78,6 +79,7 @@ class Listing:
     items: dict[int, Description] = field(default_factory=dict)
     problem: str | None = None
     is_copied: bool = False
+    is_opaque: bool = False
 
 
 class Block(NamedTuple):
@@ -193,6 +195,8 @@ class Scanner:
         is_aliased = (text_at(tokens, at - 3), text_at(tokens, at - 1)) == ("&", "=")
         if is_aliased or member in ("insert", "erase", "pop_back") or mark in ("+=", "-="):
             listing.problem = "it is changed at run time"
+        if member and member.startswith("set"):  # A setter of `vulkan.hpp`.
+            listing.is_opaque = True
         is_designator = text_at(tokens, at - 1) == "." and text_at(tokens, at - 2) in ("", ",")
         is_assigned = mark == "=" and member in (None, *listing.kind.fields) and not is_designator
         value = tokens[after].inside if is_added and mark else rest_of_statement(tokens, after + 1)
@@ -201,6 +205,8 @@ class Scanner:
         if index is None and member is None:
             self._initialize(self._begin(listing, variable, statement[:-1]), value)
             return after + 1 + len(value)
+        if listing.is_opaque:
+            listing.problem = "only a part of it is written out"
         if not listing.items and not listing.problem:
             listing = self._begin(listing, variable, statement[:-1])
         since = (each for each in tokens[:at] if each.span.start > listing.span.start)
@@ -233,6 +239,8 @@ class Scanner:
             if inner and elements[0][0].text == "{" and inner[0][-1].text in ("{", "("):
                 elements = inner  # `std::array` may have two pairs of braces.
             listing.items = dict(enumerate(self._description(listing, each) for each in elements))
+        elif value:
+            listing.is_opaque = True
 
     def _description(self, listing: Listing, value: Tokens) -> Description:
         span, last = value[0].span, value[-1]

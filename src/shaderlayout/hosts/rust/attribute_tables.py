@@ -7,7 +7,7 @@ or whose fields give its offsets.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error, Span
@@ -20,7 +20,7 @@ from shaderlayout.hosts.rust.resolved import Context, Named, Primitive, RustType
 from shaderlayout.hosts.rust.syntax import File, child, identifier, parts
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import C
-from shaderlayout.shader.attribute_tables import AttributeTable, NamedFiles, TableEntry
+from shaderlayout.shader.attribute_tables import AttributeTable, InputKey, NamedFiles, TableEntry
 from shaderlayout.shader.vertex_formats import WEBGPU_FORMATS, VertexFormat
 
 if TYPE_CHECKING:
@@ -51,11 +51,13 @@ def attribute_tables(memory: Memory, type: RustType | None, module: Scope) -> li
     ]
     keys = [frozenset(entry.key for entry in table.entries) for table, _, _ in found]
     texts = [scope.file.source.text for scope in files.values()]
-    known = {_item_name(table, owner) for table, owner, _ in found if not table.problem}
+    known: dict[str, set[InputKey]] = {}
+    for (table, owner, _), own_keys in zip(found, keys, strict=True):
+        if not table.problem:
+            known.setdefault(_item_name(table, owner), set()).update(own_keys)
     return [
-        table._replace(
+        _with_listed_buffers(table, _item_name(table, owner), known, texts)._replace(
             is_own=owner is not None,
-            whole_for=_shaders_with_known_buffers(_item_name(table, owner), known, texts),
             other_keys=frozenset().union(*(each for each in keys if each.isdisjoint(own_keys))),
         )
         for (table, owner, is_in_file), own_keys in zip(found, keys, strict=True)
@@ -68,20 +70,24 @@ def _item_name(table: AttributeTable, owner: RustType | None) -> str:
     return f"{owner.item.name}::{table.name}" if isinstance(owner, Named) else ""
 
 
-def _shaders_with_known_buffers(name: str, known: Set[str], texts: Sequence[str]) -> NamedFiles:
-    """The files that a table's users name, if each use is in a list of tables that were all read.
+def _with_listed_buffers(
+    table: AttributeTable, name: str, known: Mapping[str, Set[InputKey]], texts: Sequence[str]
+) -> AttributeTable:
+    """A table with the shaders that its users name, if each use is in a list of `known` tables.
 
     Such a list, as in `&[Vertex::layout(), Instance::layout()]`, is all of a pipeline's buffers.
     """
     use = re.compile(rf"\b{re.escape(name)}\b")
     users = "\n".join(each for each in texts if name and use.search(each))
     lists = [each for each in _LIST.findall(users) if use.search(each)]
-    items = (
+    items = [
         _ASSOCIATED_ITEM.fullmatch(it) for each in lists for it in re.findall(r"[^\s,]+", each)
-    )
-    if len(lists) == len(use.findall(users)) and all(each and each[1] in known for each in items):
-        return NamedFiles.of(users)
-    return NamedFiles()
+    ]
+    names = {each[1] for each in items if each}
+    if len(lists) != len(use.findall(users)) or not all(items) or not names <= known.keys():
+        return table
+    keys = frozenset(key for each in names - {name} for key in known[each])
+    return table._replace(whole_for=NamedFiles.of(users), listed_keys=keys)
 
 
 def _last_name(node: Node) -> str:

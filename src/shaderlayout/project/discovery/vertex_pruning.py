@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from shaderlayout.analysis.check.result import Finding
 from shaderlayout.analysis.vertex.pairing import are_alike
 from shaderlayout.project.discovery.evidence_code import HostFile
 from shaderlayout.project.discovery.records import Candidate, CheckedPair, Place, Unpaired
@@ -55,7 +56,9 @@ def _without_misfits(pairs: Sequence[CheckedPair], severities: set[str]) -> list
     faulty: list[set[str | None]] = []
     for pair in pairs:
         faulty.append(set())
-        if (result := pair.result) is not None and result.shader.vertex_inputs:
+        if isinstance(pair.outcome, Finding):  # A fault that is not proved left it with no verdict.
+            faulty[-1] = {pair.outcome.shader.member} if "warning" in severities else set()
+        elif (result := pair.result) is not None and result.shader.vertex_inputs:
             faulty[-1] = {it.shader.member for it in result.findings if it.severity in severities}
             if not faulty[-1]:
                 most_inputs[pair.host] = max(most_inputs[pair.host], len(pair.subject.members))
