@@ -75,6 +75,28 @@ def test_csharp_gains_a_vector_or_a_matrix(tmp_path, monkeypatch, using, member,
     assert shaderlayout("check", "sky.frag:Sky", "Sky.cs:Sky").status == 0
 
 
+@pytest.mark.parametrize(
+    ("member", "added"),
+    [
+        ("vec4 tint[2]", "public Vector4 tint0, tint1;"),
+        ("mat4 bone2[2]", "public Matrix4x4 bone2_0, bone2_1;"),
+        ("int ids[3]", "public int ids0, ids1, ids2;"),
+        ("float taps[64]", "public unsafe fixed float taps[64];"),
+    ],
+)
+def test_csharp_gains_an_array(root, member, added, monkeypatch):
+    shader = "#version 450\nlayout(binding = 0) buffer Sky { vec4 haze; vec2 sun; float a, b; };\n"
+    host = "using UnityEngine;\nstruct Sky { public Vector4 haze; public Vector2 sun; float a, b; }"
+    with Editor(write(root, {"sky.comp": shader, "Sky.cs": host})) as editor:
+        editor.open("sky.comp")
+        editor.settle()
+        editor.replace("sky.comp", "b; }", f"b; {member}; }}")
+        editor.until(lambda: errors(editor, "Sky.cs"))
+        editor.apply(editor.actions("sky.comp", member.split()[1].partition("[")[0])[0])
+        assert added in editor.text("Sky.cs")
+        assert check_saved(editor, monkeypatch).status == 0
+
+
 def test_a_fix_names_the_versions_that_it_is_for(root, monkeypatch):
     monkeypatch.setitem(CAPABILITIES["workspace"], "workspaceEdit", {"documentChanges": True})
     with Editor(root) as editor:
@@ -96,6 +118,20 @@ def test_a_pair_outlasts_a_typo(editor):
     editor.replace("fog.frag", "int start", "int start;")
     editor.until(lambda: editor.reported[editor.uri("fog.frag")] == 3)
     assert errors(editor, "fog.frag") == ["type-mismatch"]
+
+
+def test_vertex_inputs_are_checked_while_there_is_a_typo_elsewhere(root):
+    shader = "#version 450\nlayout(location = 0) in vec3 place;\nlayout(location = 1) in vec2 uv;\n"
+    files = {
+        "sky/mesh.vert": shader + "void main() {}\n",
+        "sky/mesh.hpp": "struct Vertex { float place[3]; float uv[2]; };\n",
+    }
+    with Editor(write(root, files)) as editor:
+        editor.open("sky/mesh.vert")
+        editor.settle()
+        editor.replace("sky/mesh.vert", "vec2 uv;", "ivec2 uv;\nstruct Open { int a };")
+        editor.settle()
+        assert "type-mismatch" in errors(editor, "sky/mesh.hpp")
 
 
 def test_a_typo_does_not_make_a_listed_entry_point_unknown(root):

@@ -69,3 +69,81 @@ def test_no_number_changes_if_an_imported_module_is_damaged(tmp_path):
             assert all(expected.get(key, each) == each for key, each in shown.items()), typed
             compared += len(shown)
     assert compared > ROUNDS
+
+
+GLSL_VERTEX = """#version 450
+const int FIRST = 2;
+struct Fog { float density; vec3 color; };
+layout(std140, binding = 0) uniform Scene {
+    mat4 view;
+    Fog fog;
+};
+layout(location = 0) in vec3 at;
+layout(location = FIRST) in mat2 turn;
+layout(location = 0) out vec4 shade;
+vec3 faded(in vec3 color) {
+    return color * fog.density;
+}
+layout(location = 5) in uvec2 ids;
+void main() {
+    gl_Position = view * vec4(turn * at.xy, ids);
+}
+"""
+HLSL_VERTEX = """typedef float2 Turn;
+struct Skin { uint4 joints : JOINTS; };
+struct In {
+    float3 at : POSITION;
+    Skin skin;
+};
+cbuffer Scene : register(b0) {
+    float4x4 view;
+    float density;
+};
+float3 faded(float3 color) {
+    return color * density;
+}
+[shader("vertex")] float4 main(In it, Turn turn : TURN) : SV_Position {
+    return mul(view, float4(faded(it.at), turn.x));
+}
+"""
+WGSL_VERTEX = """const first = 2;
+alias Turn = vec2f;
+struct In {
+    @location(0) at: vec3f,
+    @location(first) turn: Turn,
+}
+struct Scene { view: mat4x4f, density: f32 }
+@group(0) @binding(0) var<uniform> scene: Scene;
+fn faded(color: vec3f) -> vec3f {
+    return color * scene.density;
+}
+@vertex fn main(it: In, @location(5) id: u32) -> @builtin(position) vec4f {
+    return scene.view * vec4f(faded(it.at), 1);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.vert", GLSL_VERTEX),
+        ("a.hlsl", HLSL_VERTEX),
+        ("a.slang", HLSL_VERTEX),
+        ("a.wgsl", WGSL_VERTEX),
+    ],
+    ids=["glsl", "hlsl", "slang", "wgsl"],
+)
+def test_the_vertex_inputs_that_are_left_are_all_those_of_the_whole_text(path, text):
+    def inputs(shader):
+        return [
+            [(it.name, it.scalar, it.width, it.location, it.semantic) for it in entry.inputs]
+            for entry in shader.entry_points
+        ]
+
+    whole, random, kept = read_data(path, text, make_options()), Random(path), 0
+    for _ in range(ROUNDS):
+        typed, _ = damaged(text, random)
+        if shader := recovered(path, typed, make_options(language=whole.language)):
+            assert inputs(shader) in ([], inputs(whole)), typed
+            kept += len(shader.entry_points)
+    assert kept > ROUNDS / 20

@@ -267,6 +267,12 @@ def test_each_missing_include_is_reported_once_and_what_it_may_declare_is_not():
     ]
 
 
+def test_checking_a_folder_goes_on_past_a_missing_include(tmp_path):
+    (tmp_path / "a.hlsl").write_text('#include "gone.h"\ncbuffer B { float a };\nFromGone b;')
+    printed = shaderlayout("check", str(tmp_path)).out
+    assert "`gone.h`" in printed and "a.hlsl:2" in printed and "FromGone" not in printed
+
+
 def test_every_error_of_one_program_in_a_container_is_reported(tmp_path):
     passes = ("cbuffer A { float a };\ncbuffer B { 3 };", "cbuffer C { float c; };")
     text = "".join(f"Pass {{\nHLSLPROGRAM\n{each}\nENDHLSL\n}}\n" for each in passes)

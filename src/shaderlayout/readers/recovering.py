@@ -17,6 +17,7 @@ from shaderlayout.readers.containers import programs_in
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.block import Block
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.languages import LANGUAGES, Api
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.unreadable import Kind, Unreadable
@@ -299,11 +300,22 @@ class _Recovery:
             shader,
             blocks=Blocks(blocks),
             resources=tuple(settled(each, each.name) for each in shader.resources),
-            entry_points=(),
+            entry_points=tuple(self._certain_vertex_inputs(shader)),
             glsl=None,
             diagnostics=(*self._reported(), *shader.diagnostics),
             unreadable=tuple(u for u in unreadable if u.kind != "block" or u.name not in names),
         )
+
+    def _certain_vertex_inputs(self, shader: Shader) -> Iterator[EntryPoint]:
+        """The vertex entry points whose inputs no error can affect, with nothing but those."""
+        for entry in shader.entry_points:
+            place = place_of(entry.span)
+            if entry.stage == "vertex" and not any(
+                it.may_change_inputs(place) for it in self._losses
+            ):
+                yield EntryPoint(
+                    name=entry.name, stage="vertex", inputs=entry.inputs, span=entry.span
+                )
 
     def _with_cause(self, unreadable: Unreadable) -> Unreadable:
         """Blame an earlier error for a declaration that the reader left out for an unknown name."""

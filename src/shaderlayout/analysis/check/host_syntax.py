@@ -69,11 +69,12 @@ def csharp_padding(size: int, has_words: bool, names: Iterator[str]) -> str | No
     return " ".join(f"private {type} {declared};" for type, declared in fields)
 
 
-def _csharp_declaration(name: str, number: str, form: PlainArray, source: str) -> str | None:
-    """An array is a `fixed` buffer, which only a file with unsafe code is known to allow."""
+def _csharp_declaration(name: str, form: PlainArray, allows_unsafe: bool) -> str | None:
+    """An array is a `fixed` buffer, which is unsafe code."""
+    number = _csharp_number(form)
     if not form.lengths:
         return f"public {number} {name};"
-    if None in form.lengths or not re.search(r"\bunsafe\b", source):
+    if None in form.lengths or not allows_unsafe:
         return None
     return f"public unsafe fixed {number} {name}[{form.size // form.scalar.size}];"
 
@@ -86,19 +87,42 @@ def csharp_vector(old_type: str, name: str, form: PlainArray) -> str | None:
     return None
 
 
-def csharp_new_member(name: str, form: PlainArray, source: str) -> str | None:
+def csharp_new_member(name: str, form: PlainArray, source: str, has_offset: bool) -> str | None:
+    """A new field, or for a short array a field for each element, which needs no unsafe code.
+
+    A `FieldOffset` places only one field, so with `has_offset` an array is always a `fixed` buffer.
+    """
+    if type := _csharp_library_type(form, source):
+        return f"public {type} {name};"
+    count, *inner = form.lengths or (None,)
+    if count and count <= _MOST_LOOSE_FIELDS and not has_offset:
+        element = form._replace(lengths=tuple(inner))
+        if type := _csharp_library_type(element, source) if inner else _csharp_number(form):
+            stem = f"{name}_" if name[-1].isdigit() else name
+            return f"public {type} {', '.join(f'{stem}{at}' for at in range(count))};"
+    return _csharp_declaration(name, form, allows_unsafe=True)
+
+
+def _csharp_number(form: PlainArray) -> str:
+    scalar = form.scalar
+    is_float = scalar.kind == "float" and scalar.size > 2
+    letter = "f" if is_float else "i" if scalar.kind == "int" else "u"
+    return _CSHARP_NUMBERS[f"{letter}{8 * scalar.size}"]
+
+
+def _csharp_library_type(form: PlainArray, source: str) -> str | None:
     """A vector or a 4x4 matrix, from a library that the file uses or else from .NET's own."""
     if form.lengths not in ((2,), (3,), (4,), (4, 4)):
         return None
     size, number = "x".join(map(str, form.lengths)), form.scalar.name
     used = set(re.findall(r"\busing\s+([\w.]+)\s*;", source))
     if "Unity.Mathematics" in used and number in ("f32", "i32", "u32"):
-        return f"public {_CSHARP_NUMBERS[number]}{size} {name};"
+        return f"{_CSHARP_NUMBERS[number]}{size}"
     if number != "f32":
         return None
     type = f"Matrix{size}" if size == "4x4" else f"Vector{size}"
     is_in_scope = used & {"System.Numerics", "UnityEngine"} or re.search(rf"\s{type}\s", source)
-    return f"public {'' if is_in_scope else 'System.Numerics.'}{type} {name};"
+    return type if is_in_scope else f"System.Numerics.{type}"
 
 
 def declaration(language: HostLanguage, name: str, form: PlainArray, source: str) -> str | None:
@@ -117,7 +141,7 @@ def declaration(language: HostLanguage, name: str, form: PlainArray, source: str
             c_name = f"{c_name}_t" if has_stdint else _BUILT_IN_INTEGERS[c_name]
         return f"{c_name} {name}{subscripts(lengths)};"
     if syntax == "csharp":
-        return _csharp_declaration(name, _CSHARP_NUMBERS[f"{letter}{bits}"], form, source)
+        return _csharp_declaration(name, form, bool(re.search(r"\bunsafe\b", source)))
     counts = tuple(length or 0 for length in lengths)
     if syntax == "numpy":
         shape = f", {counts}" if counts else ""

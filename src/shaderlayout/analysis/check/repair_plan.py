@@ -145,7 +145,9 @@ class RepairPlan:
         old_type = member.node.type_name if is_host_member else ""
         vector = host_syntax.csharp_vector(old_type, member.name, form)
         if not is_host_member:
-            vector = host_syntax.csharp_new_member(member.name, form, self._source)
+            vector = host_syntax.csharp_new_member(
+                member.name, form, self._source, self.states_offsets
+            )
         attribute = f"[FieldOffset({pair.shader.offset})] " if self.states_offsets else ""
         return attribute + (vector or self._declaration(member.name, form)), placed
 

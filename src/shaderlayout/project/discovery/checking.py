@@ -41,7 +41,7 @@ from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.system.recording import note_unrepeatable
 
-_TYPOS = (codes.SYNTAX_ERROR, codes.SYNTAX_UNCLOSED)
+_TYPOS = (codes.SYNTAX_ERROR, codes.SYNTAX_UNCLOSED, codes.INCLUDE_NOT_FOUND)
 
 
 def check_project(

@@ -24,4 +24,7 @@ GRAMMAR = Grammar(
     matrix=r"\b(?:d|f\d\d)?mat\d",
     own_order=_IN_HEAD + _ORDER,
     needs_code=rf"\[ \] ; \w[^}}]{{0,9999}}\}}|\A{_IN_HEAD}\buniform \w+ \{{[^}}]*\[ \]",
+    no_input=r"(?!.*(?:(?<![(,] )\b(?:in|attribute)\b|gl_Vertex))"  # A parameter may be `in` too.
+    r"(?:(?:layout \([^;{}]*\) )?(?:\w+ ){0,3}(?:uniform|buffer|out|varying|const|struct)\b"
+    r"|(?!layout)(?:\w+ ){2,3}\([^;{}]*\{)",
 )

@@ -19,6 +19,7 @@ class Grammar(NamedTuple):
     own_order        matches a declaration that states the order of all its matrices.
     needs_code       finds a length that the shader's code decides.
     no_loose_data    matches a declaration that adds nothing to the block of loose uniforms.
+    no_input         matches a declaration that surely has no input of global scope.
     """
 
     start: str
@@ -32,3 +33,4 @@ class Grammar(NamedTuple):
     own_order: str = NEVER
     needs_code: str = NEVER
     no_loose_data: str = NEVER
+    no_input: str = ""

@@ -118,6 +118,18 @@ class Losses:
         )
         return next(causes, self.gaps[0][1].error if self.gaps else None)
 
+    def may_change_inputs(self, entry: Place | None) -> bool:
+        """Whether what is lost may change the inputs of the entry point that is declared there."""
+        heads = self.segments.around(entry) if entry else ()
+        return (
+            bool(self.gaps)
+            or any(each in self.lost or self.names.keys() & self.words(each) for each in heads)
+            or not all(re.match(self._grammar.no_input, self.segments.text(it)) for it in self.lost)
+            or bool(
+                self._grammar.no_input and any(map(self.segments.swallows_declaration, self.broken))
+            )
+        )
+
     def cause_of_garbled(self, name: str) -> Diagnostic | None:
         """The syntax error whose text may have declared a name, even one that a typo has split."""
         letters: dict[Diagnostic, str] = {}
