@@ -18,7 +18,7 @@ from shaderlayout import types
 from shaderlayout.api.load import ReadingOptions
 from shaderlayout.cli.main import COMMANDS, command_parser, overview_parser
 from shaderlayout.codegen.registry import TARGETS
-from shaderlayout.shader.entry_point import STAGES
+from shaderlayout.shader.stages import STAGES
 from support.command import shaderlayout
 from support.tools import ROOT
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from shaderlayout.diagnostics import Code, Diagnostic, Related, Severity, codes
 from shaderlayout.diagnostics.wording import counted
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import RAY_TRACING_STAGES, Access, EntryPoint
+from shaderlayout.shader.entry_point import Access, EntryPoint
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.root_signature import (
     DENY_FLAGS,
@@ -21,6 +21,7 @@ from shaderlayout.shader.root_signature import (
     RootSignature,
 )
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.stages import RAY_TRACING_STAGES
 from shaderlayout.types.declared import ends_in_runtime_array
 
 _WORD = 4

@@ -8,7 +8,7 @@ import shtab
 from shaderlayout.analysis.compare.comparing import APIS
 from shaderlayout.codegen.registry import TARGETS
 from shaderlayout.rules.rule_sets import RULE_SETS
-from shaderlayout.shader.entry_point import STAGES
+from shaderlayout.shader.stages import STAGES
 
 # By `dest`, the values that a command checks itself, since it takes aliases or lists too.
 _SUGGESTIONS: dict[str, Iterable[str]] = {

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from shaderlayout.cli.terminal import report
 from shaderlayout.diagnostics import UsageError, codes
-from shaderlayout.project.finding_shaders import find_shaders
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.options import COMPILERS, make_options
 from shaderlayout.rules.rule_sets import RULE_SETS
@@ -128,6 +127,8 @@ def read_whole_file(workspace: Workspace, path: str) -> Shader:
 
 def expand_folders(targets: Iterable[str]) -> list[str]:
     """The shaders that folders and patterns stand for. Prints a warning for any that is skipped."""
+    from shaderlayout.project.finding_shaders import find_shaders
+
     paths, warnings = find_shaders(targets)
     report(warnings)
     return paths

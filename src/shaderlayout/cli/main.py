@@ -21,7 +21,6 @@ from shaderlayout.cli.terminal import (
     tolerate_any_text,
 )
 from shaderlayout.diagnostics import Error, UsageError, codes
-from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.diagnostics.wording import choices_hint, command_to_run, listed
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 from shaderlayout.system.folders import is_pattern, matching_paths
@@ -71,6 +70,8 @@ def run() -> NoReturn:
             message = f"cannot write the output: {error.strerror or error}"
             report([Error(codes.FILE_UNWRITABLE, message).diagnostic])
     except Exception as error:  # Python's own status, 1, would mean a finding.
+        from shaderlayout.diagnostics.failures import unexpected_failure
+
         report([unexpected_failure(error)])
         status = BAD_INPUT
     gc.freeze()  # Spares the exit a search for cycles among objects that all go at once.

@@ -17,7 +17,6 @@ from shaderlayout.cli.terminal import BAD_INPUT, OK, print_lines, report
 from shaderlayout.diagnostics import Diagnostic, UsageError, codes
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.report.json import failure_json, shader_json, streamed_array, streamed_document
-from shaderlayout.report.text.styled import Line, Text
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.system.output_files import PAGE, SVG
 
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from shaderlayout.report.drawing.svg import Panel
     from shaderlayout.report.drawing.terminal import Screen
     from shaderlayout.report.html.show_page import Section
+    from shaderlayout.report.text.styled import Line
 
 EXAMPLES = """\
   shaderlayout show lit.frag --explain
@@ -230,6 +230,7 @@ def _panel(shader: Shader, outputs: _Outputs) -> Panel:
 
 def _tables(shader: Shader, explain: bool) -> list[Line]:
     from shaderlayout.report.text import table
+    from shaderlayout.report.text.styled import Text
 
     absence = "no blocks"
     if any(each.severity == "error" for each in shader.diagnostics):

@@ -1,16 +1,21 @@
 """Printing, in colour on a terminal and plain elsewhere, and the exit statuses."""
 
+from __future__ import annotations
+
 import errno
 import io
 import os
 import stat
 import sys
 from collections.abc import Iterable
-from typing import TextIO
+from itertools import chain
+from typing import TYPE_CHECKING, TextIO
 
 from shaderlayout.diagnostics import Diagnostic
 from shaderlayout.diagnostics.wording import printable
-from shaderlayout.report.text.styled import Line, diagnostic_lines, plain
+
+if TYPE_CHECKING:
+    from shaderlayout.report.text.styled import Line
 
 OK, FINDING, BAD_INPUT = 0, 1, 2
 
@@ -56,6 +61,8 @@ def wants_colour(stream: TextIO) -> bool:
 def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     if not wants_colour(stream):
+        from shaderlayout.report.text.styled import plain
+
         stream.write(plain(lines))
         return
     from rich.console import Console
@@ -82,6 +89,8 @@ def print_utf8(text: str | bytes) -> None:
 
 
 def report(diagnostics: Iterable[Diagnostic]) -> None:
-    if lines := [line for diagnostic in diagnostics for line in diagnostic_lines(diagnostic)]:
+    if diagnostics := list(diagnostics):
+        from shaderlayout.report.text.styled import diagnostic_lines
+
         sys.stdout.flush()
-        print_lines(lines, sys.stderr)
+        print_lines(chain.from_iterable(map(diagnostic_lines, diagnostics)), sys.stderr)

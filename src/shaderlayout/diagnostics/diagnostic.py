@@ -1,12 +1,16 @@
 """One message about the input, and its text form."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shaderlayout.diagnostics.codes import Code
-from shaderlayout.diagnostics.edits import Edit
 from shaderlayout.diagnostics.source import Span, TextSpan
 from shaderlayout.diagnostics.wording import printable
+
+if TYPE_CHECKING:
+    from shaderlayout.diagnostics.edits import Edit
 
 Severity = Literal["error", "warning", "note"]
 

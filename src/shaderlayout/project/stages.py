@@ -19,11 +19,11 @@ from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Options, stage_named
 from shaderlayout.shader.assumptions import without_warnings
 from shaderlayout.shader.binding import without_assumed_binding
-from shaderlayout.shader.entry_point import STAGE_NAMES
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.readings import Reading, agreed
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import constant_names, require_constants
+from shaderlayout.shader.stages import STAGE_NAMES
 from shaderlayout.shader.unreadable import refuse
 
 

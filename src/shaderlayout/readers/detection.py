@@ -8,8 +8,8 @@ from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.containers import JAVASCRIPT, PYTHON, RUST
 from shaderlayout.readers.flags.splitting import means_hlsl, means_slang
 from shaderlayout.readers.options import Options
-from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
 from shaderlayout.shader.languages import LANGUAGES
+from shaderlayout.shader.stages import STAGE_NAMES, Stage
 from shaderlayout.system.text_files import decode
 
 # Languages that are not read, whose files would otherwise be taken for broken shaders.
@@ -58,7 +58,7 @@ _STAGE_SUFFIXES: dict[str, Stage] = {
 _ALSO_OTHER_LANGUAGES = ("cs", "ps", "gs")  # C#, PostScript, Apps Script
 _SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
-_VERSION = re.compile(r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d")
+_VERSION = r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d"
 _SEARCHED_LENGTH = 1 << 19  # Characters. The search is slower than reading the shader is.
 _COMMENT = r"//.*(?:\n\s*//.*){0,1000}|/\*(?s:.*?)(?:\*/|\Z)"
 # A language's `signs` tell shading languages apart. These tell a shader from any other program.
@@ -129,7 +129,7 @@ def source_language(source: Source, options: Options) -> str:
         return "hlsl"
     if stated := named or options.last("-x"):
         return stated
-    if _VERSION.match(start := source.text[:_SEARCHED_LENGTH]):
+    if re.match(_VERSION, start := source.text[:_SEARCHED_LENGTH]):
         return "glsl"
     code = without_comments(start)
     _refuse_other_language(source.path, _suffixes(source.path)[0], code)

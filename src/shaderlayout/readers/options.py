@@ -13,9 +13,9 @@ from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.assumptions import Choice
-from shaderlayout.shader.entry_point import STAGE_NAMES, STAGES, Stage
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.permutations import Permutation, parse_permutations
+from shaderlayout.shader.stages import STAGE_NAMES, STAGES, Stage
 from shaderlayout.syntax.includes import Headers, IncludeFinder, Includes
 from shaderlayout.types.numbers import Number
 

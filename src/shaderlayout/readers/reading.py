@@ -27,7 +27,6 @@ from shaderlayout.readers.options import Build, Options
 from shaderlayout.rules.rule_sets import Rules
 from shaderlayout.shader.assumptions import Assumption, Choice
 from shaderlayout.shader.languages import LANGUAGES
-from shaderlayout.shader.locations import number_outputs
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import constant_names, require_constants
 from shaderlayout.syntax.includes import Headers
@@ -194,6 +193,8 @@ def with_options(shader: Shader, options: Options) -> Shader:
         known = constant_names(shader.constants)
         require_constants(options.required_constants, known, shader.path)
     if options.number_outputs:
+        from shaderlayout.shader.locations import number_outputs
+
         entries = (
             replace(each, outputs=number_outputs(each.outputs)) for each in shader.entry_points
         )

@@ -17,7 +17,6 @@ from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.entry_point import EntryPoint, Slot
 from shaderlayout.shader.languages import LANGUAGES
-from shaderlayout.shader.members import MemberInfo
 from shaderlayout.shader.shader import Shader
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.shader.vulkan import device_requirements
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from shaderlayout.analysis.check.result import CheckResult, Side, Site
     from shaderlayout.analysis.compare.result import Column, Comparison, Row
     from shaderlayout.analysis.link.pipeline import Pipeline
+    from shaderlayout.shader.members import MemberInfo
 
 Json = dict[str, Any]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from shaderlayout.diagnostics import Error, LayoutError, Span, codes
 from shaderlayout.rules.engine import Derivation
@@ -14,13 +14,15 @@ from shaderlayout.shader.assumptions import Assumption
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.languages import LANGUAGES, Api
-from shaderlayout.shader.members import MemberInfo
 from shaderlayout.types import paths
 from shaderlayout.types.declared import Major, Type
 from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels, runtime_array
 from shaderlayout.types.notebook_display import NotebookDisplay
 from shaderlayout.types.numbers import round_up
 from shaderlayout.types.packable import Packable
+
+if TYPE_CHECKING:
+    from shaderlayout.shader.members import MemberInfo
 
 BlockKind = Literal[
     "uniform", "storage", "push_constant", "shader_record", "buffer_reference", "struct"
@@ -118,6 +120,8 @@ class Block(Bound, Packable, NotebookDisplay):
     @cached_property
     def root(self) -> MemberInfo:
         """The block as a tree of members, each with its layout, declaration and reason."""
+        from shaderlayout.shader.members import MemberInfo
+
         member = Member(self.name, self.layout, 0, size=self.size)
         return MemberInfo(member, self.declaration, self.language, self.derivation)
 

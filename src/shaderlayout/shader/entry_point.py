@@ -5,41 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Generic, NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import Span
 from shaderlayout.shader.assumptions import Assumption
 from shaderlayout.shader.resource import Resource
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Major, Type
 
-Stage = Literal[
-    "vertex",
-    "tess_control",
-    "tess_evaluation",
-    "geometry",
-    "fragment",
-    "compute",
-    "task",
-    "mesh",
-    "ray_generation",
-    "intersection",
-    "any_hit",
-    "closest_hit",
-    "miss",
-    "callable",
-]
-STAGES: tuple[Stage, ...] = get_args(Stage)
-RAY_TRACING_STAGES = STAGES[STAGES.index("ray_generation") :]
 _T = TypeVar("_T")
 
-# As glslang's `-S` and file extensions have them, in the order of `STAGES`.
-_SHORT_NAMES = "vert tesc tese geom frag comp task mesh rgen rint rahit rchit rmiss rcall"
-STAGE_NAMES: dict[str, Stage] = {
-    **{stage: stage for stage in STAGES},
-    **dict(zip(_SHORT_NAMES.split(), STAGES, strict=True)),
-    "tesscontrol": "tess_control",
-    "tesseval": "tess_evaluation",
-}
 _SEMANTIC_DIGITS = 9
 DESCRIPTOR_HEAPS = ("ResourceDescriptorHeap", "SamplerDescriptorHeap")
 

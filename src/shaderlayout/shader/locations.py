@@ -12,14 +12,11 @@ from shaderlayout.diagnostics import LayoutError, codes, limits
 from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.rules.engine import compute_layout
 from shaderlayout.rules.rule_sets import C
-from shaderlayout.shader.entry_point import Slot, Stage
+from shaderlayout.shader.entry_point import Slot
 from shaderlayout.types.declared import Array, Major, Matrix, Pointer, Scalar, Struct, Type, Vector
 from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, StructLayout
 from shaderlayout.types.numbers import ROW
 from shaderlayout.types.paths import join
-
-_PER_VERTEX_INPUTS = ("tess_control", "tess_evaluation", "geometry")
-_PER_VERTEX_OUTPUTS = ("tess_control", "mesh")
 
 
 class LocationPart(NamedTuple):
@@ -31,11 +28,6 @@ class LocationPart(NamedTuple):
     matrix: Major | None = None
     part_of: Type | None = None
     indices: tuple[int, ...] = ()
-
-
-def is_per_vertex(stage: Stage, is_output: bool, patch: bool) -> bool:
-    """Whether a variable's outermost array level runs over vertices, and so takes no locations."""
-    return not patch and stage in (_PER_VERTEX_OUTPUTS if is_output else _PER_VERTEX_INPUTS)
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from shaderlayout.diagnostics import Span
-from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.stages import Stage
 
 Letter = Literal["b", "t", "u", "s"]
 ParameterKind = Literal["constants", "descriptor", "table", "static_sampler"]

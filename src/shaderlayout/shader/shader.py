@@ -14,15 +14,16 @@ from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.assumptions import Assumption
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
-from shaderlayout.shader.entry_point import STAGE_NAMES, EntryPoint
-from shaderlayout.shader.glsl_unit import GlslUnit
 from shaderlayout.shader.languages import Api
-from shaderlayout.shader.resource import Resource, raw_buffer_error, raw_buffers
 from shaderlayout.shader.specialization import Constant
+from shaderlayout.shader.stages import STAGE_NAMES
 from shaderlayout.shader.unreadable import Kind, Unreadable, explained, refuse
 from shaderlayout.types.notebook_display import NotebookDisplay
 
 if TYPE_CHECKING:
+    from shaderlayout.shader.entry_point import EntryPoint
+    from shaderlayout.shader.glsl_unit import GlslUnit
+    from shaderlayout.shader.resource import Resource
     from shaderlayout.shader.root_signature import RootSignature
     from shaderlayout.shader.structs import StructUse
 
@@ -186,6 +187,8 @@ class Shader(NotebookDisplay):
 
     def block(self, name: str | None = None) -> Block:
         """The block of that name, or else the struct. With no name, the only one of either."""
+        from shaderlayout.shader.resource import raw_buffer_error, raw_buffers
+
         raw = [each for each in raw_buffers(self.resources) if name in (None, each.name)]
         if raw and (name or not self.blocks):
             raise raw_buffer_error(raw[0])

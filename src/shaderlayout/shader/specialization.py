@@ -1,19 +1,11 @@
-"""Specialization constants, and what their values do to a layout.
+"""Specialization constants, and the values that a user gives them."""
 
-A compiler fixes every offset and stride before the values are known. A value can therefore change
-an array's length, but whatever lies after that array stays where it was.
-"""
-
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
-from shaderlayout.diagnostics import Diagnostic, LayoutError, Span, UsageError, codes, warning
+from shaderlayout.diagnostics import Span, UsageError, codes
 from shaderlayout.diagnostics.wording import choices_hint, indefinite
-from shaderlayout.shader.declaration import Declaration
-from shaderlayout.shader.members import MemberInfo
 from shaderlayout.types.declared import Scalar
-from shaderlayout.types.layouts import Layout, Member
 from shaderlayout.types.numbers import Number
 
 
@@ -64,49 +56,3 @@ def require_constants(given: Iterable[str], known: Collection[str], path: str | 
                 Span(path) if path else None,
                 help=choices_hint(name, sorted(known)),
             )
-
-
-def check_specialized_arrays(
-    layout: Layout, declaration: Declaration, language: str, at_defaults: Layout
-) -> Iterator[Diagnostic]:
-    """Warn of data that lies after an array whose length a constant sets.
-
-    It is an error if the user's values made the array run into that data, which shows as a
-    difference from the layout `at_defaults`.
-    """
-    root = MemberInfo(Member("", layout, 0), declaration, language)
-    for message, span, overlapping in _hazards(root):
-        note = "a constant's value changes an array's length, but never an offset or a stride"
-        fix = "make the array the block's last member, or give it a fixed length"
-        if overlapping and layout is not at_defaults:
-            raise LayoutError(codes.OFFSET_OVERLAP, message, span, notes=(note,), help=fix)
-        yield warning(codes.SPECIALIZED_ARRAY, message, span, notes=(note,), help=fix)
-
-
-def _is_specialized(declaration: Declaration) -> bool:
-    return declaration.specialized or any(map(_is_specialized, declaration.members))
-
-
-def _hazards(info: MemberInfo) -> Iterator[tuple[str, Span | None, bool]]:
-    """Each message about data after a specialized array, its place, and whether they overlap."""
-    inner_varies = any(map(_is_specialized, info.declaration.members))
-    for level in info.levels:
-        overlapping = level.element.extent > level.stride
-        if level.length != 1 and (overlapping or inner_varies):
-            verdict = "so its elements overlap" if overlapping else "whatever the constant's value"
-            message = (
-                f"the elements of `{info.path}` hold an array sized by a specialization constant, "
-                f"and their stride stays {level.stride}, {verdict}"
-            )
-            yield message, info.declaration.span, overlapping
-    children = sorted(info.children, key=lambda child: child.start) if inner_varies else []
-    for child, following in zip_longest(children, children[1:]):
-        yield from _hazards(child)
-        if following and _is_specialized(child.declaration):
-            overlapping = following.member.offset < child.member.data_end
-            message = (
-                f"`{following.path}` stays at byte {following.member.offset}, "
-                f"{'inside' if overlapping else 'after'} `{child.path}`, "
-                "whose size depends on a specialization constant"
-            )
-            yield message, following.declaration.span, overlapping

@@ -24,6 +24,7 @@ from shaderlayout.diagnostics import InputError, Source, Span, TextSpan, codes, 
 
 OPENING = frozenset(("if", "ifdef", "ifndef"))
 
+_START = attrgetter("start")
 _DIRECTIVE = re.compile(r"\n[^\S\n]*#.*")
 _CONTINUED_INTO_CODE = r"\\[ \t]*\n[ \t]*(?!//)\S"
 _STRING = r'"(?:[^"\\\n]+|\\(?s:.))*"?'  # One that is never closed ends with its line.
@@ -210,7 +211,7 @@ class LexedFile:
 
     def token_at(self, origin: int) -> tuple[int, int]:
         """The start and the end of a token, from its origin in this file."""
-        run = self.runs[bisect_right(self.runs, origin, key=attrgetter("start")) - 1]
+        run = self.runs[bisect_right(self.runs, origin, key=_START) - 1]
         index = origin - run.start
         end = run.start + run.ends[index]
         return end - len(run.texts[index]), end

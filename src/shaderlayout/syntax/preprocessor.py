@@ -20,7 +20,6 @@ from shaderlayout.diagnostics import (
     codes,
     limits,
 )
-from shaderlayout.syntax.conditions import condition_value, line_numbers
 from shaderlayout.syntax.includes import Found, IncludeFinder
 from shaderlayout.syntax.lexer import OPENING, LexedFile, Lexicon, Run, is_name
 from shaderlayout.syntax.macro_trace import MacroTrace
@@ -345,6 +344,8 @@ class Preprocessor:
         if "__has_include" in run.texts and "__has_include" in self.macros:
             answered = re.sub(_HAS_INCLUDE, self._has_include, run.text)
             run = Run(answered, run.start, True, self._lexicon.token)
+        from shaderlayout.syntax.conditions import condition_value
+
         operands = self._tokens(self._operands(run, inclusion), name)
         self._expanded_condition = operands.texts
         return condition_value(operands, is_defined, self.condition_bits) != 0
@@ -358,6 +359,8 @@ class Preprocessor:
         return Tokens([text for text, _ in operands], [at for _, at in operands], self._map, "")
 
     def _line(self, operands: list[Token], run: Run, inclusion: Inclusion) -> None:
+        from shaderlayout.syntax.conditions import line_numbers
+
         path = next((text[1:-1] for text, _ in operands if text[0] == '"'), None)
         tokens = self._tokens(operands, "line")
         number, file_number = line_numbers(tokens, self.macros.__contains__, self.condition_bits)

@@ -50,6 +50,11 @@ class SourceMap:
     def span(self, origin: int) -> TextSpan:
         return _TokenSpan(self, origin)
 
+    def locate(self, origin: int) -> tuple[LexedFile, int, int]:
+        """A token's file, and its start and its end there."""
+        file, base, _, _ = self.region_of(origin)
+        return file, *file.token_at(origin - base)
+
     def region_of(self, origin: int) -> _Region:
         return self._regions[bisect_right(self._starts, origin) - 1]
 
@@ -88,6 +93,17 @@ class Tokens:
             return _TokenSpan(self._map, self._origins[index])
         except IndexError:
             return self.span(-1) if self._origins else Span(self._path, 1, 1)
+
+    def gap_before(self, index: int) -> tuple[str, bool]:
+        """The text that leads up to a token in its file, and whether another token precedes it."""
+        if index >= len(self._origins):
+            return "", False
+        file, start, _ = self._map.locate(self._origins[index])
+        if index:
+            earlier_file, _, end = self._map.locate(self._origins[index - 1])
+            if earlier_file is file:
+                return file.source.text[end:start], True
+        return file.source.text[:start], False
 
     def check_nesting(self) -> None:
         """Refuse deeply nested brackets anywhere, so that the limit holds in skipped bodies too."""

@@ -17,7 +17,6 @@ from shaderlayout.diagnostics import (
     limits,
 )
 from shaderlayout.diagnostics.wording import choices_hint
-from shaderlayout.readers.alternatives import chosen_options
 from shaderlayout.readers.glsl.reader import read_unit
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
@@ -57,6 +56,8 @@ def translate(
     def under(reading: Reading) -> Translation:
         found = first
         if reading.choices:
+            from shaderlayout.readers.alternatives import chosen_options
+
             chosen = chosen_options(options, reading.choices)
             try:
                 found = _translate(path, data, target, chosen, headers)
@@ -132,7 +133,8 @@ def _glsl_source(
 def _read(source: Source, options: Options, headers: Headers) -> tuple[Program, Shader]:
     scopes = Scopes(Unit(source, options, headers), options.constants)
     limits.TRANSLATED_TOKENS.check(len(scopes.unit.tokens.texts))
-    shader = with_options(read_unit(scopes, options), options)
+    shader = read_unit(scopes, options, with_interface=bool(options.entry))  # To check its name.
+    shader = with_options(shader, options)
     program = check_program(scopes, shader)
     # Loose uniforms get a cbuffer here, and a file that does not tell its stage is a compute one.
     settled = (codes.LOOSE_UNIFORM, codes.UNKNOWN_STAGE)

@@ -17,9 +17,9 @@ from shaderlayout.analysis.link.stage import (
 )
 from shaderlayout.diagnostics import Code, Diagnostic, Severity, codes
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.languages import Api
 from shaderlayout.shader.resource import Image, Resource
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.numbers import round_up
 
 

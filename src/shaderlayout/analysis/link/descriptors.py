@@ -9,10 +9,10 @@ from shaderlayout.diagnostics import NotFoundError, codes
 from shaderlayout.diagnostics.wording import choices_hint, listed
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.images import webgpu_format
 from shaderlayout.shader.languages import Api
 from shaderlayout.shader.resource import Image, Resource, Texel
+from shaderlayout.shader.stages import Stage
 
 _T = TypeVar("_T")
 

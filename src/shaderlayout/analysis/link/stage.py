@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from shaderlayout.diagnostics import Code, Diagnostic, Related, Severity, Span, UsageError, codes
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import STAGES, EntryPoint, Sampling, Stage
+from shaderlayout.shader.entry_point import EntryPoint, Sampling
 from shaderlayout.shader.languages import LANGUAGES, Api, Language
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.stages import STAGES, Stage
 from shaderlayout.types.spelling import subscripts
 
 _T = TypeVar("_T")

@@ -1,16 +1,19 @@
 """The choice of the HLSL object that holds a uniform block."""
 
-from typing import Literal, NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shaderlayout.codegen.hlsl.cbuffers import CbufferTypes
 from shaderlayout.codegen.hlsl.module import Module, braced
-from shaderlayout.codegen.hlsl.split_members import SplitMembers
 from shaderlayout.codegen.hlsl.types import TypeNames
-from shaderlayout.codegen.hlsl.words import WORDS_SUFFIX, word_struct_members
 from shaderlayout.diagnostics import LayoutError
 from shaderlayout.types.declared import F64, Major
 from shaderlayout.types.layouts import Layout, Member, StructLayout, component_of, runtime_array
 from shaderlayout.types.walk import data_members, leaves_in
+
+if TYPE_CHECKING:
+    from shaderlayout.codegen.hlsl.split_members import SplitMembers
 
 
 class Storage(NamedTuple):
@@ -36,7 +39,11 @@ def choose_storage(
     """
     # A scratch module, so that a failed attempt leaves no unused struct in the file.
     trial = CbufferTypes(TypeNames(Module(), matrix_index))
-    members = SplitMembers(block_members(layout), trial) if allow_split else None
+    members = None
+    if allow_split:
+        from shaderlayout.codegen.hlsl.split_members import SplitMembers
+
+        members = SplitMembers(block_members(layout), trial)
     declared = members.declared if members else [member for _, member in block_members(layout)]
     if isinstance(layout, StructLayout) and not (members and members.is_split):
         struct = layout
@@ -64,6 +71,8 @@ def block_members(layout: Layout) -> list[tuple[str, Member]]:
 
 def define_word_struct(module: Module, block_name: str, size: int) -> str:
     """The name of the struct for a block whose storage is `words`."""
+    from shaderlayout.codegen.hlsl.words import WORDS_SUFFIX, word_struct_members
+
     return module.define(
         ("words", block_name, size),
         block_name + WORDS_SUFFIX,

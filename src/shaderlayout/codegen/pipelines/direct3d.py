@@ -15,8 +15,9 @@ from shaderlayout.codegen.pipelines.c_tables import Tables, braced, string_liter
 from shaderlayout.codegen.pipelines.records import Descriptor, PipelineCode, StageCode
 from shaderlayout.codegen.plan.document import Document
 from shaderlayout.diagnostics import UsageError, codes
-from shaderlayout.shader.entry_point import Stage, split_semantic
+from shaderlayout.shader.entry_point import split_semantic
 from shaderlayout.shader.root_signature import RANGE_TYPES, VISIBILITIES, Letter, RegisterRange
+from shaderlayout.shader.stages import Stage
 
 _MOST_WORDS = 64
 _WORDS_OF_ROOT_DESCRIPTOR = 2

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import Span, UsageError, codes
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.specialization import Constant
+from shaderlayout.shader.stages import Stage
 from shaderlayout.shader.vertex_layout import VertexLayout
 
 

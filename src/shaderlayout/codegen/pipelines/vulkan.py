@@ -9,8 +9,8 @@ from shaderlayout.codegen.pipelines.records import Descriptor, PipelineCode, Sta
 from shaderlayout.codegen.pipelines.structs import constants_struct, numbered_constants, planned
 from shaderlayout.codegen.plan.document import Document
 from shaderlayout.codegen.plan.types import Gap
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.specialization import Constant
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import F16, F32, F64, Scalar
 
 # The ends of the names of `VkDescriptorType`, by the kind of a binding.

@@ -10,8 +10,8 @@ from shaderlayout.readers.containers.program import Program
 from shaderlayout.readers.containers.strings import Hole, String, strings_in
 from shaderlayout.readers.detection import languages_by_signs, without_comments
 from shaderlayout.readers.flags import Flag
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.languages import LANGUAGES
+from shaderlayout.shader.stages import Stage
 from shaderlayout.system.text_files import Files
 
 # A string is a shader if it declares a buffer or an entry point, and not if it only mentions one.

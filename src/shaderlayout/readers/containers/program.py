@@ -8,9 +8,9 @@ from shaderlayout.diagnostics import InputError, Source, Span, codes
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Options
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.stages import Stage
 from shaderlayout.syntax.includes import Headers
 
 Reader = Callable[[Source, Options, Headers], Shader]

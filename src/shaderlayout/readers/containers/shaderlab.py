@@ -9,8 +9,8 @@ from shaderlayout.diagnostics import Excerpt, InputError, Piece, Source, TextSpa
 from shaderlayout.readers.containers import COMMENT, unity
 from shaderlayout.readers.containers.program import Program, defines, read_plain
 from shaderlayout.readers.options import Options
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.stages import Stage
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.system.text_files import Files
 

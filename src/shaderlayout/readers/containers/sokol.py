@@ -21,8 +21,8 @@ from shaderlayout.readers.containers.program import Program, defines, read_plain
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.assumptions import Assumption, Choice
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.shader import Blocks, Shader
+from shaderlayout.shader.stages import Stage
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.system.text_files import Files
 

@@ -1,7 +1,7 @@
 """The flags of glslang and glslc."""
 
 from shaderlayout.readers.flags import JOINED, SWITCH, VALUE, FlagSpec, refused, spelled
-from shaderlayout.shader.entry_point import STAGE_NAMES
+from shaderlayout.shader.stages import STAGE_NAMES
 
 _WITHOUT_EFFECT = """
     -c -C -d -g -g0 -gV -gVS -H -i -l -m -M -MD -MM -O -O0 -Os -Od -q -r -s -t -v -w -Werror

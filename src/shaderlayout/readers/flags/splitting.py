@@ -8,7 +8,7 @@ from itertools import takewhile
 from shaderlayout.diagnostics import UsageError, codes
 from shaderlayout.diagnostics.wording import counted, did_you_mean
 from shaderlayout.readers.flags import JOINED, Flag, dxc, glslang, slangc
-from shaderlayout.shader.entry_point import STAGE_NAMES
+from shaderlayout.shader.stages import STAGE_NAMES
 
 _KNOWN = {**glslang.FLAGS, **dxc.FLAGS, **slangc.FLAGS, **dict.fromkeys(("-D", "-U", "-I"), JOINED)}
 _JOINED_LONGEST_FIRST = sorted((name for name in _KNOWN if _KNOWN[name].joined), key=len)[::-1]

@@ -10,7 +10,7 @@ from shaderlayout.readers.glsl.predefined import STAGE_MACROS, is_extension
 from shaderlayout.readers.glsl.preprocessing import GlslPreprocessor
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.assumptions import Assumption, Choice
-from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.stages import Stage
 from shaderlayout.system.paths import portable
 
 _STAGES = {macro: stage for stage, macro in STAGE_MACROS.items()}

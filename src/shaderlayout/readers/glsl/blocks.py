@@ -5,6 +5,7 @@ from dataclasses import replace
 from shaderlayout.diagnostics import LayoutError, codes
 from shaderlayout.diagnostics.wording import indefinite
 from shaderlayout.readers.glsl import placing
+from shaderlayout.readers.glsl.bindings import set_and_binding
 from shaderlayout.readers.glsl.declarations import BlockDef, Defaults, Variable
 from shaderlayout.readers.glsl.packing import Packing, PackingDefaults
 from shaderlayout.readers.glsl.qualifiers import (
@@ -14,14 +15,12 @@ from shaderlayout.readers.glsl.qualifiers import (
     major_of,
 )
 from shaderlayout.readers.glsl.resolver import Resolver
-from shaderlayout.readers.glsl.resources import set_and_binding
 from shaderlayout.rules.engine import Derivation, compute_layout, place_members
 from shaderlayout.rules.rule_sets import Rules, find_rules
 from shaderlayout.shader.binding import Access
 from shaderlayout.shader.block import Block, BlockKind
 from shaderlayout.shader.declaration import Declaration, NamedStruct
 from shaderlayout.shader.member_usage import used_members
-from shaderlayout.shader.specialization import check_specialized_arrays
 from shaderlayout.types.declared import U64, Array, Field, Major, Opaque, Struct, Type
 from shaderlayout.types.interning import replace_fields
 from shaderlayout.types.layouts import Layout, StructLayout
@@ -208,6 +207,8 @@ class BlockReader:
             layout = placing.with_lengths(as_placed, declared.type, derivation.rules)
         hazards = []
         if varies:
+            from shaderlayout.shader.specialized_arrays import check_specialized_arrays
+
             at_defaults = _block_struct(self._resolver.at_defaults, block).type
             usual = placing.with_lengths(as_placed, at_defaults, derivation.rules)
             hazards = list(check_specialized_arrays(layout, declared.declaration, "glsl", usual))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from shaderlayout.readers.glsl.unit import Unit
-from shaderlayout.shader.entry_point import Capture, Slot, Stage
-from shaderlayout.shader.locations import is_per_vertex
+from shaderlayout.shader.entry_point import Capture, Slot
+from shaderlayout.shader.stages import Stage, is_per_vertex
 
 # The name after `gl_`: its component, its width and, where that differs, its name in SPIR-V.
 _PER_VERTEX = {

@@ -15,8 +15,8 @@ from shaderlayout.readers.glsl.declarations import (
 from shaderlayout.readers.glsl.predefined import implementation_limit
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader.assumptions import Choice
-from shaderlayout.shader.locations import is_per_vertex
 from shaderlayout.shader.specialization import Constant, given_value
+from shaderlayout.shader.stages import is_per_vertex
 from shaderlayout.syntax.arithmetic import (
     convert,
     convert_as_x86,

@@ -1,6 +1,8 @@
 """A shader's `main`: its stage, its interface and its modes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from shaderlayout.diagnostics import Error, codes
 from shaderlayout.readers.glsl.builtins import builtin_slots
@@ -9,34 +11,43 @@ from shaderlayout.readers.glsl.declarations import Function, Qualifiers
 from shaderlayout.readers.glsl.interface import InterfaceReader, referenced_varyings
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.unit import Unit
-from shaderlayout.shader.entry_point import EntryPoint, Slot, Stage, Tessellation
+from shaderlayout.readers.options import Options
+from shaderlayout.shader.block import Block
+from shaderlayout.shader.entry_point import (
+    EntryPoint,
+    Sampling,
+    Slot,
+    Tessellation,
+    deferred_samplings,
+)
 from shaderlayout.shader.locations import sorted_slots
-from shaderlayout.types.declared import Type
+from shaderlayout.shader.resource import Resource
+from shaderlayout.shader.shader import Blocks
+from shaderlayout.shader.stages import Stage
+from shaderlayout.types.declared import Struct, Type
 
 _PATCH_KINDS = ("triangles", "quads", "isolines")
 _SPACINGS = ("equal_spacing", "fractional_even_spacing", "fractional_odd_spacing")
-# The modes, and the words of the code, that give a stage away; the first stage with one is the
-# shader's. A mode's name is free for a variable, so it does not count in the code.
-_SIGNS: dict[Stage, tuple[str, str]] = {
-    "mesh": ("max_primitives", ""),
-    "task": ("", "EmitMeshTasksEXT gl_TaskCountNV"),
-    "compute": ("local_size_x local_size_y local_size_z local_size_x_id", "gl_GlobalInvocationID"),
-    "geometry": ("max_vertices", "EmitVertex EmitStreamVertex"),
-    "tess_control": ("vertices", "gl_out"),
-    "tess_evaluation": ("quads isolines", "gl_TessCoord"),
-    "fragment": (
-        "",
-        "gl_FragCoord gl_FragDepth gl_FragColor gl_FragData gl_FrontFacing discard "
-        "dFdx dFdy fwidth",
-    ),
-    "vertex": ("", "gl_Position gl_VertexIndex gl_VertexID gl_InstanceIndex"),
-}
 
 
-def read_entry_point(resolver: Resolver, main: Function, name: str) -> EntryPoint | None:
+def read_entry_points(
+    resolver: Resolver, options: Options, blocks: Blocks, resources: Sequence[Resource]
+) -> tuple[EntryPoint, ...]:
+    """The shader's one entry point, or none if it has no `main` that can be read."""
+    unit = resolver.unit
+    if unit.main:
+        with unit.recovering(unit.main.at):
+            if entry := _entry_point(resolver, unit.main, options.last("-e") or "main"):
+                return (
+                    entry if options.skips_usage else _with_uses(entry, blocks, resources, unit),
+                )
+    return ()
+
+
+def _entry_point(resolver: Resolver, main: Function, name: str) -> EntryPoint | None:
     """The entry point that `main` makes, or `None` with a warning if its stage is unknown."""
     unit = resolver.unit
-    stage = unit.stage or _stage_from_text(unit)
+    stage = unit.likely_stage
     if stage is None:
         message = "cannot tell this shader's stage, so its inputs and outputs are not listed"
         unit.warn(codes.UNKNOWN_STAGE, message, main.at, help="give it with `--stage` (`stage=`)")
@@ -56,11 +67,35 @@ def read_entry_point(resolver: Resolver, main: Function, name: str) -> EntryPoin
     )
 
 
-def _stage_from_text(unit: Unit) -> Stage | None:
-    for stage, (modes, words) in _SIGNS.items():
-        if unit.modes.keys() & modes.split() or unit.mentioned.intersection(words.split()):
-            return stage
-    return None
+def _with_uses(
+    entry: EntryPoint, blocks: Blocks, resources: Sequence[Resource], unit: Unit
+) -> EntryPoint:
+    """The entry point, with the blocks and resources that the code mentions marked as used."""
+    mentioned, texts, functions = unit.mentioned, unit.tokens.texts, unit.functions
+
+    def find_samplings() -> list[Sampling]:
+        from shaderlayout.readers.samplings import samplings_in_c_syntax
+
+        code: dict[str, list[range]] = {}
+        for each in functions:
+            if each.body:
+                code.setdefault(each.name, []).append(range(each.parameters.start, each.body.stop))
+        return samplings_in_c_syntax("main", texts, code, resources)
+
+    def is_mentioned(block: Block) -> bool:
+        if block.instance or not isinstance(block.declared, Struct):
+            return block.instance in mentioned
+        is_type = block.kind == "buffer_reference"
+        return is_type or any(field.name in mentioned for field in block.declared.fields)
+
+    return replace(
+        entry,
+        used_blocks=frozenset(n for n, each in enumerate(blocks.values()) if is_mentioned(each)),
+        used_resources=frozenset(
+            n for n, each in enumerate(resources) if each.name.partition(".")[0] in mentioned
+        ),
+        samplings=deferred_samplings(resources, find_samplings),
+    )
 
 
 def _slots(

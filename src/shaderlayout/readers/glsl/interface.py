@@ -18,7 +18,8 @@ from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Capture, Slot, Stage, sampling_in
+from shaderlayout.shader.entry_point import Capture, Slot, sampling_in
+from shaderlayout.shader.stages import Stage, is_per_vertex
 from shaderlayout.types.declared import Array, Scalar, Struct, Type, Vector, peel_arrays
 from shaderlayout.types.spelling import subscripts
 
@@ -139,7 +140,7 @@ class InterfaceReader:
         return self._slots
 
     def _owner(self, name: str, words: set[str]) -> _Owner:
-        per_vertex = locations.is_per_vertex(self._stage, self._is_output, "patch" in words)
+        per_vertex = is_per_vertex(self._stage, self._is_output, "patch" in words)
         return _Owner(name, words, per_vertex or not EXPLICIT_VERTICES.isdisjoint(words))
 
     def _without_vertices(self, item: Variable | BlockDef, owner: _Owner) -> tuple[range, ...]:

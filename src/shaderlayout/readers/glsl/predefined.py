@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from shaderlayout.readers.glsl.dialect import Compiler, Dialect
-from shaderlayout.shader.entry_point import STAGES, Stage
+from shaderlayout.shader.stages import STAGES, Stage
 from shaderlayout.syntax.macros import Macro
 from shaderlayout.syntax.preprocessor import object_macros
 

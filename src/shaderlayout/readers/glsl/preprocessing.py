@@ -6,7 +6,7 @@ from shaderlayout.diagnostics import Code, InputError, Source, Span, codes, limi
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.glsl.dialect import Dialect
 from shaderlayout.readers.glsl.predefined import predefined_macros
-from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
+from shaderlayout.shader.stages import STAGE_NAMES, Stage
 from shaderlayout.syntax.includes import IncludeFinder
 from shaderlayout.syntax.lexer import c_lexicon
 from shaderlayout.syntax.preprocessor import Preprocessor, object_macros

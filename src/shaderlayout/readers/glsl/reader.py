@@ -4,55 +4,55 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error, Source, codes
 from shaderlayout.readers.flags.splitting import unsupported_flag
 from shaderlayout.readers.glsl.blocks import BlockReader
 from shaderlayout.readers.glsl.constants import AXES
 from shaderlayout.readers.glsl.declarations import BlockDef, StructDef, Variable
-from shaderlayout.readers.glsl.entry_point import read_entry_point
 from shaderlayout.readers.glsl.resolver import Resolver
-from shaderlayout.readers.glsl.resources import read_resources
 from shaderlayout.readers.glsl.targets import assumed_target
 from shaderlayout.readers.glsl.type_names import builtin_type
-from shaderlayout.readers.glsl.uniforms import read_glsl_unit
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.assumptions import Assumption, unproved_layouts
-from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import NamedStruct
-from shaderlayout.shader.dependencies import block_with_macros, struct_with_macros
-from shaderlayout.shader.entry_point import EntryPoint, Sampling, deferred_samplings
 from shaderlayout.shader.member_usage import used_members
-from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.macro_trace import Dependencies
-from shaderlayout.types.declared import Struct
 from shaderlayout.types.numbers import Number
+
+if TYPE_CHECKING:
+    from shaderlayout.shader.entry_point import EntryPoint
+    from shaderlayout.shader.resource import Resource
 
 
 def read(source: Source, options: Options, headers: Headers) -> Shader:
     return read_unit(Resolver(Unit(source, options, headers), options.constants), options)
 
 
-def read_unit(resolver: Resolver, options: Options) -> Shader:
-    """The shader of a parsed unit. The translator calls this with a resolver of its own."""
+def read_unit(resolver: Resolver, options: Options, *, with_interface: bool = True) -> Shader:
+    """The shader of a parsed unit. Its interface is its resources, uniforms and entry point.
+
+    The translator calls this with a resolver of its own, and reads the interface in its own way.
+    """
     unit = resolver.unit
     structs = {found.type.name: found for found in _structs(resolver)}
     blocks = Blocks(BlockReader(resolver, finds_usage=not options.skips_usage).read())
     if unit.tokens.trace:
         blocks, structs = _with_macros(unit, blocks, structs)
-    resources = tuple(read_resources(resolver))
+    resources: tuple[Resource, ...] = ()
     entry_points: tuple[EntryPoint, ...] = ()
-    if unit.main:
-        with unit.recovering(unit.main.at):
-            if entry := read_entry_point(resolver, unit.main, options.last("-e") or "main"):
-                if not options.skips_usage:
-                    entry = _with_uses(entry, blocks, resources, unit)
-                entry_points = (entry,)
+    if with_interface:
+        from shaderlayout.readers.glsl.entry_point import read_entry_points
+        from shaderlayout.readers.glsl.resources import read_resources
+        from shaderlayout.readers.glsl.uniforms import read_glsl_unit
+
+        resources = tuple(read_resources(resolver))
+        entry_points = read_entry_points(resolver, options, blocks, resources)
     constants = tuple(_constants(resolver))
     _check_loose_uniforms(unit)
     assumptions = (*assumed_target(unit), *_unproved(unit, blocks, constants))
@@ -66,7 +66,7 @@ def read_unit(resolver: Resolver, options: Options) -> Shader:
         constants=(*constants, *unit.used_limits.values()),
         structs=structs,
         includes=unit.includes,
-        glsl=read_glsl_unit(resolver),
+        glsl=read_glsl_unit(resolver) if with_interface else None,
         diagnostics=tuple(unit.diagnostics),
         assumptions=(*assumptions, *unit.assumptions),
     )
@@ -76,6 +76,8 @@ def _with_macros(
     unit: Unit, blocks: Blocks, structs: dict[str, NamedStruct]
 ) -> tuple[Blocks, dict[str, NamedStruct]]:
     """The blocks and the structs, each with the macros that it depends on."""
+    from shaderlayout.shader.dependencies import block_with_macros, struct_with_macros
+
     constants = (each for each in unit.variables.values() if "const" in each.qualifiers.words)
     named = [(each.name, each.at) for each in constants]
     named += ((name, each.at) for name, each in unit.structs.items())
@@ -104,37 +106,6 @@ def _unproved(unit: Unit, blocks: Blocks, constants: Sequence[Constant]) -> Iter
     for name, found in unit.unread_members.items():
         holders = (each.name for each in blocks.values() if used_members(each.declared, {name}))
         yield unproved_layouts(found, tuple(holders))
-
-
-def _with_uses(
-    entry: EntryPoint, blocks: Blocks, resources: Sequence[Resource], unit: Unit
-) -> EntryPoint:
-    """The entry point, with the blocks and resources that the code mentions marked as used."""
-    mentioned, texts, functions = unit.mentioned, unit.tokens.texts, unit.functions
-
-    def find_samplings() -> list[Sampling]:
-        from shaderlayout.readers.samplings import samplings_in_c_syntax
-
-        code: dict[str, list[range]] = {}
-        for each in functions:
-            if each.body:
-                code.setdefault(each.name, []).append(range(each.parameters.start, each.body.stop))
-        return samplings_in_c_syntax("main", texts, code, resources)
-
-    def is_mentioned(block: Block) -> bool:
-        if block.instance or not isinstance(block.declared, Struct):
-            return block.instance in mentioned
-        is_type = block.kind == "buffer_reference"
-        return is_type or any(field.name in mentioned for field in block.declared.fields)
-
-    return replace(
-        entry,
-        used_blocks=frozenset(n for n, each in enumerate(blocks.values()) if is_mentioned(each)),
-        used_resources=frozenset(
-            n for n, each in enumerate(resources) if each.name.partition(".")[0] in mentioned
-        ),
-        samplings=deferred_samplings(resources, find_samplings),
-    )
 
 
 def _structs(resolver: Resolver) -> list[NamedStruct]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shaderlayout.diagnostics import limits
-from shaderlayout.readers.glsl.declarations import BlockDef, Qualifiers, Variable
+from shaderlayout.readers.glsl.bindings import set_and_binding
+from shaderlayout.readers.glsl.declarations import Qualifiers
 from shaderlayout.readers.glsl.qualifiers import access_of
 from shaderlayout.readers.glsl.resolver import Resolver
 from shaderlayout.readers.glsl.type_names import resource_kind
@@ -13,25 +14,6 @@ from shaderlayout.shader.resource import Image, Resource
 from shaderlayout.types.declared import Opaque, Struct, Type, peel_arrays
 
 _WRITABLE = ("storage_image", "storage_texel_buffer", "counter")
-
-
-def set_and_binding(resolver: Resolver, item: BlockDef | Variable) -> tuple[int | None, int | None]:
-    """A descriptor's set and binding, after glslang's flags have shifted them."""
-    unit = resolver.unit
-    set, binding = (resolver.number(item.qualifiers, name) for name in ("set", "binding"))
-    if binding is not None:
-        name = item.type.name if isinstance(item, Variable) else item.qualifiers.storage
-        shift, older = unit.shifts.of(name or "", set or 0)
-        if shift != older:
-            message = (
-                f"these flags give `{item.name}` binding {binding + older} in glslang 12, "
-                f"and {binding + shift} in 16, which is shown"
-            )
-            unit.assume_newer_glslang(message, item.at)
-        binding += older if unit.dialect.glslang == "glslang-12" else shift
-    if set is None and unit.dialect.compiler == "vulkan":
-        set = unit.shifts.default_set or 0
-    return set, binding
 
 
 def read_resources(resolver: Resolver) -> Iterator[Resource]:

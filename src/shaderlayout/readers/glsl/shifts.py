@@ -8,7 +8,7 @@ from shaderlayout.readers.flags import Flag, glslang
 from shaderlayout.readers.flags.splitting import unsupported_flag
 from shaderlayout.readers.glsl.type_names import resource_kind
 from shaderlayout.readers.options import Options
-from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
+from shaderlayout.shader.stages import STAGE_NAMES, Stage
 
 # Which flag moves a block's storage, or a kind of resource.
 _SHIFTED_AS: dict[str | None, str] = {

@@ -1,12 +1,16 @@
 """The names of GLSL's own types."""
 
+from __future__ import annotations
+
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from shaderlayout.shader.images import image_type
-from shaderlayout.shader.resource import ResourceKind
 from shaderlayout.types.declared import Matrix, Opaque, Scalar, Type, Vector
 from shaderlayout.types.spelling import GLSL_SCALARS
+
+if TYPE_CHECKING:
+    from shaderlayout.shader.resource import ResourceKind
 
 _EXPLICIT_WIDTHS = {
     "i32": ("int32_t", "i32"),
@@ -44,6 +48,8 @@ def builtin_type(name: str) -> Type | None:
 
 @lru_cache(maxsize=256)
 def resource_kind(name: str) -> ResourceKind | None:
+    from shaderlayout.shader.images import image_type
+
     if found := image_type(name):
         return found.kind
     return next((kind for kind, names in _RESOURCES.items() if re.fullmatch(names, name)), None)

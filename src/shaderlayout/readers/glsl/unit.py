@@ -31,9 +31,9 @@ from shaderlayout.readers.glsl.shifts import Shifts
 from shaderlayout.readers.glsl.type_names import builtin_type
 from shaderlayout.readers.options import Options, stage_named
 from shaderlayout.shader.assumptions import Assumption, Choice
-from shaderlayout.shader.entry_point import STAGE_NAMES, Stage
 from shaderlayout.shader.member_usage import selected_names
 from shaderlayout.shader.specialization import Constant
+from shaderlayout.shader.stages import STAGE_NAMES, Stage
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.preprocessor import Pragma
 from shaderlayout.syntax.reporter import Reporter
@@ -41,6 +41,22 @@ from shaderlayout.syntax.tokens import base_position
 from shaderlayout.types.declared import Opaque
 
 _CONSTANT_IDS = ("constant_id", "local_size_x_id", "local_size_y_id", "local_size_z_id")
+# The modes, and the words of the code, that give a stage away; the first stage with one is the
+# shader's. A mode's name is free for a variable, so it does not count in the code.
+_SIGNS_OF_STAGES: dict[Stage, tuple[str, str]] = {
+    "mesh": ("max_primitives", ""),
+    "task": ("", "EmitMeshTasksEXT gl_TaskCountNV"),
+    "compute": ("local_size_x local_size_y local_size_z local_size_x_id", "gl_GlobalInvocationID"),
+    "geometry": ("max_vertices", "EmitVertex EmitStreamVertex"),
+    "tess_control": ("vertices", "gl_out"),
+    "tess_evaluation": ("quads isolines", "gl_TessCoord"),
+    "fragment": (
+        "",
+        "gl_FragCoord gl_FragDepth gl_FragColor gl_FragData gl_FrontFacing discard "
+        "dFdx dFdy fwidth",
+    ),
+    "vertex": ("", "gl_Position gl_VertexIndex gl_VertexID gl_InstanceIndex"),
+}
 
 
 def _stage_by_pragma(pragmas: Iterable[Pragma]) -> Stage | None:
@@ -120,6 +136,16 @@ class Unit(Reporter):
         preprocessor.apply(options.definitions)
         self.tokens = preprocessor.run(source, "\n".join(options.values("-P")))
         return preprocessor
+
+    @property
+    def likely_stage(self) -> Stage | None:
+        """The stated `stage`, or else the one that the code gives away."""
+        if self.stage:
+            return self.stage
+        for stage, (modes, words) in _SIGNS_OF_STAGES.items():
+            if self.modes.keys() & modes.split() or self.mentioned.intersection(words.split()):
+                return stage
+        return None
 
     def _index_names(self) -> None:
         for item in self.globals:

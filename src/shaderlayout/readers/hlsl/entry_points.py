@@ -31,7 +31,8 @@ from shaderlayout.readers.hlsl.target import PROFILE, PROFILES
 from shaderlayout.readers.hlsl.unit import Unit
 from shaderlayout.readers.hlsl.varyings import PRIMITIVES, Varying, Varyings, is_written
 from shaderlayout.readers.options import Options
-from shaderlayout.shader.entry_point import EntryPoint, Stage, Tessellation
+from shaderlayout.shader.entry_point import EntryPoint, Tessellation
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Type
 
 

@@ -11,7 +11,8 @@ from shaderlayout.readers.hlsl.unit import Unit
 from shaderlayout.readers.hlsl.varyings import Varying
 from shaderlayout.readers.options import Options
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Slot, Stage, sampling_in
+from shaderlayout.shader.entry_point import Slot, sampling_in
+from shaderlayout.shader.stages import Stage
 from shaderlayout.syntax.values import scalar_of
 from shaderlayout.types.declared import BOOL, U32, Array, Matrix, Scalar, Type, Vector, array_of
 

@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.diagnostics.wording import did_you_mean
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.root_signature import (
     DENY_FLAGS,
     RANGE_TYPES,
@@ -25,6 +24,7 @@ from shaderlayout.shader.root_signature import (
     RootParameter,
     RootSignature,
 )
+from shaderlayout.shader.stages import Stage
 
 _TOKEN = re.compile(r"[(),=|]|[^ (),=|]+")
 _REGISTER = re.compile(r"([btus])([0-9]{1,10})")

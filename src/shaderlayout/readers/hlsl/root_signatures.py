@@ -8,8 +8,9 @@ from shaderlayout.readers.hlsl.model import Function, Object, Variable
 from shaderlayout.readers.hlsl.parser import Parser
 from shaderlayout.readers.hlsl.preprocessing import HlslPreprocessor
 from shaderlayout.readers.hlsl.root_signature_parser import parse_root_signature
-from shaderlayout.shader.entry_point import RAY_TRACING_STAGES, EntryPoint
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.root_signature import RootSignature
+from shaderlayout.shader.stages import RAY_TRACING_STAGES
 
 _HIT_GROUPS = ("TriangleHitGroup", "ProceduralPrimitiveHitGroup")
 

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.stages import Stage
 
 
 class Packing(Enum):

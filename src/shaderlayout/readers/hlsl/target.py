@@ -10,8 +10,8 @@ from shaderlayout.readers.flags.splitting import means_hlsl
 from shaderlayout.readers.options import Options
 from shaderlayout.rules import rule_sets
 from shaderlayout.rules.rule_sets import Rules
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.languages import Api
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Major
 
 # The first letters of a profile. A library and a root signature have no one stage.

@@ -25,7 +25,8 @@ from shaderlayout.readers.hlsl.model import (
 )
 from shaderlayout.readers.hlsl.unit import Unit
 from shaderlayout.readers.hlsl.usage import members_named
-from shaderlayout.shader.entry_point import Stage, split_semantic
+from shaderlayout.shader.entry_point import split_semantic
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Major, Matrix, Vector
 from shaderlayout.types.paths import join
 from shaderlayout.types.spelling import subscripts

@@ -14,8 +14,8 @@ from shaderlayout.readers.hlsl.varyings import Channel, Varying, Varyings
 from shaderlayout.readers.options import Options
 from shaderlayout.readers.slang.resolver import Resolver
 from shaderlayout.readers.slang.target import STAGES, SlangTarget
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.locations import location_count
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Matrix
 
 # The system values that Slang has besides HLSL's, with SPIR-V's names for them.

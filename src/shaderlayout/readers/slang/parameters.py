@@ -19,7 +19,7 @@ from shaderlayout.readers.hlsl.model import (
 from shaderlayout.readers.slang.lowering import has_data
 from shaderlayout.readers.slang.target import SlangTarget
 from shaderlayout.shader.block import BlockKind
-from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.paths import join
 
 _ROLES: dict[str, BlockKind] = {

@@ -18,7 +18,7 @@ from shaderlayout.rules.rule_sets import (
     C,
     Rules,
 )
-from shaderlayout.shader.entry_point import Stage
+from shaderlayout.shader.stages import Stage
 
 STAGES: dict[str, Stage | None] = {
     **EntryPoints.stage_names,

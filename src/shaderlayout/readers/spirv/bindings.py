@@ -28,7 +28,6 @@ from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.languages import Api, spell
 from shaderlayout.shader.resource import Resource
 from shaderlayout.shader.shader import block_keys
-from shaderlayout.shader.specialization import check_specialized_arrays
 from shaderlayout.spirv.grammar import Capability, Decoration, Op, StorageClass
 from shaderlayout.spirv.module import Decorations, Module, corrupt
 from shaderlayout.types.layouts import runtime_array
@@ -145,6 +144,8 @@ class BlockReader:
         type_name, _, members, *_ = decorated.declaration
         declaration = Declaration(type_name, self._span, members)
         if self._is_specialized:
+            from shaderlayout.shader.specialized_arrays import check_specialized_arrays
+
             hazards = check_specialized_arrays(
                 layout, declaration, "spirv", as_compiled.layout(rules)
             )

@@ -9,8 +9,9 @@ from shaderlayout.readers.spirv.constants import Value
 from shaderlayout.readers.spirv.interface import Interfaces
 from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.readers.spirv.usage import Usage
-from shaderlayout.shader.entry_point import EntryPoint, Sampling, Slot, Stage, Tessellation
+from shaderlayout.shader.entry_point import EntryPoint, Sampling, Slot, Tessellation
 from shaderlayout.shader.locations import check_overlaps, sorted_slots
+from shaderlayout.shader.stages import Stage
 from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
 from shaderlayout.spirv.module import EntryPointDeclaration, at_word, corrupt, error_at

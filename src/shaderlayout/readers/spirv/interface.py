@@ -11,7 +11,8 @@ from shaderlayout.diagnostics import Error, limits
 from shaderlayout.readers.spirv.types import Types, Variable
 from shaderlayout.readers.spirv.usage import Path
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Capture, Slot, Stage, split_semantic
+from shaderlayout.shader.entry_point import Capture, Slot, split_semantic
+from shaderlayout.shader.stages import Stage, is_per_vertex
 from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, StorageClass
 from shaderlayout.spirv.module import Decorations, at_word
@@ -173,7 +174,7 @@ def _is_per_vertex(variable: Variable, stage: Stage, decorations: list[Decoratio
         return True
     patch = BUILT_INS.get(decorations[0].get(Decoration.BuiltIn, -1)) in _PER_PATCH_BUILT_INS
     patch = patch or any(Decoration.Patch in each for each in decorations)
-    return locations.is_per_vertex(stage, variable.storage == StorageClass.Output, patch)
+    return is_per_vertex(stage, variable.storage == StorageClass.Output, patch)
 
 
 def _members(block: _Part, members: list[Decorations]) -> Iterator[_Part]:

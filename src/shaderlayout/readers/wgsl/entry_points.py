@@ -9,8 +9,9 @@ from shaderlayout.readers.wgsl.module import Function, Module, Variable
 from shaderlayout.readers.wgsl.predeclared import STAGES
 from shaderlayout.readers.wgsl.resolver import Resolver
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.entry_point import EntryPoint, Stage
+from shaderlayout.shader.entry_point import EntryPoint
 from shaderlayout.shader.resource import Resource
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Type
 
 _HAVE_WORKGROUPS = ("compute", "task", "mesh")

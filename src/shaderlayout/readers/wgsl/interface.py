@@ -20,7 +20,8 @@ from shaderlayout.readers.wgsl.predeclared import BUILTINS, STAGE_BUILTINS
 from shaderlayout.readers.wgsl.resolver import Place, Resolver
 from shaderlayout.readers.wgsl.usage import references
 from shaderlayout.shader import locations
-from shaderlayout.shader.entry_point import Slot, Stage
+from shaderlayout.shader.entry_point import Slot
+from shaderlayout.shader.stages import Stage
 from shaderlayout.syntax.values import scalar_of
 from shaderlayout.types.declared import (
     BOOL,

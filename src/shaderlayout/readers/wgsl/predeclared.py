@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shaderlayout.shader.entry_point import Stage
 from shaderlayout.shader.images import format_texel, image_format
 from shaderlayout.shader.resource import Image, ResourceKind, texel_of
+from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Matrix, Scalar, Type, Vector
 from shaderlayout.types.spelling import WGSL_SUFFIXES
 

@@ -139,7 +139,7 @@ _SCALAR_SETS = {
     "Z": (I32, U32),
     **dict.fromkeys("MQ", (F32, F64)),
 }
-_WRITES_MEMORY = re.compile(r"atomic|imageAtomic|imageStore|barrier|\w*[mM]emoryBarrier")
+_WRITES_MEMORY = ("atomic", "imageAtomic", "imageStore", "barrier", "memoryBarrier", "groupMemory")
 
 # Valid GLSL that has no signature here, and what to call it.
 _UNSUPPORTED = {
@@ -188,7 +188,7 @@ def _overloads(name: str, first: Type | None) -> list[Function]:
             storage, _, word = parameter.rpartition(" ")
             variables.append(Variable("", _type(word, letters), cast(Storage, storage or "in"), 0))
         function = Function(name, _type(result, letters), variables, builtin=True)
-        function.writes_memory = _WRITES_MEMORY.match(name) is not None
+        function.writes_memory = name.startswith(_WRITES_MEMORY)
         found[tuple(variable.type for variable in variables)] = function
     return list(found.values())
 

@@ -2,23 +2,17 @@
 
 import re
 
-from shaderlayout.diagnostics import TextSpan
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.translate.tree.ir import Comment
 
 _COMMENT = re.compile(r"//+(.*)|/\*+((?s:.*?))\*+/|\n[ \t\r]*(?=\n)")
-_UP_TO_LAST_DIRECTIVE = re.compile(r"(?s:.*)(?:^|\n)[ \t]*#.*")
-_MARGIN = re.compile(r"^[ \t]*\*(?!\S)", re.MULTILINE)
+_UP_TO_LAST_DIRECTIVE = r"(?s:.*)(?:^|\n)[ \t]*#.*"
+_MARGIN = r"(?m)^[ \t]*\*(?!\S)"
 
 
 def comments_before(tokens: Tokens, at: int) -> list[Comment]:
     """The comments before a token: one that ends the line before, and the lines between."""
-    span, before = tokens.span(at), tokens.span(at - 1) if at else None
-    if not isinstance(span, TextSpan):
-        return []
-    follows = isinstance(before, TextSpan) and before.source is span.source
-    start = before.end if follows and isinstance(before, TextSpan) else 0
-    gap = span.source.text[start : span.start]
+    gap, follows = tokens.gap_before(at)
     if "/" not in gap and gap.count("\n") < 2:
         return []
     comments = []
@@ -27,7 +21,7 @@ def comments_before(tokens: Tokens, at: int) -> list[Comment]:
         comments.append(Comment(_lines(first[0]), trailing=True))
         gap = first.string[first.end() :]
     # What lies before a directive may be of code that is switched off, or of a macro.
-    if "#" in gap and (skipped := _UP_TO_LAST_DIRECTIVE.match(gap)):
+    if "#" in gap and (skipped := re.match(_UP_TO_LAST_DIRECTIVE, gap)):
         gap = gap[skipped.end() :]
     if lines := _lines(gap):
         comments.append(Comment(lines))
@@ -44,7 +38,7 @@ def _lines(gap: str) -> list[str]:
             from textwrap import dedent
 
             first, _, rest = found[2].partition("\n")
-            text = f"{first.strip()}\n{dedent(_MARGIN.sub('', rest))}".strip()
+            text = f"{first.strip()}\n{dedent(re.sub(_MARGIN, '', rest))}".strip()
             lines += [f" {line.rstrip()}" for line in text.split("\n")]
         elif lines[-1:] != [""]:
             lines.append("")

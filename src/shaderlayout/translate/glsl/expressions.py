@@ -87,6 +87,8 @@ class ExpressionChecker:
     def _name(self, node: syntax.Name) -> ir.Expression:
         symbol = self.scopes.find(node.name, node.at)
         meaning = symbol.meaning if symbol else self._predefined(node)
+        if isinstance(meaning, ir.Read):
+            return ir.Read(meaning.type, (), node.at, meaning.variable)
         if isinstance(meaning, ir.Expression):
             use = meaning.with_operands(meaning.operands)
             use.at = node.at

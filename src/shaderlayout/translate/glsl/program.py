@@ -3,14 +3,13 @@
 from shaderlayout.diagnostics import InputError, Span, codes, warning
 from shaderlayout.diagnostics.wording import article
 from shaderlayout.readers.glsl import declarations
+from shaderlayout.readers.glsl.bindings import set_and_binding
 from shaderlayout.readers.glsl.declarations import BlockDef, StructDef
 from shaderlayout.readers.glsl.parser import QUALIFIERS
 from shaderlayout.readers.glsl.predefined import implementation_limit
-from shaderlayout.readers.glsl.resources import set_and_binding
 from shaderlayout.rules.engine import lay_out_struct
 from shaderlayout.rules.rule_sets import STD140
 from shaderlayout.shader.block import Block
-from shaderlayout.shader.images import IMAGE_FORMATS
 from shaderlayout.shader.shader import Shader
 from shaderlayout.syntax.cursor import Cursor
 from shaderlayout.syntax.expressions import Name
@@ -92,7 +91,7 @@ class _ProgramChecker:
         if not mains:
             message = "this shader has no `main`"
             raise InputError(codes.UNKNOWN_ENTRY_POINT, message, Span(unit.path, 1, 1))
-        stage = next((entry.stage for entry in self._shader.entry_points), "compute")
+        stage = unit.likely_stage or "compute"
         if stage != "compute":
             kind = f"{article(stage)} {stage} shader"
             message = f"this is {kind}, and only compute shaders can be translated"
@@ -219,6 +218,8 @@ class _ProgramChecker:
         self._program.warnings.append(warning(codes.UNIFORM_INITIALIZER, message, span, help=hint))
 
     def _resource(self, written: declarations.Variable) -> None:
+        from shaderlayout.shader.images import IMAGE_FORMATS
+
         scopes, qualifiers = self._scopes, written.qualifiers
         type = scopes.type_of(written)
         scopes.require_support(type, written.type.at)

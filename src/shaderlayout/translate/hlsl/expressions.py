@@ -1,6 +1,10 @@
 """Expressions, once the passes have left side effects only at their very top."""
 
+from __future__ import annotations
+
 from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.syntax.values import is_linear_product, scalar_of
@@ -18,12 +22,14 @@ from shaderlayout.translate.hlsl.text import (
     literal,
     prefixed,
 )
-from shaderlayout.translate.hlsl.textures import Textures
 from shaderlayout.translate.hlsl.values import Values
 from shaderlayout.translate.tree import ir
 from shaderlayout.translate.tree.program import Program, unsupported
 from shaderlayout.translate.tree.textures import texture_of
 from shaderlayout.types.declared import BOOL, U32, Scalar, Struct, Vector, peel_arrays
+
+if TYPE_CHECKING:
+    from shaderlayout.translate.hlsl.textures import Textures
 
 _PLACES = (ir.Read, *ir.ACCESSES)
 
@@ -32,12 +38,17 @@ class ExpressionPrinter:
     def __init__(self, program: Program, blocks: Blocks) -> None:
         self._program = program
         self._types = types = blocks.types
-        self._naming = naming = blocks.naming
+        self._naming = blocks.naming
         self._places = Places(blocks, self.print)
         self._values = Values(types)
         self._builtins = Builtins(types)
-        self.textures = Textures(program, types, naming, self.print)
         self._overloads = Counter(function.name for function in program.functions)
+
+    @cached_property
+    def textures(self) -> Textures:
+        from shaderlayout.translate.hlsl.textures import Textures
+
+        return Textures(self._program, self._types, self._naming, self.print)
 
     def print(self, node: ir.Expression) -> Text:
         if isinstance(node, ir.Constant):

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from shaderlayout.shader.images import image_type
 from shaderlayout.types.declared import F32, I32, U32, Opaque, Scalar, Type, peel_arrays
 
 SAMPLER, SHADOW_SAMPLER = Opaque("sampler"), Opaque("samplerShadow")
@@ -49,7 +48,11 @@ class Texture(NamedTuple):
 
 def texture_of(type: Type) -> Texture | None:
     """The description of a texture or an image type that can be translated, or else `None`."""
-    found = image_type(type.name) if isinstance(type, Opaque) else None
+    if not isinstance(type, Opaque):
+        return None
+    from shaderlayout.shader.images import image_type
+
+    found = image_type(type.name)
     if found is None or not found.is_core:
         return None
     image = found.image
