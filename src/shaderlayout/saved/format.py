@@ -96,13 +96,16 @@ KEYS: dict[type, str] = {
     Edit: "path start end text",
     Related: "label span",
 }
+# The model names these classes without importing them, which some commands never need to do.
+_ONLY_IN_ANNOTATIONS = {
+    cls.__name__: cls for cls in (Edit, EntryPoint, GlslUnit, Resource, RootSignature)
+}
 
 
 @cache
 def saved_fields(cls: type) -> dict[str, tuple[str, Any]]:
     """For each key of a class, the name and the annotation of its attribute."""
-    # `Shader` names this class without importing it, which most commands never need to do.
-    hints = get_type_hints(cls, localns={"RootSignature": RootSignature})
+    hints = get_type_hints(cls, localns=_ONLY_IN_ANNOTATIONS)
     names = (word.split(":") for word in KEYS[cls].split())
     return {pair[0]: (pair[-1], hints[pair[-1]]) for pair in names}
 
