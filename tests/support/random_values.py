@@ -3,7 +3,7 @@
 import numpy as np
 
 from shaderlayout.types import Array, Matrix, Pointer, Struct, Vector
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 
 def numpy_type(scalar):

@@ -25,7 +25,7 @@ from shaderlayout.types.layouts import (
     VectorLayout,
     runtime_array,
 )
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 PADDED_VALUE = "value"
 _LARGEST = (1 << 31) - 1  # NumPy keeps an item's size in a C int.

@@ -19,7 +19,7 @@ from shaderlayout.diagnostics.wording import counted
 from shaderlayout.types.gaps import overlaps
 from shaderlayout.types.layouts import Layout, StructLayout, array_levels, runtime_array
 from shaderlayout.types.packable import Matrices, Missing, Sizes, natural_number
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 
 class PackingPlan:

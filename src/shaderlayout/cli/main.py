@@ -23,7 +23,7 @@ from shaderlayout.cli.terminal import (
 from shaderlayout.diagnostics import Error, UsageError, codes
 from shaderlayout.diagnostics.wording import choices_hint, command_to_run, listed
 from shaderlayout.readers.flags.splitting import split_flags, unknown_flag
-from shaderlayout.system.folders import is_pattern, matching_paths
+from shaderlayout.system.paths import is_pattern
 
 # Each is a module of this folder with `EXAMPLES`, `configure(parser)` and `run(arguments)`.
 # Only the chosen one is imported.
@@ -188,5 +188,9 @@ def _with_patterns_expanded(words: list[str], flags_with_values: Container[str])
     """Replace each pattern among the files with its matches, which Windows' shells do not do."""
     for previous, word in pairwise(["", *words]):
         is_file = not word.startswith("-") and previous not in flags_with_values
-        matches = matching_paths(word) if is_file and is_pattern(word) else []
-        yield from matches or [word]
+        if is_file and is_pattern(word):
+            from shaderlayout.system.folders import matching_paths
+
+            yield from matching_paths(word) or [word]
+        else:
+            yield word

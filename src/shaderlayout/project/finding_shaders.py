@@ -13,7 +13,8 @@ from shaderlayout.readers.detection import (
     looks_like_a_shader,
     other_shader_language,
 )
-from shaderlayout.system.folders import is_pattern, matching_paths, walk
+from shaderlayout.system.folders import matching_paths, walk
+from shaderlayout.system.paths import is_pattern
 
 # Not shaders themselves. C and C++ headers that shaders share are read through `#include`.
 _NEVER_SHADERS = frozenset(

@@ -14,7 +14,6 @@ from shaderlayout.shader.assumptions import Assumption
 from shaderlayout.shader.binding import Bound
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.languages import LANGUAGES, Api
-from shaderlayout.types import paths
 from shaderlayout.types.declared import Major, Type
 from shaderlayout.types.layouts import Layout, Member, StructLayout, array_levels, runtime_array
 from shaderlayout.types.notebook_display import NotebookDisplay
@@ -23,6 +22,7 @@ from shaderlayout.types.packable import Packable
 
 if TYPE_CHECKING:
     from shaderlayout.shader.members import MemberInfo
+    from shaderlayout.types.paths import ByteRange, Place
 
 BlockKind = Literal[
     "uniform", "storage", "push_constant", "shader_record", "buffer_reference", "struct"
@@ -139,10 +139,12 @@ class Block(Bound, Packable, NotebookDisplay):
         return element.members if isinstance(element, StructLayout) else ()
 
     @property
-    def range(self) -> paths.ByteRange:
+    def range(self) -> ByteRange:
         """From the first byte of data to the last, as a push constant range needs it."""
+        from shaderlayout.types.paths import ByteRange
+
         start = _first_data_byte(self.layout)
-        return paths.ByteRange(start, self.layout.extent - start)
+        return ByteRange(start, self.layout.extent - start)
 
     def _packed_as(self) -> tuple[Layout, int]:
         return self._unambiguous_layout, self.size
@@ -169,13 +171,15 @@ class Block(Bound, Packable, NotebookDisplay):
 
         return device_requirements(self).features
 
-    def locate(self, path: str) -> paths.Place:
+    def locate(self, path: str) -> Place:
         """Where a path such as `lights[2].color.y` leads. `m[i]` is as in the shader."""
         return self.layout.locate(path, matrix_index=LANGUAGES[self.language].matrix_index)
 
-    def at_byte(self, offset: int) -> paths.Place:
+    def at_byte(self, offset: int) -> Place:
         """The scalar, or the run of padding, that holds a byte."""
-        return paths.at_byte(self.layout, offset, self.size)
+        from shaderlayout.types.paths import at_byte
+
+        return at_byte(self.layout, offset, self.size)
 
     def with_rules(self, rules: str | Rules) -> Block:
         """The same declaration under another rule set."""

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NoReturn
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.shader.readings import Reading, agreed, attach_alternatives
+from shaderlayout.types.differences import differences
 from shaderlayout.types.layouts import ArrayLayout, Layout
-from shaderlayout.types.walk import differences, placement_key
+from shaderlayout.types.walk import placement_key
 
 if TYPE_CHECKING:
     from shaderlayout.shader.block import Block

@@ -16,7 +16,7 @@ from shaderlayout.shader.entry_point import Slot
 from shaderlayout.types.declared import Array, Major, Matrix, Pointer, Scalar, Struct, Type, Vector
 from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, StructLayout
 from shaderlayout.types.numbers import ROW
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 
 class LocationPart(NamedTuple):

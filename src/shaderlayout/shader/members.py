@@ -23,7 +23,7 @@ from shaderlayout.shader.reasons import (
 from shaderlayout.types.declared import Field, Struct, peel_arrays
 from shaderlayout.types.gaps import gaps
 from shaderlayout.types.layouts import Member, StructLayout, array_levels
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 _Placements = list[tuple[Field, Placement]]
 

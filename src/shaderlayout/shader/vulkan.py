@@ -14,7 +14,7 @@ from shaderlayout.spirv.validation import FORMS, Form, Violation, violations
 from shaderlayout.types.layouts import (
     StructLayout,
 )
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 from shaderlayout.types.walk import scalars_in
 
 NEVER_VALID = "Vulkan does not allow this, even with `scalarBlockLayout`"

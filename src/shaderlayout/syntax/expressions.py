@@ -125,12 +125,13 @@ class ExpressionParser(Cursor):
         """assignment: binary ('?' expression ':' assignment | ('=' | '+=' | ...) assignment)?"""
         self._descend()
         result = self.parse_binary()
-        at = self.position
-        if self.accept("?"):
+        following = self.texts[at := self.position]
+        if following == "?":
+            self.position += 1
             if_true = self.parse_expression()
             self.expect(":")
             result = Conditional(result, if_true, self.parse_assignment(), at)
-        elif self.peek() in ASSIGNMENTS:
+        elif following in ASSIGNMENTS:
             result = Binary(self.advance(), result, self.parse_assignment(), at)
         self._depth -= 1
         return result
@@ -138,8 +139,7 @@ class ExpressionParser(Cursor):
     def parse_binary(self, loosest: int = 1) -> Expression:
         """binary: unary (operator unary)*, with operators of at least the level `loosest`"""
         left = self.parse_unary()
-        while (level := self.precedence(self.peek())) >= loosest:
-            at = self.position
+        while (level := self.precedence(self.texts[at := self.position])) >= loosest:
             left = Binary(self.advance(), left, self.parse_binary(level + 1), at)
         return left
 
@@ -149,7 +149,7 @@ class ExpressionParser(Cursor):
 
     def parse_unary(self) -> Expression:
         """unary: ('+' | '-' | '!' | '~' | '++' | '--') unary | postfix"""
-        if self.peek() not in _PREFIXES:
+        if self.texts[self.position] not in _PREFIXES:
             return self.parse_postfix()
         self._descend()
         at = self.position
@@ -176,9 +176,10 @@ class ExpressionParser(Cursor):
 
     def parse_primary(self) -> Expression:
         """primary: literal | name | '(' expression ')' | '{' items '}'"""
-        text, at = self.peek(), self.position
+        text = self.texts[at := self.position]
         if is_name(text) and text not in ("true", "false"):
-            return Name(self.advance(), at)
+            self.position += 1
+            return Name(text, at)
         if is_number(text) or is_name(text) or is_character(text):
             return Literal(self.advance(), at)
         if self.accept("{"):

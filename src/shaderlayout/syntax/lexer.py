@@ -114,8 +114,7 @@ def _without_splice(found: re.Match[str]) -> str:
     return joined.ljust(len(text)) if before.strip() else joined.rjust(len(text))
 
 
-def is_name(token: str) -> bool:
-    return token.isidentifier()
+is_name = str.isidentifier
 
 
 def is_number(token: str) -> bool:

@@ -68,12 +68,6 @@ def walk(
         yield Folder(path, files, links_upward)
 
 
-def is_pattern(path: str) -> bool:
-    """Whether a path has a `*` or a `?` that stands for other characters."""
-    rest = os.path.splitdrive(path)[1]
-    return ("*" in rest or "?" in rest) and not disk.exists(path)
-
-
 def matching_paths(pattern: str) -> list[str]:
     """The paths that fit a pattern with `*`, `**` or `?`, and any folder that cannot be listed.
 

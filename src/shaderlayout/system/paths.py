@@ -55,3 +55,9 @@ def folders_upward(folder: str) -> Iterator[str]:
 def repository_root(folder: str) -> str | None:
     *_, top = folders_upward(folder)
     return top if is_repository_root(top) else None
+
+
+def is_pattern(path: str) -> bool:
+    """Whether a path has a `*` or a `?` that stands for other characters."""
+    rest = os.path.splitdrive(path)[1]
+    return ("*" in rest or "?" in rest) and not disk.exists(path)

@@ -9,8 +9,7 @@ from typing import BinaryIO
 
 from shaderlayout.diagnostics import InputError, Source, Span, codes, limits
 from shaderlayout.system import disk
-from shaderlayout.system.folders import is_pattern, matching_paths
-from shaderlayout.system.paths import identity
+from shaderlayout.system.paths import identity, is_pattern
 
 STDIN = "-"
 STDIN_NAME = "<stdin>"
@@ -92,6 +91,8 @@ def unreadable_file(path: str, error: Exception) -> InputError:
     Windows says "Permission denied" of a folder and "Invalid argument" of a pattern, so the path
     is asked about both.
     """
+    from shaderlayout.system.folders import matching_paths
+
     reason, hint = getattr(error, "strerror", None) or error, None
     if os.path.isdir(path):
         reason, hint = os.strerror(errno.EISDIR), "name a file in this folder"

@@ -30,7 +30,7 @@ from shaderlayout.syntax.includes import Headers
 from shaderlayout.translate.glsl.program import check_program
 from shaderlayout.translate.glsl.scopes import Scopes
 from shaderlayout.translate.hlsl.printer import print_hlsl
-from shaderlayout.translate.passes import PASSES
+from shaderlayout.translate.passes import run_passes
 from shaderlayout.translate.tree.program import Program
 from shaderlayout.types.walk import placement_key
 
@@ -101,8 +101,7 @@ def _translate(
     try:
         limits.FILE_SIZE.check(len(data))
         program, shader = _read(*_glsl_source(path, data, options, headers), headers)
-        for run in PASSES:
-            run(program)
+        run_passes(program)
         text = TARGETS[target](program)
     except Error as error:
         raise error.at(Span(path)) from None

@@ -16,7 +16,7 @@ from shaderlayout.types.layouts import (
     VectorLayout,
     runtime_array,
 )
-from shaderlayout.types.spelling import SWIZZLES
+from shaderlayout.types.spelling import SWIZZLES, join
 
 _STEP = r"(?:^|\.)([^.\[\]]+)|\[\s*(\d{1,20})\s*(?:,\s*(\d{1,20})\s*)?\]"
 _COMPONENTS = {name: index for names in SWIZZLES for index, name in enumerate(names)}
@@ -39,11 +39,6 @@ class Place(NamedTuple):
     @property
     def is_padding(self) -> bool:
         return self.layout is None
-
-
-def join(path: str, name: str) -> str:
-    """A path with one more member. An empty name, as of a base class, adds nothing."""
-    return f"{path}.{name}" if path and name else path or name
 
 
 def locate(layout: Layout, path: str, matrix_index: Major) -> Place:

@@ -74,3 +74,8 @@ def hlsl_name(type: Type) -> str:
             element, lengths = peel_arrays(type)
             return hlsl_name(element) + subscripts(lengths)
     return glsl_name(type)  # The two languages agree on every other type that both have.
+
+
+def join(path: str, name: str) -> str:
+    """A path with one more member. An empty name, as of a base class, adds nothing."""
+    return f"{path}.{name}" if path and name else path or name

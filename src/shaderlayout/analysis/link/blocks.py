@@ -31,8 +31,7 @@ from shaderlayout.types.layouts import (
     PointerLayout,
     StructLayout,
 )
-from shaderlayout.types.paths import join
-from shaderlayout.types.spelling import subscripts
+from shaderlayout.types.spelling import join, subscripts
 from shaderlayout.types.walk import scalars_in
 
 _Level = tuple[int | None, int]

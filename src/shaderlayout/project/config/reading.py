@@ -30,7 +30,7 @@ from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Options, make_options
 from shaderlayout.shader.host_languages import HOST_LANGUAGES
 from shaderlayout.system.command_lines import split_flag_string
-from shaderlayout.system.folders import is_pattern
+from shaderlayout.system.paths import is_pattern
 
 _READING_KEYS: dict[str, type] = {
     **dict.fromkeys(("language", "stage", "entry", "rules", "compiler"), str),

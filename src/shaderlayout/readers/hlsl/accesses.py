@@ -31,7 +31,8 @@ from shaderlayout.syntax.expressions import ASSIGNMENTS
 from shaderlayout.syntax.lexer import is_name
 from shaderlayout.syntax.tokens import base_position
 from shaderlayout.types.layouts import ArrayLayout, Layout, MatrixLayout, StructLayout, VectorLayout
-from shaderlayout.types.paths import join, locate
+from shaderlayout.types.paths import locate
+from shaderlayout.types.spelling import join
 
 _COUNTING = ("IncrementCounter", "DecrementCounter", "Append", "Consume")
 _BUILT_IN_METHODS = (

@@ -22,8 +22,7 @@ from shaderlayout.readers.hlsl.model import (
 from shaderlayout.readers.hlsl.target import Target
 from shaderlayout.shader.binding import descriptor_count
 from shaderlayout.shader.block import BlockKind
-from shaderlayout.types.paths import join
-from shaderlayout.types.spelling import subscripts
+from shaderlayout.types.spelling import join, subscripts
 
 GLOBALS = "$Globals"
 BUFFERS = ("cbuffer", "tbuffer", GLOBALS)

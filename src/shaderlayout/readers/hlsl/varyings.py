@@ -28,8 +28,7 @@ from shaderlayout.readers.hlsl.usage import members_named
 from shaderlayout.shader.entry_point import split_semantic
 from shaderlayout.shader.stages import Stage
 from shaderlayout.types.declared import Major, Matrix, Vector
-from shaderlayout.types.paths import join
-from shaderlayout.types.spelling import subscripts
+from shaderlayout.types.spelling import join, subscripts
 
 _FIRST_MEMBER = re.compile(r"[^.]*\.(\w+)")
 PRIMITIVES = frozenset(("point", "line", "triangle", "lineadj", "triangleadj"))

@@ -19,10 +19,10 @@ from shaderlayout.types.declared import (
     peel_arrays,
     vector_of,
 )
+from shaderlayout.types.differences import differences
 from shaderlayout.types.interning import replace_fields
 from shaderlayout.types.layouts import MatrixLayout, StructLayout, array_levels
 from shaderlayout.types.numbers import round_up
-from shaderlayout.types.walk import differences
 
 _STRIDE_NOTE = "; its elements are shown as far apart as they should be"
 

@@ -20,7 +20,7 @@ from shaderlayout.readers.slang.lowering import has_data
 from shaderlayout.readers.slang.target import SlangTarget
 from shaderlayout.shader.block import BlockKind
 from shaderlayout.shader.stages import Stage
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 _ROLES: dict[str, BlockKind] = {
     "vk::push_constant": "push_constant",

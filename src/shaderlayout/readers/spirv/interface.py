@@ -17,8 +17,7 @@ from shaderlayout.spirv.built_ins import BUILT_INS
 from shaderlayout.spirv.grammar import Decoration, StorageClass
 from shaderlayout.spirv.module import Decorations, at_word
 from shaderlayout.types.declared import Array, Matrix, Scalar, Struct, Type, Vector, peel_arrays
-from shaderlayout.types.paths import join
-from shaderlayout.types.spelling import subscripts
+from shaderlayout.types.spelling import join, subscripts
 
 _MOST_CACHED_LOCATIONS = 4
 _PER_PATCH_BUILT_INS = ("TessLevelOuter", "TessLevelInner")

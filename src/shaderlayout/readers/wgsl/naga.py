@@ -16,10 +16,10 @@ from shaderlayout.shader.assumptions import Assumption, Choice
 from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration, NamedStruct
 from shaderlayout.types.declared import Array, Struct, Type, ends_in_runtime_array, peel_arrays
+from shaderlayout.types.differences import differences
 from shaderlayout.types.interning import replace_fields
 from shaderlayout.types.layouts import Layout
 from shaderlayout.types.numbers import round_up
-from shaderlayout.types.walk import differences
 
 _NAGA = Choice("--compiler naga", compiler="naga")
 _CHOOSE = "give `--compiler naga` for wgpu, or `--compiler tint` for Dawn"

@@ -22,7 +22,7 @@ from shaderlayout.types.layouts import (
     runtime_array,
 )
 from shaderlayout.types.numbers import ROW
-from shaderlayout.types.paths import join
+from shaderlayout.types.spelling import join
 
 ENDLESS = 1 << 128  # Where a runtime array ends: past any byte, and a multiple of `ROW`.
 

@@ -1,5 +1,7 @@
 """The types of GLSL's operators, and the rules for what may be assigned to."""
 
+from functools import lru_cache
+
 from shaderlayout.diagnostics import Error, codes
 from shaderlayout.syntax import expressions as syntax
 from shaderlayout.syntax.arithmetic import apply_binary, apply_unary
@@ -75,6 +77,7 @@ def is_copyable(type: Type) -> bool:
     return not ir.is_opaque(type) and not ends_in_runtime_array(type)
 
 
+@lru_cache(maxsize=1024)
 def _result(operator: str, left: Type, right: Type) -> Type | None:
     if operator in ("==", "!="):
         return BOOL if left is right and is_copyable(left) else None

@@ -2,17 +2,20 @@
 
 from shaderlayout.translate.passes import control_flow
 from shaderlayout.translate.passes.initializers import move_initializers
-from shaderlayout.translate.passes.nonuniform import mark_nonuniform_indices
 from shaderlayout.translate.passes.ordering import sequence_effects
 from shaderlayout.translate.passes.swizzles import split_swizzled_stores
+from shaderlayout.translate.tree.program import Program
 
-PASSES = (
-    mark_nonuniform_indices,
-    control_flow.keep_results_precise,
-    move_initializers,
-    sequence_effects,
-    split_swizzled_stores,
-    control_flow.simplify_loops,
-    control_flow.separate_cases,
-    control_flow.end_with_returns,
-)
+
+def run_passes(program: Program) -> None:
+    if program.uses_nonuniform:
+        from shaderlayout.translate.passes.nonuniform import mark_nonuniform_indices
+
+        mark_nonuniform_indices(program)
+    control_flow.keep_results_precise(program)
+    move_initializers(program)
+    sequence_effects(program)
+    split_swizzled_stores(program)
+    control_flow.simplify_loops(program)
+    control_flow.separate_cases(program)
+    control_flow.end_with_returns(program)

@@ -24,8 +24,6 @@ _FlowNode = ir.Variable | ir.Function | None
 
 
 def mark_nonuniform_indices(program: Program) -> None:
-    if not program.uses_nonuniform:
-        return
     marker = _Marker(_nonuniform_nodes(program))
     for body in (*program.bodies, program.globals):  # A function comes before its callers.
         for statement in ir.statements_in(body):

@@ -131,10 +131,10 @@ class _Ordering:
 
     def _discard(self, expression: ir.Expression) -> None:
         """Evaluate for the effects alone."""
-        if not self._effects.writes(expression):
-            return
         if isinstance(expression, ir.Assign):
             self._assign(expression, wanted=False)
+        elif not self._effects.writes(expression):
+            return
         elif isinstance(expression, ir.Call) and self._effects.writes_of_call(expression):
             call, copies = self._call(expression)
             self._out += [ir.Evaluate(call), *copies]
@@ -224,7 +224,9 @@ class _Ordering:
 
         A place that is `reused` is written out several times, so it keeps only cheap indices.
         """
-        if isinstance(place, ir.Read):
+        if isinstance(place, ir.Read) or (
+            not later and not reused and self._effects.is_pure(place)
+        ):
             return place
         if isinstance(place, ir.Index):
             whole, index = place.operands
