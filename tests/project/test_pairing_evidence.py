@@ -345,3 +345,60 @@ def test_two_like_names_among_many_do_not_pair_a_files_header():
     members = "Indices, Colors, Normals, Patches, Borders, Heights, Checksum"
     write("load.cpp", f"struct TileHeader {{ unsigned {members}; }};\nint n = sizeof(TileHeader);")
     assert verdicts() == {}
+
+
+@pytest.mark.parametrize(
+    ("members", "host"),
+    [
+        ("float height; float speed;", "float speed;"),
+        ("float height; float speed;", "float pace, height;"),
+        ("float depth;", "int level;"),
+    ],
+)
+def test_a_struct_that_loses_or_renames_a_member_keeps_its_pair(members, host):
+    write("sea/wave.frag", glsl(members, "Sea"))
+    write("sea/main.cpp", f"struct SeaData {{ {host} }};")
+    assert verdicts() == {"SeaData": False}
+
+
+def test_an_intact_copy_further_away_does_not_hide_a_broken_struct():
+    write("sea/wave.frag", glsl("float speed; float height; float phase;", "Sea"))
+    write("sea/main.cpp", "struct Sea { float speed, phase; };")
+    write("old/main.cpp", "namespace old { struct Sea { float speed, height, phase; }; }")
+    assert verdicts()["Sea"] is False
+
+
+def test_another_blocks_host_is_not_taken_for_a_broken_struct():
+    write("wave.frag", glsl("float speed; float height; float phase;", "Wave"))
+    write("foam.frag", glsl("float speed; float height;", "Foam"))
+    write("main.cpp", "struct FoamUniforms { float speed, height; };")
+    assert verdicts() == {"FoamUniforms": True}
+
+
+def test_the_shaders_file_name_outweighs_the_name_of_a_stage():
+    write("Depth.hlsl", hlsl("float speed, height;", "VSConstants"))
+    structs = (
+        f"struct {name}Constants {{ float speed, height; }};" for name in ("MeshVS", "Depth")
+    )
+    write("main.cpp", "\n".join(structs) + 'auto path = "Depth.hlsl";')
+    assert verdicts() == {"DepthConstants": True}
+
+
+def test_a_copy_that_serves_other_shaders_loses_to_one_that_serves_none():
+    write("gpu/wave.frag", glsl(WAVE, "Sea"))
+    write("gpu/lake.frag", "#version 450\nvoid main() {}\n")
+    write("app/main.cpp", f'#include "app.h"\n{LOADS}')
+    write("lib/sea.cpp", f"struct Sea {{ {WAVE} }};")
+    lake = f'namespace lake {{ struct Sea {{ {WAVE} }}; }}\nauto path = "lake.frag";'
+    write("demo/lake.cpp", lake)
+    assert verdicts() == {"Sea": True}
+
+
+def test_a_shader_that_only_includes_a_block_does_not_tie_it_to_its_program():
+    write("gpu/sea.glsl", "layout(binding = 0) uniform Sea { float speed, height, phase; };\n")
+    for name, code, members in ("wave", "speed;", "speed, height, phase"), ("grid", "", "speed"):
+        main = f'#version 450\n#include "sea.glsl"\nvoid main() {{ {code} }}\n'
+        write(f"gpu/{name}.frag", main)
+        struct = f"namespace {name} {{ struct Sea {{ float {members}; }}; }}"
+        write(f"{name}/main.cpp", f'{struct}\nauto path = "{name}.frag";')
+    assert verdicts() == {"wave::Sea": True}

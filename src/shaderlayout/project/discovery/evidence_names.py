@@ -21,7 +21,8 @@ _BUFFER_WORDS = frozenset(
     "block buf buffer cb cbuffer const constant constants consts gpu push ssbo ub ubo uniform "
     "uniforms".split()
 )
-_GENERIC_WORDS = _BUFFER_WORDS.union("data g info per raw s shader struct t".split())
+_STAGE_WORDS = "cs ds fs gs hs ps vs".split()
+_GENERIC_WORDS = _BUFFER_WORDS.union(_STAGE_WORDS, "data g info per raw s shader struct t".split())
 CONTAINED = 0.75  # What `near` for `nearPlane` counts, where the same name counts 1.
 _ONE_WORD = 0.5  # What `ClipEl` for `ClipElement` counts, among the names of types.
 _VALUE_NAMES = {

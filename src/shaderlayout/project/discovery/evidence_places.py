@@ -96,6 +96,10 @@ class Neighbourhood:
         """Whether any host file has a string that names a shader."""
         return shader in self._naming
 
+    def names_a_shader(self, host: str) -> bool:
+        """Whether a host file, or one of the same name beside it, names any shader."""
+        return host in self._with_own_shaders
+
     def imported_by(self, path: str) -> list[str]:
         """The project's files that a file, or the header of the same name, includes or mentions."""
         if path not in self._imported:

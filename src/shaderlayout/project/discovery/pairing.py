@@ -24,7 +24,7 @@ from shaderlayout.project.discovery.evidence_places import Closeness
 from shaderlayout.project.discovery.records import Candidate, Place, Subject, Unpaired
 from shaderlayout.project.discovery.rivals import Evidence
 from shaderlayout.project.discovery.subjects import ShaderSummary, merge
-from shaderlayout.project.discovery.weighing import Rival, is_enough
+from shaderlayout.project.discovery.weighing import Rival, before_last_edit, is_enough
 from shaderlayout.readers.hlsl.bindables import GLOBALS
 
 _MOST_TIED = 3
@@ -58,6 +58,9 @@ def find_pairs(
             reasons[place] = f"the configuration forbids its pair with `{forbidden[0].host.name}`"
         if chosen:
             found[place] = chosen
+    for each in _pairs_with_edited_structs(subjects, rivals, found):
+        if not is_forbidden(each.subject, each.host):
+            found.setdefault(each.subject.place, []).append(each)
     by_place = {each.place: each for each in subjects}
     candidates = [
         candidate
@@ -74,6 +77,43 @@ def find_pairs(
         if use not in paired_blocks and use.block != GLOBALS  # Its members are set one by one.
     ]
     return candidates, list(dict.fromkeys(unpaired))
+
+
+def _pairs_with_edited_structs(
+    subjects: Sequence[Subject],
+    rivals: dict[Place, list[Rival]],
+    found: dict[Place, list[Candidate]],
+) -> list[Candidate]:
+    """The pairs that a struct would be in, had it not just lost or renamed a member.
+
+    A struct that has all the names of one of its own subjects has lost none.
+    """
+    hosts = {place: {each.host for each in chosen} for place, chosen in found.items()}
+    intact = {
+        rival.struct.place
+        for place, chosen in hosts.items()
+        for rival in rivals.get(place, ())
+        if rival.struct.place in chosen and not rival.names.shader_only
+    }
+    pairs = []
+    for subject in subjects:
+        now = {each.struct.place: each for each in rivals.get(subject.place, ())}
+        edited = (before_last_edit(subject, each) for at, each in now.items() if at not in intact)
+        if earlier := {each.struct.place: each for each in edited if each}:
+            ranked = sorted((now | earlier).values(), key=lambda each: -each.score)
+            chosen = {each.host for each in _choose(subject, ranked, {})[0]}
+            known = [now[each] for each in hosts.get(subject.place, ()) if each in now]
+            for place in sorted(chosen.intersection(earlier)):
+                if all(_may_join(earlier[place], each) for each in known):
+                    pairs.append(_candidate(subject, now[place]))
+    return pairs
+
+
+def _may_join(edited: Rival, host: Rival) -> bool:
+    """Whether an edited struct is as close as a subject's host, and likelier if in its file."""
+    if edited.struct.place.path == host.struct.place.path:
+        return edited.struct != host.struct and edited.score > host.score
+    return edited.closeness >= host.closeness
 
 
 _Owners = dict[tuple[str | None, Place], float]
@@ -102,7 +142,7 @@ def _belongs_to_another(rival: Rival, subject: Subject, owners: _Owners) -> bool
     if rival.is_bound or rival.is_whole:
         return False
     is_by_folder = rival.closeness <= Closeness.NEAREST_FOLDER and rival.names.of_shader < 0.65
-    if is_by_folder or (rival.names.of_shader < 0.5 and rival.type_name < 1):
+    if is_by_folder or rival.names.of_shader < 0.5:
         return owners.get((None, rival.struct.place), 0) > rival.names.shared
     best = max(owners.get((shader, rival.struct.place), 0) for shader in subject.shaders)
     return best > rival.names.shared and rival.type_name < 1
@@ -149,10 +189,7 @@ def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list
     best = rivals[0]
     tied = [each for each in rivals if best.score - each.score < 1e-6]
     is_one_kind = len({each.struct.place.name for each in tied}) == 1
-    is_whole = all(
-        each.is_whole or (is_one_kind and (each.names.of_shader == 1 or each.lacks_one))
-        for each in tied
-    )
+    is_whole = all(each.is_whole or (is_one_kind and each.names.of_shader == 1) for each in tied)
     is_certain = best.closeness == Closeness.NAMES_SHADER and (is_one_kind or is_whole)
     most = _MOST_COPIES if is_one_kind and best.type_name == 1 else _MOST_TIED
     if len(tied) > 1 and not (is_certain or (is_whole and len(tied) <= most)):
@@ -163,8 +200,7 @@ def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list
     for each in rivals[len(tied) :]:
         is_namesake = each.struct.place.name == best.struct.place.name
         fewest = 2 if each.type_name == 1 else 3
-        is_complete = each.is_whole or (each.type_name == 1 and each.lacks_one)
-        is_twin = is_complete and each.is_uploaded and each.names.shared >= fewest
+        is_twin = each.is_whole and each.is_uploaded and each.names.shared >= fewest
         is_loader = each.is_bound or each.closeness == Closeness.NAMES_SHADER
         path = each.struct.place.path
         others = [other.struct.place.path for other in chosen]

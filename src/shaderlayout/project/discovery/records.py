@@ -62,6 +62,7 @@ class Subject:
     uses       the blocks that are it, or an array of it.
     variables  the names by which shader code, and so perhaps host code, knows it.
     shaders    the shaders that have it in a buffer.
+    readers    those of them whose code is known to read that buffer.
     holders    the blocks and structs that have it as a member of a fixed size.
     wraps      the struct that is a block's only member, which a host may declare in its place.
     element    what a block holds if it is one runtime array of numbers, and so has no members.
@@ -78,6 +79,7 @@ class Subject:
     uses: tuple[Use, ...]
     variables: tuple[str, ...]
     shaders: tuple[str, ...]
+    readers: tuple[str, ...] = ()
     holders: tuple[Place, ...] = ()
     wraps: Place | None = None
     declared_blocks: tuple[Use, ...] = ()

@@ -113,7 +113,9 @@ class Evidence:
 
     def _ties(self, subject: Subject) -> dict[str, Closeness]:
         ties: dict[str, Closeness] = {}
-        shaders = {*subject.shaders, subject.place.path}
+        # A program need not fill a buffer that its shader only includes with a header.
+        has_named_reader = any(map(self._places.is_named, subject.readers))
+        shaders = {*(subject.readers if has_named_reader else subject.shaders), subject.place.path}
         named = set(filter(self._places.is_named, shaders))
         for shader in shaders:
             for path, closeness in self._places.ties(shader).items():
@@ -188,6 +190,9 @@ class Evidence:
             extra_members=len(self._names_in_use(struct).intersection(names.host_only)),
             is_unique=len(self._by_name[name]) == self._subject_names[subject.place.name] == 1,
             has_rare_name=any(self._by_member.get(name_key(each)) == [struct] for each in own),
+            serves_others=closeness < Closeness.IMPORTED
+            and self._places.names_a_shader(path)
+            and any(map(self._places.is_named, subject.shaders)),
         )
 
 

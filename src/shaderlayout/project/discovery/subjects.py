@@ -25,6 +25,7 @@ class Sighting(NamedTuple):
     """A block or a struct as one buffer of one shader has it.
 
     `layout` is a digest that is equal for sightings which any host gives the same verdict.
+    `is_read` says whether the shader's code is known to read the buffer.
     """
 
     block: str
@@ -40,7 +41,7 @@ class Sighting(NamedTuple):
     is_element: bool
     element: PlainElement | None = None
     switches: tuple[str, ...] = ()
-    has_code: bool = False
+    is_read: bool = False
 
 
 class ShaderSummary(NamedTuple):
@@ -82,17 +83,18 @@ def _subject(sightings: list[Sighting]) -> Subject:
     switches = min((each.switches for each in sightings), key=len)
     sightings = [each for each in sightings if each.switches == switches]
     targets: dict[str, FileTarget] = {}
-    for each in sorted(sightings, key=lambda each: not each.has_code):
+    for each in sorted(sightings, key=lambda each: not each.is_read):
         targets.setdefault(each.layout, each.target)
-    with_code = (each.target for each in sightings if each.has_code)
+    reading = (each.target for each in sightings if each.is_read)
     return Subject(
         place=sightings[0].place,
         members=_distinct(name for each in sightings for name in each.members),
         targets=tuple(targets.values()),
-        other_targets=_distinct(each for each in with_code if each not in targets.values()),
+        other_targets=_distinct(each for each in reading if each not in targets.values()),
         uses=_distinct(use for each in sightings for use in each.uses),
         variables=_distinct(name for each in sightings for name in each.variables),
         shaders=_distinct(each.target.path for each in sightings),
+        readers=_distinct(each.target.path for each in sightings if each.is_read),
         holders=_distinct(each.holder for each in sightings if each.holder),
         wraps=sightings[0].wraps,
         declared_blocks=_distinct(each.uses[-1] for each in sightings if each.uses),
@@ -145,7 +147,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
             wraps=_place(wrapped, block, shader) if wrapped and node is root else None,
             is_push_constant=block.kind == "push_constant",
             is_element=bool(node.levels),
-            has_code=bool(block.used_members),
+            is_read=bool(block.used_members),
         )
 
 
