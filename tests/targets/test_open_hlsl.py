@@ -1,9 +1,11 @@
 """HLSL whose target, profile or compiler no flag gives."""
 
+import pickle
+
 import pytest
 
 import shaderlayout
-from shaderlayout import check, generate, link, load, save
+from shaderlayout import Error, check, generate, link, load, parse, save
 from support.checking import write
 from support.command import shaderlayout as command
 from support.decorations import stated_blocks
@@ -260,3 +262,42 @@ def test_hlsl_that_glslang_compiles(tmp_path, members, is_alike):
         run_tool("glslangValidator", "-V", "-D", "-e", "main", path, "-o", "a.spv")
         compiled = stated_blocks(tmp_path / "a.spv")["B"]
         assert offsets(shader.block()) == [offset for _, offset, _, _ in compiled]
+
+
+PARTS = """struct Point { float3 at; float2 uv; };
+[[vk::binding(0)]] StructuredBuffer<Point> points;
+struct Inner { float2 a; float b; };
+[[vk::binding(1)]] cbuffer Frame { float4 tint; float2x2 turn; Inner inner; float last; };"""
+
+
+@pytest.mark.parametrize(
+    ("block", "path"),
+    [
+        *(("points", each) for each in ("[1]", "[1].at", "[1].uv.x")),
+        *(("Frame", each) for each in ("tint", "turn", "turn[0, 1]", "inner", "inner.b", "last")),
+    ],
+)
+def test_a_part_of_a_block_packs_only_if_every_target_has_the_same_bytes(block, path):
+    def filled(place):
+        """The buffer after a program has written one part of it."""
+        value = place.layout.unpack(bytes(range(64)))
+        return place.layout.pack(value, bytearray(128), place.offset), place.layout.size
+
+    flags = ({"direct3d": True}, {"flags": "-spirv"})
+    first, second = (filled(parse(PARTS, **each).blocks[block].locate(path)) for each in flags)
+    place = parse(PARTS).blocks[block].locate(path)
+    if first == second:
+        assert filled(place) == first
+        return
+    for each in (place, pickle.loads(pickle.dumps(place))):
+        with pytest.raises(Error, match="depends on how the shader is compiled"):
+            filled(each)
+
+
+def test_the_members_of_an_open_block_refuse_as_its_places_do():
+    frame = parse(PARTS).blocks["Frame"]
+    tint, *_, last = frame.members
+    assert len(tint.layout.pack((1, 1, 1, 1))) == 16
+    for layout in (last.layout, frame.at_byte(last.offset).layout):
+        with pytest.raises(Error, match="depends on how"):
+            layout.pack(1.0)

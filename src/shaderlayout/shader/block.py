@@ -52,7 +52,7 @@ class Block(Bound, Packable, NotebookDisplay):
 
     `assumptions` and `alternatives` are empty unless the block differs under another reading of its
     shader (see `shader/readings.py`). If its bytes differ, it refuses to pack them, and
-    so does its `layout`.
+    so do its `layout` and the parts of that which differ or move.
     """
 
     kind: BlockKind
@@ -96,13 +96,9 @@ class Block(Bound, Packable, NotebookDisplay):
 
     @cached_property
     def _guarded_layout(self) -> Layout:
-        from shaderlayout.shader.block_readings import guarded_layout
+        from shaderlayout.shader.guarded_layouts import guarded_layout
 
         return guarded_layout(self)
-
-    def __getstate__(self) -> dict[str, object]:
-        """Leave out the guarded layout, which would come back interned, without its guard."""
-        return {key: value for key, value in vars(self).items() if key != "_guarded_layout"}
 
     @cached_property
     def size(self) -> int:

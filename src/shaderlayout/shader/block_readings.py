@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from copy import copy
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.shader.readings import Reading, agreed, attach_alternatives
 from shaderlayout.types.differences import differences
-from shaderlayout.types.layouts import ArrayLayout, Layout
 from shaderlayout.types.walk import placement_key
 
 if TYPE_CHECKING:
@@ -54,35 +52,6 @@ def require_settled(block: Block) -> None:
         subject=f"the layout of `{block.name}`",
         contrast=block_difference,
     )
-
-
-def guarded_layout(block: Block) -> Layout:
-    """A block's layout under the default reading, which refuses to pack wherever the block does.
-
-    Equal layouts are one object, shared with blocks that are settled. So the layout of a block
-    whose bytes are in doubt is a copy that is not interned.
-    """
-    layout = block.known_layout
-    assert layout is not None
-    try:
-        require_settled(block)
-    except Error as error:
-        return _refusing(layout, copy(error))  # A copy has no traceback to keep the block alive.
-    return layout
-
-
-def _refusing(layout: Layout, error: Error) -> Layout:
-    """A copy of a layout, and of its elements, whose packing calls raise the error."""
-
-    def refuse() -> NoReturn:
-        raise copy(error)
-
-    guarded = object.__new__(type(layout))
-    vars(guarded).update(vars(layout), _packed_as=refuse)
-    vars(guarded).pop("_plan", None)
-    if isinstance(layout, ArrayLayout):
-        vars(guarded)["element"] = _refusing(layout.element, error)
-    return guarded
 
 
 def block_difference(first: Block, other: Block) -> str:

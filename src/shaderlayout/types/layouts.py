@@ -215,11 +215,11 @@ class MatrixLayout(Layout):
     def bare(self) -> Matrix:
         return Matrix(self.component.scalar, rows=self.rows, columns=self.columns)
 
-    @property
+    @cached_property
     def column(self) -> VectorLayout:
         return self._line("column")
 
-    @property
+    @cached_property
     def row(self) -> VectorLayout:
         return self._line("row")
 
