@@ -110,6 +110,18 @@ def test_a_fix_names_the_versions_that_it_is_for(root, monkeypatch):
         ]
 
 
+def test_a_model_with_a_stages_suffix_is_no_shader(root):
+    files = {"cube.mesh": "# A cube\nVertices 8\n0 0 0\n", "grass.mesh": "void main() {\n"}
+    with Editor(write(root, files)) as editor:
+        for name in files:
+            editor.open(name)
+        editor.settle()
+        assert not editor.codes("cube.mesh") and errors(editor, "grass.mesh")
+    for command in ("check", "show"):
+        outcome = shaderlayout(command, str(root))
+        assert "cube" not in outcome.out + outcome.err and "grass" in outcome.out + outcome.err
+
+
 def test_a_pair_outlasts_a_typo(editor):
     editor.open("fog.frag")
     editor.settle()

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -285,3 +286,12 @@ def test_a_stray_brace_after_a_declaration_that_lacks_one():
     text = "    };\n        if (x > 0) { x *= 2\n    {\n"
     text += "    cbuffer S : register(b2)\n}\n    float4 m;\n#else"
     assert errors_of(read_data("a.hlsl", text, Options(recover=True)))
+
+
+def test_every_error_of_an_imported_module_is_reported(tmp_path):
+    module = "struct A { float a float b; };\nstruct B { float x; };\nstruct C { int y int z; };"
+    (tmp_path / "shapes.slang").write_text(module)
+    (tmp_path / "main.slang").write_text("import shapes;\nConstantBuffer<B> b;")
+    for command in (["show"], ["generate", "--to", "c"]):
+        outcome = shaderlayout(*command, str(tmp_path / "main.slang"))
+        assert re.findall(r"--> .*shapes.slang:(\d)", outcome.err) == ["1", "3"]

@@ -16,7 +16,12 @@ from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.settings_builds import beneath
 from shaderlayout.project.permuted_checks import under_permutation
 from shaderlayout.readers.containers import is_container
-from shaderlayout.readers.detection import is_shader_name, looks_like_a_shader, stage_from_name
+from shaderlayout.readers.detection import (
+    is_data_file,
+    is_shader_name,
+    looks_like_a_shader,
+    stage_from_name,
+)
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.permutations import spell_permutation
@@ -108,6 +113,8 @@ class OpenShaders:
 
     def _is_shader(self, uri: str) -> bool:
         path, document = self.places.paths[uri], self.places.documents[uri]
+        if is_data_file(path, self.workspace.files):
+            return False
         is_f_sharp = document.language_id == "fsharp"  # Editors say so of any `.fs` file.
         if (is_shader_name(path) and not is_f_sharp) or is_container(path, self.workspace.files):
             return True

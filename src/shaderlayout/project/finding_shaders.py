@@ -9,12 +9,14 @@ from shaderlayout.diagnostics import Diagnostic, Span, UsageError, codes, warnin
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.containers import is_container
 from shaderlayout.readers.detection import (
+    is_data_file,
     is_shader_name,
     looks_like_a_shader,
     other_shader_language,
 )
 from shaderlayout.system.folders import matching_paths, walk
 from shaderlayout.system.paths import is_pattern
+from shaderlayout.system.text_files import Files
 
 # Not shaders themselves. C and C++ headers that shaders share are read through `#include`.
 _NEVER_SHADERS = frozenset(
@@ -73,7 +75,7 @@ def _in_folder(start: str) -> ShaderPaths:
                 paths.append(path)
             elif reason := _reason_to_skip(path):
                 skipped[reason].append(path)
-            elif is_shader_name(path):
+            elif is_shader_name(path) and not is_data_file(path, Files()):
                 paths.append(path)
     return ShaderPaths(paths, list(_warnings(skipped)))
 

@@ -3,14 +3,14 @@
 import os
 import re
 
-from shaderlayout.diagnostics import InputError, Source, Span, codes, limits
+from shaderlayout.diagnostics import Error, InputError, Source, Span, codes, limits
 from shaderlayout.diagnostics.wording import listed
 from shaderlayout.readers.containers import JAVASCRIPT, PYTHON, RUST
 from shaderlayout.readers.flags.splitting import means_hlsl, means_slang
 from shaderlayout.readers.options import Options
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.shader.stages import STAGE_NAMES, Stage
-from shaderlayout.system.text_files import decode
+from shaderlayout.system.text_files import Files, decode
 
 # Languages that are not read, whose files would otherwise be taken for broken shaders.
 _OTHER_LANGUAGES = {
@@ -56,10 +56,12 @@ _STAGE_SUFFIXES: dict[str, Stage] = {
     "cs": "compute",
 }
 _ALSO_OTHER_LANGUAGES = ("cs", "ps", "gs")  # C#, PostScript, Apps Script
+_ALSO_DATA_FILES = ("mesh", "task", "geom")  # Such as Ogre's, Unity's and MediaPipe's.
 _SPIRV_MAGIC = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 _VERSION = r"(?:\s|//.*\n|/\*(?:[^*]|\*(?!/))*\*/)*#[ \t]*version\s+\d"
 _SEARCHED_LENGTH = 1 << 19  # Characters. The search is slower than reading the shader is.
+_BYTES_INSPECTED = 1 << 14
 _COMMENT = r"//.*(?:\n\s*//.*){0,1000}|/\*(?s:.*?)(?:\*/|\Z)"
 # A language's `signs` tell shading languages apart. These tell a shader from any other program.
 _ONLY_IN_SHADERS = (
@@ -68,6 +70,9 @@ _ONLY_IN_SHADERS = (
     r"|@(?:vertex|fragment|compute)\b|gl_(?:Position|FragColor)\s*=|(?:RW)?StructuredBuffer\s*<)"
     r"|\s:\s*(?:SV_\w+|register\s*\()"
 )
+
+
+_LIKE_CODE = r"(?m)^[ \t]*#[ \t]*(?:version|include|define)\b|\b(?:void\s+\w+|layout)\s*\("
 
 
 def without_comments(text: str) -> str:
@@ -92,6 +97,20 @@ def is_shader_name(path: str) -> bool:
     return last in _LANGUAGE_SUFFIXES or (
         last in _STAGE_SUFFIXES and last not in _ALSO_OTHER_LANGUAGES
     )
+
+
+def is_data_file(path: str, files: Files) -> bool:
+    """Whether a file has a stage's suffix and no sign of code, as a model in `cube.mesh` has."""
+    if _suffixes(path)[0] not in _ALSO_DATA_FILES or not files.is_file(path):
+        return False
+    try:
+        start = files.content(path)[:_BYTES_INSPECTED]
+    except Error as error:  # Reading it as a shader reports why it cannot be opened.
+        return error.code.group == "limit"
+    if start[:4] in _SPIRV_MAGIC:
+        return False
+    code = without_comments(start if isinstance(start, str) else decode(start))
+    return "\0" in code or not (re.search(_LIKE_CODE, code) or languages_by_signs(code))
 
 
 def looks_like_a_shader(start: bytes) -> bool:

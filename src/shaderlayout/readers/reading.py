@@ -67,6 +67,8 @@ def read_data(
         if is_located and error.code.group != "limit" and len(data) <= _LARGEST_REREAD:
             error.find_others = partial(_later_errors, read, options)
         raise
+    if shader.unreadable and not options.recover:
+        shader = _with_later_errors_of_modules(shader, read, options)
     if options.recover and not _has_errors(shader):
         options = replace(options, recover=False)  # An error rules an alternative out.
     if options.first_reading_only or not any(each.choices for each in shader.assumptions):
@@ -87,6 +89,23 @@ def _later_errors(read: Callable[[Options], Shader], options: Options) -> list[D
     errors = [each for each in shader.diagnostics if each.severity == "error"]
     errors += (each.error for each in shader.unreadable if each.kind == "block")
     return list(dict.fromkeys(errors))[1:]
+
+
+def _with_later_errors_of_modules(
+    shader: Shader, read: Callable[[Options], Shader], options: Options
+) -> Shader:
+    """A reader leaves out a module at its first typo. Give the lost blocks the other errors."""
+    typos = (codes.SYNTAX_ERROR, codes.SYNTAX_UNCLOSED)
+    lost = [each for each in shader.unreadable if each.kind == "block" and each.error.code in typos]
+    if not lost:
+        return shader
+    known = {str(each.error) for each in lost}
+    later = tuple(each for each in _later_errors(read, options) if str(each) not in known)
+    unreadable = (
+        each._replace(later_errors=later) if each.error == lost[0].error else each
+        for each in shader.unreadable
+    )
+    return replace(shader, unreadable=tuple(unreadable))
 
 
 def _has_errors(shader: Shader) -> bool:

@@ -13,7 +13,7 @@ from pathspec import GitIgnoreSpec
 
 from shaderlayout.diagnostics import Error
 from shaderlayout.readers.containers import is_container, suffix_of
-from shaderlayout.readers.detection import is_shader_name
+from shaderlayout.readers.detection import is_data_file, is_shader_name
 from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.shader.languages import LANGUAGES
 from shaderlayout.system.folders import walk
@@ -74,6 +74,7 @@ def find_files(root: str, *, with_containers: bool = True) -> ProjectFiles:
             unlisted.append(os.path.normpath(folder.path))
     own = [path for path in every if _is_plain_file(path) and not tree.is_ignored(path)]
     shaders = [p for p in own if is_shader_name(p) or (with_containers and is_container(p))]
+    shaders = [path for path in shaders if not is_data_file(path, Files())]
     compiled, duplicates = _match_binaries(every, shaders)
     for start in tree.vendored:
         below = walk(start, without=_BUILT_NAMES)
