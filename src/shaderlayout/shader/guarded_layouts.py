@@ -7,7 +7,7 @@ bytes, or lies elsewhere, under another reading. The remaining parts are the usu
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn
@@ -48,7 +48,7 @@ def guarded_layout(block: Block) -> Layout:
 
     @cache
     def guarded(part: Layout, versions: _Versions) -> Layout:
-        if all(each and _storage_key(each) == _storage_key(part) for each in versions):
+        if _lies_alike(part, versions) and all(it and it.size == part.size for it in versions):
             return part
         return refusing(part, versions)
 
@@ -61,7 +61,7 @@ def guarded_layout(block: Block) -> Layout:
             )
         elif isinstance(part, ArrayLayout):
             inner["element"] = guarded(part.element, _element_versions(part, versions))
-        elif isinstance(part, VectorLayout | MatrixLayout):
+        elif isinstance(part, VectorLayout | MatrixLayout) and not _lies_alike(part, versions):
             names = ("column", "row") if isinstance(part, MatrixLayout) else ()
             inner = {name: guarded(getattr(part, name), _MOVED) for name in ("component", *names)}
         return _refusing_copy(part, inner, error)
@@ -70,8 +70,10 @@ def guarded_layout(block: Block) -> Layout:
     return refusing(layout, frozenset(None if isinstance(it, Error) else it for _, it in outcomes))
 
 
-def _storage_key(layout: Layout) -> Hashable:
-    return layout.bare, placement_key(layout, "column"), layout.size
+def _lies_alike(part: Layout, versions: _Versions) -> bool:
+    """Whether each version has the same data at the same bytes, whatever padding follows."""
+    key = part.bare, placement_key(part, "column")
+    return all(each and (each.bare, placement_key(each, "column")) == key for each in versions)
 
 
 def _member_versions(member: Member, structs: _Versions) -> _Versions:
