@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, TypeVar
 from shaderlayout.cli.inputs import read_whole_file
 from shaderlayout.cli.terminal import is_terminal
 from shaderlayout.diagnostics import Diagnostic, Error, Span
-from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.project.workspace import Workspace
 from shaderlayout.shader.shader import Shader
 from shaderlayout.system.cpu_count import usable_cores
@@ -87,6 +86,8 @@ def _result(
     except Error as error:
         return Failure(target, error.at(Span(target)).diagnostics)
     except Exception as error:  # A fault of ours in one file must not lose the others.
+        from shaderlayout.diagnostics.failures import unexpected_failure
+
         return Failure(target, (unexpected_failure(error, Span(target)),))
 
 

@@ -25,6 +25,11 @@ class Declaration(NamedTuple):
     specialized: bool = False
     depends_on: tuple[str, ...] = ()
 
+    @property
+    def holds_specialized(self) -> bool:
+        """Whether it is `specialized`, or a member at any depth is."""
+        return self.specialized or any(each.holds_specialized for each in self.members)
+
 
 class NamedStruct(NamedTuple):
     """A struct that a shader defines, whether or not a block uses it.

@@ -30,13 +30,9 @@ def check_specialized_arrays(
         yield warning(codes.SPECIALIZED_ARRAY, message, span, notes=(note,), help=fix)
 
 
-def _is_specialized(declaration: Declaration) -> bool:
-    return declaration.specialized or any(map(_is_specialized, declaration.members))
-
-
 def _hazards(info: MemberInfo) -> Iterator[tuple[str, Span | None, bool]]:
     """Each message about data after a specialized array, its place, and whether they overlap."""
-    inner_varies = any(map(_is_specialized, info.declaration.members))
+    inner_varies = any(each.holds_specialized for each in info.declaration.members)
     for level in info.levels:
         overlapping = level.element.extent > level.stride
         if level.length != 1 and (overlapping or inner_varies):
@@ -49,7 +45,7 @@ def _hazards(info: MemberInfo) -> Iterator[tuple[str, Span | None, bool]]:
     children = sorted(info.children, key=lambda child: child.start) if inner_varies else []
     for child, following in zip_longest(children, children[1:]):
         yield from _hazards(child)
-        if following and _is_specialized(child.declaration):
+        if following and child.declaration.holds_specialized:
             overlapping = following.member.offset < child.member.data_end
             message = (
                 f"`{following.path}` stays at byte {following.member.offset}, "

@@ -9,7 +9,6 @@ from typing import Any
 
 from shaderlayout.diagnostics import InputError, codes
 from shaderlayout.diagnostics.wording import indefinite
-from shaderlayout.syntax.lexer import is_small_decimal
 from shaderlayout.types.declared import I32, I64, U32, U64, Scalar
 from shaderlayout.types.numbers import Number, truncated_quotient
 
@@ -146,3 +145,9 @@ def _divide(symbol: str, left: Number, right: Number, scalar: Scalar) -> Number:
         return left / right
     quotient = truncated_quotient(int(left), int(right))
     return quotient if symbol == "/" else left - quotient * right
+
+
+def is_small_decimal(token: str) -> bool:
+    """Whether `int` gives a token's value in every language, and that fits in 32 bits."""
+    is_octal = token[:1] == "0" and len(token) > 1
+    return token.isascii() and token.isdigit() and len(token) < 10 and not is_octal

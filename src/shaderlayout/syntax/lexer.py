@@ -121,12 +121,6 @@ def is_number(token: str) -> bool:
     return token[:1].isdigit() or (token[:1] == "." and token[1:2].isdigit())
 
 
-def is_small_decimal(token: str) -> bool:
-    """Whether `int` gives a token's value in every language, and that fits in 32 bits."""
-    is_octal = token[:1] == "0" and len(token) > 1
-    return token.isascii() and token.isdigit() and len(token) < 10 and not is_octal
-
-
 def is_character(token: str) -> bool:
     return token[:1] == "'" and len(token) > 1
 

@@ -206,7 +206,7 @@ class BlockReader:
         if placed is not declared.type:
             layout = placing.with_lengths(as_placed, declared.type, derivation.rules)
         hazards = []
-        if varies:
+        if varies and declared.declaration.holds_specialized:
             from shaderlayout.shader.specialized_arrays import check_specialized_arrays
 
             at_defaults = _block_struct(self._resolver.at_defaults, block).type

@@ -1,6 +1,7 @@
 """The built-in inputs and outputs that a shader mentions, under their SPIR-V names."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from shaderlayout.readers.glsl.unit import Unit
 from shaderlayout.shader.entry_point import Capture, Slot
@@ -96,21 +97,25 @@ def builtin_slots(
     """A slot for each built-in of one direction that the code mentions or captures."""
     present = (_NAMES & unit.mentioned) | _NAMES.intersection(captures)
     for name in sorted(present, key=_ORDER.index):
-        short = name.removeprefix("gl_")
-        if is_output not in _directions(unit, stage, short):
-            continue
-        scalar, width, *other_name = _ALL[name].split()
-        is_arrayed = is_per_vertex(stage, is_output, patch=False)
-        yield Slot(
-            name=name,
-            variable=name,
-            scalar=scalar,
-            width=int(width),
-            builtin=other_name[0] if other_name else short,
-            patch=short in _PER_PATCH,
-            per_vertex=is_arrayed and (short in _PER_VERTEX or stage == "mesh"),
-            xfb=captures.get(name),
-        )
+        if is_output in _directions(unit, stage, name.removeprefix("gl_")):
+            yield _slot(name, stage, is_output, captures.get(name))
+
+
+@lru_cache(maxsize=256)
+def _slot(name: str, stage: Stage, is_output: bool, capture: Capture | None) -> Slot:
+    short = name.removeprefix("gl_")
+    scalar, width, *other_name = _ALL[name].split()
+    is_arrayed = is_per_vertex(stage, is_output, patch=False)
+    return Slot(
+        name=name,
+        variable=name,
+        scalar=scalar,
+        width=int(width),
+        builtin=other_name[0] if other_name else short,
+        patch=short in _PER_PATCH,
+        per_vertex=is_arrayed and (short in _PER_VERTEX or stage == "mesh"),
+        xfb=capture,
+    )
 
 
 def _directions(unit: Unit, stage: Stage, name: str) -> set[bool]:

@@ -21,12 +21,12 @@ from shaderlayout.syntax.arithmetic import (
     convert,
     convert_as_x86,
     fits_integer,
+    is_small_decimal,
     not_constant,
     read_number,
 )
 from shaderlayout.syntax.evaluator import Evaluator
 from shaderlayout.syntax.expressions import Call, Expression, ExpressionParser, Name
-from shaderlayout.syntax.lexer import is_small_decimal
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.syntax.values import Value
 from shaderlayout.types.declared import F64, I32, U32, Scalar, Type, Vector

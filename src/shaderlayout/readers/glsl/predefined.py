@@ -164,6 +164,7 @@ def _predefined(
     return _extension_macros(dialect.version, dialect.es) | object_macros(values)
 
 
+@lru_cache(maxsize=16)
 def _extension_macros(version: int, es: bool) -> dict[str, Macro]:
     groups = [_EVERYWHERE, _ES if es else _DESKTOP]
     if version >= 300:

@@ -11,7 +11,13 @@ from shaderlayout.readers.hlsl.compiler import Compiler
 from shaderlayout.readers.hlsl.lowering import Lowering
 from shaderlayout.readers.hlsl.model import Attribute, Constant, HlslType, Symbol, Unknown, Variable
 from shaderlayout.readers.hlsl.type_parser import MODIFIERS, TYPES, TypeParser
-from shaderlayout.syntax.arithmetic import convert, not_constant, read_character, read_number
+from shaderlayout.syntax.arithmetic import (
+    convert,
+    is_small_decimal,
+    not_constant,
+    read_character,
+    read_number,
+)
 from shaderlayout.syntax.evaluator import Evaluator
 from shaderlayout.syntax.expressions import (
     Braces,
@@ -23,7 +29,7 @@ from shaderlayout.syntax.expressions import (
     TypeName,
 )
 from shaderlayout.syntax.functions import FUNCTIONS
-from shaderlayout.syntax.lexer import is_character, is_name, is_small_decimal
+from shaderlayout.syntax.lexer import is_character, is_name
 from shaderlayout.syntax.tokens import Tokens
 from shaderlayout.syntax.values import Value, number_count, numbers, scalar_of
 from shaderlayout.types.declared import (

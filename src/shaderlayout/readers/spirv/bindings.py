@@ -143,7 +143,7 @@ class BlockReader:
             stride = None  # The code moves a window over the data, and steps through no array.
         type_name, _, members, *_ = decorated.declaration
         declaration = Declaration(type_name, self._span, members)
-        if self._is_specialized:
+        if self._is_specialized and declaration.holds_specialized:
             from shaderlayout.shader.specialized_arrays import check_specialized_arrays
 
             hazards = check_specialized_arrays(

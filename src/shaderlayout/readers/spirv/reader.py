@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 
 from shaderlayout.diagnostics import Diagnostic, Span, codes, warning
-from shaderlayout.readers.assumed_lengths import assumed_lengths
 from shaderlayout.readers.options import Options
 from shaderlayout.readers.spirv.bindings import BlockReader, find_buffers, read_resources
 from shaderlayout.readers.spirv.constants import Constants
 from shaderlayout.readers.spirv.entry_points import EntryPoints, stage_of
 from shaderlayout.readers.spirv.types import Types, Variable, global_variables
 from shaderlayout.readers.spirv.usage import Usage
+from shaderlayout.shader.assumptions import Assumption
 from shaderlayout.shader.entry_point import Sampling, deferred_samplings
 from shaderlayout.shader.languages import Api
 from shaderlayout.shader.resource import Resource
@@ -46,7 +46,11 @@ def read(path: str, data: bytes, options: Options) -> Shader:
     )
     diagnostics = [_assumed(at, span) for at in sorted(types.assumed_lengths)]
     constants = tuple(types.constants.listed)
-    assumptions = tuple(assumed_lengths(each, blocks, constants) for each in diagnostics[:1])
+    assumptions: tuple[Assumption, ...] = ()
+    if diagnostics:
+        from shaderlayout.readers.assumed_lengths import assumed_lengths
+
+        assumptions = (assumed_lengths(diagnostics[0], blocks, constants),)
     diagnostics += block_reader.diagnostics
     if not opengl:
         diagnostics += [each for block in blocks for each in invalid_layout_warnings(block)]
