@@ -55,7 +55,7 @@ def without_starting_them(job, items, processes):
     return [processes]
 
 batch.usable_cores, batch.parallel_map = lambda: 128, without_starting_them
-print(*batch.for_each_shader(Workspace(), ["a.hlsl"] * 10_000, str))
+print(list(batch.for_each_shader(Workspace(), ["a.hlsl"] * 10_000, str))[-1])
 """) == ["61"]
 
 

@@ -6,6 +6,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from shaderlayout.cli.inputs import read_whole_file
@@ -23,6 +24,7 @@ _Read = Callable[[Workspace, str], Shader]
 _FILES_FOR_EACH_PROCESS = 48  # Fewer would not repay the start of a process.
 _SLOW_JOBS_FOR_EACH_PROCESS = 4
 _CHUNKS_FOR_EACH_PROCESS = 12  # With fewer, one process is left to finish alone for longer.
+_CHUNKS_OF_SLOW_JOBS_FOR_EACH_PROCESS = 100
 _FILES_FOR_PROGRESS = 500
 _MOST_PROCESSES = 61  # The standard pool's limit on Windows.
 
@@ -52,7 +54,8 @@ def for_each_shader(
     if processes < 2 or any(target.partition(":")[0] == STDIN for target in targets):
         results: Iterator[_T | Failure] = map(job, targets)
     else:
-        results = parallel_map(job, targets, processes)
+        first = job(targets[0])  # Imports the reader once, for forked workers to inherit.
+        results = chain([first], parallel_map(job, targets[1:], processes))
     is_long = len(targets) >= _FILES_FOR_PROGRESS
     if is_long and is_terminal(sys.stderr) and not is_terminal(sys.stdout):
         results = _with_progress(results, len(targets), "reading")
@@ -62,7 +65,9 @@ def for_each_shader(
 def run_jobs(job: Callable[[_Item], _T], items: Sequence[_Item], step: str) -> Iterator[_T]:
     """Like `map`, for jobs that may each take a second. `step` names them on a terminal."""
     processes = min(usable_cores(), _MOST_PROCESSES, len(items) // _SLOW_JOBS_FOR_EACH_PROCESS)
-    results = parallel_map(job, items, processes) if processes > 1 else map(job, items)
+    results: Iterator[_T] = map(job, items)
+    if processes > 1:
+        results = parallel_map(job, items, processes, _CHUNKS_OF_SLOW_JOBS_FOR_EACH_PROCESS)
     return _with_progress(results, len(items), step) if is_terminal(sys.stderr) else results
 
 
@@ -92,20 +97,22 @@ def _result(
 
 
 def parallel_map(
-    job: Callable[[_Item], _T], items: Sequence[_Item], processes: int
+    job: Callable[[_Item], _T],
+    items: Sequence[_Item],
+    processes: int,
+    chunks_for_each: int = _CHUNKS_FOR_EACH_PROCESS,
 ) -> Iterator[_T]:
     """Like `map`, on a pool of processes. If the pool fails, this process does the rest."""
     from concurrent.futures import ProcessPoolExecutor
 
-    yield job(items[0])  # Imports the reader once, for forked workers to inherit.
-    done = 1
-    chunk = max(1, min(64, len(items) // (_CHUNKS_FOR_EACH_PROCESS * processes)))
+    done = 0
+    chunk = max(1, min(64, len(items) // (chunks_for_each * processes)))
     sys.stdout.flush()
     gc.freeze()  # The collector would make a forked worker copy every page that it inherits.
     pool = None
     try:
         pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(job,))
-        for result in pool.map(_run_in_worker, items[1:], chunksize=chunk):
+        for result in pool.map(_run_in_worker, items, chunksize=chunk):
             yield result
             done += 1
     except (OSError, RuntimeError):  # A worker died, or the system allows no more processes.

@@ -102,6 +102,7 @@ class Hosts:
             with shared(_reader_folder(path)):
                 return self._reader(path).read(path, name, toolchain)
         except Error as error:
+            error.__traceback__ = error.__context__ = None  # Their frames hold parsed files.
             return error.at(Span(path))
 
     def find(self, request: Request) -> tuple[str, list[HostType]]:

@@ -162,6 +162,12 @@ def test_a_struct_in_a_broken_statement(head):
     assert offsets(read("a.cpp", "f::S")) == [0, 4]
 
 
+def test_a_lambda_with_an_unknown_parameter_hides_no_name():
+    inside = "auto g = [&](Gone<int> x) { struct S { T a, b; } s; };"
+    write_files({"a.cpp": f"{GONE}typedef short T;\nvoid f() {{ {inside} }}"})
+    assert offsets(read("a.cpp")) == [0, 2]
+
+
 def test_a_struct_that_uses_its_loops_variable():
     loop = "for (short x : all) { struct S { decltype(x) a, b; } s; }"
     write_files({"a.cpp": f"#include <vector>\nint x;\nvoid f(std::vector<int> all) {{ {loop} }}"})

@@ -58,6 +58,7 @@ class Builds:
         self._build_files = BuildFiles(project)
         self._flags = read_flags(toolchain.flags, toolchain.folder, project.sources)
         self._databases: dict[str, Database] = {}
+        self._settings: dict[tuple[Setting, ...], tuple[Setting, ...]] = {}
         self._including: dict[str, list[Build]] = {}
         self._of_source: dict[tuple[str, Database | None], list[Build]] = {}
 
@@ -130,8 +131,14 @@ class Builds:
     def _builds_of(self, source: str, database: Database | None) -> list[Build]:
         if (source, database) not in self._of_source:
             listed = database and list(self._from_database(source, database))
-            self._of_source[source, database] = listed or self._from_build_files(source)
+            self._of_source[source, database] = listed or list(
+                map(self._sharing_settings, self._from_build_files(source))
+            )
         return self._of_source[source, database]
+
+    def _sharing_settings(self, build: Build) -> Build:
+        """The build, with the one tuple that all builds with equal `undecided` settings share."""
+        return build._replace(undecided=self._settings.setdefault(build.undecided, build.undecided))
 
     def _from_database(self, source: str, database: Database) -> Iterator[Build]:
         """A file that the build lacks borrows the commands of the nearest source."""

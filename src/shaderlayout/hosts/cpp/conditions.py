@@ -60,10 +60,10 @@ class Conditions:
                 if any(p.start < conditional.end and conditional.start < p.stop for p in parts):
                     self._add_unless_around_root(outline.file, conditional)
             self._add_include_chain(outline.place)
-        names = dependencies.declared_names
-        for file in self._unit.own_files:
-            self._add_alternatives(file, names)
-            self._add_packing(file)
+        self._add_alternatives(dependencies.declared_names)
+        for file in unit.own_files:
+            if file.packing:
+                self._add_packing(file)
         while self._waiting:
             self._add_definitions(self._waiting.pop())
 
@@ -115,12 +115,12 @@ class Conditions:
             if not self._unit.is_skipped(Place(file, directive.start)):
                 self._add_names(frozenset(words(directive.argument)))
 
-    def _add_alternatives(self, file: SourceText, names: set[str]) -> None:
+    def _add_alternatives(self, names: set[str]) -> None:
         """Skipped branches that would have declared one of the names."""
-        for skipped in self._unit.skipped.get(file, ()):
-            if not names.isdisjoint(file.names_declared_in(skipped)):
+        for (file, start), declared in self._unit.skipped_declarations:
+            if not names.isdisjoint(declared):
                 for conditional in file.conditionals:
-                    if conditional.start < skipped.start < conditional.end:
+                    if conditional.start < start < conditional.end:
                         self._add(file, conditional)
 
     def _add_packing(self, file: SourceText) -> None:

@@ -67,7 +67,7 @@ class Dependencies:
         self._may_be_local: set[str] = set()  # Those of them that are written inside a function.
         self._scopes: set[Cursor] = set()
         self._waiting: list[tuple[Cursor, bool]] = [(root, False)]
-        self._namespaces = {""}.union(*(file.used_namespaces for file in unit.own_files))
+        self._namespaces = {"", *unit.used_namespaces}
         self._out_of_sight: list[tuple[str, Cursor]] = []
         while self._waiting:
             while self._waiting:

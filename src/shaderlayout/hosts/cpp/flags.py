@@ -73,6 +73,11 @@ class Flags:
     forced_includes: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
 
+    @property
+    def search_path(self) -> tuple[tuple[str, ...], ...]:
+        """All that decides which file an `#include` means."""
+        return self.quote_folders, self.folders, self.system_folders
+
     def then(self, later: Flags) -> Flags:
         """These flags followed by others, which win where both make a choice."""
         return Flags(

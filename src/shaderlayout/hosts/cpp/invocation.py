@@ -63,17 +63,34 @@ class _SystemHeaders(NamedTuple):
     replaced: list[str]
 
 
+class Texts:
+    """The text that clang is given for each of a project's files. Most compilations share it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._texts: dict[tuple[object, ...], bytes] = {}
+        self._distinct: dict[bytes, bytes] = {}
+
+    def of(self, path: str, flags: Flags, *, hides_clang: bool) -> bytes:
+        key = path, flags.search_path, hides_clang
+        if key not in self._texts:
+            text = _with_resolved_includes(self.project, path, flags)
+            text = compilers.without_clang(text) if hides_clang else text
+            self._texts[key] = self._distinct.setdefault(text, text)
+        return self._texts[key]
+
+
 def build_invocation(
-    compilation: Compilation, project: Project, bundled_library: str | None, appended: str
+    compilation: Compilation, texts: Texts, bundled_library: str | None, appended: str
 ) -> Invocation:
     """With `bundled_library`, the folder of libc++, a whole C++ library replaces the stand-in."""
-    source, flags = compilation.source, compilation.flags
+    source, flags, project = compilation.source, compilation.flags, texts.project
     forced = project.forced_includes(source, flags)
     paths = project.reachable([*filter(disk.is_file, forced), source], flags)
-    files = {path: _with_resolved_includes(project, path, flags) for path in paths}
+    hides_clang = compilers.is_clang(flags, compilation.target) is False
+    files = {path: texts.of(path, flags, hides_clang=hides_clang) for path in paths}
     arguments = _project_arguments(compilation)
-    if compilers.is_clang(flags, compilation.target) is False:
-        files = {path: compilers.without_clang(text) for path, text in files.items()}
+    if hides_clang:
         arguments += compilers.renamed_macro_arguments(compilation.target)
     if compilation.language == "cpp" and has_glm_from_missing_header(project, paths, flags):
         forced = [stand_ins.GLM.path, *forced]

@@ -8,10 +8,21 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
-from ctypes import CDLL, CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_int, c_uint, c_void_p
+from collections.abc import Callable, Iterator
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    PyDLL,
+    Structure,
+    byref,
+    c_char_p,
+    c_int,
+    c_uint,
+    c_ulong,
+    c_void_p,
+)
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from clang import cindex
 from clang.cindex import CursorKind, TypeKind
@@ -44,10 +55,28 @@ class _String(Structure):
     _fields_ = (("data", c_void_p), ("flags", c_uint))
 
 
+class _MemoryEntry(Structure):
+    _fields_ = (("kind", c_int), ("bytes", c_ulong))
+
+
+class _MemoryUsage(Structure):
+    _fields_ = (("data", c_void_p), ("count", c_uint), ("entries", POINTER(_MemoryEntry)))
+
+
+class Diagnostic(NamedTuple):
+    """An error, a warning or a note. `option` is the flag that enables a warning."""
+
+    handle: int
+    is_error: bool
+    option: str
+    message: str
+    location: Any
+
+
 _Visitor = CFUNCTYPE(c_int, cindex.Cursor, cindex.Cursor, c_void_p)
 _InclusionVisitor = CFUNCTYPE(None, c_void_p, POINTER(cindex.SourceLocation), c_uint, c_void_p)
 _KINDS = {each.value: each for each in CursorKind}
-_CONTINUE = 1
+CONTINUE, RECURSE = 1, 2
 _OUT = POINTER(c_uint)
 _NULL_KIND = CursorKind.INVALID_FILE.value
 
@@ -56,8 +85,11 @@ cindex.Cursor.is_null = lambda cursor: cursor._kind_id == _NULL_KIND
 
 @cache
 def _library() -> Any:
-    """A handle of our own, so that these signatures do not replace those of the bindings."""
-    library = CDLL(cindex.conf.get_filename())
+    """A handle of our own, so that these signatures do not replace those of the bindings.
+
+    These calls are so short that releasing the interpreter's lock would add a third to each.
+    """
+    library = PyDLL(cindex.conf.get_filename())
     for name, arguments, result in [
         ("clang_getAllSkippedRanges", [cindex.TranslationUnit], POINTER(_RangeList)),
         ("clang_disposeSourceRangeList", [POINTER(_RangeList)], None),
@@ -72,6 +104,17 @@ def _library() -> Any:
         ("clang_getCursorSpelling", [cindex.Cursor], _String),
         ("clang_getCursorLocation", [cindex.Cursor], cindex.SourceLocation),
         ("clang_getExpansionLocation", [cindex.SourceLocation, c_void_p, _OUT, _OUT, _OUT], None),
+        ("clang_isDeclaration", [c_int], c_uint),
+        ("clang_getDiagnosticSetFromTU", [cindex.TranslationUnit], c_void_p),
+        ("clang_getChildDiagnostics", [c_void_p], c_void_p),
+        ("clang_getNumDiagnosticsInSet", [c_void_p], c_uint),
+        ("clang_getDiagnosticInSet", [c_void_p, c_uint], c_void_p),
+        ("clang_getDiagnosticSeverity", [c_void_p], c_int),
+        ("clang_getDiagnosticOption", [c_void_p, c_void_p], _String),
+        ("clang_getDiagnosticSpelling", [c_void_p], _String),
+        ("clang_getDiagnosticLocation", [c_void_p], cindex.SourceLocation),
+        ("clang_getCXTUResourceUsage", [cindex.TranslationUnit], _MemoryUsage),
+        ("clang_disposeCXTUResourceUsage", [_MemoryUsage], None),
         ("clang_getFileName", [c_void_p], _String),
         ("clang_getCString", [_String], c_char_p),
         ("clang_disposeString", [_String], None),
@@ -105,6 +148,43 @@ def inclusions(unit: Any) -> list[tuple[int, Any]]:
     return found
 
 
+def diagnostics(unit: Any) -> Iterator[Diagnostic]:
+    """A unit's errors and warnings. The unit owns them, so none has to be freed."""
+    return _diagnostics_in(_library().clang_getDiagnosticSetFromTU(unit))
+
+
+def notes(diagnostic: Diagnostic) -> Iterator[Diagnostic]:
+    return _diagnostics_in(_library().clang_getChildDiagnostics(diagnostic.handle))
+
+
+def _diagnostics_in(group: int | None) -> Iterator[Diagnostic]:
+    library = _library()
+    for index in range(library.clang_getNumDiagnosticsInSet(group)):
+        handle = library.clang_getDiagnosticInSet(group, index)
+        severity = library.clang_getDiagnosticSeverity(handle)
+        has_option = severity == cindex.Diagnostic.Warning
+        yield Diagnostic(
+            handle,
+            severity >= cindex.Diagnostic.Error,
+            _bytes(library.clang_getDiagnosticOption(handle, None)).decode() if has_option else "",
+            _bytes(library.clang_getDiagnosticSpelling(handle)).decode(errors="replace"),
+            library.clang_getDiagnosticLocation(handle),
+        )
+
+
+def memory_used(unit: Any) -> int:
+    """The bytes of a unit's syntax tree, texts and tables."""
+    usage = _library().clang_getCXTUResourceUsage(unit)
+    try:
+        return sum(each.bytes for each in usage.entries[: usage.count])
+    finally:
+        _library().clang_disposeCXTUResourceUsage(usage)
+
+
+def is_declaration(cursor: Cursor) -> bool:
+    return bool(_library().clang_isDeclaration(cursor._kind_id))
+
+
 def is_invalid(cursor: Cursor) -> bool:
     return bool(_library().clang_isInvalidDeclaration(cursor))
 
@@ -130,16 +210,33 @@ def own_name(cursor: Cursor) -> str:
     return "" if name.endswith(")") and not name.startswith("operator") else name
 
 
+def visit(parent: Cursor, visitor: Callable[..., int]) -> None:
+    """Call a visitor with each child first. It answers `CONTINUE` or `RECURSE`.
+
+    The cursors that it is given must be `adopted` before the bindings' methods are used on them.
+    """
+    _library().clang_visitChildren(parent, _Visitor(visitor), None)
+
+
+def adopted(cursors: list[Cursor], parent: Cursor) -> list[Cursor]:
+    """The same cursors, each now with the reference to its unit that the bindings expect."""
+    for cursor in cursors:
+        cursor._tu = parent._tu
+    return cursors
+
+
 def children(parent: Cursor) -> list[tuple[CursorKind, Cursor]]:
-    found, unit = [], parent.translation_unit
+    found = []
 
-    def visit(child: Cursor, _parent: Cursor, _data: object) -> int:
-        child._tu = unit
-        found.append((_KINDS.get(child._kind_id, CursorKind.UNEXPOSED_DECL), child))
-        return _CONTINUE
+    def collect(child: Cursor, *_: object) -> int:
+        found.append(child)
+        return CONTINUE
 
-    _library().clang_visitChildren(parent, _Visitor(visit), None)
-    return found
+    visit(parent, collect)
+    return [
+        (_KINDS.get(child._kind_id, CursorKind.UNEXPOSED_DECL), child)
+        for child in adopted(found, parent)
+    ]
 
 
 def location(cursor: Cursor) -> Any:
@@ -151,6 +248,13 @@ def position(location: Any) -> tuple[int | None, int, int]:
     file, line, column = c_void_p(), c_uint(), c_uint()
     _library().clang_getExpansionLocation(location, byref(file), line, column, None)
     return file.value, line.value, column.value
+
+
+def file_of(cursor: Cursor) -> int | None:
+    """The file handle of a cursor's `position`, which is quicker to find without the line."""
+    file = c_void_p()
+    _library().clang_getExpansionLocation(location(cursor), byref(file), None, None, None)
+    return file.value
 
 
 def file_name(handle: int) -> str:

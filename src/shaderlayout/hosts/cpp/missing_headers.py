@@ -1,6 +1,7 @@
 """What a header that was not found may have done, judging by its name."""
 
 import re
+from functools import lru_cache
 
 # Headers of platforms and of widespread libraries. They define no macro of a project's own, and
 # leave the packing as they found it.
@@ -30,10 +31,12 @@ _HOLDS_SETTINGS = re.compile(r"conf|settings|options|defines|pch|precomp|prefix|
 _LIBRARY_SETTING = re.compile(r"GLM_\w+|VK_\w+|_XM_\w+")
 
 
+@lru_cache(maxsize=4096)
 def is_well_known(header: str) -> bool:
     return bool(_WELL_KNOWN.fullmatch(header.lower()))
 
 
+@lru_cache(maxsize=4096)
 def may_set_packing(header: str) -> bool:
     return bool(_SETS_PACKING.search(header.lower()))
 

@@ -79,10 +79,9 @@ def find_type(unit: Unit, file: SourceText, name: TypeName) -> list[Named]:
     on_the_path = [cursor for word in path for cursor in unit.globals.get(word, ())]
     found = matches(on_the_path)
     if not any(each.path == path and each.cursor.kind in libclang.RECORDS for each in found):
-        found += matches(unit.globals_by_file.get(file, ()))
+        found += matches(unit.globals_in(lambda each: each is file))
     if not found:
-        others = (cursors for each, cursors in unit.globals_by_file.items() if each.has(path[-1]))
-        found = matches(chain.from_iterable(others))
+        found = matches(unit.globals_in(lambda each: each.has(path[-1])))
     types = [each for each in found if each.cursor.kind not in libclang.VARIABLES]
     found = found if name.is_variable else types or found
     found = [each for each in found if each.path == path] or found
@@ -101,7 +100,7 @@ def find_type(unit: Unit, file: SourceText, name: TypeName) -> list[Named]:
 def list_structs(unit: Unit, file: SourceText) -> list[StructSummary]:
     """The structs that a file defines, in order, whether or not they have errors."""
     found: dict[Cursor, Named] = {}
-    for each in _named(unit, unit.globals_by_file.get(file, ()), None):
+    for each in _named(unit, unit.globals_in(lambda each: each is file), None):
         record = each.cursor
         if record.kind not in libclang.RECORDS:
             record = _unnamed_record(record)

@@ -12,11 +12,12 @@ from shaderlayout.hosts.cpp.conditions import Conditions
 from shaderlayout.hosts.cpp.conversion import Converter
 from shaderlayout.hosts.cpp.dependencies import Dependencies, Outlines
 from shaderlayout.hosts.cpp.flags import Flags
-from shaderlayout.hosts.cpp.invocation import Compilation
+from shaderlayout.hosts.cpp.invocation import Compilation, Texts
 from shaderlayout.hosts.cpp.libclang import Cursor
-from shaderlayout.hosts.cpp.local_structs import LocalStruct, local_structs
+from shaderlayout.hosts.cpp.local_structs import LocalStruct
 from shaderlayout.hosts.cpp.naming import TypeName
 from shaderlayout.hosts.cpp.preambles import Interests
+from shaderlayout.hosts.cpp.problem_index import ProblemIndex
 from shaderlayout.hosts.cpp.project import Project
 from shaderlayout.hosts.cpp.source_text import SourceText
 from shaderlayout.hosts.cpp.unit import Options, Place, Unit
@@ -24,11 +25,14 @@ from shaderlayout.hosts.host_type import HostType, StructSummary, shown_path
 from shaderlayout.hosts.type_names import ambiguous_type, unknown_type
 
 _UNDECLARED = re.compile("no (?:template|type) named(?!.*'std')|unknown type|use of undeclared")
-_UNITS_KEPT = 16  # One takes 10 to 100 MB.
+_MOST_BYTES = 450 << 20  # For the units that are kept.
+_BYTES_FOR_EACH_BYTE_OF_CLANGS = 2  # Clang does not count its copies of the text, or our indexes.
+_LEAST_BYTES_OF_A_UNIT = 6 << 20
 
 
 class _Parsed(NamedTuple):
     unit: Unit
+    problems: ProblemIndex
     outlines: Outlines
     converter: Converter
 
@@ -44,7 +48,9 @@ class Reading:
         paths: frozenset[str] = frozenset()
         self.open_choices: list[Flags] = []
         if soundness.needs_checking(unit, cursor):
-            soundness.require_sound(unit, name, self._dependencies, self._conditions)
+            soundness.require_sound(
+                unit, parsed.problems, name, self._dependencies, self._conditions
+            )
             paths = self.interests.paths
             self.open_choices = absent_libraries.open_choices(unit, self._conditions)
         self.host = _with_stand_ins(parsed.converter.host_type(cursor), unit, paths)
@@ -87,16 +93,16 @@ class Parser:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._texts = Texts(project)
         self._parsed: OrderedDict[tuple[Compilation, Options], _Parsed] = OrderedDict()
-        self._has_local_struct: dict[str, bool] = {}
 
     def structs(self, compilation: Compilation, path: str) -> list[StructSummary] | None:
         """A file's structs; `None` if the compilation does not include the file."""
         unit, file = self._parse(compilation, self._options(path)).unit, self.project.text(path)
         if file not in unit.inclusions:
             return None
-        dropped = [_summary(unit, file, each) for each in _dropped_structs(unit, file)]
-        return naming.list_structs(unit, file) + dropped
+        kept = naming.list_structs(unit, file)
+        return kept + [_summary(unit, file, each) for each in _dropped_structs(unit, file, kept)]
 
     def read(self, compilation: Compilation, path: str, name: TypeName) -> Reading:
         try:
@@ -117,19 +123,23 @@ class Parser:
         return _read(self._parse(compilation, options._replace(has_whole_library=True)), file, name)
 
     def _options(self, path: str) -> Options:
-        if path not in self._has_local_struct:
-            self._has_local_struct[path] = bool(local_structs(self.project.text(path)))
-        return Options(has_function_bodies=self._has_local_struct[path])
+        return Options(has_function_bodies=bool(self.project.local_structs(path)))
 
     def _parse(self, compilation: Compilation, options: Options) -> _Parsed:
         key = compilation, options
         if key not in self._parsed:
-            unit = Unit(compilation, self.project, options)
-            self._parsed[key] = _Parsed(unit, Outlines(unit), Converter(unit))
-            if len(self._parsed) > _UNITS_KEPT:
+            unit = Unit(compilation, self._texts, options)
+            self._parsed[key] = _Parsed(unit, ProblemIndex(unit), Outlines(unit), Converter(unit))
+            while len(self._parsed) > 2 and self._holds_too_much():
                 self._parsed.popitem(last=False)
         self._parsed.move_to_end(key)
         return self._parsed[key]
+
+    def _holds_too_much(self) -> bool:
+        sizes = (
+            _BYTES_FOR_EACH_BYTE_OF_CLANGS * each.unit.memory_used for each in self._parsed.values()
+        )
+        return sum(max(size, _LEAST_BYTES_OF_A_UNIT) for size in sizes) > _MOST_BYTES
 
 
 def _read(parsed: _Parsed, file: SourceText, name: TypeName) -> Reading:
@@ -164,14 +174,18 @@ def _with_stand_ins(host: HostType, unit: Unit, paths: frozenset[str]) -> HostTy
     return host._replace(stand_ins=tuple(titles), diagnostics=tuple(notes))
 
 
-def _dropped_structs(unit: Unit, file: SourceText) -> list[LocalStruct]:
+def _dropped_structs(unit: Unit, file: SourceText, kept: list[StructSummary]) -> list[LocalStruct]:
     """The local structs that clang left out, along with a broken statement or function."""
-    written = [each for each in local_structs(file) if each.name] if unit.problems else []
-    kept = {each.span.line for each in naming.list_structs(unit, file)} if written else set()
+    written = (
+        [each for each in unit.project.local_structs(file.path) if each.name]
+        if unit.problems
+        else []
+    )
+    lines = {each.span.line for each in kept}
     return [
         each
         for each in written
-        if file.line_at(each.offset) not in kept and not unit.is_skipped(Place(file, each.offset))
+        if file.line_at(each.offset) not in lines and not unit.is_skipped(Place(file, each.offset))
     ]
 
 
@@ -186,13 +200,14 @@ def _not_found(unit: Unit, file: SourceText, name: TypeName) -> Error:
         text, offset = problem.place
         if text is file and set(name.path[-1:]) & file.names_declared_in(file.statement_at(offset)):
             return soundness.refusal(unit, name.text, soundness.doubt_from(unit, problem))
-    for struct in _dropped_structs(unit, file) if file in unit.inclusions else ():
+    kept = naming.list_structs(unit, file)
+    for struct in _dropped_structs(unit, file, kept) if file in unit.inclusions else ():
         if name.path[-1:] == (struct.name,):
             order = unit.order(Place(file, struct.offset))
             above = [each for each in unit.problems if unit.order(each.place) < order]
             cause = (above or unit.problems)[-1]
             return soundness.refusal(unit, name.text, soundness.doubt_from(unit, cause))
-    known = [each.name for each in naming.list_structs(unit, file)]
+    known = [each.name for each in kept]
     missing = list(dict.fromkeys(header.name for header in unit.missing_headers))
     notes = [f"these headers were not found: {listed(missing)}"] if missing else []
     return unknown_type(name.text, known, shown_path(file.path), *notes)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, takewhile
 
+from shaderlayout.diagnostics import Error
 from shaderlayout.hosts.cpp import stand_ins
 from shaderlayout.hosts.cpp.flags import Flags
-from shaderlayout.hosts.cpp.local_structs import with_plain_loops
+from shaderlayout.hosts.cpp.local_structs import LocalStruct, local_structs, with_plain_loops
 from shaderlayout.hosts.cpp.source_text import Include, SourceText
 from shaderlayout.hosts.host_type import Sources
 from shaderlayout.hosts.project_top import is_shared, possible_tops
@@ -61,9 +62,11 @@ class Project:
         self.sources = sources
         self._texts: dict[str, SourceText] = {}
         self._plain_texts: dict[str, str] = {}
+        self._local_structs: dict[str, list[LocalStruct]] = {}
         self._found: dict[tuple[object, ...], str | None] = {}
         self._includes: dict[tuple[object, ...], list[tuple[Include, str | None]]] = {}
         self._real_folders: dict[str, str] = {}
+        self._real_paths: dict[str, str] = {}
         self._entries: dict[str, dict[str, str]] = {}
 
     def text(self, path: str) -> SourceText:
@@ -77,8 +80,18 @@ class Project:
             self._plain_texts[path] = with_plain_loops(self.text(path))
         return self._plain_texts[path]
 
+    def local_structs(self, path: str) -> list[LocalStruct]:
+        if path not in self._local_structs:
+            self._local_structs[path] = local_structs(self.text(path))
+        return self._local_structs[path]
+
     def real_path(self, path: str) -> str:
         """A path with its links resolved, and each folder resolved once."""
+        if path not in self._real_paths:
+            self._real_paths[path] = self._resolve(path)
+        return self._real_paths[path]
+
+    def _resolve(self, path: str) -> str:
         folder, name = os.path.split(path)
         if folder not in self._real_folders:
             self._real_folders[folder] = disk.real_path(folder)
@@ -104,7 +117,7 @@ class Project:
 
     def includes(self, path: str, flags: Flags) -> list[tuple[Include, str | None]]:
         """A file's `#include` lines, each with the file that it means, if the project has it."""
-        key = path, flags.quote_folders, flags.folders, flags.system_folders
+        key = path, flags.search_path
         if key not in self._includes:
             self._includes[key] = [
                 (each, self.find(each.name, each.is_quoted, os.path.dirname(path), flags))
@@ -189,11 +202,18 @@ class Project:
         found: dict[str, list[str]] = {}
         for path in self.files:
             if path.lower().endswith(SOURCE_SUFFIXES + HEADER_SUFFIXES):
-                source = self.sources.source(path)
                 real = self.real_path(path)
-                for name in set(_INCLUDED_NAME.findall(source.text if source else "")):
+                for name in set(_INCLUDED_NAME.findall(self._text_once(path))):
                     found.setdefault(name.lower(), []).append(real)
         return found
+
+    def _text_once(self, path: str) -> str:
+        """A file's text, which is not kept: most of a large project's files are needed no more."""
+        files = self.sources.files
+        try:
+            return files.source(path).text if files.is_file(path) else ""
+        except Error:
+            return ""
 
     def possible_includers(self, header: str) -> Iterator[str]:
         """The files that may include a header, directly or not, judging by file names alone."""

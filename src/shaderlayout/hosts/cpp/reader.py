@@ -17,7 +17,7 @@ from shaderlayout.hosts.cpp.project import Project, project_root
 from shaderlayout.hosts.cpp.undecided import Budget, relevant_flags, require_decided
 from shaderlayout.hosts.host_type import HostType, Sources, StructSummary, Toolchain, shown_path
 from shaderlayout.system import disk
-from shaderlayout.system.recording import is_recording
+from shaderlayout.system.recording import Remembered, is_recording, remember
 from shaderlayout.system.text_files import read_bytes
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Reader:
         self._roots: dict[str, str] = {}
         self._parsers: dict[str, Parser] = {}
         self._builds: dict[tuple[str, Toolchain], Builds] = {}
+        self._inputs: dict[tuple[str, Builds], Remembered[None]] = {}
 
     @disk.reading_only(includes_in)
     def structs(self, path: str, toolchain: Toolchain) -> list[StructSummary]:
@@ -104,7 +105,10 @@ class Reader:
             self._builds[root, toolchain] = Builds(self._parsers[root].project, toolchain)
         parser, builds = self._parsers[root], self._builds[root, toolchain]
         if is_recording():
-            _note_inputs(real, parser.project, builds)
+            if (real, builds) not in self._inputs:
+                note_inputs = partial(_note_inputs, real, parser.project, builds)
+                self._inputs[real, builds] = remember(note_inputs)
+            self._inputs[real, builds].use()
         return real, parser, builds
 
 
@@ -177,7 +181,7 @@ class _Search:
         while waiting:
             compilations = [build.compilation for build in done + waiting]
             of_text = self._builds.preambles.fingerprints(compilations, self._path, interests)
-            of_settings = (relevant_flags(build.undecided, interests) for build in done + waiting)
+            of_settings = relevant_flags(done + waiting, interests)
             prints = list(zip(of_text, of_settings, strict=True))
             known, widened = set(prints[: len(done)]), interests
             for build, fingerprint in zip(list(waiting), prints[len(done) :], strict=True):

@@ -17,6 +17,7 @@ from shaderlayout.hosts.cpp.conditions import Conditions
 from shaderlayout.hosts.cpp.dependencies import Dependencies
 from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, own_name
 from shaderlayout.hosts.cpp.outline import Outline
+from shaderlayout.hosts.cpp.problem_index import ProblemIndex
 from shaderlayout.hosts.cpp.unit import MissingHeader, Place, Problem, Unit
 
 _FIND_HEADER = "name its folder with `-- -I FOLDER`, or the build with `--compile-commands`"
@@ -61,10 +62,14 @@ def _has_only_later_gaps(unit: Unit, type: Cursor) -> bool:
 
 
 def require_sound(
-    unit: Unit, name: str, dependencies: Dependencies, conditions: Conditions
+    unit: Unit,
+    problems: ProblemIndex,
+    name: str,
+    dependencies: Dependencies,
+    conditions: Conditions,
 ) -> None:
     """Raise an error that names the cause, unless nothing unknown can have changed the layout."""
-    if doubt := next(_Checks(unit, dependencies, conditions).doubts(), None):
+    if doubt := next(_Checks(unit, problems, dependencies, conditions).doubts(), None):
         raise refusal(unit, name, doubt)
 
 
@@ -104,8 +109,11 @@ def _is_open(outline: Outline) -> bool:
 
 
 class _Checks:
-    def __init__(self, unit: Unit, dependencies: Dependencies, conditions: Conditions) -> None:
+    def __init__(
+        self, unit: Unit, problems: ProblemIndex, dependencies: Dependencies, conditions: Conditions
+    ) -> None:
         self._unit = unit
+        self._problems = problems
         self._dependencies = dependencies
         self._conditions = conditions
         self._outlines = dependencies.outlines
@@ -126,7 +134,7 @@ class _Checks:
         by_file: dict[object, list[Outline]] = {}
         for outline in self._outlines:
             by_file.setdefault(outline.file, []).append(outline)
-        for problem in self._unit.problems:
+        for problem in self._problems.within(self._outlines):
             for file, offset in (problem.place, *problem.related):
                 for outline in by_file.get(file, ()):
                     is_base = outline in self._dependencies.bases
@@ -151,9 +159,9 @@ class _Checks:
 
     def _errors_in_conditionals(self) -> Iterator[Doubt]:
         """An `#if` that cannot be evaluated, or a branch that is an `#error`."""
-        for problem in self._unit.problems:
+        for problem in self._problems.outside_code:
             file, offset = problem.place
-            for directive in file.directives if not file.code[offset : offset + 1].strip() else ():
+            for directive in file.directives:
                 is_decisive = directive.keyword in ("if", "elif", "error")
                 if (
                     is_decisive
@@ -171,14 +179,9 @@ class _Checks:
             for outline in self._outlines
             for scope in (outline.cursor, *outline.scopes)
         }
-        for problem in self._unit.problems:
+        for problem in self._problems.declaring(names):
             file, offset = problem.place
-            if self._unit.is_toolchain(file) or not file.code[offset : offset + 1].strip():
-                continue
-            statement = file.statement_at(offset)
-            if names.isdisjoint(file.names_declared_in(statement)):
-                continue
-            start = Place(file, statement.start)
+            start = Place(file, file.statement_at(offset).start)
             if self._unit.order(start) < last and self._is_lost(start, scopes):
                 yield doubt_from(self._unit, problem)
 
@@ -201,8 +204,7 @@ class _Checks:
                 reason = f"the header `{header.name}` was not found, and may set `#pragma pack`"
                 yield Doubt(reason, header.place, [header])
         unknown_macro = None
-        for problem in unit.problems:
-            file, offset = problem.place
+        for problem in self._problems.mentioning_packing:
             is_above = unit.order(problem.place) < last
             if "#pragma pack" in problem.message:
                 if "pop" not in problem.message:
@@ -211,8 +213,8 @@ class _Checks:
                 elif not is_above and (headers := _missing_before(unit, self._last)):
                     reason = "this `#pragma pack(pop)` ends a packing whose start was not seen"
                     yield Doubt(reason, problem.place, headers)
-            elif is_above and not unit.is_toolchain(file):
-                word = file.word_at(file.statement_start(offset))
+            elif is_above:
+                word = self._problems.first_word(problem)
                 if _PACKING_MACRO.fullmatch(word) and not unit.is_macro(word):
                     unknown_macro = None if _ENDS_PACKING.search(word) else (word, problem.place)
         if unknown_macro:
@@ -255,6 +257,8 @@ class _Checks:
 
     def _may_declare(self, scope: Cursor, name: str, user: Outline) -> Iterator[Doubt]:
         place = self._unit.place_of(scope)
+        if place and place.file.code.startswith("[", place.offset):
+            return  # It is a lambda's class, which has no base.
         if place and scope.kind in libclang.CLASSES:
             brace = place.file.find_outside_brackets("{;", place.offset)
             for problem in self._unit.problems:

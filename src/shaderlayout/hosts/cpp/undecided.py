@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from shaderlayout.diagnostics import InputError, NotFoundError, codes
 from shaderlayout.diagnostics.wording import listed
@@ -15,6 +15,7 @@ from shaderlayout.hosts.cpp.flags import Flags
 from shaderlayout.hosts.cpp.missing_headers import is_predefined
 from shaderlayout.hosts.cpp.preambles import Interests
 from shaderlayout.hosts.host_type import shown_path
+from shaderlayout.types.layouts import Layout
 
 if TYPE_CHECKING:
     from shaderlayout.hosts.cpp.naming import TypeName
@@ -42,8 +43,13 @@ class Budget:
             raise InputError(codes.UNSEEN_MACRO, message, settings[0].span, notes=notes, help=hint)
 
 
-def relevant_flags(settings: Iterable[Setting], interests: Interests) -> frozenset[Flags]:
-    return frozenset(each.flags for each in settings if _may_matter(each, interests))
+def relevant_flags(builds: Sequence[Build], interests: Interests) -> list[frozenset[Flags]]:
+    """The undecided settings that may matter in each build. Many builds share one tuple of them."""
+    relevant = {
+        key: frozenset(each.flags for each in settings if _may_matter(each, interests))
+        for key, settings in {id(each.undecided): each.undecided for each in builds}.items()
+    }
+    return [relevant[id(each.undecided)] for each in builds]
 
 
 def require_decided(
@@ -56,14 +62,41 @@ def require_decided(
     budget: Budget,
 ) -> None:
     """Read the type again with the settings that are in doubt, and refuse it if that differs."""
+    _Trials(parser, builds, path, name, reading.host.layout, budget).run(build, reading, set())
 
-    def read_with(base: Build, settings: list[Setting]) -> tuple[Build, Reading] | None:
+
+class _Trials(NamedTuple):
+    """The readings of one type under other settings, which must all give `layout`."""
+
+    parser: Parser
+    builds: Builds
+    path: str
+    name: TypeName
+    layout: Layout
+    budget: Budget
+
+    def run(self, base: Build, seen: Reading, tried: set[Flags]) -> None:
+        """One macro may uncover the test of another, or count only together with another."""
+        new = {s.flags: s for s in _in_doubt(self.builds, base, seen) if s.flags not in tried}
+        self.budget.spend(list(new.values()), seen, self.name.text)
+        macros = []
+        for setting in new.values():
+            if (found := self._read_with(base, [setting])) and setting.macro:
+                macros.append(setting)
+                self.run(*found, tried | new.keys())
+        scripts = dict.fromkeys(each.span.path for each in macros)
+        for group in (*([s for s in macros if s.span.path == each] for each in scripts), macros):
+            if len({each.macro for each in group}) > 1:
+                self._read_with(base, group)
+
+    def _read_with(self, base: Build, settings: list[Setting]) -> tuple[Build, Reading] | None:
         """`None` if that is no build of this type."""
         flags = reduce(Flags.then, (each.flags for each in settings), base.compilation.flags)
         compilation, last = base.compilation._replace(flags=flags), settings[-1]
         try:
-            other = parser.read(builds.preambles.first_like(compilation, path), path, name)
-            if other.host.layout == reading.host.layout:
+            like = self.builds.preambles.first_like(compilation, self.path)
+            other = self.parser.read(like, self.path, self.name)
+            if other.host.layout == self.layout:
                 return base._replace(compilation=compilation), other
         except NotFoundError:
             return None
@@ -72,23 +105,7 @@ def require_decided(
                 return None
             if last.flags.forced_includes:  # It is another target's, and does not fit here.
                 return None
-        raise _refusal(settings, name.text, compilation.language)
-
-    def try_settings(base: Build, seen: Reading, tried: set[Flags]) -> None:
-        """One macro may uncover the test of another, or count only together with another."""
-        new = {s.flags: s for s in _in_doubt(builds, base, seen) if s.flags not in tried}
-        budget.spend(list(new.values()), seen, name.text)
-        macros = []
-        for setting in new.values():
-            if (found := read_with(base, [setting])) and setting.macro:
-                macros.append(setting)
-                try_settings(*found, tried | new.keys())
-        scripts = dict.fromkeys(each.span.path for each in macros)
-        for group in (*([s for s in macros if s.span.path == each] for each in scripts), macros):
-            if len({each.macro for each in group}) > 1:
-                read_with(base, group)
-
-    try_settings(build, reading, set())
+        raise _refusal(settings, self.name.text, compilation.language)
 
 
 def _may_matter(setting: Setting, interests: Interests) -> bool:

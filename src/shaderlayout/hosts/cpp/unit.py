@@ -2,32 +2,30 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from shaderlayout.diagnostics import InputError, Span, codes
 from shaderlayout.hosts.cpp import compilers, libclang, stand_ins
+from shaderlayout.hosts.cpp.declarations import Declarations
 from shaderlayout.hosts.cpp.inputs import note_clangs_search
-from shaderlayout.hosts.cpp.invocation import Compilation, build_invocation
-from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, cindex, own_name
-from shaderlayout.hosts.cpp.project import Project
+from shaderlayout.hosts.cpp.invocation import Compilation, Texts, build_invocation
+from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, cindex
 from shaderlayout.hosts.cpp.source_text import Directive, SourceText
 from shaderlayout.hosts.host_type import shown_path
 from shaderlayout.system.paths import is_within
 from shaderlayout.system.recording import is_recording
 
 _RECORD_MACROS, _SKIP_FUNCTION_BODIES, _KEEP_GOING = 0x01, 0x40, 0x200
+_INCOMPLETE = 0x02  # Clang then omits its last step, which instantiates the bodies of functions.
 _NOT_FOUND = re.compile(r"'(.*)' file not found(?!.*use \"quotes\")")
 # After these, clang goes on with a guess or with nothing, where the real build would not have to.
 _WARNINGS_THAT_COUNT = ("-Wimplicit-int", "-Wignored-pragmas")
 _NOTE_THAT_COUNTS = re.compile(r"in instantiation of (?:template|member) class|previous definition")
 _GNU_LIBRARY = re.compile(r"/include/(?:[\w-]+/)?c\+\+/")
 _BUNDLED = os.path.join(os.path.dirname(cindex.Config.libcxx_dir), "")
-_TRANSPARENT = (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC, CursorKind.UNEXPOSED_DECL)
-_LEAVES = (CursorKind.MACRO_DEFINITION, CursorKind.ENUM_CONSTANT_DECL)
-_NAMELESS = (CursorKind.MACRO_INSTANTIATION, CursorKind.INCLUSION_DIRECTIVE)
 
 
 class Place(NamedTuple):
@@ -57,19 +55,26 @@ class Options(NamedTuple):
     appended: str = ""
 
 
+@lru_cache(maxsize=4096)
+def _is_toolchain(path: str) -> bool:
+    return path.startswith(_BUNDLED) or bool(_GNU_LIBRARY.search(path))
+
+
 class Unit:
-    def __init__(self, compilation: Compilation, project: Project, options: Options) -> None:
+    def __init__(self, compilation: Compilation, texts: Texts, options: Options) -> None:
         self.compilation = compilation
-        self.project = project
+        self.project = texts.project
         self.options = options
         bundled = cindex.Config.libcxx_dir if options.has_whole_library else None
-        invocation = build_invocation(compilation, project, bundled, options.appended)
+        invocation = build_invocation(compilation, texts, bundled, options.appended)
         self.library = invocation.library
         self._in_memory = invocation.files
         self._files: dict[int, SourceText] = {}
+        self._chains: dict[SourceText, list[Place]] = {}
         self._orders: dict[SourceText, list[int]] = {}
-        self._members: dict[Cursor, dict[str, list[Cursor]]] = {}
-        parsing = _RECORD_MACROS | _KEEP_GOING
+        self._is_skipped: dict[Place, bool] = {}
+        self._members: dict[Cursor, Declarations] = {}
+        parsing = _RECORD_MACROS | _INCOMPLETE | _KEEP_GOING
         if not options.has_function_bodies:
             parsing |= _SKIP_FUNCTION_BODIES
         try:
@@ -85,9 +90,10 @@ class Unit:
             raise self._unusable(f"cannot load libclang: {error}", hint) from None
         self.main = SourceText(invocation.main, invocation.files[invocation.main].decode())
         self.pointer_size = libclang.pointer_size(self._unit)
+        self.memory_used = libclang.memory_used(self._unit)
         self.problems: list[Problem] = []
         self.missing_headers: list[MissingHeader] = []
-        for diagnostic in self._unit.diagnostics:
+        for diagnostic in libclang.diagnostics(self._unit):
             self._collect(diagnostic)
         if is_recording():
             read = [libclang.file_name(handle) for handle, _ in libclang.inclusions(self._unit)]
@@ -98,11 +104,11 @@ class Unit:
         span = Span(shown_path(self.compilation.source))
         return InputError(codes.HOST_COMPILE_ERROR, message, span, help=hint)
 
-    def _collect(self, diagnostic: Any) -> None:
-        is_error = diagnostic.severity >= cindex.Diagnostic.Error
+    def _collect(self, diagnostic: libclang.Diagnostic) -> None:
+        is_error, message = diagnostic.is_error, diagnostic.message
         if not is_error and diagnostic.option not in _WARNINGS_THAT_COUNT:
             return
-        message, place = diagnostic.spelling, self.place(diagnostic.location)
+        place = self.place(diagnostic.location)
         if place is None:
             if not is_error:
                 return
@@ -113,9 +119,9 @@ class Unit:
             return
         # The candidates of a failed call come last, and may be hundreds.
         context = takewhile(
-            lambda note: not note.spelling.startswith("candidate"), diagnostic.children
+            lambda note: not note.message.startswith("candidate"), libclang.notes(diagnostic)
         )
-        notes = (note for note in context if _NOTE_THAT_COUNTS.match(note.spelling))
+        notes = (note for note in context if _NOTE_THAT_COUNTS.match(note.message))
         related = filter(None, (self.place(note.location) for note in notes))
         self.problems.append(Problem(place, message, tuple(related)))
         if (found := _NOT_FOUND.match(message)) and not self.is_toolchain(place.file):
@@ -155,7 +161,7 @@ class Unit:
 
     def is_toolchain(self, file: SourceText) -> bool:
         """Whether a file belongs to clang or to a whole C++ library."""
-        return file.path.startswith(_BUNDLED) or bool(_GNU_LIBRARY.search(file.path))
+        return _is_toolchain(file.path)
 
     def is_library(self, file: SourceText) -> bool:
         """Whether a file is the toolchain's or a stand-in."""
@@ -207,6 +213,11 @@ class Unit:
         return found
 
     @cached_property
+    def used_namespaces(self) -> set[str]:
+        """The namespaces in the `using namespace` directives of `own_files`."""
+        return set().union(*(file.used_namespaces for file in self.own_files))
+
+    @cached_property
     def compiler_test(self) -> Place | None:
         """The first place where the project's own files name a macro such as `__clang__`."""
         for file in self.project_files:
@@ -216,15 +227,20 @@ class Unit:
 
     def include_chain(self, place: Place) -> list[Place]:
         """A place, and the `#include` lines through which its file was first reached."""
-        chain = [place]
-        while (lines := self.inclusions.get(chain[-1].file)) and lines[0] not in chain:
-            chain.append(lines[0])
-        return chain
+        return [place, *self._includers(place.file)]
+
+    def _includers(self, file: SourceText) -> list[Place]:
+        if file not in self._chains:
+            chain = [Place(file, -1)]
+            while (lines := self.inclusions.get(chain[-1].file)) and lines[0] not in chain:
+                chain.append(lines[0])
+            self._chains[file] = chain[1:]
+        return self._chains[file]
 
     def order(self, place: Place) -> list[int]:
         """A key that sorts places as the preprocessor meets them."""
         if place.file not in self._orders:
-            lines = self.include_chain(Place(place.file, -1))[1:]
+            lines = self._includers(place.file)
             self._orders[place.file] = [each.offset for each in reversed(lines)]
         return [*self._orders[place.file], place.offset]
 
@@ -244,36 +260,40 @@ class Unit:
                 found.setdefault(start.file, []).append(range(first, end.offset))
         return found
 
+    @cached_property
+    def skipped_declarations(self) -> list[tuple[Place, set[str]]]:
+        """The skipped branches of `own_files` that seem to declare anything, with the names."""
+        return [
+            (Place(file, branch.start), names)
+            for file in self.own_files
+            for branch in self.skipped.get(file, ())
+            if (names := file.names_declared_in(branch))
+        ]
+
     def is_skipped(self, place: Place) -> bool:
         """Whether the preprocessor skipped a place each time that it read the file."""
-        count = sum(place.offset in each for each in self.skipped.get(place.file, ()))
-        return count >= max(len(self.inclusions.get(place.file, ())), 1)
+        if place not in self._is_skipped:
+            count = sum(place.offset in each for each in self.skipped.get(place.file, ()))
+            self._is_skipped[place] = count >= max(len(self.inclusions.get(place.file, ())), 1)
+        return self._is_skipped[place]
 
     @cached_property
-    def globals(self) -> dict[str, list[Cursor]]:
-        """The macros, and all that is declared in any namespace but the standard library's."""
-        return _by_name(self._top_level)
+    def globals(self) -> Declarations:
+        return Declarations(self._unit.cursor)
 
-    @cached_property
-    def _top_level(self) -> list[tuple[CursorKind, Cursor]]:
-        return list(_declarations(self._unit.cursor, is_code=False))
-
-    @cached_property
-    def globals_by_file(self) -> dict[SourceText, list[Cursor]]:
-        """The types, variables and functions that each file declares in a namespace."""
-        found: dict[SourceText, list[Cursor]] = {}
-        for kind, cursor in self._top_level:
-            if kind not in _LEAVES and (place := self.place_of(cursor)):
-                found.setdefault(place.file, []).append(cursor)
-        return found
+    def globals_in(self, is_wanted: Callable[[SourceText], bool]) -> Iterator[Cursor]:
+        """The types, variables and functions that some files declare in a namespace."""
+        for handle in self.globals.files:
+            if is_wanted(self._file(handle)):
+                yield from self.globals.in_file(handle)
 
     def is_macro(self, name: str) -> bool:
         return any(each.kind == CursorKind.MACRO_DEFINITION for each in self.globals.get(name, ()))
 
-    def members(self, scope: Cursor) -> dict[str, list[Cursor]]:
+    def members(self, scope: Cursor) -> Declarations:
         """All that a class or a function declares."""
         if scope not in self._members:
-            self._members[scope] = _by_name(_declarations(scope, scope.kind in libclang.FUNCTIONS))
+            self._members[scope] = Declarations(scope)
         return self._members[scope]
 
     def cursor_at(self, place: Place) -> Cursor | None:
@@ -281,23 +301,3 @@ class Unit:
         column = place.offset - place.file.offset(line, 1) + 1
         location = self._unit.get_location(place.file.path, (line, column))
         return cindex.Cursor.from_location(self._unit, location)
-
-
-def _by_name(declarations: Iterable[tuple[CursorKind, Cursor]]) -> dict[str, list[Cursor]]:
-    found: dict[str, list[Cursor]] = {}
-    for _, cursor in declarations:
-        found.setdefault(own_name(cursor), []).append(cursor)
-    return found
-
-
-def _declarations(scope: Cursor, is_code: bool) -> Iterator[tuple[CursorKind, Cursor]]:
-    for kind, cursor in libclang.children(scope):
-        is_variable_template = kind is CursorKind.UNEXPOSED_DECL and own_name(cursor)
-        if kind in _TRANSPARENT and not is_variable_template:
-            if own_name(cursor) not in ("std", "__gnu_cxx"):
-                yield from _declarations(cursor, is_code)
-        elif kind not in _NAMELESS:
-            if not is_code or kind.is_declaration():
-                yield kind, cursor
-            if kind is CursorKind.ENUM_DECL or (is_code and kind not in libclang.CLASSES):
-                yield from _declarations(cursor, is_code)
