@@ -402,3 +402,83 @@ def test_a_shader_that_only_includes_a_block_does_not_tie_it_to_its_program():
         struct = f"namespace {name} {{ struct Sea {{ float {members}; }}; }}"
         write(f"{name}/main.cpp", f'{struct}\nauto path = "{name}.frag";')
     assert verdicts() == {"wave::Sea": True}
+
+
+def unity_asset(name, number, text):
+    write(f"Assets/{name}", text)
+    write(f"Assets/{name}.meta", f"fileFormatVersion: 2\nguid: {number:032x}\n")
+
+
+@pytest.mark.parametrize("field", [3, 5], ids=["compute shader", "material"])
+def test_a_unity_scene_says_which_script_has_a_shader(field):
+    buffer = "struct Bird { float speed, age; };\nStructuredBuffer<Bird> birds;\n"
+    binds = 'b = new ComputeBuffer(9, 8); b.SetData(new Bird[9]); s.SetBuffer("birds", b);'
+    for number, name, members in (1, "Geese", "age, speed"), (2, "Crows", "speed, age"):
+        struct = f"struct Bird {{ public float {members}; }}"
+        unity_asset(f"{name}.cs", number, f"class {name} {{ {struct} void F() {{ {binds} }} }}")
+    if field == 3:
+        unity_asset("Fly.compute", 3, buffer)
+    else:
+        program = f'Shader "Fly" {{ SubShader {{ Pass {{\nCGPROGRAM\n{buffer}ENDCG\n}} }} }}'
+        unity_asset("Fly.shader", 4, program)
+        unity_asset("Fly.mat", 5, f"Material:\n  m_Shader: {{fileID: 1, guid: {4:032x}}}\n")
+    assert verdicts() == {"Geese.Bird": False, "Crows.Bird": True}
+    script, shader = (f"{{fileID: 1, guid: {each:032x}, type: 3}}" for each in (2, field))
+    component = f"--- !u!114 &7\nMonoBehaviour:\n  m_Script: {script}\n  flying: {shader}\n"
+    write("Assets/Sky.unity", f"%YAML 1.1\n{component}")
+    assert verdicts() == {"Crows.Bird": True}
+
+
+def test_a_copy_of_unitys_own_header_is_not_included():
+    write("reference/UnityCG.cginc", "#error It needs the rest of Unity.\n")
+    unity("float4", "buffer.SetData(new Vector4[9])", BINDS)
+    write("Assets/Flock.compute", '#include "UnityCG.cginc"\nStructuredBuffer<float4> spots;\n')
+    assert verdicts() == {"Vector4": True}
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('const S: &str = concat!(include_str!("a.wgsl"), include_str!("b.wgsl"));', True),
+        (
+            'const A: &str = include_str!("a.wgsl");\n'
+            'fn f() { let s = format!("{A}{}", include_str!("b.wgsl")); }',
+            True,
+        ),
+        ('const S: [&str; 2] = [include_str!("a.wgsl"), include_str!("b.wgsl")];', False),
+    ],
+)
+def test_rust_may_join_wgsl_files_into_one_module(code, expected):
+    struct, variable = FOG.splitlines()
+    write("a.wgsl", struct)
+    write("b.wgsl", variable)
+    write("main.rs", f"#[repr(C)] struct Fog {{ end: f32, start: f32 }}\n{code}")
+    assert verdicts() == ({"Fog": False} if expected else {})
+
+
+def test_a_header_in_another_folder_belongs_to_its_source():
+    write("wave.frag", glsl("uint speed; uint height;"))
+    write("include/sea.h", "struct Push { unsigned height, speed; };")
+    write("include/lake.h", "struct Lake { unsigned speed, height; };")
+    write("src/sea.cpp", f"#include <lake.h>\n#include <sea.h>\n{LOADS}")
+    assert verdicts() == {"Push": False}
+
+
+def test_each_name_may_have_a_further_word_on_the_host():
+    write("wave.frag", glsl("uint foam; uint depth; uint ripple;"))
+    write("sea.cpp", f"struct Push {{ unsigned foamId, depthId, rippleId; }};\n{LOADS}")
+    assert verdicts() == {"Push": True}
+
+
+def test_members_may_repeat_the_name_of_their_type():
+    write("a/gpu/sky.wgsl", wgsl("Sun", "position: vec4f, color: vec4f"))
+    write("a/gpu/other.rs", "#[repr(C)] struct Other { id: u32 }")
+    struct = "#[repr(C)] struct SunInfo { sun_color: [f32; 4], sun_position: [f32; 4] }"
+    write("b/sky.rs", struct)
+    assert verdicts() == {"SunInfo": False}
+
+
+def test_a_unique_namesake_that_shares_few_names_may_gain_a_member():
+    write("wave.frag", glsl("float alpha; float drift; float swirl;", "Pixel"))
+    write("sea.cpp", f"struct Pixel {{ float added, alpha, speed, rho; }};\n{LOADS}")
+    assert verdicts() == {"Pixel": False}

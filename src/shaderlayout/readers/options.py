@@ -49,6 +49,8 @@ class Options:
     builds: tuple[Build, ...] = ()
     """Sets of flags that may come before `flags`. Each is a reading, and the first the default."""
     includes: Includes | None = None
+    concatenated: tuple[str, ...] = ()
+    """The files that the host joins with this WGSL file. They are searched for unknown names."""
     permutations: tuple[Permutation, ...] = ()
     """The sets of macros under each of which `check` reads the shader. No reader sees these."""
     first_reading_only: bool = False

@@ -5,7 +5,7 @@ settings.py      how each shader is compiled and each host is built
 subjects.py      the blocks and the structs inside them, once for each declaration
 switches.py      the blocks that exist only under a macro
 host_index.py    the structs that host files define, from a quick scan of their text
-evidence_*.py    what code, members' names and folders say of a shader and a host
+evidence_*.py    what code, scenes, members' names and folders say of a shader and a host
 rivals.py        the host structs that may be a subject's, each with that evidence
 weighing.py      the score of such a rival, and whether its evidence is enough
 pairing.py       which host structs belong to which subject, by names and code but never by layout

@@ -16,6 +16,7 @@ from shaderlayout.diagnostics.failures import unexpected_failure
 from shaderlayout.hosts.host_type import StructSummary, Toolchain
 from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
+from shaderlayout.project.discovery.evidence_scenes import with_assigned_shaders
 from shaderlayout.project.discovery.files import find_files, text_of
 from shaderlayout.project.discovery.forbidding import is_forbidden
 from shaderlayout.project.discovery.pairing import find_pairs
@@ -104,7 +105,8 @@ def discover(workspace: Workspace, root: str, jobs: Jobs) -> Discovery:
     settings = ProjectSettings(workspace, files)
     read = partial(summarize_shader, workspace, settings)
     summaries = jobs.map(read, files.shaders, "reading shaders", settings.options_for)
-    hosts = jobs.map(partial(scan_host, workspace), files.hosts, "scanning hosts")
+    scanned = jobs.map(partial(scan_host, workspace), files.hosts, "scanning hosts")
+    hosts = with_assigned_shaders(scanned, files, text_of)
     rules = workspace.configuration.forbidden if workspace.configuration else ()
     forbids = partial(is_forbidden, rules, partial(_full_name, workspace, settings))
     candidates, unpaired = find_pairs(summaries, hosts, forbids)
@@ -186,7 +188,7 @@ def check_host_file(
     checked = []
     for subject, place, paired_by, why in candidates:
         host = FileTarget(path, _selecting_name(place, structs))
-        outcomes = {}
+        outcomes: dict[FileTarget, CheckResult | Diagnostic] = {}
         for target in (*subject.targets, *subject.other_targets):
             if target not in subject.targets and not any(map(_rests_on_use, outcomes.values())):
                 break

@@ -32,6 +32,7 @@ class HostFile(NamedTuple):
     uploads    what it puts in buffers.
 
     `macro_lines` are those on which a macro opens a body, which may be a struct's.
+    `assigned_shaders` are those that Unity's scenes give it. They are added after the scan.
     """
 
     path: str
@@ -44,6 +45,7 @@ class HostFile(NamedTuple):
     tests_for_cplusplus: bool = False
     uses_direct3d11: bool = False
     error: Diagnostic | None = None
+    assigned_shaders: tuple[str, ...] = ()
 
 
 def scan_file(path: str, text: str, language: str) -> HostFile:

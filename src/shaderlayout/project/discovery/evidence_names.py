@@ -152,6 +152,17 @@ def telling_name(name: str) -> str:
     return "_".join(word for word in split_words(name) if word not in _GENERIC_WORDS)
 
 
+@lru_cache(maxsize=1 << 14)
+def without_type_name(members: tuple[str, ...], type_name: str) -> tuple[str, ...]:
+    """The names without a prefix that repeats their type's: `color` for `Light::light_color`."""
+    prefix = f"{telling_name(type_name)}_"
+    spelled = {name: "_".join(split_words(name)) for name in members}
+    return tuple(
+        words.removeprefix(prefix) if words.startswith(prefix) else name
+        for name, words in spelled.items()
+    )
+
+
 def name_likeness(host: str, shader_names: Iterable[str]) -> float:
     """From 0 to 1, how alike a host type's name is to the best of some names in the shader."""
     own = telling_name(host)

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import cache
 from pathlib import PurePath
 
 from shaderlayout.project.discovery.evidence_code import HostFile
@@ -22,6 +23,7 @@ from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.shader.languages import LANGUAGES
 
 _COMPILED_SUFFIXES = frozenset("spv spirv cso dxil dxbc fxc bin h inc".split())
+_SHADER_SUFFIXES = _COMPILED_SUFFIXES | {"shader", "compute"}
 _LANGUAGE_SUFFIXES = frozenset(suffix for row in LANGUAGES.values() for suffix in row.suffixes)
 _STAGE_IN_STEM = re.compile(r"(?<=\w)[-_](?:vert(?:ex)?|frag(?:ment)?|comp(?:ute)?|[vpfc]s)$")
 _SOURCE_FOLDERS = frozenset({"src", "source", "include", "shader", "shaders", "assets", "scripts"})
@@ -51,6 +53,8 @@ class Neighbourhood:
         self._naming: dict[str, list[str]] = defaultdict(list)
         self._below: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._by_folder_name: dict[str, list[str]] = defaultdict(list)
+        self._units: dict[str, list[str]] = {}
+        self._own_headers = cache(self._find_own_headers)
         self._imported: dict[str, list[str]] = {}
         self._ties: dict[str, dict[str, Closeness]] = {}
         by_bare_word: dict[str, list[str]] = defaultdict(list)
@@ -71,6 +75,9 @@ class Neighbourhood:
             self._by_shader_folder[home].append(host.path)
         self._named_by_path = set(self._naming)
         self._naming = by_bare_word | self._naming
+        for host in hosts:
+            for shader in host.assigned_shaders:
+                self._naming.setdefault(shader, []).append(host.path)
         naming = {path for paths in self._naming.values() for path in paths}
         self._with_own_shaders = {each for path in naming for each in self.unit(path)}
 
@@ -108,9 +115,24 @@ class Neighbourhood:
         return self._imported[path]
 
     def unit(self, path: str) -> list[str]:
-        """A file and those of the same name beside it, such as its header."""
-        namesakes = self._hosts_by_stem[stem_of(path)]
-        return [each for each in namesakes if folders_of(each) == folders_of(path)]
+        """A file, those of the same name beside it, and its header or source in another folder."""
+        if path not in self._units:
+            self._units[path] = [
+                each
+                for each in self._hosts_by_stem[stem_of(path)]
+                if folders_of(each) == folders_of(path)
+                or path in self._own_headers(each)
+                or each in self._own_headers(path)
+            ]
+        return self._units[path]
+
+    def _find_own_headers(self, path: str) -> list[str]:
+        """The header of its own name that a file includes, if it is plain which that is."""
+        host = self._hosts[path]
+        names = host.imports if host.has_includes else ()
+        own = (name for name in names if stem_of(name.replace("\\", "/")) == stem_of(path))
+        found = [each for name in own for each in self._import(name, path) if each != path]
+        return found if len(found) == 1 else []
 
     def _import(self, name: str, importer: str) -> list[str]:
         if importer.endswith(".rs"):
@@ -132,7 +154,7 @@ class Neighbourhood:
             namesakes = self._shaders_by_stem.get(_without_stage(stem))
         if not namesakes:
             return []
-        if suffixes and not (suffixes[-1] in _COMPILED_SUFFIXES or is_shader_name(name)):
+        if suffixes and not (suffixes[-1] in _SHADER_SUFFIXES or is_shader_name(name)):
             return []
         if not suffixes and not any(
             os.path.basename(each).startswith(literal[-len(stem) :]) for each in namesakes

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -150,11 +150,13 @@ class UploadIndex:
                 ):
                     self._binders[variable].append((path, buffer))
 
-    def bound_types(self, subject: Subject, tied: Iterable[str]) -> Iterator[Place]:
+    def bound_types(
+        self, subject: Subject, tied: Iterable[str], naming: Container[str]
+    ) -> Iterator[Place]:
         """Each type that is bound to a subject's variable, under the file that fills the buffer.
 
-        The call must be in a file that is named after the shader, or else in one of the `tied`
-        files or as near to the shader as any of them.
+        The call must be in one of the files `naming` the shader or named after it, or else in one
+        of the `tied` files or as near to the shader as any of them.
         """
         tied, own, stems = set(tied), subject.place.path, set(map(stem_of, subject.shaders))
         for variable in subject.variables if subject.uses else ():
@@ -163,7 +165,8 @@ class UploadIndex:
             others = (*tied, *(path for path, _ in binders))
             closest = max(nearness(path, own) for path in others)
             near = [e for e in binders if e[0] in tied or nearness(e[0], own) == closest]
-            for binder, buffer in [e for e in binders if stem_of(e[0]) in stems] or near:
+            owners = [e for e in binders if e[0] in naming or stem_of(e[0]) in stems]
+            for binder, buffer in owners or near:
                 makers = nearest(self._contents.get(buffer, []), binder, itemgetter(0))
                 is_own = buffer in self._files[binder].created
                 yield from (Place(at, 0, type) for at, type in makers if at == binder or not is_own)

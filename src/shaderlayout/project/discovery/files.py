@@ -49,6 +49,7 @@ class ProjectFiles(NamedTuple):
     skipped     the folders that are ignored, built or vendored.
     compiled    each source of a shader, with a binary that was made from it.
     includable  all that an `#include` may mean, vendored files too.
+    unity_assets  the files that may hold a Unity GUID, or refer to one.
     """
 
     root: str
@@ -58,6 +59,7 @@ class ProjectFiles(NamedTuple):
     skipped: tuple[str, ...] = ()
     compiled: tuple[tuple[str, str], ...] = ()
     includable: tuple[str, ...] = ()
+    unity_assets: tuple[str, ...] = ()
 
 
 def find_files(root: str, *, with_containers: bool = True) -> ProjectFiles:
@@ -87,6 +89,7 @@ def find_files(root: str, *, with_containers: bool = True) -> ProjectFiles:
         skipped=tuple(map(os.path.normpath, tree.skipped)),
         compiled=tuple(compiled),
         includable=tuple(every),
+        unity_assets=tuple(p for p in own if p.endswith((".meta", ".unity", ".prefab", ".asset"))),
     )
 
 

@@ -142,7 +142,7 @@ def _belongs_to_another(rival: Rival, subject: Subject, owners: _Owners) -> bool
     if rival.is_bound or rival.is_whole:
         return False
     is_by_folder = rival.closeness <= Closeness.NEAREST_FOLDER and rival.names.of_shader < 0.65
-    if is_by_folder or rival.names.of_shader < 0.5:
+    if is_by_folder or rival.serves_others or rival.names.of_shader < 0.5:
         return owners.get((None, rival.struct.place), 0) > rival.names.shared
     best = max(owners.get((shader, rival.struct.place), 0) for shader in subject.shaders)
     return best > rival.names.shared and rival.type_name < 1
@@ -201,7 +201,7 @@ def _choose(subject: Subject, every: list[Rival], owners: _Owners) -> tuple[list
         is_namesake = each.struct.place.name == best.struct.place.name
         fewest = 2 if each.type_name == 1 else 3
         is_twin = each.is_whole and each.is_uploaded and each.names.shared >= fewest
-        is_loader = each.is_bound or each.closeness == Closeness.NAMES_SHADER
+        is_loader = (each.is_bound and each.is_whole) or each.closeness == Closeness.NAMES_SHADER
         path = each.struct.place.path
         others = [other.struct.place.path for other in chosen]
         is_apart = all(os.path.dirname(path) != os.path.dirname(other) for other in others)

@@ -14,6 +14,8 @@ from shaderlayout.project.discovery.evidence_names import (
     best_overlap,
     data_names,
     name_likeness,
+    overlap,
+    without_type_name,
 )
 from shaderlayout.project.discovery.evidence_places import Closeness, Neighbourhood
 from shaderlayout.project.discovery.evidence_uploads import UploadIndex
@@ -81,7 +83,7 @@ class Evidence:
     def rivals(self, subject: Subject) -> list[Rival]:
         """The structs with any evidence to be a subject's, the best first."""
         ties = self._ties(subject)
-        typed = self._uploads.bound_types(subject, ties)
+        typed = self._uploads.bound_types(subject, ties, _naming(ties))
         bound = {struct for each in typed if (struct := self._struct_named(each.name, each.path))}
         uploaded = self._measured(_naming(ties))
         rivals = (
@@ -94,7 +96,7 @@ class Evidence:
     def element_types(self, subject: Subject) -> set[Place]:
         """The types that code uploads to an array of numbers, each under a file that knows it."""
         ties = self._ties(subject)
-        found = set(self._uploads.bound_types(subject, ties))
+        found = set(self._uploads.bound_types(subject, ties, _naming(ties)))
         found = found or set(self._uploads.copied_types(subject, _naming(ties)))
         structs = {each: self._struct_named(each.name, each.path) for each in found}
         return {struct.place if struct else each for each, struct in structs.items()}
@@ -176,7 +178,11 @@ class Evidence:
         if closeness < Closeness.IMPORTED:
             uploaded = set()
         own = data_names(subject.members)
-        names = best_overlap(own, *self._members(struct))
+        members, nested = self._members(struct)
+        names = best_overlap(own, members, nested)
+        if names.of_shader < 1 and (bare := without_type_name(members, name)) != members:
+            others = overlap(without_type_name(own, name), bare)
+            names = max(names, others, key=lambda each: each.of_shader)
         is_namesake = name.lower() == subject.place.name.lower()
         stems = [os.path.basename(e).partition(".")[0] for e in subject.shaders[:_MOST_FILE_NAMES]]
         return Rival(

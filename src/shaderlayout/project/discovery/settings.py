@@ -27,6 +27,7 @@ from shaderlayout.hosts.host_type import Toolchain
 from shaderlayout.project.discovery.files import SPIRV_SUFFIXES, ProjectFiles, find_files
 from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.discovery.settings_builds import beneath, spelled, target_of
+from shaderlayout.project.discovery.settings_concatenation import concatenated_files
 from shaderlayout.project.discovery.settings_evidence import Evidence, Place
 from shaderlayout.project.discovery.settings_includes import IncludeSearch, Reach
 from shaderlayout.project.discovery.settings_shader_defs import ShaderDef, certain_shader_defs
@@ -140,6 +141,11 @@ class ProjectSettings:
         return list(certain_shader_defs(self._workspace, hosts, shaders, read))
 
     @cached_property
+    def _concatenated(self) -> dict[str, list[str]]:
+        hosts = map(os.path.abspath, self._all_files.hosts)
+        return concatenated_files(hosts, self._sources[0].read)
+
+    @cached_property
     def _sources(self) -> tuple[Evidence, IncludeSearch]:
         files = self._all_files
         evidence = Evidence(files, self._workspace.files)
@@ -161,7 +167,9 @@ class ProjectSettings:
             for flag in each.flags
             if flag.name == "-I"
         }
-        reach = Reach([], {}) if language == "embedded" else includes.reach(path, list(folders))
+        reach = Reach([], {})
+        if language != "embedded":
+            reach = includes.reach(path, list(folders), is_unity=language == "unity")
         folders |= {folder: Place(file) for folder, file in reach.folders.items()}
         texts = list(map(evidence.read, reach.files))
         target = target_of(path, language, commands, bool(named), evidence, texts)
@@ -172,6 +180,8 @@ class ProjectSettings:
             places[spelled(flags[-1])] = Place(file, line)
         origins = (Origin(name, self._shown(at.path), at.line) for name, at in places.items())
         options = replace(target.options, flags=(*target.options.flags, *flags))
+        if language == "wgsl":
+            options = replace(options, concatenated=tuple(self._concatenated.get(path, ())))
         return ShaderSettings(options, tuple(origins))
 
     def _shown(self, path: str) -> str:

@@ -235,6 +235,7 @@ def beneath(found: Options, given: Options) -> Options:
         compiler=given.compiler or found.compiler,
         opengl=given.opengl or (found.opengl and not states_glsl_target),
         direct3d=given.direct3d or found.direct3d,
+        concatenated=found.concatenated,
         flags=(*given.flags, *folders),
     )
     kept = [tuple(flag for flag in flags if _subject(flag) not in decided) for flags in flag_sets]

@@ -37,8 +37,11 @@ class IncludeSearch:
         self._in_folder = cache(self._file_in_folder)
         self._anywhere = cache(self._only_file)
 
-    def reach(self, shader: str, known_folders: Sequence[str]) -> Reach:
-        """Follow each include that a shader may reach. A missing one is looked for by name."""
+    def reach(self, shader: str, known_folders: Sequence[str], *, is_unity: bool = False) -> Reach:
+        """Follow each include that a shader may reach. A missing one is looked for by name.
+
+        Unity has no include folders, so there a missing name with no folder is one of Unity's own.
+        """
         found = Reach([shader], {})
         # For each file, its own folder and those of the files that led to it.
         includers: dict[str, tuple[str, ...]] = {shader: (os.path.dirname(shader),)}
@@ -46,7 +49,8 @@ class IncludeSearch:
             for name in self._names(path):
                 folders = (*includers[path], *known_folders, *found.folders)
                 file = next(filter(None, (self._in_folder(each, name) for each in folders)), None)
-                if file is None and (file := self._anywhere(name, os.path.dirname(shader))):
+                is_sought = file is None and ("/" in name or not is_unity)
+                if is_sought and (file := self._anywhere(name, os.path.dirname(shader))):
                     found.folders[os.path.normpath(file[: -len(name)])] = file
                 if file and file not in includers:
                     includers[file] = tuple(

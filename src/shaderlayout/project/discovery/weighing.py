@@ -90,8 +90,12 @@ class Rival(NamedTuple):
         unshared = max(0, len(self.names.host_only) - 1)
         is_near = self.closeness >= Closeness.NEAREST_FOLDER
         is_tied = self.closeness >= Closeness.IMPORTED or (is_near and self.type_name > 0)
+        is_tied |= self.is_namesake and self.is_unique
         is_coincidence = not self.names.has_same and unshared > shared
         is_for_upload = self.may_be_for_upload if shared > 1 else self.is_surely_for_upload
+        is_for_upload |= self.is_namesake or (
+            self.closeness == Closeness.NAMES_SHADER and self.has_rare_name
+        )
         if is_tied and is_for_upload and not is_coincidence:
             unshared = min(unshared, self.extra_members)
         return shared / max(1, shared + unshared)
@@ -132,7 +136,8 @@ def before_last_edit(subject: Subject, rival: Rival) -> Rival | None:
     The fewer names are left, the more the type's name and place must speak for it.
     """
     shared, of_shader, host_only, shader_only, has_same = rival.names
-    if len(shader_only) != 1 or len(host_only) > 1 or rival.serves_others:
+    most_new = 2 if rival.is_namesake and shared else 1  # It may also have gained a member.
+    if len(shader_only) != 1 or len(host_only) > most_new or rival.serves_others:
         return None
     is_near = rival.closeness >= Closeness.NEAREST_FOLDER
     is_named_alike = max(rival.type_name, rival.file_name) >= CONTAINED
@@ -141,7 +146,7 @@ def before_last_edit(subject: Subject, rival: Rival) -> Rival | None:
     if shared >= _TWO_NAMES:
         is_likely = is_named_alike or rival.may_be_for_upload
     elif shared:
-        is_likely = is_named_alike or rival.is_surely_for_upload
+        is_likely = is_named_alike or (has_same and rival.is_surely_for_upload)
     else:
         is_likely = rival.type_name == 1 or (is_named_alike and rival.is_surely_for_upload)
     if not is_likely:
@@ -170,7 +175,9 @@ def is_enough(subject: Subject, rival: Rival) -> bool:
         return _is_enough_from_afar(rival)
     if rival.closeness == Closeness.NAMES_SHADER and _is_known_by_name(subject, rival):
         return True
-    if rival.type_name == 1 and (rival.closeness > Closeness.ONE_SIDED or not rival.extra_members):
+    is_same_name = rival.is_namesake and rival.struct.place.name == subject.place.name
+    is_near = rival.closeness > Closeness.ONE_SIDED
+    if is_same_name or (rival.type_name == 1 and (is_near or not rival.extra_members)):
         return _is_enough_for_namesakes(rival)
     return _has_enough_names(subject, rival)
 
@@ -185,10 +192,10 @@ def _looks_uploadable(rival: Rival) -> bool:
 
 
 def _is_enough_from_afar(rival: Rival) -> bool:
-    """With no tie between the files, it takes many names, or a long type name that is unique."""
-    is_long = len(split_words(telling_name(rival.struct.place.name))) > 1
-    if rival.is_namesake and is_long and rival.is_unique and rival.is_whole:
-        return True
+    """With no tie between the files, it takes many names, or a type name that is unique."""
+    if rival.is_namesake and rival.is_unique and rival.is_whole:
+        is_long = len(split_words(telling_name(rival.struct.place.name))) > 1
+        return is_long or rival.names.shared >= 3 or rival.has_rare_name
     return rival.of_both >= 0.75 and rival.names.shared >= (3 if rival.type_name == 1 else 5)
 
 
@@ -231,9 +238,12 @@ def _has_enough_names(subject: Subject, rival: Rival) -> bool:
 
 
 def _may_be_coincidence(subject: Subject, rival: Rival) -> bool:
-    """Whether no name is the same as a whole, or the only one is a single word such as `count`."""
+    """Whether a few names are only alike, or the only one is a single word such as `count`."""
     is_named_after_shader = rival.file_name > 0 and rival.may_be_for_upload
-    if not (rival.names.has_same or rival.type_name >= CONTAINED or is_named_after_shader):
+    has_all = rival.names.shared > _TWO_NAMES and not rival.names.shader_only
+    if not (
+        rival.names.has_same or has_all or rival.type_name >= CONTAINED or is_named_after_shader
+    ):
         return True
     is_one_word = [len(split_words(each)) for each in data_names(subject.members)] == [1]
     if not is_one_word or rival.type_name or is_named_as_buffer(rival.struct.place.name):

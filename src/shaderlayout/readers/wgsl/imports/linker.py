@@ -60,6 +60,11 @@ class Linker:
         self._size = len(root.tokens.texts)
         self._constants: dict[str, Module] = {}
         self._join(root, [root])
+        for origin in map(Origin, map(os.path.abspath, options.concatenated)):
+            with suppress(Error):  # It is reported as a file of its own.
+                if origin not in self._modules:
+                    self._modules[origin] = self._load(origin, root)
+                    self.joined.append(self._modules[origin])
 
     @property
     def modules(self) -> list[Module]:
