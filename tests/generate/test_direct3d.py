@@ -188,3 +188,45 @@ def test_what_no_root_signature_holds():
     assert "64 32-bit words" in refusal(large, "v[16].x", root_constants=["C"])
     crossing = f"{output} Buffer<float> a[2] : register(t0); Buffer<float> b : register(t1);"
     assert "overlaps the registers" in refusal(crossing, "a[1][0] + b[0]")
+
+
+@pytest.mark.parametrize(
+    ("declaration", "use", "parameter", "is_allowed"),
+    [
+        ("AppendStructuredBuffer<uint> it : register(u1)", "it.Append(1)", "UAV(u1)", False),
+        ("RWStructuredBuffer<uint> it : register(u1)", "it.IncrementCounter()", "UAV(u1)", False),
+        ("RWStructuredBuffer<uint> it : register(u1)", "it[0] = 1", "UAV(u1)", True),
+        ("tbuffer it : register(t0) { uint x; }", "result[0] = x", "SRV(t0)", False),
+        (
+            "RaytracingAccelerationStructure it : register(t0)",
+            "RayQuery<0> q; q.TraceRayInline(it, 0, 1, (RayDesc)0); result[0] = q.Proceed()",
+            "SRV(t0)",
+            True,
+        ),
+    ],
+)
+def test_a_root_descriptor_is_only_what_dxc_allows(
+    declaration, use, parameter, is_allowed, tmp_path
+):
+    text = f"""RWStructuredBuffer<uint> result : register(u0); {declaration};
+        [numthreads(1, 1, 1)] void main() {{ {use}; }}"""
+    (path := tmp_path / "k.hlsl").write_text(text)
+    outcome = command("generate", path, "--to", "c", "--api", "direct3d", "--dynamic", "it")
+    assert (f"PARAMETER_TYPE_{parameter[:3]}" in outcome.out) == is_allowed
+    assert ("cannot be a root descriptor" in outcome.err) != is_allowed
+    flags = ("-T", "cs_6_5", f'-DRS="UAV(u0), {parameter}"', "-rootsig-define", "RS")
+    assert (run_tool("dxc", path, *flags, check=False).returncode == 0) == is_allowed
+
+
+@pytest.mark.parametrize(
+    ("api", "name"), [("direct3d", "D3D12_DRAW_ARGUMENTS"), ("vulkan", "VkDrawIndirectCommand")]
+)
+def test_a_struct_may_be_named_like_one_of_the_api(api, name, tmp_path):
+    need_header("directx/d3d12.h" if api == "direct3d" else "vulkan/vulkan_core.h")
+    text = f"""struct {name} {{ uint vertices, instances, first, firstInstance; }};
+        RWStructuredBuffer<{name}> draws : register(u0);
+        [numthreads(1, 1, 1)] void main() {{ draws[0].first = 1; }}"""
+    flags, includes = ("", ADAPTER[1:]) if api == "direct3d" else ("-spirv", ())
+    shader = shaderlayout.parse(text, path="k.hlsl", flags=flags)
+    header = shaderlayout.generate(shader, "c", api=api, includes=includes)
+    compile_c(tmp_path, "gcc", "c", header, f"{name} theirs; {name}_ ours;", *HEADERS, "-c")

@@ -56,6 +56,35 @@ def test_files_that_are_named_alike_share_a_layout():
     assert "warning[missing-stage]" in outcome.err and "`sky`" in outcome.err
 
 
+@pytest.mark.parametrize(
+    ("vertex", "pixel", "name"),
+    [
+        ("LitVertexShader", "LitPixelShader", "Lit"),
+        ("BlendHDRVS", "BlendHDRPS", "BlendHDR"),
+        ("vs_lit", "ps_lit", "lit"),
+        ("VertexColor_vs", "VertexColor_ps", "VertexColor"),
+        ("VertexShader", "PixelShader", "water"),
+        ("vert", "frag", "water"),
+    ],
+)
+def test_the_word_for_a_stage_is_no_part_of_a_files_name(vertex, pixel, name):
+    Path("water").mkdir()
+    Path(f"water/{vertex}.hlsl").write_text("float4 main() : SV_Position { return 0; }")
+    Path(f"water/{pixel}.hlsl").write_text("float4 main() : SV_Target { return 0; }")
+    outcome = command("generate", "water", "--to", "c", "--api", "direct3d")
+    assert list(pipelines_in(outcome.out)) == [name] and "missing-stage" not in outcome.err
+
+
+def test_the_immediate_size_holds_the_whole_type():
+    """WebGPU's "validating GPUProgrammableStage" asks for `SizeOf` of the variable's type."""
+    text = """struct Push { tint: vec4f, count: u32 }
+        var<immediate> push: Push;
+        @compute @workgroup_size(1) fn main() { _ = push.count; }"""
+    shader = shaderlayout.parse(text, path="k.wgsl")
+    assert "K_IMMEDIATE_SIZE: u32 = 32;" in shaderlayout.generate(shader, "rust", api="wgpu")
+    assert shaderlayout.link(shader).push_constants[0].size == 32
+
+
 def test_named_stages_leave_the_groups_and_need_not_be_inputs():
     named = ("--pipeline", "night=sky.frag,lit.vert", "-o", "out.h", "--depfile", "out.d")
     assert command("generate", "sky.frag", *VULKAN, *named) == (0, b"", "")

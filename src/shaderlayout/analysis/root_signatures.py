@@ -46,18 +46,33 @@ def check_entry_point(
     """At most one finding for each buffer or resource that the entry point uses."""
     if not signatures:
         return
-    blocks = list(shader.blocks.values())
-    by_bound: dict[Block | Resource, list[Access]] = {}
-    for access in entry.accesses or ():
-        bound = blocks[access.position] if access.is_block else shader.resources[access.position]
-        by_bound.setdefault(bound, []).append(access)
-    for bound, accesses in by_bound.items():
+    for bound, accesses in accesses_by_bound(shader, entry).items():
         check = _Check(entry, signatures, _with_register(bound, shader))
         certain = [each for each in accesses if each.is_certain]
         if found := certain and check.fault(certain):
             yield found
         elif found := check.fault(accesses):
             yield replace(found, severity="note", notes=(*found.notes, _UNCERTAIN))
+
+
+def accesses_by_bound(shader: Shader, entry: EntryPoint) -> dict[Block | Resource, list[Access]]:
+    blocks = list(shader.blocks.values())
+    by_bound: dict[Block | Resource, list[Access]] = {}
+    for access in entry.accesses or ():
+        bound = blocks[access.position] if access.is_block else shader.resources[access.position]
+        by_bound.setdefault(bound, []).append(access)
+    return by_bound
+
+
+def root_descriptor_problem(bound: Block | Resource, accesses: Sequence[Access]) -> str | None:
+    """Why something that is used in these ways cannot be a root descriptor, as a clause."""
+    if isinstance(bound, Block):  # Of those in `t` and `u`, only a `tbuffer` is not structured.
+        is_typed = bound.register != "b" and not ends_in_runtime_array(bound.declared)
+    else:
+        is_typed = bound.kind not in _ROOT_DESCRIPTOR_KINDS
+    if is_typed:
+        return "is a texture or a typed buffer"
+    return "has a counter" if any(each.uses_counter for each in accesses) else None
 
 
 def _with_register(bound: Block | Resource, shader: Shader) -> Block | Resource:
@@ -154,14 +169,9 @@ class _Check:
             return self._finding(codes.TOO_FEW_ROOT_CONSTANTS, message, hint)
         if parameter.kind != "descriptor":
             return None
-        if isinstance(bound, Block):  # Of those in `t` and `u`, only a `tbuffer` is not structured.
-            is_typed = needed.letter != "b" and not ends_in_runtime_array(bound.declared)
-        else:
-            is_typed = bound.kind not in _ROOT_DESCRIPTOR_KINDS
-        if not is_typed and not any(each.uses_counter for each in accesses):
+        if not (problem := root_descriptor_problem(bound, accesses)):
             return None
-        what = "is a texture or a typed buffer" if is_typed else "has a counter"
-        message = f"`{bound.name}` {what}, so {needed} cannot be a root descriptor"
+        message = f"`{bound.name}` {problem}, so {needed} cannot be a root descriptor"
         return self._finding(codes.ROOT_BINDING_MISSING, message, "put it in a `DescriptorTable`")
 
     def _finding(

@@ -38,6 +38,7 @@ class Naming:
     builtins      words that only a struct's member may be called.
     prefixes      beginnings that the language reserves.
     qualifiers    words that anything but a type may be called.
+    api_types     matches the names of a graphics API's types, which no other type may have.
     no_namesakes  a struct may not have the name of one of its members.
     spell         makes an identifier of any text, though perhaps a reserved one.
     """
@@ -50,6 +51,7 @@ class Naming:
         pattern: str = "",
         prefixes: tuple[str, ...] = (),
         qualifiers: str = "",
+        api_types: str = "",
         no_namesakes: bool = False,
         spell: Callable[[str], str] = identifier,
     ) -> None:
@@ -59,6 +61,7 @@ class Naming:
         self._builtins = frozenset(builtins.split())
         self._qualifiers = frozenset(qualifiers.split())
         self._pattern = re.compile(pattern)
+        self._api_types = re.compile(api_types)
         self._prefixes = prefixes
         self.member = cache(self._member)
 
@@ -75,8 +78,9 @@ class Naming:
         return f"{name}_" if name in self._builtins else name
 
     def for_type(self, wanted: str) -> str:
-        """The name to claim for a type, which must not read as a qualifier."""
-        return f"{wanted}_" if wanted in self._qualifiers else wanted
+        """The name to claim for a type, which must not read as a qualifier or an API's type."""
+        is_taken = wanted in self._qualifiers or self._api_types.fullmatch(wanted)
+        return f"{wanted}_" if is_taken and wanted else wanted
 
 
 class UniqueNames:

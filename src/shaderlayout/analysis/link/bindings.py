@@ -186,7 +186,7 @@ class PushConstantRange:
 
 
 def merge_push_constants(
-    stages: Sequence[LinkedStage],
+    stages: Sequence[LinkedStage], api: Api
 ) -> tuple[list[PushConstantRange], list[Diagnostic]]:
     """The ranges, and the findings where two stages declare different data at one byte."""
     blocks = [
@@ -199,13 +199,14 @@ def merge_push_constants(
             if earlier.stage is not later.stage:
                 findings += compare_blocks(earlier, later, "the push constants")
         distinct.setdefault(Use(later.stage, later.block).declaration, later)
-    return _ranges(blocks), findings
+    return _ranges(blocks, api), findings
 
 
-def _ranges(blocks: Sequence[StageBlock]) -> list[PushConstantRange]:
+def _ranges(blocks: Sequence[StageBlock], api: Api) -> list[PushConstantRange]:
     extents: dict[Stage, tuple[int, int]] = {}
     for each in blocks:
-        start, size = each.block.range
+        # WebGPU's `immediateSize` must hold the whole type, with the padding at its end.
+        start, size = (0, each.block.size) if api == "webgpu" else each.block.range
         if size:
             start, end = start - start % _WORD, round_up(start + size, _WORD)
             known = extents.get(each.stage.stage, (start, end))

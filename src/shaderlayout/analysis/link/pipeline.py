@@ -102,7 +102,7 @@ def _layouts(
     findings: list[Diagnostic] = []
     for stages in pipelines:
         own_bindings, of_bindings = merge_bindings(stages, api)
-        own_ranges, of_ranges = merge_push_constants(stages)
+        own_ranges, of_ranges = merge_push_constants(stages, api)
         bindings += own_bindings
         ranges += own_ranges
         findings += (*of_bindings, *of_ranges)

@@ -49,7 +49,9 @@ def overrides(pipeline: PipelineCode) -> Iterator[tuple[str, str, str]]:
     for each in dict.fromkeys(each for stage in pipeline.stages for each in stage.constants):
         key = each.name if each.id is None else str(each.id)
         note = each.scalar
-        if each.default is not None:
+        if each.scalar == "f32" and each.default is not None:
+            note += f", by default {each.default:.7g}"
+        elif each.default is not None:
             note += f", by default {str(each.default).lower()}"
         yield each.name or key, key, note
 

@@ -40,9 +40,19 @@ _WINDOWS_TYPES = """
     Arc BITMAP BOOL BYTE Chord DWORD Ellipse FLOAT HANDLE INPUT INT MSG PATTERN POINT Pie Polygon
     Polyline RECT Rectangle SIZE UINT WORD boolean byte
 """
-_WINDOWS_NAMING = Naming(
-    KEYWORDS + _WINDOWS_MACROS, BUILTINS + _WINDOWS_TYPES, pattern=STDINT, spell=c_identifier
-)
+_NAMINGS: dict[str | None, Naming] = {
+    None: NAMING,
+    "vulkan": Naming(
+        KEYWORDS, BUILTINS, pattern=STDINT, api_types=r"Vk[A-Z]\w*", spell=c_identifier
+    ),
+    "direct3d": Naming(
+        KEYWORDS + _WINDOWS_MACROS,
+        BUILTINS + _WINDOWS_TYPES,
+        pattern=STDINT,
+        api_types=r"(?:D3D|D3D12|DXGI)_\w+",
+        spell=c_identifier,
+    ),
+}
 _HEADER = re.compile(r'<[\w./+ -]+>|"[\w./+ -]+"|([\w./+ -]+)')
 
 # The name of a leaf's type, and the array lengths that go after the member's name.
@@ -50,7 +60,7 @@ PrimitiveSpelling = Callable[[TargetPrimitive], tuple[str, Sequence[int]]]
 
 
 def naming_for(api: str | None) -> Naming:
-    return _WINDOWS_NAMING if api == "direct3d" else NAMING
+    return _NAMINGS[api]
 
 
 def scalar_name(scalar: Scalar) -> str:

@@ -22,6 +22,7 @@ from shaderlayout.types.declared import Scalar
 
 _MEMBERS = "buffer byteOffset constructor"
 _BUILTINS = """
+    GPUBindGroupLayoutDescriptor GPUVertexBufferLayout
     Array ArrayBuffer ArrayBufferLike ArrayLike BigInt BigInt64Array BigUint64Array DataView
     Float32Array Float64Array Int16Array Int32Array Int8Array Math N Number Object Promise
     RangeError Strided Symbol T Uint16Array Uint32Array Uint8Array any arguments as at await bigint

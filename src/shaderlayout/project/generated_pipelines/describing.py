@@ -10,7 +10,11 @@ from shaderlayout.analysis.link.bindings import merge_bindings, merge_push_const
 from shaderlayout.analysis.link.descriptors import Binding
 from shaderlayout.analysis.link.stage import ORDER, LinkedStage
 from shaderlayout.analysis.link.webgpu_layout import STAGE_FLAGS, Entry, bind_group_layouts
-from shaderlayout.analysis.root_signatures import signatures_of
+from shaderlayout.analysis.root_signatures import (
+    accesses_by_bound,
+    root_descriptor_problem,
+    signatures_of,
+)
 from shaderlayout.codegen.names import disambiguate, identifier
 from shaderlayout.codegen.pipelines.records import Descriptor, PipelineCode, PushRange, StageCode
 from shaderlayout.diagnostics import Diagnostic, UsageError, codes
@@ -54,8 +58,8 @@ def describe_pipeline(
         _require_suitable(stage, api)
     has_signature = api == "direct3d" and any(signatures_of(*stage) for stage in stages)
     bindings, findings = merge_bindings([] if has_signature else stages, _LINKED_AS[api])
-    _require_one_layout(name, findings)
-    ranges, _ = merge_push_constants(stages)
+    _require_one_layout(name, findings, len(stages))
+    ranges, _ = merge_push_constants(stages, _LINKED_AS[api])
     suffixes = _suffixes(stages)
     return PipelineCode(
         name,
@@ -92,12 +96,14 @@ def _require_suitable(stage: LinkedStage, api: str) -> None:
     raise UsageError(codes.INVALID_PIPELINE, f"{stage} {problem}", stage.span, help=hint)
 
 
-def _require_one_layout(name: str, findings: Iterable[Diagnostic]) -> None:
+def _require_one_layout(name: str, findings: Iterable[Diagnostic], stage_count: int) -> None:
     """Raise an `Error` if stages need different descriptors on one binding."""
     for each in findings:
         if each.code == codes.BINDING_MISMATCH and each.severity == "error":
             message = f"no one layout serves the pipeline `{name}`: {each.message}"
             hint = "if they are in different pipelines, name each with `--pipeline`"
+            if stage_count == 1:
+                hint = "give each a binding of its own, or give the flags of your build that do"
             raise UsageError(
                 codes.INEXPRESSIBLE_BINDING, message, each.span, notes=each.notes, help=hint
             )
@@ -141,11 +147,9 @@ def _descriptors(bindings: Sequence[Binding], api: str, chooser: Chooser) -> Ite
     for each in bindings:
         use = each.uses[0]
         assert each.binding is not None
-        # Only a single buffer can be in Direct3D's root.
-        is_buffer = each.kind in ("uniform", "storage") and (api != "direct3d" or each.count == 1)
-        is_dynamic = is_buffer and bool(chooser.take("dynamic", each.all_names))
-        is_cbuffer = api == "direct3d" and is_buffer and each.kind == "uniform"
+        is_cbuffer = api == "direct3d" and each.count == 1 and each.kind == "uniform"
         is_constants = is_cbuffer and bool(chooser.take("root-constants", each.all_names))
+        is_dynamic = _is_dynamic(each, api, chooser)
         yield Descriptor(
             name=next(iter(each.all_names), ""),
             set=each.set or 0,
@@ -161,6 +165,22 @@ def _descriptors(bindings: Sequence[Binding], api: str, chooser: Chooser) -> Ite
             subject=str(use),
             span=use.span,
         )
+
+
+def _is_dynamic(binding: Binding, api: str, chooser: Chooser) -> bool:
+    """Whether the user gives it a dynamic offset, or in Direct3D makes it a root descriptor."""
+    kinds = ("uniform", "storage")
+    if api != "direct3d":
+        return binding.kind in kinds and bool(chooser.take("dynamic", binding.all_names))
+    is_single = binding.kind in (*kinds, "acceleration_structure") and binding.count == 1
+    if not (is_single and chooser.take("dynamic", binding.all_names)):
+        return False
+    for use in binding.uses:
+        accesses = accesses_by_bound(*use.stage).get(use.bound, ())
+        if problem := root_descriptor_problem(use.bound, accesses):
+            message = f"{use} {problem}, so it cannot be a root descriptor"
+            raise UsageError(codes.INEXPRESSIBLE_BINDING, message, use.span)
+    return True
 
 
 def _with_length(binding: Binding, api: str, chooser: Chooser) -> Binding:

@@ -15,10 +15,13 @@ from shaderlayout.shader.readings import Reading
 from shaderlayout.shader.shader import Shader
 
 _RAY_STAGES = ORDER[ORDER.index("ray_generation") :]
-# The end of a name such as `lit_vs`, `lit-frag` or `LitPS`, which only says the stage.
-_STAGE_SUFFIX = re.compile(
-    r"(?:[_-](?i:[vpfghdma]s|vert(?:ex)?|frag(?:ment)?|pixel|geom)|(?<=[a-z0-9])[VPFGHDMA]S)$"
-)
+# The parts of a file's name that only say its stage.
+_WORD = "[vpf]s|vert(?:ex)?|frag(?:ment)?|pixel"
+_LONG = "(?:vertex|fragment|pixel|geometry|hull|domain)[_-]?shader"
+_ONLY_STAGE = re.compile(f"(?i:{_WORD}|{_LONG})")
+_STAGE_SUFFIX = re.compile(rf"(?:[_-](?i:[ghdma]s|{_WORD}|geom|{_LONG})|(?=[A-Z])(?i:{_LONG}))$")
+_STAGE_INITIALS = re.compile("(?<=[a-z0-9])[VPFGHDMA]S$|(?<=[A-Z]{2})[VP]S$")
+_STAGE_PREFIX = re.compile("^(?i:[vpfg]s)[_-]|^[VP]S(?=[A-Z][a-z])")
 
 
 class PipelineRequest(NamedTuple):
@@ -40,9 +43,15 @@ class PipelineRequest(NamedTuple):
 
 
 def file_stem(stage: LinkedStage) -> str:
-    """The name that a stage's file shares with the other files of its pipeline."""
+    """The name that a stage's file shares with the other files of its pipeline.
+
+    That is its name less the word for its stage, or else its folder's if nothing more is left.
+    """
     name = os.path.basename(stage.shader.path).partition(".")[0]
-    return _STAGE_SUFFIX.sub("", name) or name
+    if _ONLY_STAGE.fullmatch(name):
+        return os.path.basename(folder_of(stage.shader.path)) or name
+    stems = (each.sub("", name) for each in (_STAGE_SUFFIX, _STAGE_INITIALS, _STAGE_PREFIX))
+    return next((each for each in stems if each not in (name, "")), name)
 
 
 def folder_of(path: str) -> str:
