@@ -265,8 +265,9 @@ def test_a_table_that_the_list_of_buffers_leaves_out_feeds_nothing():
 
 def test_a_stride_of_zero_may_be_a_constant_or_dynamic():
     write("a.wgsl", WGSL.replace("v: In", "v: In, @location(3) shift: vec2f"))
-    write("a.rs", INSTANCE.replace("array_stride: 8", "array_stride: 0"))
-    assert run("check", "a.wgsl", "a.rs:Instance").status == 2
+    for name, status in ("Instance", 1), ("Shift", 2):
+        write("a.rs", INSTANCE.replace("stride: 8", "stride: 0").replace("Instance {", name + "{"))
+        assert run("check", "a.wgsl", f"a.rs:{name}").status == status
     dynamic = "0, RATE}; auto state = {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE"
     assert checked("braces", "sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX", dynamic)
 
@@ -278,6 +279,7 @@ TINT_APART = ("0, 24}};", "1, 0}};")
     ("changes", "status"),
     [
         ([TINT_APART], 2),
+        ([("view.", "other.StrideInBytes = 0; view.")], 2),
         ([TINT_APART, ("view.", "list->IASetVertexBuffers(0, 1, &view); view.")], 1),
         ([TINT_APART, ("view.", "list->IASetVertexBuffers(0, 2, views); view.")], 0),
         ([TINT_APART, (" unsigned char tint[4];", "")], 0),
@@ -292,6 +294,30 @@ def test_a_second_input_slot_passes_where_it_is_seen_to_have_its_own_data(change
     write("a.hlsl", HLSL)
     write("a.cpp", text)
     assert run("check", "a.hlsl:main", "a.cpp:Vertex").status == status
+
+
+@pytest.mark.parametrize("slots", [(0, 1), (1, 0)])
+@pytest.mark.parametrize(("has_right_twin", "status"), [(False, 1), (True, 2)])
+def test_either_of_two_attributes_may_be_in_the_wrong_slot(slots, has_right_twin, status):
+    table = """{ D3D12_INPUT_ELEMENT_DESC all[] = {{"POSITION", 0, DXGI_FORMAT_R32G32_FLOAT, %d, 0},
+        {"COLOR", 0, DXGI_FORMAT_R32_FLOAT, %d, 8}}; list->IASetVertexBuffers(0, 1, &view); }"""
+    twin = "void other()" + table % (0, 0) if has_right_twin else ""
+    write(
+        "a.hlsl", "float4 main(float2 at : POSITION, float c : COLOR) : SV_Position { return c; }"
+    )
+    write(
+        "a.cpp", f"struct Vertex {{ float position[2], color; }}; void f() {table % slots} {twin}"
+    )
+    outcome = run("check", "a.hlsl:main", "a.cpp:Vertex")
+    assert outcome.status == status and "from input slot 1" in outcome.out + outcome.err
+
+
+def test_a_helpers_result_may_stand_in_braces():
+    buffer = """VkVertexInputBindingDescription buffer_of(int stride) {
+        VkVertexInputBindingDescription it{}; it.stride = stride; return it; }
+        void build() { VkVertexInputBindingDescription buffer = {buffer_of(%d)};"""
+    assert checked("pushed", "void build() {", buffer % 28)
+    assert not checked("pushed", "void build() {", buffer % 32)
 
 
 TWO_BUFFERS = """struct Vertex { float position[3], normal[3]; };
@@ -392,7 +418,7 @@ def test_a_table_that_cannot_be_read_is_said_to_be(form, old, new, reason):
 
 def test_there_is_no_verdict_if_one_of_two_likely_tables_does_not_fit():
     second = DIRECT3D.replace("build", "other").replace("0, 24}", "0, 20}")
-    with pytest.raises(Error, match=r"(?s)`tint` at byte 20.*a\.cpp:7"):
+    with pytest.raises(Error, match=r"(?s)`tint` at byte 20.*a\.cpp:10"):
         checked("direct3d", DIRECT3D, f"{DIRECT3D}\n{second}")
 
 

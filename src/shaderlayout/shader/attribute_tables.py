@@ -49,6 +49,7 @@ class AttributeTable(NamedTuple):
     is_own      the source ties it to the type, as by `offsetof` or an `impl`. Otherwise the source
                 ties it to no type at all.
     stride      `None` where the source does not give it beside the table.
+    zero_stride a stride of 0 that its file gives to one of several buffers, which may be its own.
     other_keys  the inputs that the program feeds from other buffers.
     is_whole    a pipeline that uses it has no inputs beyond `entries` and `other_keys`.
     whole_for   the shaders for which that holds, where it may not for those of other code.
@@ -67,6 +68,7 @@ class AttributeTable(NamedTuple):
     entries: tuple[TableEntry, ...] = ()
     stride: int | None = None
     stride_span: Span | None = None
+    zero_stride: Span | None = None
     other_keys: frozenset[InputKey] = frozenset()
     is_whole: bool = False
     whole_for: NamedFiles = NamedFiles()

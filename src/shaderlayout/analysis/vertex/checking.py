@@ -6,7 +6,7 @@ from dataclasses import replace
 from shaderlayout.analysis.check.checking import reading_diagnostics
 from shaderlayout.analysis.check.result import CheckResult, Side
 from shaderlayout.analysis.silencing import is_silenced
-from shaderlayout.analysis.vertex.choosing import likeliest_tables
+from shaderlayout.analysis.vertex.choosing import likeliest_tables, split_twins
 from shaderlayout.analysis.vertex.coverage import report_unfed
 from shaderlayout.analysis.vertex.findings import Findings
 from shaderlayout.analysis.vertex.input_slots import check_input_slots
@@ -44,14 +44,8 @@ def check_vertices(
         problem = "other sources have tables for the type too, and any may be the shader's"
         unread = [each._replace(is_own=False, problem=problem) for each in foreign[:1]]
     scope = _table_note(chosen, host) if chosen else _no_table_note(pair)
-    for rival, faults in tried[1:]:
-        if fault := next((each for each in faults.found if each.severity == "error"), None):
-            message = (
-                f"of two tables that are as likely to be used, one does not fit: {fault.message}"
-            )
-            findings.add(
-                codes.ATTRIBUTE_TABLE, message, None, None, in_table=rival.span, is_proved=False
-            )
+    if chosen:
+        _report_rivals(pair, chosen, tried[1:], findings)
     if not findings.errors and findings.unproved:
         raise _no_verdict(findings.unproved[0])
     remarks = (
@@ -76,6 +70,26 @@ def _check_with_table(pair: VertexPair, table: AttributeTable) -> Findings:
         message = f"the table has no attribute for any input of `{pair.shader.name}`"
         findings.add(codes.MISSING_ATTRIBUTE, message, pair.inputs[0], None, in_table=table.span)
     return findings
+
+
+def _report_rivals(
+    pair: VertexPair,
+    chosen: AttributeTable,
+    tried: Sequence[tuple[AttributeTable, Findings]],
+    findings: Findings,
+) -> None:
+    """Report each other table that is as likely to be the pair's, and does not fit."""
+    rivals = [each for each in tried if each[0].span is not chosen.span]
+    for twin in split_twins(pair, chosen):
+        rivals.append((twin, faults := pair.new_findings()))
+        check_input_slots(pair, twin, faults)
+    for _, faults in rivals:
+        errors = (each for each in faults.found if each.severity == "error")
+        if fault := next(errors, None) or next(iter(faults.unproved), None):
+            message = f"another table is as likely to be used, and does not fit: {fault.message}"
+            findings.add(
+                codes.ATTRIBUTE_TABLE, message, None, None, in_table=fault.span, is_proved=False
+            )
 
 
 def _no_verdict(unproved: Diagnostic) -> InputError:

@@ -26,7 +26,31 @@ def likeliest_tables(pair: VertexPair) -> list[AttributeTable]:
         return (fed, 0, 0) if table.is_own else (fed, _likeness(pair, table), shared_words)
 
     best = max(map(rank, tables), default=None)
-    return [each for each in tables if rank(each) == best]
+    tied = [each for each in tables if rank(each) == best]
+    # Of two slots of one list, the type is more likely in one with a buffer, read from its start.
+    return [
+        each
+        for each in tied
+        if not any(it.span is each.span and _seems_filled(it) > _seems_filled(each) for it in tied)
+    ]
+
+
+def split_twins(pair: VertexPair, chosen: AttributeTable) -> list[AttributeTable]:
+    """The tables that have just the chosen one's attributes, but spread over several slots."""
+    keys = {entry.key for entry in chosen.entries}
+    return [
+        each
+        for each in pair.tables
+        if each.span is not chosen.span
+        and each.is_own == chosen.is_own
+        and each.entries
+        and each.other_keys
+        and each.other_keys.union(entry.key for entry in each.entries) == keys
+    ]
+
+
+def _seems_filled(table: AttributeTable) -> tuple[bool, bool]:
+    return table.has_buffer is not False, any(entry.offset == 0 for entry in table.entries)
 
 
 def _describes_the_pair(pair: VertexPair, table: AttributeTable) -> bool:

@@ -16,21 +16,15 @@ from shaderlayout.shader.attribute_tables import AttributeTable, TableEntry
 
 
 def check_input_slots(pair: VertexPair, table: AttributeTable, findings: Findings) -> None:
-    inputs = {key_of(each, table): each for each in pair.inputs}
-    for part in (table, *table.siblings):
+    if empty := _slot_with_no_buffer(table):
+        message = f"the table reads from {_slot_words(empty)}, and {_no_buffer_words(empty)}"
+        place = empty.entries[0].span if empty.entries else empty.span
         # Vulkan's pipeline lists its buffers. In Direct3D, other code may bind one.
         is_proved = table.api == "vulkan"
-        if part.has_buffer is False and (is_proved or not table.siblings):
-            input, span = (
-                (inputs.get(part.entries[0].key), part.entries[0].span)
-                if part.entries
-                else (None, part.span)
-            )
-            message = f"the table reads from {_slot_words(part)}, and {_no_buffer_words(part)}"
-            findings.add(
-                codes.INPUT_SLOT_MISMATCH, message, input, None, in_table=span, is_proved=is_proved
-            )
-            return
+        findings.add(
+            codes.INPUT_SLOT_MISMATCH, message, None, None, in_table=place, is_proved=is_proved
+        )
+        return
     for sibling, entry, input, field in _read_elsewhere(pair, table):
         is_at_member = any(entry.offset == row[0].offset for row in field.rows)
         steps_alike = entry.per_instance == table.entries[0].per_instance
@@ -38,7 +32,7 @@ def check_input_slots(pair: VertexPair, table: AttributeTable, findings: Finding
             continue  # A buffer of the type is bound to both slots.
         is_out_of_place = is_at_member and _follows_a_gap(entry, sibling)
         is_proved = (
-            sibling.has_buffer is False
+            (sibling.has_buffer is False and not entry.per_instance)
             or _clashes(entry, sibling)
             or (is_at_member and sibling.is_own and sibling.stride is not None)
             or (is_out_of_place and not sibling.has_buffer)
@@ -59,6 +53,13 @@ def check_input_slots(pair: VertexPair, table: AttributeTable, findings: Finding
             help=hint,
             is_proved=is_proved,
         )
+
+
+def _slot_with_no_buffer(table: AttributeTable) -> AttributeTable | None:
+    if table.api == "vulkan":
+        return next((each for each in (table, *table.siblings) if each.has_buffer is False), None)
+    # A mesh's own class often binds slot 0, and the table's file only the instances.
+    return table if table.has_buffer is False and (table.slot or not table.siblings) else None
 
 
 def _read_elsewhere(
@@ -83,11 +84,10 @@ def _read_elsewhere(
         for entry in sibling.entries:
             if input := inputs.get(entry.key):
                 field = namesakes.get(input)
-                is_odd = _follows_a_gap(entry, sibling) and not entry.per_instance
+                is_odd = _follows_a_gap(entry, sibling) or sibling.has_buffer is False
                 if (
-                    is_odd
+                    (is_odd and not entry.per_instance)
                     or sibling.is_own
-                    or sibling.has_buffer is False
                     or _clashes(entry, sibling)
                 ):
                     field = field or starts.get(entry.offset)

@@ -41,6 +41,7 @@ class TableCheck:
         self._table, self._fields, self._findings = table, fields, findings
         self._host = findings.host
         self._type_name = self._host.declaration.type_name or self._host.name
+        self._type_words = split_words(self._type_name.rpartition("::")[2])
         keys = {entry.key for entry in table.entries}
         self.fed = [each for each in inputs if key_of(each, table) in keys]
         self._feeds_first = bool(self.fed) and self.fed[0] is inputs[0]
@@ -252,20 +253,25 @@ class TableCheck:
 
     def _check_stride(self) -> None:
         stride, host = self._table.stride, self._host
-        is_proved = True
+        place, is_proved = self._table.stride_span or self._table.span, True
         if stride == 0:
             message = f"the table's stride is 0, so only the first `{self._type_name}` is read"
             # The APIs allow that, and it is a way to give a later input one value throughout.
-            is_proved = self._feeds_first and not self._findings.shader.reads_vertex_index
+            is_element = not {"vertex", "instance"}.isdisjoint(self._type_words)
+            is_proved = is_element or (
+                self._feeds_first and not self._findings.shader.reads_vertex_index
+            )
         elif stride and stride != host.size:
             message = (
                 f"the table's stride is {stride}, and `{self._type_name}` takes {host.size} bytes"
             )
         elif stride and self._table.api == "webgpu" and stride % WEBGPU_STRIDE_ALIGNMENT:
             message = f"the stride is {stride}, and WebGPU needs a multiple of 4"
+        elif stride is None and self._table.zero_stride:
+            message = f"a buffer has a stride of 0, and it may be that of `{self._type_name}`"
+            place, is_proved = self._table.zero_stride, False
         else:
             return
-        place = self._table.stride_span or self._table.span
         self._findings.add(
             codes.STRIDE_MISMATCH, message, None, None, in_table=place, is_proved=is_proved
         )
@@ -280,7 +286,7 @@ class TableCheck:
         if not steps:
             return
         entry, name = steps[0], self._type_name.rpartition("::")[2]
-        words = split_words(name)
+        words = self._type_words
         if odd := next((it for it in steps if it.per_instance != entry.per_instance), None):
             entry, message = odd, "one buffer has both per-vertex and per-instance attributes"
         elif "instance" in words:

@@ -189,6 +189,7 @@ class _FileTables:
         # Direct3D's stride is given far from the table, so only a file's only one is surely its.
         strides = list(_assigned(tokens, "StrideInBytes"))
         self._only_stride = strides[0] if len(strides) == len(attributes) == 1 else None
+        self._zero_stride = next((it[0].span for it in strides if spelling(it) == "0"), None)
         self._bind_calls = list(_calls(tokens, "IASetVertexBuffers"))
         for listing in attributes:
             yield from self._parts(listing)
@@ -216,7 +217,9 @@ class _FileTables:
         """A table for each of a listing's buffers, unless that is for another type."""
         is_vulkan, values = listing.kind.api == "vulkan", self._values(listing)
         api: Api = "vulkan" if is_vulkan else "direct3d"
-        blank = AttributeTable(api, listing.name, listing.span, is_whole=True)
+        blank = AttributeTable(
+            api, listing.name, listing.span, is_whole=True, zero_stride=self._zero_stride
+        )
         by_buffer: dict[int, list[tuple[InputKey, Description]]] = defaultdict(list)
         try:
             if listing.problem:

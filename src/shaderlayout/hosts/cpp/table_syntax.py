@@ -255,6 +255,8 @@ class Scanner:
         if last.text != "{" and not is_constructed:
             return Description(span, call=value)
         items = split(last.inside)
+        if len(items) == 1 and text_at(items[0], len(items[0]) - 2) in self.helpers:
+            return Description(span, call=items[0])  # The braces only copy what a helper returns.
         if items and items[0][0].text == ".":
             return Description(span, {each[1].text: each[3:] for each in items if len(each) > 3})
         return Description(span, dict(zip(listing.kind.fields, items, strict=False)))
