@@ -163,6 +163,7 @@ def test_every_attribute_of_the_model_has_a_key():
     }
     assert unsaved == {
         ("Unreadable", "span"),
+        ("Unreadable", "later_errors"),
         ("Shader", "path"),
         ("Shader", "includes"),
         ("Rules", "measure"),

@@ -115,7 +115,8 @@ def pair_underlines(
         return []  # A side has been renamed or is half-typed.
     notes = (*outcome.notes, f"so {pair.host} is not checked against {pair.target}")
     outcome = replace(outcome, severity="error" if is_fatal else "note", notes=notes)
-    found = underlines(places, outcome, pair.target.path, is_silenceable=False)
+    is_silenceable = isinstance(outcome, Finding)  # An unproved fault may be what the user means.
+    found = underlines(places, outcome, pair.target.path, is_silenceable=is_silenceable)
     return [each for each in found if is_fatal or each.location.uri in places.documents]
 
 
