@@ -1,5 +1,6 @@
 from shaderlayout import lay_out
 from shaderlayout.types import F16, F32, F64, Array, Field, Matrix, Opaque, Struct, Vector, walk
+from shaderlayout.types.differences import differences
 
 LIGHT = Struct("Light", {"power": F32, "color": Vector(F32, 3)})
 
@@ -20,7 +21,7 @@ def test_a_repeated_struct_is_visited_once(monkeypatch):
     assert [each.name for each in walk.declared_structs_in(Array(type, 2))] == names
     assert (walk.scalars_in(layout), walk.widest_scalar(layout)) == ({F16, F64}, 8)
     assert walk.placement_key(layout) != walk.placement_key(other)
-    assert len(list(walk.differences(layout, other, "S"))) == 16
+    assert len(list(differences(layout, other, "S"))) == 16
     assert len(visits) < 300
 
 
@@ -41,7 +42,7 @@ def test_majorness_counts_only_with_a_matrix_index():
 
 def test_differences_come_before_their_effects():
     scene = Struct("Scene", {"sky": Vector(F32, 4), "lights": Array(LIGHT, 2), "time": F32})
-    found = list(walk.differences(lay_out(scene, "std430"), lay_out(scene, "scalar"), "Scene"))
+    found = list(differences(lay_out(scene, "std430"), lay_out(scene, "scalar"), "Scene"))
     assert found[0] == ("offset", "Scene.lights.color", (1, 1), 16, 16, 4)
     assert found[1] == ("stride", "Scene.lights", (1,), 0, 32, 16)
     assert found[-1] == ("offset", "Scene.time", (2,), 0, 80, 48)
@@ -50,4 +51,4 @@ def test_differences_come_before_their_effects():
 def test_unnamed_members_are_paired_in_order():
     first = lay_out(Struct("S", [Field("", F32), Field("", F32), Field("x", F32)]), "c")
     second = lay_out(Struct("S", [Field("", F32), Field("", F32)]), "c")
-    assert [each[:2] for each in walk.differences(first, second, "S")] == [("absent", "S.x")]
+    assert [each[:2] for each in differences(first, second, "S")] == [("absent", "S.x")]
