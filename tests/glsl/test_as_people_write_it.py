@@ -1,5 +1,7 @@
 """Forms that real projects use, each compared with what glslang makes of it."""
 
+from pathlib import Path
+
 import pytest
 
 import shaderlayout
@@ -140,6 +142,15 @@ def test_several_stages_in_one_file(headings):
     for stage in (None, "compute"):
         with pytest.raises(shaderlayout.Error, match="`--stage`"):
             shaderlayout.parse(text, stage=stage)
+
+
+@pytest.mark.parametrize("name", ["lit.glsl", "lit.shader"])
+def test_a_file_of_several_stages_has_the_blocks_of_all(name):
+    Path(name).write_text(STAGES.format("#shader vertex", "#shader fragment"))
+    shader = shaderlayout.load(name)
+    assert [each.size for each in shader.blocks.values()] == [16, 64]
+    assert [each.stage for each in shader.entry_points] == ["vertex", "fragment"]
+    assert shaderlayout.load(name, stage="fragment").block().size == 64
 
 
 def test_an_engines_own_include_is_not_passed_over_quietly():

@@ -58,6 +58,7 @@ CONTAINERS = (
     Container("unity", ("compute", "cginc"), r"\A(?!\s*#\s*version)"),
     Container("unity", ("hlsl",), _UNITY_HEADER),
     Container("sokol", ("glsl",), r"@(?:vs|fs|cs|block)[ \t]"),
+    Container("headings", ("glsl", "shader"), r"#(?:\[\w+\]|(?:type|shader|pragma\s+stage)\b)"),
     Container("literals", HOST_SUFFIXES, _SHADER_WORDS),
 )
 

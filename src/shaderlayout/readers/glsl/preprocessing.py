@@ -114,26 +114,35 @@ _STAGES: dict[str, Stage | None] = {
 }
 
 
+def _parts(source: Source) -> tuple[str, list[tuple[Stage | None, str]]]:
+    """The text before the first heading, and each part's stage and text."""
+    shared, *rest = _HEADING.split(f"\n{source.text}\n", limits.DIRECTIVES.most)
+    names = [first or second for first, second in zip(rest[::3], rest[1::3], strict=True)]
+    if not _STAGES.keys() >= set(names):
+        return shared, []
+    return shared, list(zip(map(_STAGES.get, names), rest[2::3], strict=True))
+
+
+def headed_stages(source: Source) -> list[Stage]:
+    """The stages that a file has a heading for."""
+    return list(dict.fromkeys(stage for stage, _ in _parts(source)[1] if stage))
+
+
 def one_stage(source: Source, stage: Stage | None) -> tuple[Source, Stage | None]:
     """One stage of a file with headings such as Godot's `#[vertex]`, or `#type vertex`.
 
     The other stages' lines are made empty. What comes before the first heading is shared.
     """
-    parts = _HEADING.split(f"\n{source.text}\n", limits.DIRECTIVES.most)
-    names = [first or second for first, second in zip(parts[1::3], parts[2::3], strict=True)]
-    present = list(dict.fromkeys(found for name in names if (found := _STAGES.get(name))))
-    if not present or not _STAGES.keys() >= set(names):
+    if not (present := headed_stages(source)):
         return source, stage
+    shared, parts = _parts(source)
     stage = stage or (present[0] if len(present) == 1 else None)
     if stage not in present:
         raise InputError(
             codes.UNKNOWN_ENTRY_POINT if stage else codes.AMBIGUOUS_ENTRY_POINT,
             f"this file has a part for {listed(present)}" + (f", not `{stage}`" if stage else ""),
-            Span(source.path, parts[0].count("\n") + 1, 1),
+            Span(source.path, shared.count("\n") + 1, 1),
             help="choose one with `--stage` (`stage=`)",
         )
-    kept = (
-        text if _STAGES[name] == stage else "\n" * text.count("\n")
-        for name, text in zip(names, parts[3::3], strict=True)
-    )
-    return Source(source.path, "\n".join((parts[0], *kept))[1:-1]), stage
+    kept = (text if each == stage else "\n" * text.count("\n") for each, text in parts)
+    return Source(source.path, "\n".join((shared, *kept))[1:-1]), stage
