@@ -33,6 +33,8 @@ TOUCHED = [
     "struct S { float a[GONE_COUNT]; };",
     "namespace n { typedef Gone T; } using namespace n; struct S { alignas(T) char a; };",
     "namespace n { typedef Gone T; } namespace m = n; struct S { alignas(m::T) char a; };",
+    "namespace n::m { typedef Gone T; } using namespace n; struct S { alignas(m::T) char a; };",
+    "namespace n::m { typedef Gone T; } namespace k = n::m; struct S { alignas(k::T) char a; };",
     "namespace n { typedef Gone T; } using n::T; struct S { T a; };",
     "namespace n { enum { N = GONE }; } using n::N; struct S { char a[N + 1]; };",
     "struct B { typedef Gone T; }; struct O : B { struct S { alignas(T) char a; }; };",
@@ -60,6 +62,8 @@ TOUCHED = [
     "#define COUNT (GONE_COUNT + 1)\nstruct S { float a[COUNT]; };",
     "enum { N = GONE_COUNT }; struct S { float a[N + 1]; };",
     "enum { M = GONE_COUNT, N }; struct S { float a[N]; };",
+    "enum class E { M = GONE_COUNT, N }; struct S { alignas(int(E::N)) char a; };",
+    "enum struct E { M = GONE_COUNT, N }; using enum E; struct S { alignas(int(N)) char a; };",
     "const int M = GONE_COUNT; enum { N = M }; struct S { float a[N + 1]; };",
     "typedef Gone T; constexpr int N = sizeof(T); struct S { float a[N]; };",
     "typedef Gone T; constexpr int N = sizeof(T); struct S { char a; alignas(N) char b; };",
@@ -106,6 +110,12 @@ TOUCHED = [
     "#include <glm/glm.hpp>\nstruct S { glm::vec3 a, b; };",
 ]
 UNTOUCHED = [
+    "typedef float T; struct O { Gone f(const Gone &T = Gone(), int n = 1); };"
+    " struct S { int a; T b; };",
+    "struct S { int a; static const GONE_DESC table[2]; static GONE_LIST<2> list(); float b; };",
+    "namespace far::detail { typedef Gone T; } namespace detail { typedef float T; }"
+    " struct S { int a; alignas(detail::T) float b; };",
+    "enum class Key { T = GONE }; using T = float;\n#define REAL T\nstruct S { int a; REAL b; };",
     "Gone g; void f(Gone) { gone(); } struct S { int a; float b; };",
     "struct S { int a; void f(Gone g) const { g.h(); } Gone g(); float b; };",
     "struct S { S(Gone g) : a{g.a}, b(g.b) { gone(); } int a; float b; };",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from shaderlayout.hosts.cpp import stand_ins
+from shaderlayout.hosts.cpp import parsing, stand_ins
 from shaderlayout.types.layouts import StructLayout
 from support.cpp_hosts import offsets, read, read_each, refusal, summary, write_files
 from support.tools import run_tool
@@ -101,6 +101,23 @@ def test_vulkan():
     compare("#include <vulkan/vulkan.h>", types, [])
     write_files({"b.cpp": "#define GLFW_INCLUDE_VULKAN\n#include <GLFW/glfw3.h>\n"})
     assert read("b.cpp", "vk::DrawIndirectCommand", "-nostdinc").layout.size == 16
+
+
+def test_vulkans_cpp_bindings_are_parsed_only_for_a_type_that_needs_them(monkeypatch):
+    need_header("/usr/include/vulkan/vulkan.hpp", "libvulkan-dev")
+    types = "struct A { vk::Bool32 on; vk::DeviceAddress at; }; struct B { vk::ClearRect r; };"
+    write_files({"a.cpp": f"#include <vulkan/vulkan.hpp>\n{types}"})
+    passes, parse = [], parsing.Unit
+    monkeypatch.setattr(parsing, "Unit", lambda *given: passes.append(given[2]) or parse(*given))
+    assert read("a.cpp", "A").layout.size == 16
+    assert not any(each.has_whole_library for each in passes)
+    assert read("a.cpp", "B").layout.size == 24
+
+
+def test_sdl():
+    need_header("/usr/include/SDL2/SDL.h", "libsdl2-dev")
+    types = names_in("sdl_types.h", r"\b(?:[SU]int\d+|SDL_(?!FColor)\w+)")
+    compare("#include <SDL2/SDL.h>", types, [])
 
 
 def test_opengl():

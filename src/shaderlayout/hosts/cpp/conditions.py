@@ -37,6 +37,7 @@ class Conditions:
         self.conditionals: dict[Conditional, SourceText] = {}
         self.undefined: list[Test] = []
         self._unit = unit
+        self._outlines = dependencies.outlines
         self._waiting = list(self.names)
         root = dependencies.outlines[0]
         # If one of these were false the type would be absent, not different.
@@ -66,6 +67,16 @@ class Conditions:
                 self._add_packing(file)
         while self._waiting:
             self._add_definitions(self._waiting.pop())
+
+    def texts(self) -> Iterator[tuple[SourceText, range]]:
+        """All the text that the layout rests on: tests, macros' definitions and declarations."""
+        for conditional, file in self.conditionals.items():
+            yield from ((file, range(each.start, each.end)) for each in conditional.branches)
+        for name in sorted(self.names):
+            for file, directive in self._unit.definitions.get(name, ()):
+                yield file, range(directive.start, directive.end)
+        for outline in self._outlines:
+            yield from ((outline.file, part) for part in outline.parts())
 
     def _add(self, file: SourceText, conditional: Conditional) -> None:
         if conditional in self.conditionals:

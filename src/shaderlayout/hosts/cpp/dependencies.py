@@ -8,6 +8,7 @@ with that name counts, so the result may be too large but not too small.
 import re
 
 from shaderlayout.hosts.cpp import libclang
+from shaderlayout.hosts.cpp.declarations import Declarations
 from shaderlayout.hosts.cpp.libclang import Cursor, CursorKind, own_name
 from shaderlayout.hosts.cpp.outline import Outline
 from shaderlayout.hosts.cpp.source_text import words
@@ -33,6 +34,13 @@ class Outlines:
         self._of_declaration: dict[Cursor, Outline] = {}
         # A cursor's bytes are a quicker key, though one declaration may have several.
         self._written: dict[bytes, Cursor] = {}
+        self._globals: dict[str, list[tuple[frozenset[str], Cursor]]] = {}
+
+    def globals_named(self, name: str) -> list[tuple[frozenset[str], Cursor]]:
+        """What namespaces declare under a name, each after the qualifiers that lead to it."""
+        if name not in self._globals:
+            self._globals[name] = [(_qualifiers(c), c) for c in self._unit.globals.get(name, ())]
+        return self._globals[name]
 
     def as_written(self, cursor: Cursor) -> Cursor:
         if (key := bytes(cursor)) not in self._written:
@@ -66,9 +74,10 @@ class Dependencies:
         self._unresolved: set[str] = set()
         self._may_be_local: set[str] = set()  # Those of them that are written inside a function.
         self._scopes: set[Cursor] = set()
+        self._members: list[tuple[Declarations, set[str]]] = []  # With the words that see them.
         self._waiting: list[tuple[Cursor, bool]] = [(root, False)]
-        self._namespaces = {"", *unit.used_namespaces}
-        self._out_of_sight: list[tuple[str, Cursor]] = []
+        self._namespaces = set(unit.used_namespaces)
+        self._out_of_sight: list[tuple[frozenset[str], Cursor]] = []
         while self._waiting:
             while self._waiting:
                 self._add(*self._waiting.pop())
@@ -143,7 +152,9 @@ class Dependencies:
             return
         self._scopes.add(scope)
         members = self._unit.members(scope)
-        for word in self._words_that_see(scope).intersection(members):
+        seeing = self._may_be_local if scope.kind in libclang.FUNCTIONS else self._unresolved
+        self._members.append((members, seeing))
+        for word in seeing.intersection(members):
             self._add_candidates(members[word])
         for cursors in members.values():
             for base in cursors:
@@ -182,21 +193,18 @@ class Dependencies:
             return
         if word not in self._unresolved:
             self._unresolved.add(word)
-            self._out_of_sight += [(_namespace(c), c) for c in self._unit.globals.get(word, ())]
+            self._out_of_sight += self._known.globals_named(word)
         if may_be_local:
             self._may_be_local.add(word)
-        for scope in self._scopes:
-            if word in self._words_that_see(scope):
-                self._add_candidates(self._unit.members(scope).get(word, []))
-
-    def _words_that_see(self, scope: Cursor) -> set[str]:
-        return self._may_be_local if scope.kind in libclang.FUNCTIONS else self._unresolved
+        for members, seeing in self._members:
+            if word in seeing and word in members:
+                self._add_candidates(members[word])
 
     def _add_visible_candidates(self) -> None:
-        """A namespace's members count once the namespace is entered, used or named."""
+        """A namespace's members count once it and those around it are entered, used or named."""
         visible = self._namespaces | self.words
-        self._add_candidates([each for name, each in self._out_of_sight if name in visible])
-        self._out_of_sight = [each for each in self._out_of_sight if each[0] not in visible]
+        self._add_candidates([each for names, each in self._out_of_sight if names <= visible])
+        self._out_of_sight = [each for each in self._out_of_sight if not each[0] <= visible]
 
     def _add_candidates(self, cursors: list[Cursor]) -> None:
         for cursor in cursors:
@@ -213,15 +221,19 @@ class Dependencies:
         return bool(re.search("constexpr|consteval", head, re.IGNORECASE))
 
 
-def _namespace(cursor: Cursor) -> str:
-    """The nearest namespace that must be named to reach a declaration; empty if there is none."""
+def _qualifiers(cursor: Cursor) -> frozenset[str]:
+    """The namespaces, and the `enum class`, that must be named to reach a declaration."""
     if cursor.kind == CursorKind.MACRO_DEFINITION:
-        return ""
-    scopes = (
-        each for each in libclang.enclosing_scopes(cursor) if each.kind == CursorKind.NAMESPACE
+        return frozenset()
+    return frozenset(
+        name
+        for each in libclang.enclosing_scopes(cursor)
+        if (name := own_name(each))
+        and (
+            each.is_scoped_enum()
+            or (each.kind == CursorKind.NAMESPACE and not libclang.is_inline_namespace(each))
+        )
     )
-    names = (own_name(each) for each in scopes if not libclang.is_inline_namespace(each))
-    return next(filter(None, names), "")
 
 
 def _as_written(cursor: Cursor) -> Cursor:

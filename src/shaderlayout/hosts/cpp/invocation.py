@@ -138,7 +138,7 @@ def _system_headers(compilation: Compilation, bundled_library: str | None) -> _S
     preferred = ["-isystem", _PREFERRED]  # Without any `-isystem`, the bindings add their libc++.
     if bundled_library is None:
         replaced = [*stand_ins.C_HEADERS, *stand_ins.INTRINSICS_HEADERS]
-        replaced += stand_ins.CPP_HEADERS if is_cpp else []
+        replaced += [*stand_ins.CPP_HEADERS, *stand_ins.VULKAN_CPP_HEADERS] if is_cpp else []
         # GLM then leaves out the definitions of its methods, which are half of its text.
         arguments += ["-nostdinc++", "-DGLM_EXTERNAL_TEMPLATE", *preferred]
         return _SystemHeaders("stand-in", arguments, replaced)

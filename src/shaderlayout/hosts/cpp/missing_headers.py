@@ -9,7 +9,8 @@ _WELL_KNOWN = re.compile(
     r"(?:sys|linux|arpa|netinet|mach|android|x11|xcb|gl|gles\d?|egl|khr|glad|glfw|sdl\d?|vulkan|vma"
     r"|webgpu|directx|wrl|winrt|metal\w*|foundation|cocoa|appkit|uikit|quartzcore|core[a-z]+ion"
     r"|emscripten|assimp|boost|entt|fastgltf|fmt|gli|glslang|imgui|ktx|nlohmann|openxr|shaderc"
-    r"|spdlog|spirv[\w-]*|stb|tracy|gtest|catch2|qt\w+|cub|thrust|hip)/.*"
+    r"|spdlog|spirv[\w-]*|stb|tracy|gtest|catch2|qt\w+|cub|thrust|hip"
+    r"|jolt|physx|box2d|bullet\w*|eigen|freetype|fmod|rapidjson|yaml-cpp|cereal|sol)/.*"
     r"|(?:.*/)?(?:d3d|dxgi|dxc|dxva|d2d|dwrite|directx|xinput|xaudio|wincodec|winsock|windowsx"
     r"|shellscaling|pix3?\b|pix_|atl|sdl|imgui|stb_|tiny_?(?:gltf|obj)|cgltf|ktx|vk_mem_alloc"
     r"|vkbootstrap|wayland-|glfw|glad|gl3w|glew|meshoptimizer|glslang|shaderc|spirv|volk|vulkan"
@@ -18,7 +19,7 @@ _WELL_KNOWN = re.compile(
     r"|commdlg|shellapi|shlobj|shlwapi|shobjidl|strsafe|sdkddkver|initguid|psapi|dbghelp|dwmapi"
     r"|mmsystem|ppl|ppltasks|rpc|rpcndr|ole2|oaidl|ocidl|targetconditionals|omp"
     r"|emscripten|endian|byteswap|alloca|features|execinfo|libgen|poll|sched|semaphore|termios"
-    r"|jni|zlib)\.h"
+    r"|jni|zlib|comip|comutil|gdiplus|mmreg|objidl|oleauto|winuser|ws2tcpip|wincrypt)\.h"
 )
 _SETS_PACKING = re.compile(
     r"(?:^|[/_.-])(?:(?:pu?sh|begin|start|enable|set)[_-]?(?:pack|align|struct)\w*"

@@ -113,7 +113,8 @@ class Outline:
                     return False
                 if message.startswith("cannot default"):
                     return False
-                if is_result_type and not self.file.word_at(offset).isupper():
+                is_static = "static" in self.file.code[aside.start : offset].split()
+                if is_result_type and (is_static or not self.file.word_at(offset).isupper()):
                     return False
         return True
 

@@ -66,9 +66,16 @@ class Reading:
     @property
     def compiler_test(self) -> Span | None:
         """Where the project's own files test for a compiler, if the layout may rest on that."""
-        place = self._parsed.unit.compiler_test
-        if place and any(map(compilers.COMPILER_MACRO.fullmatch, self.interests.names)):
-            return self._parsed.unit.span(place)
+        unit = self._parsed.unit
+        if not unit.names_a_compiler:
+            return None
+        own = set(unit.project_files)
+        for file, part in self._conditions.texts():
+            found = file in own and compilers.COMPILER_MACRO.search(
+                file.text, part.start, part.stop
+            )
+            if found:
+                return unit.span(Place(file, found.start()))
         return None
 
     @cached_property
@@ -118,7 +125,7 @@ class Parser:
         try:
             return _read(quick, file, name)
         except InputError:
-            if not quick.unit.stand_ins_used.keys() & stand_ins.STANDARD:
+            if not quick.unit.stand_ins_used.keys() & stand_ins.SLOW:
                 raise
         return _read(self._parse(compilation, options._replace(has_whole_library=True)), file, name)
 
@@ -166,7 +173,7 @@ def _with_stand_ins(host: HostType, unit: Unit, paths: frozenset[str]) -> HostTy
     """The host type, with the name of each stand-in among `paths` and a note on it."""
     titles, notes = [], []
     for stand_in, start in unit.stand_ins_used.items():
-        if stand_in.path in paths and stand_in not in stand_ins.STANDARD:
+        if stand_in.path in paths and stand_in not in stand_ins.SLOW:
             span = unit.span(unit.in_project(start), "")
             message = f"the header was not found, so a stand-in gave the types of {stand_in.title}"
             titles.append(stand_in.title)

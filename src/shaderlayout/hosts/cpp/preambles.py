@@ -289,7 +289,7 @@ class _Events(dict[_Piece, tuple[Hashable, ...]]):
         """What an `#include` of a header from outside the project may bring."""
         name, is_quoted, directive = include
         stand_in = stand_ins.for_header(name)
-        if stand_in and stand_in not in stand_ins.STANDARD:
+        if stand_in and stand_in not in stand_ins.SLOW:
             yield frozenset([stand_in.file, *_tests(directive)])
         elif missing_headers.may_set_packing(name):
             yield name

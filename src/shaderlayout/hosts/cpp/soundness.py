@@ -39,7 +39,7 @@ class Doubt(NamedTuple):
 
 def needs_checking(unit: Unit, type: Cursor) -> bool:
     """Whether anything was amiss: an error, or a stand-in that may lack a macro."""
-    if unit.stand_ins_used.keys() - stand_ins.STANDARD or unit.tests_a_macro_of_a_stand_in:
+    if unit.stand_ins_used.keys() - stand_ins.SLOW or unit.tests_a_macro_of_a_stand_in:
         return True
     return bool(unit.problems) and not _has_only_later_gaps(unit, type)
 
@@ -86,7 +86,7 @@ def refusal(unit: Unit, name: str, doubt: Doubt) -> InputError:
         message += f", and the header `{names[0]}` was not found"
     elif len(names) > 1:
         message += f", and the headers {listed(names)} were not found"
-    used = [each.title for each in unit.stand_ins_used if each not in stand_ins.STANDARD]
+    used = [each.title for each in unit.stand_ins_used if each not in stand_ins.SLOW]
     if used:
         notes = (f"small stand-ins took the place of {', '.join(used)}",)
     hint = doubt.hint or (_FIND_HEADER if names or used else _GIVE_FLAGS)

@@ -35,10 +35,11 @@ _DECLARED = re.compile(
     r"|\busing\s+(?:[\w:]*::)?(\w+)\s*[=;]"
     r"|\btypedef\b[^;{]{0,200}?(\w+)\s*(?:\[[^;]*)?;"
     r"|\bconst(?:expr)?\b[^;(){}=]{0,200}?(\w+)\s*(?:<[^;=]*>\s*)?[={]"
+    r"(?!(?:[^;(){}]|\([^;()]{0,200}\)){0,400}\))"  # It is no parameter with a default.
     r"|\}[ \t]*(\w+)\s*;)"
 )
 _NAMESPACE = re.compile(r"namespace\s+([\w:]+)\s*\{")
-_USING_NAMESPACE = re.compile(r"using\s+namespace\s+([\w:]+)")
+_USING_NAMESPACE = re.compile(r"using\s+(?:namespace|enum)\s+([\w:]+)")
 _ENUM_BODY = re.compile(r"enum\b(?<!\wenum)[^;{}()]{0,200}\{([^{}]*)\}")
 
 
@@ -247,7 +248,7 @@ class SourceText:
 
     @cached_property
     def used_namespaces(self) -> set[str]:
-        """The namespaces in its `using namespace` directives."""
+        """The namespaces and enums whose members its `using` directives bring in."""
         return set(words(" ".join(_USING_NAMESPACE.findall(self.code))))
 
     def has(self, word: str, start: int = 0, end: int | None = None) -> bool:

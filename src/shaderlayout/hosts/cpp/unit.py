@@ -218,12 +218,9 @@ class Unit:
         return set().union(*(file.used_namespaces for file in self.own_files))
 
     @cached_property
-    def compiler_test(self) -> Place | None:
-        """The first place where the project's own files name a macro such as `__clang__`."""
-        for file in self.project_files:
-            if found := compilers.COMPILER_MACRO.search(file.text):
-                return Place(file, found.start())
-        return None
+    def names_a_compiler(self) -> bool:
+        """Whether the project's own files name a macro such as `__clang__`."""
+        return any(compilers.COMPILER_MACRO.search(file.text) for file in self.project_files)
 
     def include_chain(self, place: Place) -> list[Place]:
         """A place, and the `#include` lines through which its file was first reached."""

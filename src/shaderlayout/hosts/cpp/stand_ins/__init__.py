@@ -31,6 +31,9 @@ INTRINSICS_HEADERS = """
     intrin.h immintrin.h x86intrin.h xmmintrin.h emmintrin.h pmmintrin.h tmmintrin.h smmintrin.h
     nmmintrin.h
 """.split()
+VULKAN_CPP_HEADERS = [
+    f"vulkan/vulkan{part}.hpp" for part in ("", "_raii", "_hash", "_format_traits", "_to_string")
+]
 _COMPILER_HEADERS = "float.h limits.h stdalign.h stdarg.h stdbool.h stddef.h stdint.h".split()
 _SYSTEM_HEADERS = frozenset([*C_HEADERS, *CPP_HEADERS, *INTRINSICS_HEADERS, *_COMPILER_HEADERS])
 
@@ -60,7 +63,11 @@ CPP_LIBRARY = StandIn(
     r"__cpp_lib_\w+|_LIBCPP_VERSION|__GLIBCXX__|_MSVC_STL_\w+",
 )
 INTRINSICS = StandIn("intrinsics.h", "x86 intrinsics", _one_of(INTRINSICS_HEADERS), r"_MM_\w+")
-STANDARD = (C_LIBRARY, CPP_LIBRARY, INTRINSICS)
+VULKAN_CPP = StandIn(
+    "vulkan_cpp.h", "Vulkan-Hpp", _one_of(VULKAN_CPP_HEADERS), r"VULKAN_(?:HPP|RAII)\w*"
+)
+# These are slow to parse, so they are stood in for even where they exist, until a type needs more.
+SLOW = (C_LIBRARY, CPP_LIBRARY, INTRINSICS, VULKAN_CPP)
 WINDOWS = StandIn(
     "windows_types.h",
     "Windows' headers",
@@ -73,7 +80,7 @@ GLM = StandIn(
     "glm_types.h", "GLM", r"(?:glm/[\w/]+|glm|gt[cx]/\w+)\.hpp", r"GLM_VERSION\w*|GLM_CONFIG_\w+"
 )
 ALL = (
-    *STANDARD,
+    *SLOW,
     WINDOWS,
     DIRECT3D12,
     StandIn(
@@ -93,7 +100,7 @@ ALL = (
     StandIn(
         "vulkan_types.h",
         "Vulkan",
-        r"vulkan/vulkan(?:_core|_raii)?\.h(?:pp)?|(?:volk/)?volk\.h|(?:vma/)?vk_mem_alloc\.h",
+        r"vulkan/vulkan(?:_core)?\.h|(?:volk/)?volk\.h|(?:vma/)?vk_mem_alloc\.h",
         r"VK_(?:VERSION|API|HEADER|KHR|EXT|NV|AMD)_\w+",
     ),
     StandIn(
@@ -102,6 +109,9 @@ ALL = (
         r"gl/gl(?:ew|3w|corearb)?\.h|glad/(?:glad|gl)\.h|gles[23]/gl\d+\.h|opengl/gl3?\.h",
         r"GL_(?:VERSION|ARB|EXT|KHR|NV)_\w+",
     ),
+    StandIn(
+        "sdl_types.h", "SDL", r"(?:sdl[23]/)?sdl(?:_stdinc|_gpu|_rect|_pixels)?\.h", r"SDL_\w+"
+    ),
     StandIn("glfw_includes.h", "GLFW", r"glfw/glfw3\.h", r"GLFW_VERSION\w+"),
     StandIn("apple_simd.h", "Apple's simd", r"simd/\w+\.h", r"SIMD_\w+"),
     GLM,
@@ -109,8 +119,8 @@ ALL = (
 
 
 def is_system_header(name: str) -> bool:
-    """Whether a header comes with a compiler or with Windows, and so is not searched for."""
-    return name in _SYSTEM_HEADERS or for_header(name) in (WINDOWS, DIRECT3D12)
+    """Whether a header comes with a compiler or an SDK, and so is not searched for."""
+    return name in _SYSTEM_HEADERS or for_header(name) in (WINDOWS, DIRECT3D12, VULKAN_CPP)
 
 
 @lru_cache(maxsize=4096)

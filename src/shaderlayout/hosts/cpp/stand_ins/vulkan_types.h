@@ -1,9 +1,9 @@
 /* Stands in for the Vulkan structs that go into buffers. */
-#pragma once
+#ifndef VULKAN_CORE_H_
+#define VULKAN_CORE_H_ 1
+#define VULKAN_H_ 1
 #include "c_library.h"
 
-#define VULKAN_H_ 1
-#define VULKAN_CORE_H_ 1
 #define VK_NULL_HANDLE 0
 #define VK_FALSE 0U
 #define VK_TRUE 1U
@@ -21,9 +21,6 @@
 typedef uint32_t VkBool32, VkFlags;
 typedef uint64_t VkDeviceAddress, VkDeviceSize, VkFlags64;
 typedef VkFlags VkGeometryInstanceFlagsKHR;
-__STAND_IN_VK_ALIAS(Bool32);
-__STAND_IN_VK_ALIAS(DeviceAddress);
-__STAND_IN_VK_ALIAS(DeviceSize);
 
 #if __SIZEOF_POINTER__ == 8
 #define __STAND_IN_HANDLE(name) typedef struct name##_T *name;
@@ -62,3 +59,4 @@ __STAND_IN_VK(AccelerationStructureInstanceKHR,
     uint32_t instanceCustomIndex : 24, mask : 8, instanceShaderBindingTableRecordOffset : 24;
     VkGeometryInstanceFlagsKHR flags : 8;
     uint64_t accelerationStructureReference);
+#endif
