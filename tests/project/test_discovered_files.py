@@ -61,6 +61,21 @@ def test_built_and_vendored_folders_are_left_out(write):
     assert os.path.join("third_party", "x.frag") in find_files(".").includable
 
 
+def test_a_copy_of_a_library_is_left_out_but_not_the_projects_own_folder_of_that_name(write):
+    write(dict.fromkeys(["Assimp/LICENSE", "src/imgui-1.90/imgui.h", "demos/imgui/imgui.cpp"], ""))
+    write({f"{each}/x.frag": "" for each in ("Assimp", "src/imgui-1.90", "demos/imgui")})
+    assert shaders() == ["demos/imgui/x.frag"]
+
+
+def test_a_binary_in_another_folder_is_its_only_sources(write):
+    sources = ["src/a.vert", "src/b.comp.glsl", "src/c.frag.hlsl", "src/d.frag", "src/old/d.frag"]
+    binaries = ["bin/a_vert.spv", "bin/b_comp.spv", "bin/c.frag.spv", "bin/d.frag.spv"]
+    write(dict.fromkeys([*sources, *binaries, "bin/frag.spv"], ""))
+    assert shaders() == ["bin/frag.spv", *sources]
+    compiled = [tuple(map(portable, each)) for each in find_files(".").compiled]
+    assert sorted(compiled) == list(zip(sources, binaries, strict=False))[:3]
+
+
 def test_a_binary_with_a_source_is_not_a_second_shader(write):
     sources = ["a.frag", "b.slang", "c.hlsl"]
     binaries = ["a.frag.spv", "b.vert.spv", "c_vs.spv", "spv/a.frag.spv", "alone.spv"]

@@ -482,3 +482,55 @@ def test_a_unique_namesake_that_shares_few_names_may_gain_a_member():
     write("wave.frag", glsl("float alpha; float drift; float swirl;", "Pixel"))
     write("sea.cpp", f"struct Pixel {{ float added, alpha, speed, rho; }};\n{LOADS}")
     assert verdicts() == {"Pixel": False}
+
+
+def test_a_shaders_folder_may_be_in_a_string_of_its_own():
+    for folder, members in (("sea", WAVE), ("sky", f"float time; {WAVE}")):
+        write(f"shaders/{folder}/glsl/main.frag", glsl(members))
+        loads = f'auto shader = load("{folder}", "main.frag.spv");'
+        write(f"demos/{len(members)}/app.cpp", f"struct {folder} {{ {members} }};\n{loads}")
+    pairs = run("check", ".", "--json").json["pairs"]
+    assert [(each["host"]["name"], each["ok"]) for each in pairs] == [("sea", True), ("sky", True)]
+
+
+def test_a_far_type_that_is_uploaded_serves_each_stages_copy():
+    for stage in ("vert", "frag"):
+        write(f"src/shaders/a.{stage}", glsl("float wetness;", "SurfaceUbo"))
+    write("src/near.h", "struct Other { float x; };")
+    write("src/gpu/b.cpp", "struct SurfaceUbo { float wetness; }; int n = sizeof(SurfaceUbo);")
+    assert verdicts() == {"SurfaceUbo": True}
+    assert reasons() == []
+
+
+def test_a_struct_of_a_shared_header_is_no_host_for_a_block_that_resembles_it():
+    write("shared.h", "#ifdef __cplusplus\n#endif\nstruct LightGrid { float offset, count; };")
+    includes = '#version 450\n#include "shared.h"\n'
+    write("a.comp", f"{includes}layout(binding = 0) buffer G {{ LightGrid grids[]; }};")
+    write("b.comp", f"{includes}layout(binding = 0) buffer LightArgs {{ uvec3 num_groups; }};")
+    write("main.cpp", '#include "shared.h"\nauto a = "b.comp"; int n = sizeof(LightGrid);')
+    assert verdicts() == {"LightGrid": True}
+
+
+def test_a_vertex_struct_is_no_host_for_uniforms():
+    write("wave.frag", glsl("vec3 positions[6]; vec2 texcoords[6];", "Blade"))
+    host = "struct QuadVertex { float pos[3], tex[2]; }; int n = sizeof(QuadVertex);"
+    write("main.cpp", f"{host}\n{LOADS}")
+    assert verdicts() == {}
+
+
+def test_a_stage_in_two_names_breaks_a_tie():
+    write("wave.frag", glsl("vec4 param;", "cbPS"))
+    hosts = "struct CB_CS { int param[4]; }; struct CB_PS { float param[4]; };"
+    write("main.cpp", f"{hosts} int n = sizeof(CB_CS);\n{LOADS}")
+    assert verdicts() == {"CB_PS": True}
+
+
+@pytest.mark.parametrize(("version", "severity"), [("330", "warning"), ("300 es", "error")])
+def test_missing_tail_padding_fails_only_where_opengl_may_be_webgl(version, severity):
+    block = "layout(std140) uniform Sea { highp vec4 speed; highp float height; };"
+    write("wave.frag", f"#version {version}\n{block}\nvoid main() {{}}")
+    write("main.cpp", f"struct Sea {{ float speed[4], height; }};\n{LOADS}")
+    [pair] = run("check", ".", "--json", "--opengl").json["pairs"]
+    assert [(each["code"], each["severity"]) for each in pair["diagnostics"]] == [
+        ("host-too-small", severity)
+    ]

@@ -192,7 +192,8 @@ def test_one_headers_struct_has_no_table_where_several_sources_give_one():
     [
         ("location = 1", "location = 7", "a.vert.spv", False),
         ("location = 1", "location = 7", "other/a.vert", True),
-        ("offset = 12", "offset = 16", "b.vert", False),
+        ("offset = 12", "offset = 16", "b.vert", True),
+        ("offset = 12", "offset = 16", "b.png", False),
     ],
 )
 def test_of_several_sources_tables_one_is_for_the_shaders_that_it_names(old, new, named, is_right):

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Span
-from shaderlayout.shader.languages import Api
+from shaderlayout.shader.languages import LANGUAGES, Api
 from shaderlayout.shader.vertex_formats import VertexFormat
 
 InputKey = int | str
@@ -20,6 +20,9 @@ class TableEntry(NamedTuple):
     offset: int
     span: Span
     per_instance: bool | None = None
+
+
+_SHADER_SUFFIXES = {"vert", *(suffix for row in LANGUAGES.values() for suffix in row.suffixes)}
 
 
 class NamedFiles(NamedTuple):
@@ -78,6 +81,12 @@ class AttributeTable(NamedTuple):
     slot: int = 0
     has_buffer: bool | None = None
     siblings: tuple["AttributeTable", ...] = ()
+
+    @property
+    def has_own_shaders(self) -> bool:
+        """Whether it is only for some shaders, and its source does name one."""
+        names = (parts[-1] for parts in (self.only_for.paths if self.only_for else ()))
+        return any(not _SHADER_SUFFIXES.isdisjoint(each.lower().split(".")[1:]) for each in names)
 
     def may_be_for(self, shader_path: str | None) -> bool:
         return self.only_for is None or self.only_for.has(shader_path)

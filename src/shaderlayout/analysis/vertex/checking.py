@@ -35,8 +35,8 @@ def check_vertices(
     chosen, findings = tried[0] if tried else (None, check_members(pair))
     own = [each for each in pair.tables if each.is_own]
     foreign = [each for each in tables if not each.may_be_for(shader.path)]
-    # The type's tables for other shaders must still fit the type.
-    for table in (*own, *foreign):
+    # The type's other tables must still fit it. One that has its own shaders is checked with them.
+    for table in (*own, *(each for each in foreign if not each.has_own_shaders)):
         if table.entries and table is not chosen:
             TableCheck(table, (), pair.fields, findings).run()
     unread = [each for each in own or (() if chosen else pair.tables) if each.problem]

@@ -20,7 +20,7 @@ from shaderlayout.project.discovery.evidence_scenes import with_assigned_shaders
 from shaderlayout.project.discovery.files import find_files, text_of
 from shaderlayout.project.discovery.forbidding import is_forbidden
 from shaderlayout.project.discovery.pairing import find_pairs
-from shaderlayout.project.discovery.quiet import check_tolerating_signs, quieted
+from shaderlayout.project.discovery.quiet import check_leniently, quieted
 from shaderlayout.project.discovery.records import (
     Candidate,
     CheckedPair,
@@ -241,7 +241,7 @@ def _selecting_name(place: Place, structs: Sequence[StructSummary]) -> str:
 def _outcome(workspace: Workspace, pair: Pair, place: Place) -> CheckResult | Diagnostic:
     """The verdict on one layout of a subject, under the name and the file of its declaration."""
     try:
-        outcome = check_tolerating_signs(workspace, pair)
+        outcome = check_leniently(workspace, pair)
     except Exception as error:
         return _explained(error, place.path)
     if isinstance(outcome, Diagnostic):

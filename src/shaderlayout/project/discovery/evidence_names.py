@@ -66,8 +66,10 @@ def best_overlap(
     `nested` has the names inside each of the host's members that is a struct.
     """
     best = overlap(shader, host)
-    if best.shared and best.shader_only:  # Else the host only holds the struct that is wanted.
+    if best.shared and best.shader_only:
         inside = {name: nested[name] for name in best.host_only if name in nested}
+        if any(overlap(shader, names).of_shader == 1 for names in inside.values()):
+            return best  # The host only holds the struct that is wanted.
         opened = {
             name: names
             for name, names in inside.items()

@@ -26,7 +26,9 @@ _COMPILED_SUFFIXES = frozenset("spv spirv cso dxil dxbc fxc bin h inc".split())
 _SHADER_SUFFIXES = _COMPILED_SUFFIXES | {"shader", "compute"}
 _LANGUAGE_SUFFIXES = frozenset(suffix for row in LANGUAGES.values() for suffix in row.suffixes)
 _STAGE_IN_STEM = re.compile(r"(?<=\w)[-_](?:vert(?:ex)?|frag(?:ment)?|comp(?:ute)?|[vpfc]s)$")
-_SOURCE_FOLDERS = frozenset({"src", "source", "include", "shader", "shaders", "assets", "scripts"})
+_SOURCE_FOLDERS = _LANGUAGE_SUFFIXES.union(
+    ("src", "source", "include", "shader", "shaders", "assets", "scripts", "spirv")
+)
 
 
 class Closeness(IntEnum):
@@ -166,7 +168,10 @@ class Neighbourhood:
         alike = [each for each in namesakes if not stages or _stage_suffixes(each) in (stages, [])]
         agreeing = {each: shared_length(folders[::-1], folders_of(each)[::-1]) for each in alike}
         most = max(agreeing.values(), default=0)
-        return nearest([each for each in alike if agreeing[each] == most], host)
+        found = nearest([each for each in alike if agreeing[each] == most], host)
+        # The folder may be in another string, as in `load("sky", "main.vert")`.
+        known = {_own_folder(host), *map(str.lower, self._hosts[host].literals)}
+        return [each for each in found if _own_folder(each) in known] or found
 
     def _by_folders(self, shader: str) -> dict[str, Closeness]:
         """The files that are a shader's nearest with structs, and those that it is nearest to.

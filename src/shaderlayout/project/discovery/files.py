@@ -16,6 +16,7 @@ from shaderlayout.readers.containers import is_container, suffix_of
 from shaderlayout.readers.detection import is_data_file, is_shader_name
 from shaderlayout.shader.host_languages import host_language_of
 from shaderlayout.shader.languages import LANGUAGES
+from shaderlayout.system import disk
 from shaderlayout.system.folders import walk
 from shaderlayout.system.paths import (
     folders_upward,
@@ -39,6 +40,11 @@ _BUILT_BESIDE = {
     "target": "Cargo.toml",
     **dict.fromkeys(("Library", "Temp", "Logs"), "ProjectSettings"),
 }
+# Libraries that come with shaders, and that projects copy into a folder of the library's name.
+_LIBRARY_NAME = re.compile(
+    r"(assimp|bgfx|bullet3?|glfw|glslang|imgui|jolt|ktx|nuklear|physx|raylib|sdl[23]?|shaderc|sokol"
+    r"|spirv-cross|tracy)(?:[-_](?:v?\d[\d.]*|master|main|docking))*"
+)
 _SUBMODULE = re.compile(r'(?m)^\s*path\s*=\s*"?(.*?)"?\s*$')
 _STAGE_ENDING = re.compile(r"[._-](?:[vpcghdmaf]s|vert|frag|comp)(?:main)?$")
 
@@ -137,10 +143,10 @@ class _Tree:
 
     def is_own_folder(self, path: str) -> bool:
         folder = os.path.abspath(path)
-        parent, name = os.path.split(folder)
+        parent = os.path.dirname(folder)
         if _is_built(folder):
             self.skipped.append(path)
-        elif is_vendored(name + os.sep) or folder in self._submodules or is_repository_root(folder):
+        elif folder in self._submodules or _is_of_another_project(folder):
             self.skipped.append(path)
             self.vendored.append(path)
         elif self.is_ignored(folder, "/"):
@@ -169,6 +175,16 @@ def _ignores(rules: Iterable[tuple[str, GitIgnoreSpec]], path: str, ending: str)
     return False
 
 
+def _is_of_another_project(folder: str) -> bool:
+    """A project's own `imgui` folder has neither that library's header nor a licence."""
+    name = os.path.basename(folder)
+    if library := _LIBRARY_NAME.fullmatch(name.lower()):
+        stems = ("license", "licence", "copying", f"{library[1]}.h")
+        if any(each.lower().startswith(stems) for each in disk.names_in(folder)):
+            return True
+    return is_vendored(name + os.sep) or is_repository_root(folder)
+
+
 def _is_built(folder: str) -> bool:
     parent, name = os.path.split(folder)
 
@@ -188,23 +204,26 @@ def _match_binaries(
     paths: Sequence[str], shaders: Sequence[str]
 ) -> tuple[list[tuple[str, str]], set[str]]:
     """The sources that surely made a binary, each with it, and all binaries that have a source."""
-    sources: dict[tuple[str, str], list[str]] = defaultdict(list)  # By folder and name.
+    # By folder and name. The folder `None` stands for the whole project.
+    sources: dict[tuple[str | None, str], list[str]] = defaultdict(list)
     for path in shaders:
         if suffix_of(path) not in _BINARY_SUFFIXES and is_shader_name(path):
             folder, name = os.path.split(path)
             stem, suffix = os.path.splitext(name.lower())
-            for key in (name.lower(), stem, suffix[1:], f"{stem}_{suffix[1:]}"):
+            sources[folder, suffix[1:]].append(path)  # glslang calls its output `frag.spv`.
+            for key in {name.lower(), stem, name.lower().replace(".", "_"), stem.replace(".", "_")}:
                 sources[folder, key].append(path)
-    whole_names = {os.path.basename(path).lower() for path in shaders}
+                sources[None, key].append(path)
     compiled, duplicates = [], set()
     for path in paths:
         if suffix_of(path) in _BINARY_SUFFIXES:
             folder, name = os.path.split(path)
             stem = os.path.splitext(name.lower())[0]
             keys = (stem, os.path.splitext(stem)[0], _STAGE_ENDING.sub("", stem))
-            found = next(filter(None, (sources.get((folder, key)) for key in keys)), [])
+            places = (*((folder, key) for key in keys), (None, stem))
+            found = next(filter(None, map(sources.get, places)), [])
             if len(found) == 1:
                 compiled.append((found[0], path))
-            if found or stem in whole_names:
+            if found:
                 duplicates.add(path)
     return compiled, duplicates

@@ -42,7 +42,11 @@ def find_pairs(
     subjects = merge(summaries)
     evidence = Evidence(subjects, summaries, hosts)
     shared = {each.place for each in subjects if evidence.is_in_shared_header(each)}
-    rivals = {e.place: evidence.rivals(e) for e in subjects if e.members and e.place not in shared}
+    rivals = {
+        subject.place: [e for e in evidence.rivals(subject) if _is_free(e, shared)]
+        for subject in subjects
+        if subject.members and subject.place not in shared
+    }
     owners = _best_owners(subjects, rivals)
     found: dict[Place, list[Candidate]] = {}
     reasons = {}
@@ -77,6 +81,11 @@ def find_pairs(
         if use not in paired_blocks and use.block != GLOBALS  # Its members are set one by one.
     ]
     return candidates, list(dict.fromkeys(unpaired))
+
+
+def _is_free(rival: Rival, shared: set[Place]) -> bool:
+    """A struct that shaders take from a shared header is not also one that they only resemble."""
+    return rival.struct.place not in shared or rival.is_bound or rival.of_both >= 0.8
 
 
 def _pairs_with_edited_structs(

@@ -2,46 +2,59 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from shaderlayout.analysis.check.result import CheckResult
-from shaderlayout.diagnostics import Diagnostic, codes
+from shaderlayout.diagnostics import Diagnostic, Error, codes
 from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.discovery.unread_builds import check_readable_builds
-from shaderlayout.project.pairs import Pair
+from shaderlayout.project.pairs import FileTarget, Pair
 from shaderlayout.project.workspace import Workspace
 
 
-def check_tolerating_signs(workspace: Workspace, pair: Pair) -> CheckResult | Diagnostic:
-    """Check a pair, with only a warning for an integer that is signed on one side.
+def check_leniently(workspace: Workspace, pair: Pair) -> CheckResult | Diagnostic:
+    """Check a pair, with only a warning for what working programs commonly have.
 
+    That is an integer which is signed on one side, and in desktop OpenGL missing tail padding.
     The verdict comes from a check without those findings. They would otherwise make every reading
     fail alike, and so hide another fault that only one reading has.
     """
     strict = check_readable_builds(workspace, pair)
     if isinstance(strict, CheckResult) and strict.ok:
         return strict
-    ignore = pair.ignore | {codes.SIGN_MISMATCH}
-    outcome = check_readable_builds(workspace, replace(pair, ignore=ignore))
+    tolerated = {codes.SIGN_MISMATCH}
+    if _is_desktop_glsl(workspace, pair):
+        tolerated.add(codes.HOST_TOO_SMALL)
+    outcome = check_readable_builds(workspace, replace(pair, ignore=pair.ignore | tolerated))
     if isinstance(outcome, Diagnostic) or isinstance(strict, Diagnostic):
         return outcome
-    signs = (each for each in strict.findings if each.code == codes.SIGN_MISMATCH)
-    warnings = (replace(each, severity="warning") for each in signs)
+    warnings = (replace(it, severity="warning") for it in strict.findings if it.code in tolerated)
     return replace(outcome, diagnostics=(*outcome.diagnostics, *warnings))
+
+
+def _is_desktop_glsl(workspace: Workspace, pair: Pair) -> bool:
+    """WebGL and WebGPU refuse a short buffer. Desktop OpenGL does not, though it promises nothing."""
+    with suppress(Error):
+        if isinstance(pair.shader, FileTarget):
+            shader = workspace.shader(pair.shader.path, pair.options)
+            return shader.glsl is not None and not shader.glsl.es and shader.api != "webgpu"
+    return False
 
 
 def quieted(pair: CheckedPair, uses_direct3d11: bool) -> CheckedPair:
     """Make notes of missing tail padding, and of members past the end of a stage's block.
 
-    Where WebGPU or OpenGL would refuse the buffer, the finding is an error and stays one. Direct3D
-    11 refuses a constant buffer whose size is no multiple of 16, so there it stays a warning.
+    Where WebGPU or WebGL would refuse the buffer, the finding is an error and stays one. It stays a
+    warning for desktop OpenGL, and for a constant buffer whose size Direct3D 11 refuses.
     """
     if (result := pair.result) is None:
         return pair
     block = result.shader.block
     is_constant_buffer = result.shader.api == "direct3d" and block and block.kind == "uniform"
     harmless = [codes.EXTRA_MEMBER]
-    if not (uses_direct3d11 and is_constant_buffer and result.host.size % 16):
+    is_refused = uses_direct3d11 and is_constant_buffer and result.host.size % 16
+    if not is_refused and result.shader.api != "opengl":
         harmless.append(codes.HOST_TOO_SMALL)
     diagnostics = tuple(
         replace(each, severity="note")

@@ -120,7 +120,7 @@ class Evidence:
         return any(os.path.isfile(os.path.join(folder, _UNITY_MARK)) for folder in above)
 
     def binaries_of(self, shader: str) -> dict[str, Place]:
-        """The APIs for which a binary lies beside a shader."""
+        """The APIs for which the project has a binary of a shader."""
         return self._binaries.get(shader, {})
 
     def signs_near(self, shader: str) -> dict[str, Place]:

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from shaderlayout.analysis.member_names import split_words
+from shaderlayout.analysis.member_names import bare_name, split_words
 from shaderlayout.project.discovery.evidence_folders import stem_of
 from shaderlayout.project.discovery.evidence_names import (
     CONTAINED,
@@ -120,7 +120,7 @@ def score_of(subject: Subject, rival: Rival) -> float:
     )
     is_named = rival.closeness == Closeness.NAMES_SHADER
     tie_breakers = (
-        name.lower() == subject.place.name.lower(),
+        1.5 * (bare_name(name) == bare_name(subject.place.name)),
         rival.file_name,
         rival.is_uploaded,
         is_named_as_buffer(name),
@@ -161,7 +161,7 @@ def is_enough(subject: Subject, rival: Rival) -> bool:
     """Whether the evidence would do for a pair, if no other struct had better."""
     if rival.is_bound:
         return True
-    if not _looks_uploadable(rival):
+    if not _looks_uploadable(rival) or _is_vertex_for_constants(subject, rival):
         return False
     own = data_names(subject.members)
     if len(own) == 1 and rival.extra_members and not rival.is_namesake:
@@ -191,8 +191,20 @@ def _looks_uploadable(rival: Rival) -> bool:
     return is_proven or not rival.struct.is_doubtful
 
 
+def _is_vertex_for_constants(subject: Subject, rival: Rival) -> bool:
+    """A `QuadVertex` may be a buffer's element, but is no block of uniforms named like its own."""
+    name = rival.struct.place.name
+    is_vertex = split_words(name)[-1:] == ["vertex"] and not is_named_as_buffer(name)
+    is_whole_block = not subject.is_element and not subject.holders
+    return is_vertex and is_whole_block and not rival.type_name and not subject.is_push_constant
+
+
 def _is_enough_from_afar(rival: Rival) -> bool:
     """With no tie between the files, it takes many names, or a type name that is unique."""
+    # Each stage may declare its own copy of the type, or a part of it.
+    is_copy = rival.names.of_shader == 1 and (rival.names.shared > 1 or not rival.extra_members)
+    if is_copy and rival.is_namesake and rival.is_uploaded and rival.has_rare_name:
+        return True
     if rival.is_namesake and rival.is_unique and rival.is_whole:
         is_long = len(split_words(telling_name(rival.struct.place.name))) > 1
         return is_long or rival.names.shared >= 3 or rival.has_rare_name
