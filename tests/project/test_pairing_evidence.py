@@ -452,8 +452,26 @@ def test_rust_may_join_wgsl_files_into_one_module(code, expected):
     struct, variable = FOG.splitlines()
     write("a.wgsl", struct)
     write("b.wgsl", variable)
+    write("c.wgsl", struct)
     write("main.rs", f"#[repr(C)] struct Fog {{ end: f32, start: f32 }}\n{code}")
     assert verdicts() == ({"Fog": False} if expected else {})
+
+
+@pytest.mark.parametrize(
+    ("other", "text", "expected"),
+    [
+        ("far/c.wgsl", "", {"Fog": False}),
+        ("near/c.wgsl", "", {}),
+        ("near/c.wgsl", "@compute @workgroup_size(1) fn main() {}", {"Fog": False}),
+    ],
+)
+def test_a_wgsl_type_may_come_from_the_nearest_library(other, text, expected):
+    struct, variable = FOG.splitlines()
+    write("near/a.wgsl", struct)
+    write("near/b.wgsl", variable)
+    write(other, f"struct Fog {{ end: f32, start: f32 }} {text}")
+    write("near/main.rs", "#[repr(C)] struct Fog { end: f32, start: f32 }")
+    assert verdicts() == expected
 
 
 def test_a_header_in_another_folder_belongs_to_its_source():

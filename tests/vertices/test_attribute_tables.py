@@ -390,6 +390,16 @@ def test_a_table_in_another_folder_is_read_if_it_measures_the_type():
     assert not check("a.vert", "base/vertex.h:Vertex")
 
 
+@pytest.mark.parametrize(("row", "is_right"), [(2, True), (3, False)])
+def test_an_attribute_may_read_several_whole_rows(row, is_right):
+    inputs = "@location(0) colors_1: vec4u, @location(1) colors_2: vec4u"
+    write("a.wgsl", f"@vertex fn main({inputs}) -> @builtin(position) vec4f {{ return vec4f(); }}")
+    table = BY_MACRO.replace("0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4", "0 => U, 1 => U")
+    host = f"#[repr(C)] struct Vertex {{ colors: [[u32; {row}]; 4] }}"
+    write("a.rs", f"{host}\n{table.replace('U', 'Uint32x4')}")
+    assert check("a.wgsl", "a.rs:Vertex").ok == is_right
+
+
 def test_a_leading_zero_is_octal():
     assert checked("assigned", "= 12", "= 014")
 

@@ -126,6 +126,13 @@ def test_each_parameter_has_its_own_struct():
     ]
 
 
+def test_a_spare_member_is_not_held_against_another_parameter():
+    text = WGSL.replace("point: Point", "@location(0) corner: vec4i")
+    host = np.dtype([("position_scale", "f4", 4), ("spare", "f4"), ("id", "u4")])
+    result = check(parse(text, language="wgsl").entry_point(), host)
+    assert result and [name for name, _ in result.paired_members] == ["position_scale", "id"]
+
+
 def test_a_plain_array_has_a_vertex_in_each_row():
     write("a.wgsl", WGSL)
     assert check("a.wgsl:Point", np.zeros((3, 5), "f4"))

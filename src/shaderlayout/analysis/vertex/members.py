@@ -33,6 +33,9 @@ def _against_part(pair: VertexPair, part: Sequence[Input]) -> tuple[tuple[int, .
     """The findings, after a key that is greater for a part that the host more likely covers."""
     named = match_by_name(part, pair.fields)
     ordered, is_complete = match_by_order(part, pair.fields, named)
+    parameters = {each.parameter for match in named for each in match.inputs}
+    if named and None not in parameters:  # A struct parameter's host need not feed the others.
+        is_complete &= all(each.parameter in parameters for it in ordered for each in it.inputs)
     if named and not is_complete:  # Then these are guesses, which only count if they fit.
         ordered = [each for each in ordered if not _faults(pair, [each]).found]
     matches = sorted([*named, *ordered], key=lambda each: part.index(each.inputs[0]))

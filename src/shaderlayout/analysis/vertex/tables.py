@@ -231,15 +231,14 @@ class TableCheck:
         )
 
     def _joins_fields(self, entry: TableEntry) -> bool:
-        """Whether it reads whole fields that no other attribute does, as `x, y, z` and `size`."""
+        """Whether it reads whole fields or rows that no other attribute does, as `x, y, w`."""
         end = entry.offset + entry.format.size
-        last = field_at(self._fields, end - 1)
+        rows = [row for each in self._fields for row in each.rows]
         numbers = (number for each in self._fields for number in each.numbers)
         read = [number for number in numbers if entry.offset <= number.offset < end]
         return (
-            any(each.offset == entry.offset for each in self._fields)
-            and last is not None
-            and last.end == end
+            any(row[0].offset == entry.offset for row in rows)
+            and any(row[-1].end == end for row in rows)
             and sum(number.shape.size for number in read) == entry.format.size
             and all(holds_component(number.shape, entry.format) for number in read)
             and not any(entry.offset < each.offset < end for each in self._table.entries)

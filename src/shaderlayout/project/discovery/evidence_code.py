@@ -22,6 +22,7 @@ _MACRO = re.compile(
     re.MULTILINE,
 )
 _RUST_MODULE = re.compile(r"\b(?:mod\s+([a-z_]\w*)\s*;|([a-z_]\w*)::)")
+_INLINE_MODULE = re.compile(r"\bmod\s+(\w+)\s*\{")
 
 
 class HostFile(NamedTuple):
@@ -54,6 +55,7 @@ def scan_file(path: str, text: str, language: str) -> HostFile:
     with_literals = COMMENT_OR_LITERAL.sub(lambda it: it[0] if it[0][0] == '"' else " ", text)
     if language == "rust":
         imports = {module or crate for module, crate in _RUST_MODULE.findall(code)}
+        imports -= set(_INLINE_MODULE.findall(code))
     else:
         imports = set(_INCLUDE.findall(with_literals))
     return HostFile(

@@ -34,7 +34,7 @@ def check_leniently(workspace: Workspace, pair: Pair) -> CheckResult | Diagnosti
 
 
 def _is_desktop_glsl(workspace: Workspace, pair: Pair) -> bool:
-    """WebGL and WebGPU refuse a short buffer. Desktop OpenGL does not, though it promises nothing."""
+    """WebGL and WebGPU refuse a short buffer. Desktop OpenGL only leaves it undefined."""
     with suppress(Error):
         if isinstance(pair.shader, FileTarget):
             shader = workspace.shader(pair.shader.path, pair.options)

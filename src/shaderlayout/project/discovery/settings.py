@@ -27,7 +27,7 @@ from shaderlayout.hosts.host_type import Toolchain
 from shaderlayout.project.discovery.files import SPIRV_SUFFIXES, ProjectFiles, find_files
 from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.discovery.settings_builds import beneath, spelled, target_of
-from shaderlayout.project.discovery.settings_concatenation import concatenated_files
+from shaderlayout.project.discovery.settings_concatenation import Libraries, concatenated_files
 from shaderlayout.project.discovery.settings_evidence import Evidence, Place
 from shaderlayout.project.discovery.settings_includes import IncludeSearch, Reach
 from shaderlayout.project.discovery.settings_shader_defs import ShaderDef, certain_shader_defs
@@ -146,6 +146,10 @@ class ProjectSettings:
         return concatenated_files(hosts, self._sources[0].read)
 
     @cached_property
+    def _libraries(self) -> Libraries:
+        return Libraries(map(os.path.abspath, self._all_files.shaders), self._sources[0].read)
+
+    @cached_property
     def _sources(self) -> tuple[Evidence, IncludeSearch]:
         files = self._all_files
         evidence = Evidence(files, self._workspace.files)
@@ -181,7 +185,8 @@ class ProjectSettings:
         origins = (Origin(name, self._shown(at.path), at.line) for name, at in places.items())
         options = replace(target.options, flags=(*target.options.flags, *flags))
         if language == "wgsl":
-            options = replace(options, concatenated=tuple(self._concatenated.get(path, ())))
+            joined = self._concatenated.get(path) or self._libraries.needed_by(path)
+            options = replace(options, concatenated=tuple(joined))
         return ShaderSettings(options, tuple(origins))
 
     def _shown(self, path: str) -> str:
