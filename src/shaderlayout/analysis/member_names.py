@@ -93,6 +93,7 @@ def bare_name(name: str) -> str:
     return name.replace("_", "").lower()
 
 
+@lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
     """The bare name without a scope's prefix: equal for `lightPos` and `m_lightPos`."""
     return bare_name(_SCOPE_PREFIX.sub("", name))
@@ -247,6 +248,7 @@ def _initials(words: Iterable[str]) -> str:
     return "".join(word[0] for word in words)
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_same_word(first: str, second: str) -> bool:
     """Whether two words are equal, or one is short for the other, as `pos` and `clr` are."""
     short, long = sorted((first, second), key=len)
@@ -359,12 +361,13 @@ _PADDING = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def is_padding_name(name: str) -> bool:
     """Whether people and generators give this name to members that only fill room."""
     return _PADDING.fullmatch(name) is not None
 
 
+@lru_cache(maxsize=1 << 14)
 def has_padding_word(name: str) -> bool:
     """Whether a name may be padding's, as `textPadding` may. Only the code can tell."""
     return is_padding_name(name) or not PADDING_WORDS.isdisjoint(split_words(name))

@@ -301,12 +301,12 @@ class _Checks:
             headers = self._may_define(macro, tested, is_tested_by_library=place != tested)
             if headers:
                 yield Doubt(reason, place, headers, f"{hint}, or {_FIND_HEADER}")
-            if telling_versions(macro, self._conditions.conditionals):
-                continue  # The type is read under each of them.
             for stand_in, start in unit.stand_ins_used.items():
                 is_above = unit.order(start) < unit.order(tested)
                 is_own = place == tested
                 if is_above and is_own and re.fullmatch(stand_in.macros, macro):
+                    if telling_versions(macro, self._conditions.conditionals):
+                        break  # The type is read under each of them.
                     yield Doubt(
                         f"{reason}, which the stand-in for {stand_in.title} cannot tell",
                         place,

@@ -128,6 +128,7 @@ def overlap(shader: tuple[str, ...], host: tuple[str, ...]) -> Overlap:
     return Overlap(shared, of_shader, tuple(host_only), tuple(shader_only), has_same)
 
 
+@lru_cache(maxsize=1 << 16)
 def _weight(first: str, second: str) -> float:
     alike = likeness(first, second)
     if not alike.is_contained:

@@ -22,7 +22,8 @@ from shaderlayout.project.discovery.evidence_folders import nearest, nearness, s
 from shaderlayout.project.discovery.records import Place, Subject
 
 _WORD = re.compile(r"\w+")
-_MEASURED = re.compile(r"\b(?:sizeof|[Ss]ize_?[Oo]f(?:_val)?)\s*(?:::)?[(<]([^()<>;]*)")
+# A pattern that starts with plain letters is found far sooner than one that starts with `\b`.
+_MEASURED = re.compile(r"ize(?<=\b[Ss]ize)_?[Oo]f(?:_val)?\s*(?:::)?[(<]([^()<>;]*)")
 _TYPED_VARIABLE = re.compile(
     r"\b([A-Z]\w*|(?:float|u?int)[\dx]*(?=[\[>]))(?:\[\]|>)?[\s*&]+(\w+)\s*(?=[;=,\[{)])"
 )
@@ -34,10 +35,8 @@ _NEW_BUFFER = re.compile(r"\b(\w+)\s*=\s*new \w+Buffer\b")
 _PROPERTY_ID = re.compile(r'(\w+)\s*=\s*Shader\.PropertyToID\(\s*(?:"|nameof\()(\w+)')
 _SETS_BUFFER = re.compile(r"Set\w*Buffer(?:s|Param)?\s*(?:<[\w.]+>\s*)?\((.*)")
 _TABLE_ROW = re.compile(r'\w+, "\w+"|"\w+", \w+')
-_CONTAINER_WORDS = ("vector", "array", "span", "Span")
-_CONTAINER = re.compile(
-    rf"\b(?:{'|'.join(_CONTAINER_WORDS)})\s*<\s*([\w:]+)\s*(?:,[^<>;]*)?>[\s&]*(\w+)"
-)
+_CONTAINER_WORD = "|".join(rf"{word}(?<=\b{word})" for word in ("vector", "array", "span", "Span"))
+_CONTAINER = re.compile(rf"(?:{_CONTAINER_WORD})\s*<\s*([\w:]+)\s*(?:,[^<>;]*)?>[\s&]*(\w+)")
 _COPIED = re.compile(r"\b(\w+)\.data\(\)|&\s*(\w+)\[0\]")
 _COPIES = re.compile(r"(?i)buffer|memcpy|upload")
 _FOR_VERTICES = re.compile(r"ARRAY_BUFFER|(?i:vertex_?buffer)")
@@ -65,7 +64,7 @@ class Uploads(NamedTuple):
 
 def scan_uploads(code: str, language: str) -> Uploads:
     """Scan code that has its strings but no comments."""
-    operands = set(_MEASURED.findall(code)) if "ize" in code else ()
+    operands = set(_MEASURED.findall(code))
     words = {word for each in operands for word in _WORD.findall(each)}
     has_buffers = language == "csharp" and ("Buffer" in code or "PropertyToID" in code)
     types = _types_of_variables(code) if words or has_buffers else {}
@@ -78,9 +77,8 @@ def scan_uploads(code: str, language: str) -> Uploads:
         return Uploads(measured, tuple(contents), tuple(bound), tuple(properties), tuple(created))
     if language in ("csharp", "rust"):
         return Uploads(measured)
-    containers = _CONTAINER.findall(code) if any(w in code for w in _CONTAINER_WORDS) else ()
-    arrays = {(variable, element) for element, variable in containers}
-    may_copy = (each for each in re.split(r"[;{}]", code) if ".data()" in each or "[0]" in each)
+    arrays = {(variable, element) for element, variable in _CONTAINER.findall(code)}
+    may_copy = (each for each in _split(code) if ".data()" in each or "[0]" in each)
     copied = {
         data or first
         for statement in _statements(";".join(may_copy))
@@ -100,8 +98,12 @@ def _types_of_variables(code: str) -> dict[str, set[str]]:
     return types
 
 
+def _split(code: str) -> list[str]:
+    return code.replace("{", ";").replace("}", ";").split(";")
+
+
 def _statements(code: str) -> list[str]:
-    short = (each for each in re.split(r"[;{}]", code) if len(each) < _LONGEST_STATEMENT)
+    short = (each for each in _split(code) if len(each) < _LONGEST_STATEMENT)
     return [" ".join(each.split()) for each in short]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
@@ -175,9 +175,7 @@ def _place(node: MemberInfo, block: Block, shader: Shader) -> Place:
     """Where a struct is defined, or else where the block or the member is declared."""
     name, span = node.declaration.type_name, node.declaration.span
     named = shader.structs.get(name)
-    if named and _member_lines(named.declaration.members) == _member_lines(
-        node.declaration.members
-    ):
+    if named and _are_on_same_lines(named.declaration.members, node.declaration.members):
         span = named.declaration.span
     elif node.parent is None and not node.levels:
         name = block.name
@@ -186,6 +184,10 @@ def _place(node: MemberInfo, block: Block, shader: Shader) -> Place:
 
 def _declared_at(span: Span | None, name: str, shader: Shader) -> Place:
     return Place(_path(span, shader), (span and span.line) or 0, name)
+
+
+def _are_on_same_lines(members: Sequence[Declaration], others: Sequence[Declaration]) -> bool:
+    return members is others or _member_lines(members) == _member_lines(others)
 
 
 def _member_lines(members: Iterable[Declaration]) -> list[int | None]:

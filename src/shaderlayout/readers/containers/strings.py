@@ -48,7 +48,8 @@ _DOLLAR = r"\$\{"
 
 _CHARACTER = r"'(?:[^'\\\n]|\\.[\w{}]{0,8})'"
 _C_START = re.compile(
-    rf'{COMMENT}|{_CHARACTER}|(?P<open>\b(?:u8|[uUL])?R"(?P<raw>[^\s()\\]{{0,16}})\(|(?:\bu8)?")'
+    r"""(?=[/'"uULR])"""  # Testing the first character makes the search five times as quick.
+    rf'(?:{COMMENT}|{_CHARACTER}|(?P<open>\b(?:u8|[uUL])?R"(?P<raw>[^\s()\\]{{0,16}})\(|(?:\bu8)?"))'
 )
 _RUST_START = re.compile(rf'{COMMENT}|{_CHARACTER}|(?P<open>\b[bc]?r(?P<raw>#{{0,255}})"|")')
 _REGULAR_EXPRESSION = r"[(,=:!&|?]\s*/(?![/*])(?:[^/\\\n]|\\.){1,500}/"
