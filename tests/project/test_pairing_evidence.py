@@ -46,6 +46,10 @@ WAVE = "float speed; float height; float phase; float chop;"
             f"struct Part {{ {WAVE} }};\nstruct Sea {{ Part part; float foam; }};",
         ),
         (f"{WAVE} float foam;", f"struct Part {{ {WAVE} }};\nstruct Sea : Part {{ float foam; }};"),
+        (
+            f"float gain; {WAVE}",
+            f"struct Part {{ {WAVE} }};\nstruct Sea {{ float gain; Part chop_part; }};",
+        ),
         ("mat4 worldViewProj;", "struct Sea { float mvp[16]; };"),
         (WAVE, f"class Sea {{ public: {WAVE} }};\nint size = sizeof(Sea);"),
     ],
@@ -552,3 +556,28 @@ def test_missing_tail_padding_fails_only_where_opengl_may_be_webgl(version, seve
     assert [(each["code"], each["severity"]) for each in pair["diagnostics"]] == [
         ("host-too-small", severity)
     ]
+
+
+def test_a_local_struct_is_for_the_shaders_that_its_function_names():
+    functions = []
+    for name, members in (("down", "float size; float gain;"), ("up", "float size;")):
+        write(f"{name}.frag", glsl(members, "Push"))
+        functions.append(
+            f'void {name}() {{\n load("{name}.frag");\n struct Push {{ {members} }};\n}}'
+        )
+    write("main.cpp", "struct alignas(16) Other { int x; };\n" + "\n".join(functions))
+    pairs = run("check", ".", "--json").json["pairs"]
+    found = [(each["shader"]["path"], each["host"]["name"]) for each in pairs]
+    assert found == [("down.frag", "down::Push"), ("up.frag", "up::Push")]
+
+
+@pytest.mark.parametrize(
+    ("type", "flags", "expected"),
+    [("float", [], None), ("int", [], False), ("float", ["--constant", "N=8"], True)],
+)
+def test_a_specialization_constants_default_proves_no_wrong_length(type, flags, expected):
+    constant = "layout(constant_id = 0) const int N = 1;"
+    write("wave.frag", glsl("vec4 wind; vec4 waves[N];").replace("\n", f"\n{constant}", 1))
+    write("main.cpp", f"struct Params {{ {type} wind[4]; float waves[8][4]; }};\n{LOADS}")
+    [pair] = run("check", ".", "--json", *flags).json["pairs"]
+    assert (pair["host"]["size"] and pair["ok"]) == expected

@@ -24,6 +24,7 @@ _SYNONYMS = {
     **dict.fromkeys(("tex", "texc", "texcoord", "tc", "st"), "uv"),
     **dict.fromkeys(("xy", "xyz", "xyzw"), "position"),
     **dict.fromkeys(("rgb", "rgba"), "color"),
+    **dict.fromkeys(("quat", "quaternion", "orientation"), "rotation"),
     "binormal": "bitangent",
 }
 _SAME, _CONTAINED = 2, 1

@@ -40,8 +40,8 @@ _HIDDEN_SCRIPTS = (
     ".vscode/tasks.json",
     ".vscode/c_cpp_properties.json",
 )
-# Scripts name these to test them, as `if(WIN32)` does.
-_PLATFORM_MACRO = re.compile(r"__\w+__|__cplusplus|_MSC_\w+|_M_\w+|_?WIN(?:32|64)")
+# Scripts name these to test them, as `if(WIN32)` does, or use them as plain words.
+_NOT_A_SETTING = re.compile(r"__\w+__|__cplusplus|_MSC_\w+|_M_\w+|_?WIN(?:32|64)|[a-z]+")
 
 
 class Setting(NamedTuple):
@@ -150,7 +150,7 @@ class BuildFiles:
         return bool(self._scripts)
 
     def _find_mentions(self, macro: str) -> Iterator[Setting]:
-        for script in self._scripts if not _PLATFORM_MACRO.fullmatch(macro) else ():
+        for script in self._scripts if not _NOT_A_SETTING.fullmatch(macro) else ():
             if macro not in script.text:
                 continue
             if _is_named(script.path, _CMAKE_SCRIPT):

@@ -19,7 +19,12 @@ _WELL_KNOWN = re.compile(
     r"|commdlg|shellapi|shlobj|shlwapi|shobjidl|strsafe|sdkddkver|initguid|psapi|dbghelp|dwmapi"
     r"|mmsystem|ppl|ppltasks|rpc|rpcndr|ole2|oaidl|ocidl|targetconditionals|omp"
     r"|emscripten|endian|byteswap|alloca|features|execinfo|libgen|poll|sched|semaphore|termios"
-    r"|jni|zlib|comip|comutil|gdiplus|mmreg|objidl|oleauto|winuser|ws2tcpip|wincrypt)\.h"
+    r"|jni|zlib|comip|comutil|gdiplus|mmreg|objidl|oleauto|winuser|ws2tcpip|wincrypt"
+    r"|windows\.[\w.]+|win(?:base|con|ioctl|nls|reg|sdkver|error|inet|http)|knownfolders|shlguid"
+    r"|(?:acl|combase|debug|file|libloader|mf|mmdevice|synch|time|wts)api\d*|mf(?:error|idl|readwrite)"
+    r"|audioclient|avrt|bcrypt|cfgmgr32|dbt|ddraw|dinput|dsound|dxdiag|gameinput|x3daudio|xapofx"
+    r"|guiddef|hidsdi|imm|intsafe|interactioncontext|pathcch|propvarutil|tlhelp32|versionhelpers"
+    r"|arm_neon|cpuid|cxxabi|ft2build|netdb|pwd|spawn|stdatomic|syslog|utime)\.h"
 )
 _SETS_PACKING = re.compile(
     r"(?:^|[/_.-])(?:(?:pu?sh|begin|start|enable|set)[_-]?(?:pack|align|struct)\w*"

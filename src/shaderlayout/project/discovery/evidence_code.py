@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shaderlayout.diagnostics import Diagnostic
 from shaderlayout.project.discovery.evidence_uploads import Uploads, scan_uploads
 from shaderlayout.project.discovery.host_index import (
-    COMMENT_OR_LITERAL,
     HostStruct,
     blank_comments_and_literals,
+    function_lines,
     scan_structs,
+    without_comments,
 )
+from shaderlayout.readers.detection import is_shader_name
 
 _MAY_BE_PATH = re.compile(r'"([^"\n]{0,200}\w)"')
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*["<]([^">\n]+)', re.MULTILINE)
@@ -33,6 +35,7 @@ class HostFile(NamedTuple):
     uploads    what it puts in buffers.
 
     `macro_lines` are those on which a macro opens a body, which may be a struct's.
+    `literals_beside` has, by the line of each struct in a function, that function's `literals`.
     `assigned_shaders` are those that Unity's scenes give it. They are added after the scan.
     """
 
@@ -47,21 +50,26 @@ class HostFile(NamedTuple):
     uses_direct3d11: bool = False
     error: Diagnostic | None = None
     assigned_shaders: tuple[str, ...] = ()
+    literals_beside: tuple[tuple[int, tuple[str, ...]], ...] = ()
 
 
 def scan_file(path: str, text: str, language: str) -> HostFile:
     """Scan a host's source. `language` is a key of `HOST_LANGUAGES`."""
     code = blank_comments_and_literals(text)
-    with_literals = COMMENT_OR_LITERAL.sub(lambda it: it[0] if it[0][0] == '"' else " ", text)
+    with_literals = without_comments(text)
     if language == "rust":
         imports = {module or crate for module, crate in _RUST_MODULE.findall(code)}
         imports -= set(_INLINE_MODULE.findall(code))
     else:
         imports = set(_INCLUDE.findall(with_literals))
+    structs = tuple(scan_structs(path, code, language))
+    literals = _literals(with_literals)
+    has_choice = len(structs) > 1 and any(map(is_shader_name, literals))
     return HostFile(
         path,
-        tuple(scan_structs(path, code, language)),
-        literals=tuple(sorted(set(_MAY_BE_PATH.findall(with_literals)))),
+        structs,
+        literals=literals,
+        literals_beside=tuple(_literals_beside(structs, code, text)) if has_choice else (),
         imports=tuple(sorted(imports)),
         uploads=scan_uploads(with_literals, language),
         macro_lines=frozenset(_macro_lines(code)),
@@ -69,6 +77,20 @@ def scan_file(path: str, text: str, language: str) -> HostFile:
         tests_for_cplusplus="__cplusplus" in code,
         uses_direct3d11="D3D11_BIND_CONSTANT_BUFFER" in code,
     )
+
+
+def _literals(code: str) -> tuple[str, ...]:
+    return tuple(sorted(set(_MAY_BE_PATH.findall(code))))
+
+
+def _literals_beside(
+    structs: Sequence[HostStruct], code: str, text: str
+) -> Iterator[tuple[int, tuple[str, ...]]]:
+    lines = text.split("\n")
+    for body in function_lines(code):
+        if inside := [each.place.line for each in structs if each.place.line in body]:
+            found = _literals(without_comments("\n".join(lines[body.start - 1 : body.stop - 1])))
+            yield from ((line, found) for line in inside)
 
 
 def _macro_lines(code: str) -> Iterator[int]:

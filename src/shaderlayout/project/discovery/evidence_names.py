@@ -67,7 +67,10 @@ def best_overlap(
     """
     best = overlap(shader, host)
     if best.shared and best.shader_only:
-        inside = {name: nested[name] for name in best.host_only if name in nested}
+        keys = set(map(name_key, shader))
+        inside = {
+            name: nested[name] for name in host if name in nested and name_key(name) not in keys
+        }
         if any(overlap(shader, names).of_shader == 1 for names in inside.values()):
             return best  # The host only holds the struct that is wanted.
         opened = {
@@ -75,8 +78,9 @@ def best_overlap(
             for name, names in inside.items()
             if 2 * best_overlap(best.shader_only, names, {}).shared > len(names)
         }
-        host = data_names(inner for name in host for inner in opened.get(name, (name,)))
-        best = overlap(shader, host)
+        flat = data_names(inner for name in host for inner in opened.get(name, (name,)))
+        if overlap(shader, flat).shared > best.shared:
+            host, best = flat, overlap(shader, flat)
     if best.of_shader < 1:
         joined = overlap(_joined(shader, host), _joined(host, shader))
         if joined.of_shader > best.of_shader:

@@ -19,6 +19,7 @@ from shaderlayout.project.discovery.evidence_folders import (
     stem_of,
     upward,
 )
+from shaderlayout.project.discovery.records import Place
 from shaderlayout.readers.detection import is_shader_name
 from shaderlayout.shader.languages import LANGUAGES
 
@@ -108,6 +109,12 @@ class Neighbourhood:
     def names_a_shader(self, host: str) -> bool:
         """Whether a host file, or one of the same name beside it, names any shader."""
         return host in self._with_own_shaders
+
+    def named_beside(self, struct: Place) -> set[str]:
+        """The shaders whose files are named in the function that defines a struct."""
+        literals = dict(self._hosts[struct.path].literals_beside).get(struct.line, ())
+        paths = filter(is_shader_name, literals)
+        return {shader for each in paths for shader in self._named(each, struct.path)}
 
     def imported_by(self, path: str) -> list[str]:
         """The project's files that a file, or the header of the same name, includes or mentions."""

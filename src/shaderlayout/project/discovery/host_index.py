@@ -20,6 +20,7 @@ _STRUCT = re.compile(
     r"\b(struct\b|class\b(?!\s*(?:\w+\s*)?[,>=.])|[A-Z_]*ALIGN[A-Z_]*STRUCT\(\w+\))"
     r"((?:[^{};()=]|\((?:[^(){};]|\([^(){};]*\))*\)){0,400})\{"
 )
+_FUNCTION_BODY = re.compile(r"\)[\w\s]{0,80}\{")
 _BRACE = re.compile(r"[{}]")
 _NAME = re.compile(r"[^\W\d]\w*")
 _INDEX = re.compile(r"\[[^][]*\]")
@@ -62,6 +63,11 @@ def blank_comments_and_literals(text: str) -> str:
     return COMMENT_OR_LITERAL.sub(_line_ends, text)
 
 
+def without_comments(text: str) -> str:
+    """The code and its strings. Lines do not keep their numbers."""
+    return COMMENT_OR_LITERAL.sub(lambda it: it[0] if it[0][0] == '"' else " ", text)
+
+
 def scan_structs(path: str, code: str, language: str) -> Iterator[HostStruct]:
     """The structs and classes in code that has no comments or literals, under every `#if`.
 
@@ -94,6 +100,21 @@ def scan_structs(path: str, code: str, language: str) -> Iterator[HostStruct]:
         if name and members and (is_plain or not is_class):
             names, types = zip(*members, strict=True)
             yield HostStruct(Place(path, line, name), names, types, bases, is_plain, is_doubtful)
+
+
+def function_lines(code: str) -> Iterator[range]:
+    """The lines of each outermost function body, in code that has no comments or literals."""
+    position, line = 0, 1
+    while opening := _FUNCTION_BODY.search(code, position):
+        first = line + code.count("\n", position, opening.end())
+        head = re.split(
+            "[{};]", code[max(0, opening.start() - _LONGEST_PREFIX) : opening.end() - 1]
+        )
+        is_type = _STRUCT.search(head[-1] + "{")  # As after `alignas(16)`.
+        position = opening.end() if is_type else _own_text(code, opening.end())[1]
+        line = first + code.count("\n", opening.end(), position)
+        if not is_type:
+            yield range(first, line + 1)
 
 
 def _line_ends(found: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from shaderlayout.analysis.check.result import CheckResult
+from shaderlayout.analysis.check.result import CheckResult, Finding
 from shaderlayout.diagnostics import Diagnostic, Error, codes
 from shaderlayout.project.discovery.records import CheckedPair
 from shaderlayout.project.discovery.unread_builds import check_readable_builds
@@ -23,6 +23,12 @@ def check_leniently(workspace: Workspace, pair: Pair) -> CheckResult | Diagnosti
     strict = check_readable_builds(workspace, pair)
     if isinstance(strict, CheckResult) and strict.ok:
         return strict
+    if isinstance(strict, CheckResult) and not pair.options.constants:
+        errors = [each for each in strict.findings if each.severity == "error"]
+        if errors and all(_is_specialized_length(each, strict) for each in errors):
+            note = "that length is a specialization constant's default, which a pipeline may change"
+            hint = "give the pipeline's value with `--constant`, or in the configuration"
+            return replace(errors[0], notes=(note,), help=hint)
     tolerated = {codes.SIGN_MISMATCH}
     if _is_desktop_glsl(workspace, pair):
         tolerated.add(codes.HOST_TOO_SMALL)
@@ -31,6 +37,13 @@ def check_leniently(workspace: Workspace, pair: Pair) -> CheckResult | Diagnosti
         return outcome
     warnings = (replace(it, severity="warning") for it in strict.findings if it.code in tolerated)
     return replace(outcome, diagnostics=(*outcome.diagnostics, *warnings))
+
+
+def _is_specialized_length(finding: Finding, result: CheckResult) -> bool:
+    return finding.code in (codes.LENGTH_MISMATCH, codes.SHAPE_MISMATCH) and any(
+        each.declaration.specialized and each.path == finding.shader.member
+        for each in result.shader.root.distinct_members
+    )
 
 
 def _is_desktop_glsl(workspace: Workspace, pair: Pair) -> bool:

@@ -40,6 +40,7 @@ class Evidence:
     ) -> None:
         self._hosts = {each.path: each for each in hosts}
         self._places = Neighbourhood([each.path for each in summaries], hosts)
+        self._named_beside = cache(self._places.named_beside)
         self._subject_names = Counter(each.place.name for each in subjects)
         self._only_in_shaders = self._headers_only_in_shaders(summaries)
         self._subjects_with: dict[str, set[Place]] = defaultdict(set)
@@ -89,6 +90,7 @@ class Evidence:
         rivals = (
             self._rival(subject, each, ties, each in bound, uploaded)
             for each in {*bound, *self._worth_comparing(subject, ties)}
+            if not self._is_for_other_shaders(each, subject)
         )
         scored = (each._replace(score=score_of(subject, each)) for each in rivals)
         return sorted(scored, key=lambda each: (-each.score, each.struct.place))
@@ -112,6 +114,12 @@ class Evidence:
                 is_library_type = name[0].isupper() and name not in self._by_name
                 if is_library_type and not name.isupper() and words <= set(split_words(name)):
                     yield Place(path, 0, name)
+
+    def _is_for_other_shaders(self, struct: HostStruct, subject: Subject) -> bool:
+        """Whether a struct is local to a function that names shaders, but none of a subject's."""
+        named = self._named_beside(struct.place)
+        is_elsewhere = bool(named) and named.isdisjoint(subject.shaders)
+        return is_elsewhere and any(map(self._places.is_named, subject.shaders))
 
     def _ties(self, subject: Subject) -> dict[str, Closeness]:
         ties: dict[str, Closeness] = {}

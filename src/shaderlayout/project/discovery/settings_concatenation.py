@@ -17,8 +17,8 @@ from collections.abc import Callable, Iterable
 
 from shaderlayout.project.discovery.evidence_folders import nearest
 from shaderlayout.project.discovery.host_index import (
-    COMMENT_OR_LITERAL,
     blank_comments_and_literals,
+    without_comments,
 )
 
 _INCLUDED = r'include_str!\(\s*"([^"]+\.wgsl)"'
@@ -34,7 +34,7 @@ def concatenated_files(hosts: Iterable[str], read: Callable[[str], str]) -> dict
     """For each WGSL file, the others in the first statement that joins it with any."""
     found: dict[str, list[str]] = {}
     for host in (path for path in hosts if path.endswith(".rs") and '.wgsl"' in read(path)):
-        code = COMMENT_OR_LITERAL.sub(lambda it: it[0] if it[0][0] == '"' else " ", read(host))
+        code = without_comments(read(host))
         variables = dict(_NAMED.findall(code))
         for statement in filter(_JOINS.search, code.split(";")):
             mentions = re.findall(rf"{_INCLUDED}|(\w+)", statement)
