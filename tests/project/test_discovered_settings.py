@@ -15,6 +15,7 @@ from shaderlayout.readers.options import make_options
 POINTS = "StructuredBuffer<float3> points;\n"
 SIZED = "#ifndef N\n#define N 1\n#endif\nstruct S { float a[N]; }; StructuredBuffer<S> points;\n"
 VULKAN, DIRECT3D = {"vk.cpp": "VkDevice device;"}, {"dx.cpp": "ID3D12Device *device;"}
+LOADER = {"dx.cpp": 'ID3D12Device *device; auto shader = load("s/a.hlsl");'}
 GL_LAYOUT = {"s/flags.cmake": "set(EXTRA -fvk-use-gl-layout)"}
 OPEN = "open"
 
@@ -67,6 +68,10 @@ DX_LAYOUT = 'args.push_back(L"-fvk-use-dx-layout");'
         ({"c.sh": "dxc -spirv $1\n# or -fvk-use-dx-layout"}, 16),
         (DIRECT3D, 12),
         (VULKAN | DIRECT3D, OPEN),
+        (VULKAN | LOADER, 12),
+        (VULKAN | LOADER | {"common.cpp": 'load("a.hlsl");'}, OPEN),
+        (VULKAN | LOADER | {"t/c.sh": "dxc -spirv $1"}, OPEN),
+        (VULKAN | LOADER | {"bin/a.spv": ""}, OPEN),
         (DIRECT3D | {"external/vk.cpp": "VkDevice d;", "b.cpp": "// as VkDevice"}, 12),
         (DIRECT3D | {"s/CMakeLists.txt": "", "s/vk.cpp": "VkDevice device;"} | GL_LAYOUT, 16),
         (VULKAN | {"ProjectSettings/ProjectVersion.txt": ""}, 12),

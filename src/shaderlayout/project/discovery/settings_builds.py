@@ -66,8 +66,14 @@ def target_of(
             )
     if language == "glsl":
         return _glsl_target(builds, signs, is_named, texts)
-    shown = {api: signs[api] for api in _APIS if api in signs} | evidence.binaries_of(path)
+    shown = {api: signs[api] for api in _APIS if api in signs}
     stated_layouts = [signs[flag] for flag in DXC_LAYOUT_FLAGS if flag in signs]
+    is_only_loaded = "direct3d" in shown and evidence.is_loaded_only_by_direct3d(path)
+    if is_only_loaded and not (
+        stated_layouts or _builds_elsewhere("vulkan", language, evidence, texts)
+    ):
+        shown.pop("vulkan", None)  # The project's Vulkan renderer has shaders of its own.
+    shown |= evidence.binaries_of(path)
     if language == "hlsl" and stated_layouts and not (shown or builds):
         shown["vulkan"] = stated_layouts[0]
     if shown and not is_named:  # A call that names no shader may be for others.

@@ -37,6 +37,7 @@ _SIGNS = {
 }  # fmt: skip
 _NAGA_DEPENDENCY = re.compile(r"(?m)^(?:\[[\w.-]*dependencies\.)?(?:wgpu|naga|bevy)(?:\b|_)")
 _PROJECT_FILE = re.compile(r"(?i)cmakelists\.txt|cargo\.toml|meson\.build|.*\.(?:vcx|cs)proj")
+_HLSL_FILE = re.compile(r'(?<=["/\\])([\w.-]+\.hlsl)"')
 _UNITY_MARK = os.path.join("ProjectSettings", "ProjectVersion.txt")
 _NO_USE = re.compile(r"//|^\s*/?\*|#\s*define\s+$|^\s*(?:#\s|(?i:@?rem)\s|::)")
 _LONGEST_LINE = 500
@@ -60,6 +61,7 @@ class Evidence:
         self._below_folder: dict[str, list[Command]] = defaultdict(list)
         self._signs: dict[str, dict[str, Place]] = defaultdict(dict)  # In or below each folder.
         self._binaries: dict[str, dict[str, Place]] = defaultdict(dict)
+        self._loaded_by_direct3d: dict[str, bool] = defaultdict(lambda: True)  # By file name.
         self._for_language: dict[str, list[Command]] = {}
         self.project_folders: set[str] = set()
         self.commands_near = cache(self._commands_near)
@@ -88,13 +90,16 @@ class Evidence:
     def _read_program(self, path: str, text: str) -> None:
         self._add_commands(program_commands(path, text))
         self._find_signs(_SIGNS, path, text)
+        if '.hlsl"' in text:
+            drives = {api for api in ("direct3d", "vulkan") if _first_use(api, text) is not None}
+            for name in _HLSL_FILE.findall(text):
+                self._loaded_by_direct3d[name.lower()] &= drives == {"direct3d"}
 
     def _find_signs(self, signs: Iterable[str], path: str, text: str) -> None:
+        known = self._signs[os.path.dirname(path)]
         for sign in signs:
-            if sign not in self._signs[os.path.dirname(path)]:
-                uses = (offset for name in _SIGNS[sign] for offset in _uses(name, text))
-                if (offset := next(uses, None)) is not None:
-                    self._add_sign(sign, path, text, offset)
+            if sign not in known and (offset := _first_use(sign, text)) is not None:
+                self._add_sign(sign, path, text, offset)
 
     def _add_sign(self, sign: str, path: str, text: str, offset: int) -> None:
         place = Place(path, text.count("\n", 0, offset) + 1)
@@ -122,6 +127,10 @@ class Evidence:
     def binaries_of(self, shader: str) -> dict[str, Place]:
         """The APIs for which the project has a binary of a shader."""
         return self._binaries.get(shader, {})
+
+    def is_loaded_only_by_direct3d(self, shader: str) -> bool:
+        """Whether host files name an HLSL shader, and each of those drives Direct3D alone."""
+        return self._loaded_by_direct3d.get(os.path.basename(shader).lower(), False)
 
     def signs_near(self, shader: str) -> dict[str, Place]:
         """The signs in the nearest folder above a shader that has a project file and any sign."""
@@ -162,6 +171,10 @@ class Evidence:
                 if found:
                     return _distinct(found)
         return []
+
+
+def _first_use(sign: str, text: str) -> int | None:
+    return next((offset for name in _SIGNS[sign] for offset in _uses(name, text)), None)
 
 
 def _uses(name: str, text: str) -> Iterator[int]:
