@@ -132,6 +132,19 @@ def test_locations(tmp_path, order):
     assert "`SV_Target2` at location 0" in source.diagnostics[0].message
 
 
+def test_an_array_of_structs_has_locations_only_where_slang_keeps_them_apart(tmp_path):
+    text = """struct Light { float3 a; MORE };
+        [shader("vertex")] float4 main(Light lights[2], float z) : SV_Position {
+            return float4(lights[0].a + lights[1].a, z USE);
+        }"""
+    source, binary = both(tmp_path, text.replace("MORE", "").replace("USE", ""))
+    assert interface(source.entry_point()) == interface(binary.entry_point())
+    text = text.replace("MORE", "float b;").replace("USE", "+ lights[0].b + lights[1].b")
+    for path in (compile_slang(tmp_path, "a.slang", text), tmp_path / "a.slang"):
+        with pytest.raises(shaderlayout.Error, match="location-overlap"):
+            shaderlayout.load(path, flags=["-target", "spirv"]).entry_point()
+
+
 @pytest.mark.parametrize(
     "members",
     [

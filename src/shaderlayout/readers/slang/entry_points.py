@@ -108,8 +108,16 @@ class _SlangInterface(Interface):
             return [0], location_count(type_in_vulkan(first))
         offsets: list[int] = []
         size = 0
-        for _, group in groupby(indices, lambda index: self._varyings[index].route[depth]):
+        for step, group in groupby(indices, lambda index: self._varyings[index].route[depth]):
             part = list(group)
+            is_later_element = not isinstance(step, Variable) and any(step)
+            if self._spirv and is_later_element and len(part) > 1:
+                raise self._report.error(
+                    codes.LOCATION_OVERLAP,
+                    "Slang 2026.12 gives the members of an array of structs overlapping locations",
+                    first.variable.at,
+                    help="declare an array for each member",
+                )
             inner, inner_size = self._offsets(part, depth + 1)
             stated = self._stated(part[0], depth)
             start = size if stated is None else stated
