@@ -44,6 +44,7 @@ def test_padding_may_complete_a_word_of_several_numbers(tmp_path, fields, expect
         ("_pad: half::f16,", "unpack2x16float(node.alpha).x", True),
         ("_pad: half::f16,", "node.alpha", False),
         ("", "unpack2x16float(node.alpha).x", False),
+        ("_pad: half::f16,", "unpack2x16float(node.alpha).y", False),
     ],
 )
 def test_padding_may_complete_a_word_that_holds_one_half(tmp_path, padding, read, expected):

@@ -228,8 +228,8 @@ class _Diagnosis:
         self._log.add_one_sided("note", codes.MISSING_MEMBER, message, member, match)
 
     def _check_pair(self, pair: MemberPair, match: StructMatch, is_last: bool) -> Fault | None:
-        if pair.host and unread_parts.is_padded_to_fit(pair.shader, pair.host, match.pairing.spare):
-            if unread_parts.is_half_in_word(pair.shader, pair.host, self._code):
+        if pair.host and unread_parts.is_padded_to_fit(pair.shader, pair.host, match.host_struct):
+            if unread_parts.is_half_in_word(pair.shader, pair.host, match.host_struct, self._code):
                 return None
             used = self._types.shader.used_members
             if unread_parts.has_all_that_is_read(pair.shader, pair.host, used, self._code):

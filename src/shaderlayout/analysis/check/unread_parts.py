@@ -4,10 +4,16 @@
 """
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from shaderlayout.analysis.check.shapes import ArrayShape, MemberShape, ScalarShape, unwrapped
+from shaderlayout.analysis.check.shapes import (
+    ArrayShape,
+    MemberShape,
+    ScalarShape,
+    StructShape,
+    unwrapped,
+)
 from shaderlayout.analysis.check.values import differences
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -15,21 +21,26 @@ _UNPACKS_HALVES = "(?:unpack2x16float|unpackHalf2x16|f16tof32)"
 _WORD, _HALF = ScalarShape("uint", 4, "u32"), ScalarShape("float", 2, "f16")
 
 
-def is_padded_to_fit(shader: MemberShape, host: MemberShape, spare: Iterable[MemberShape]) -> bool:
-    """Whether padding fills the rest of the shader's member: the host type's own, or declared."""
-    end = host.offset + host.size
-    for member in spare:
-        if member.offset == end and not member.is_data:
-            end += member.size
-    return host.offset == shader.offset and host.end < shader.end <= end
+def is_padded_to_fit(shader: MemberShape, host: MemberShape, holder: StructShape) -> bool:
+    """Whether the host's struct has only padding, declared or not, in the rest of the member."""
+    if host.offset != shader.offset or not host.end < shader.end <= holder.size:
+        return False
+    return not any(each.offset < shader.end and host.end < each.end for each in holder.data)
 
 
-def is_half_in_word(shader: MemberShape, host: MemberShape, code: Sequence[str]) -> bool:
-    """Whether a 16-bit float lies in a `uint` that the shader's code unpacks into halves."""
+def is_half_in_word(
+    shader: MemberShape, host: MemberShape, holder: StructShape, code: Sequence[str]
+) -> bool:
+    """Whether a 16-bit float lies in a `uint` that the code unpacks, and the other half is spare.
+
+    The code may keep both halves in a variable, so the host must declare the other as padding.
+    """
     if shader.shape != _WORD or unwrapped(host.shape) != _HALF:
         return False
-    call = re.compile(rf"{_UNPACKS_HALVES}\s*\([^;,()]*\b{re.escape(shader.name)}\s*\)")
-    return any(map(call.search, code))
+    call = rf"{_UNPACKS_HALVES}\s*\([^;,()]*\b{re.escape(shader.name)}\s*\)"
+    is_declared = any(each.offset == host.end for each in holder.members)
+    reads_high = any(re.search(rf"{call}\s*\.\s*[xr]*[yg]", each) for each in code)
+    return is_declared and not reads_high and any(re.search(call, each) for each in code)
 
 
 def has_all_that_is_read(
