@@ -581,3 +581,27 @@ def test_a_specialization_constants_default_proves_no_wrong_length(type, flags, 
     write("main.cpp", f"struct Params {{ {type} wind[4]; float waves[8][4]; }};\n{LOADS}")
     [pair] = run("check", ".", "--json", *flags).json["pairs"]
     assert (pair["host"]["size"] and pair["ok"]) == expected
+
+
+def test_a_struct_that_only_wraps_another_is_checked_too():
+    write("fog.wgsl", "struct Fog { start: f32, end: f32 }\n" + wgsl("Globals", "fog: Fog"))
+    fog = "#[repr(C)] struct Fog { start: f32, end: f32 }"
+    write("main.rs", f"{fog}\n#[repr(C)] struct Globals {{ time: f32, fog: Fog }}")
+    assert verdicts() == {"Fog": True, "Globals": False}
+
+
+def test_one_rare_name_does_in_a_header_of_the_code_that_loads_the_shader():
+    write("shaders/wave.frag", glsl("float point_count;", "Info"))
+    write("src/gpu/types.h", "struct SplatInfo { float point_count; };")
+    write("src/main.cpp", f'#include "gpu/types.h"\nstruct Other {{ int x; }};\n{LOADS}')
+    assert verdicts() == {"SplatInfo": True}
+
+
+@pytest.mark.parametrize(("length", "expected"), [("4", {"Params": True}), ("COUNT", {})])
+def test_only_a_macro_that_a_layout_needs_stops_a_glsl_block(length, expected):
+    block = f"layout(set = SET, binding = 0) uniform Params {{ vec4 waves[{length}]; }};"
+    stage = "layout(location = WHERE) in vec2 uv;\nvoid main() {}"
+    write("wave.frag", f"#version 450\n#ifdef SEA\n{block}\n{stage}\n#endif\n")
+    write("main.cpp", f"struct Params {{ float waves[4][4]; }};\n{LOADS}")
+    assert verdicts() == expected
+    assert len(run("check", ".", "--json").json["unread_files"]) == (not expected)

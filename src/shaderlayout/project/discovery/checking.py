@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from typing import NamedTuple
 from shaderlayout.analysis.check.result import CheckResult
 from shaderlayout.diagnostics import Diagnostic, Error, Span, codes
 from shaderlayout.diagnostics.failures import unexpected_failure
+from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts.host_type import StructSummary, Toolchain
 from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
@@ -34,6 +34,7 @@ from shaderlayout.project.discovery.records import (
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
 from shaderlayout.project.discovery.switches import switch_sets, switched_on, with_new_blocks
+from shaderlayout.project.discovery.unread_builds import LACKS_INPUT
 from shaderlayout.project.discovery.vertex_pruning import without_misfits, without_vertex_structs
 from shaderlayout.project.discovery.vertex_scan import scan_tables
 from shaderlayout.project.discovery.vertices import find_vertex_pairs, vertex_subjects
@@ -62,11 +63,11 @@ def check_project(
     checked = jobs.map(job, found.by_host_file, "checking", partial(settings_of, settings))
     job_for_errors = partial(_with_later_errors, workspace, settings)
     mistyped = [each for each in found.unread_files if each.diagnostic.code in _TYPOS]
-    listed = jobs.map(
+    with_all = jobs.map(
         job_for_errors, mistyped, "listing errors", lambda each: settings.options_for(each.path)
     )
     jobs.save()
-    unread = {each.path: each for each in (*found.unread_files, *listed)}
+    unread = {each.path: each for each in (*found.unread_files, *with_all)}
     found = found._replace(unread_files=tuple(unread.values()))
     return found.result(pair for each in checked for pair in each)
 
@@ -145,8 +146,14 @@ def summarize_shader(workspace: Workspace, settings: ProjectSettings, path: str)
     if not read:
         return ShaderSummary(path, errors=tuple(errors))
     for switches in () if options.permutations else switch_sets(text_of(path, workspace.files)):
-        with suppress(Error):  # The macros may need others, or may not go together.
+        try:
             switched = summarize(workspace.read(path, switched_on(options, switches)))
+        except Error as error:  # Other errors may only mean that the macros do not go together.
+            if error.code in LACKS_INPUT:
+                note = f"this is read with {listed(switches)} defined, for the blocks under that"
+                lack = replace(error.diagnostic, notes=(*error.diagnostic.notes, note))
+                read[0] = read[0]._replace(errors=(*read[0].errors, lack))
+        else:
             read[0] = with_new_blocks(read[0], switched, switches)
     return read[0]._replace(
         includes=tuple(dict.fromkeys(each for summary in read for each in summary.includes)),

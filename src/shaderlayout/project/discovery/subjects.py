@@ -130,7 +130,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
     wrapped = _wrapped_struct(root)
     for node in root.distinct_structs():
         is_whole = node is root or node is wrapped
-        if node is root and _is_only_a_wrapper(root):
+        if node is root and _is_only_a_wrapper(root) and not _wraps_a_named_struct(root, shader):
             continue
         is_block = node is root or (node is wrapped and (_is_unbounded(node) or not node.levels))
         names = (block.name, block.instance, node.name) if is_whole else (node.name,)
@@ -160,11 +160,16 @@ def _wrapped_struct(root: MemberInfo) -> MemberInfo | None:
 
 
 def _is_only_a_wrapper(root: MemberInfo) -> bool:
-    """Whether a block is just one struct or one runtime array, which no host would wrap again."""
+    """Whether a block is just one struct or one runtime array, which few hosts would wrap again."""
     if root.levels or len(root.children) != 1:
         return False
     (only,) = root.children
     return _is_unbounded(only) or (not only.levels and isinstance(only.element, StructLayout))
+
+
+def _wraps_a_named_struct(root: MemberInfo, shader: Shader) -> bool:
+    """Whether a wrapper is itself a declared struct, which a host may mirror under its name."""
+    return not root.children[0].levels and root.declaration.type_name in shader.structs
 
 
 def _is_unbounded(node: MemberInfo) -> bool:

@@ -12,7 +12,7 @@ from shaderlayout.project.pairs import FileTarget, Pair
 from shaderlayout.project.permuted_checks import check_permutations
 from shaderlayout.project.workspace import Workspace
 
-_LACKS_INPUT = (codes.UNKNOWN_NAME, codes.INCLUDE_NOT_FOUND)
+LACKS_INPUT = (codes.UNKNOWN_NAME, codes.INCLUDE_NOT_FOUND)
 
 
 def check_readable_builds(workspace: Workspace, pair: Pair) -> CheckResult | Diagnostic:
@@ -48,6 +48,6 @@ def _unread_builds(workspace: Workspace, pair: Pair) -> dict[str, Diagnostic]:
             try:
                 workspace.shader(pair.shader.path, alone)
             except Error as error:
-                if error.code in _LACKS_INPUT:
+                if error.code in LACKS_INPUT:
                     unread[build.label] = error.diagnostic
     return unread

@@ -246,6 +246,8 @@ def _has_enough_names(subject: Subject, rival: Rival) -> bool:
         return is_part or (of_shader >= 0.5 and rival.of_host >= 0.6)
     if rival.is_surely_for_upload and rival.file_name == 1 and has_same:
         return rival.of_both >= 0.3
+    if rival.closeness == Closeness.IMPORTED and rival.is_whole and rival.has_rare_name:
+        return True
     return rival.of_both >= 0.7 and (shared >= _TWO_NAMES or rival.is_surely_for_upload)
 
 

@@ -7,7 +7,9 @@ from shaderlayout.readers.glsl.resolver import Resolver
 def set_and_binding(resolver: Resolver, item: BlockDef | Variable) -> tuple[int | None, int | None]:
     """A descriptor's set and binding, after glslang's flags have shifted them."""
     unit = resolver.unit
-    set, binding = (resolver.number(item.qualifiers, name) for name in ("set", "binding"))
+    set = binding = None
+    with unit.apart_from_layouts():
+        set, binding = (resolver.number(item.qualifiers, name) for name in ("set", "binding"))
     if binding is not None:
         name = item.type.name if isinstance(item, Variable) else item.qualifiers.storage
         shift, older = unit.shifts.of(name or "", set or 0)

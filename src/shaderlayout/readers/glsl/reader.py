@@ -52,7 +52,8 @@ def read_unit(resolver: Resolver, options: Options, *, with_interface: bool = Tr
         from shaderlayout.readers.glsl.uniforms import read_glsl_unit
 
         resources = tuple(read_resources(resolver))
-        entry_points = read_entry_points(resolver, options, blocks, resources)
+        with unit.apart_from_layouts():
+            entry_points = read_entry_points(resolver, options, blocks, resources)
     constants = tuple(_constants(resolver))
     _check_loose_uniforms(unit)
     assumptions = (*assumed_target(unit), *_unproved(unit, blocks, constants))

@@ -1,10 +1,11 @@
 """One preprocessed and parsed shader, and what its global names stand for."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
 
-from shaderlayout.diagnostics import Code, Diagnostic, InputError, Related, Source, codes
+from shaderlayout.diagnostics import Code, Diagnostic, Error, InputError, Related, Source, codes
 from shaderlayout.readers.detection import stage_from_name
 from shaderlayout.readers.flags.splitting import glsl_tool
 from shaderlayout.readers.glsl.assumptions import (
@@ -80,6 +81,7 @@ class Unit(Reporter):
 
     def __init__(self, source: Source, options: Options, headers: Headers) -> None:
         self.path = source.path
+        self._layouts_only = options.layouts_only
         flagged = options.last("-S", "-fshader-stage")
         self.stage = options.stage or (stage_named(flagged) if flagged else None)
         source, self.stage = one_stage(source, self.stage)
@@ -126,6 +128,15 @@ class Unit(Reporter):
         self.functions: list[Function] = []
         self.modes: dict[str, LayoutId] = {}
         self._index_names()
+
+    @contextmanager
+    def apart_from_layouts(self) -> Iterator[None]:
+        """A step that is given up for a macro that the build computes, if only layouts count."""
+        try:
+            yield
+        except Error as error:
+            if not (self._layouts_only and error.code == codes.UNKNOWN_NAME):
+                raise
 
     def _preprocess(
         self, source: Source, stage: Stage | None, options: Options, headers: Headers
