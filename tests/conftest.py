@@ -20,6 +20,11 @@ def _temporary_cache_folder(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     """Where every tool is meant to be installed, a skip is a failure."""

@@ -20,7 +20,6 @@ def fenced(page, language):
 def in_a_copy(tmp_path, monkeypatch):
     """Examples may write files."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
 
 

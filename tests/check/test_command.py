@@ -19,7 +19,7 @@ RIGHT = "struct Right { float position[4], color[4]; };\n"
 
 
 @pytest.fixture(autouse=True)
-def files(in_empty_folder):
+def files():
     need_tool("c++")
     write("lit.frag", SHADER)
     write("light.hpp", WRONG + RIGHT)

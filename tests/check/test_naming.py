@@ -16,7 +16,7 @@ HOST = "#include <stdint.h>\nstruct Post { float texel[4]; }; struct Push { floa
 
 
 @pytest.fixture(autouse=True)
-def files(in_empty_folder):
+def files():
     need_tool("c++")
     write("a.frag", SHADER)
     write("a.hpp", HOST)

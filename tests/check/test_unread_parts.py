@@ -11,9 +11,8 @@ PADDED = "float eye[3]; float pad; float time;"
 
 
 @pytest.fixture(autouse=True)
-def in_empty_repository(tmp_path, monkeypatch):
+def in_empty_repository(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
 
 
 def shader(name, value):

@@ -2,9 +2,8 @@ import pytest
 
 
 @pytest.fixture
-def write(tmp_path, monkeypatch):
+def write(tmp_path):
     """Writes a file in the current folder, which is a new one, and returns its name."""
-    monkeypatch.chdir(tmp_path)
 
     def write(name, text):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -40,8 +40,7 @@ def remade(tool):
 
 
 @pytest.mark.parametrize("tool", ["make", "ninja"])
-def test_a_path_in_a_depfile_is_read_as_that_path(tmp_path, monkeypatch, tool):
-    monkeypatch.chdir(tmp_path)
+def test_a_path_in_a_depfile_is_read_as_that_path(tmp_path, tool):
     paths = list(accepted_paths())
     numbers = range(len(paths))
     makefile = ["all: " + " ".join(f"out{n}" for n in numbers)]

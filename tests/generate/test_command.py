@@ -20,8 +20,7 @@ LONG_AGO = 1_000_000_000
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def project(tmp_path):
     (tmp_path / "lit.frag").write_text(SHADER)
     (tmp_path / HEADER).write_text("struct Light { vec3 color; float k[2]; };")
     return tmp_path

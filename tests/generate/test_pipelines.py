@@ -32,8 +32,7 @@ VULKAN = ("--to", "c", "--api", "vulkan")
 
 
 @pytest.fixture(autouse=True)
-def _shaders(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _shaders():
     Path("camera.glsl").write_text("layout(binding = 0) uniform Camera { mat4 view; } camera;")
     for name, text in {"lit.vert": VERTEX, "lit.frag": FRAGMENT, "sky.frag": FRAGMENT}.items():
         Path(name).write_text(text)

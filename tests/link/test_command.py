@@ -12,8 +12,7 @@ WGSL = """
 
 
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(tmp_path):
     (tmp_path / "a.wgsl").write_text(WGSL)
     (tmp_path / "a.mesh").write_text("#version 460\nvoid main() {}")
     (tmp_path / "a.glsl").write_text("#version 460\nvoid main() {}")

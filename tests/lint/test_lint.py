@@ -171,8 +171,7 @@ def test_a_comment_after_a_member_leaves_the_next_one_alone():
     assert "`B.b`" in finding.message
 
 
-def test_the_command(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_command(tmp_path):
     (tmp_path / "shaders").mkdir()
     texts = {
         "good": HEALTHY,

@@ -12,8 +12,7 @@ ROWS = "#pragma pack_matrix(row_major)\n"
 
 
 @pytest.fixture
-def lint(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def lint(tmp_path):
 
     def run(first, second, header=HEADER):
         for name, text in (("s.hlsli", header), ("a.hlsl", first), ("b.hlsl", second)):

@@ -19,9 +19,8 @@ BASELINE = Path("shaderlayout-baseline.json")
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+def project(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
     write({"fog/fog.frag": SHADER, "fog/fog.hpp": RIGHT})
 
 

@@ -13,9 +13,8 @@ FRAGMENT = "#version 450\nlayout(location = 0) in TYPE normal;\nvoid main() {}\n
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
 
 
 def write(files):

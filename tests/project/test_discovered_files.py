@@ -11,8 +11,7 @@ from shaderlayout.system.paths import portable
 
 
 @pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def write(tmp_path):
 
     def write(files):
         for name, text in files.items():

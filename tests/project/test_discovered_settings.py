@@ -21,8 +21,7 @@ OPEN = "open"
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def project(tmp_path):
 
     def project(files, root=".", **given):
         for name, text in {".git/HEAD": "", **files}.items():

@@ -11,9 +11,8 @@ from support.command import shaderlayout as run
 
 
 @pytest.fixture(autouse=True)
-def in_empty_repository(tmp_path, monkeypatch):
+def in_empty_repository(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
 
 
 def glsl(members, name="Params"):

@@ -81,8 +81,7 @@ layout(std140) uniform B { vec4 a;
 
 
 @pytest.fixture
-def check(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def check(tmp_path):
     (tmp_path / "a.frag").write_text(SHADER)
     (tmp_path / "a.py").write_text(
         "import numpy as np\nB = np.dtype([('a', 'f4', 4), ('c', 'f4'), ('pad', 'f4', 3)])"

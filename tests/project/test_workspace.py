@@ -33,9 +33,8 @@ void main() {}
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+def project(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
     Path("plain.comp").write_text(BLOCK.format("float a;"))
     Path("host.py").write_text("B = [('a', 'f4')]")
 

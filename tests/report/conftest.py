@@ -24,7 +24,6 @@ def project(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "data", tmp_path, dirs_exist_ok=True)
     for name in ("lit.frag", "material.frag"):
         shutil.copy(ROOT / "examples" / name, tmp_path)
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     for variable in ("NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(variable, raising=False)

@@ -10,12 +10,11 @@ PAIRS = "".join(f'[[check]]\nshader = "{name}.comp:B"\nhost = "b.comp:B"\n' for 
 
 
 @pytest.fixture(autouse=True)
-def shaders(tmp_path, monkeypatch):
+def shaders(tmp_path):
     constant = "layout(constant_id = 3) const int COUNT = 1;"
     (tmp_path / "a.comp").write_text(f"#version 450\n{constant}{BLOCK} void main() {{}}")
     (tmp_path / "b.comp").write_text(f"#version 450\n{BLOCK} void main() {{}}")
     (tmp_path / "shaderlayout.toml").write_text(PAIRS)
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,7 @@ DEEP = {
 
 
 @pytest.mark.parametrize("name", DEEP)
-def test_structs_nested_to_the_limit(tmp_path, monkeypatch, name):
-    monkeypatch.chdir(tmp_path)
+def test_structs_nested_to_the_limit(tmp_path, name):
     (tmp_path / name).write_text(DEEP[name])
     (tmp_path / "dump").write_bytes(bytes(16))
     for line in (

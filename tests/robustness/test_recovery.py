@@ -217,8 +217,7 @@ layout(std140) uniform C { flaot x; };
         "link a.frag",
     ],
 )
-def test_a_command_reports_every_error(call, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_command_reports_every_error(call, tmp_path):
     (tmp_path / "a.frag").write_text(THREE_ERRORS)
     outcome = shaderlayout(*call.split())
     printed = outcome.out + outcome.err
@@ -230,8 +229,7 @@ def test_a_command_reports_every_error(call, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("flags", ["", "--json", "--format sarif"])
-def test_checking_a_folder_reports_every_error(flags, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_checking_a_folder_reports_every_error(flags, tmp_path):
     (tmp_path / "a.frag").write_text(THREE_ERRORS)
     printed = shaderlayout("check", ".", *flags.split()).out
     assert printed.count("expected `;`") == 2 and "there is no type `flaot`" in printed

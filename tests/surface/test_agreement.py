@@ -10,8 +10,7 @@ SHADER = '#include "a.h"\nbuffer B { bool a; };\nvoid main() {}\n'
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def folder(tmp_path):
     (tmp_path / "a.comp").write_text(SHADER)
     (tmp_path / "a.h").write_text("// header\n")
     (tmp_path / "a.vert").write_text("layout(location = 0) out vec2 uv; void main() {}")

@@ -77,10 +77,9 @@ def from_python(expression):
 @pytest.mark.parametrize(
     "entry", [entry for entry in ENTRIES if entry.example[0] != "*"], ids=lambda entry: entry.code
 )
-def test_the_example_gives_its_code(entry, tmp_path, monkeypatch):
+def test_the_example_gives_its_code(entry, tmp_path):
     if entry.example[0] == "`":
         shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
     files, call = [], ""
     for name, text in re.findall(r"(?:([\w.]+): )?`([^`]*)`", entry.example):
         if not name:

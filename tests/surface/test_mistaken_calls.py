@@ -43,8 +43,7 @@ def test_glsl_with_a_flag_of_dxc_says_why_it_fails():
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def folder(tmp_path):
     (tmp_path / "a.comp").write_text("struct P { float x; }; buffer B { P p[]; }; void main() {}")
     (tmp_path / "a.hpp").write_text("#include <glm/glm.hpp>\n")
     (tmp_path / "gl.comp").write_text("layout(shared) buffer B { float x; }; void main() {}")

@@ -138,7 +138,7 @@ def test_a_float_that_does_not_fit_is_shown_as_on_x86_and_gets_no_verdict(expres
 
 
 @pytest.fixture
-def two_configurations(tmp_path, monkeypatch):
+def two_configurations(tmp_path):
     files = {
         "app/a.comp": f'{HEAD}#include "blocks.h"{MAIN}',
         "app/config.h": "#define N 2\n",
@@ -148,7 +148,6 @@ def two_configurations(tmp_path, monkeypatch):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize(

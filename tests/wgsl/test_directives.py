@@ -63,10 +63,9 @@ def test_a_name_that_two_files_have_is_not_guessed(tmp_path):
     assert "sun" in load(tmp_path, files, include_dirs=[tmp_path / "b"]).blocks
 
 
-def test_the_current_folder_is_the_top_of_a_project_with_no_other_sign(tmp_path, monkeypatch):
+def test_the_current_folder_is_the_top_of_a_project_with_no_other_sign(tmp_path):
     write(tmp_path, {"shaders/main.wgsl": f"#import x\n{SUN}", "lib/x.wgsl": LIGHT})
     (tmp_path / ".git").rmdir()
-    monkeypatch.chdir(tmp_path)
     assert sizes(shaderlayout.load("shaders/main.wgsl")) == {"sun": 32}
 
 

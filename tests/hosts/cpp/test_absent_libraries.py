@@ -8,9 +8,8 @@ FROM_SUBMODULE = "#include <engine/core.h>\n"
 
 
 @pytest.fixture(autouse=True)
-def in_empty_repository(tmp_path, monkeypatch):
+def in_empty_repository(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
 
 
 def verdict(members, host):

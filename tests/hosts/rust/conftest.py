@@ -2,6 +2,5 @@ import pytest
 
 
 @pytest.fixture(autouse=True)
-def in_an_empty_repository(tmp_path, monkeypatch):
+def in_an_empty_repository(tmp_path):
     (tmp_path / ".git").mkdir()
-    monkeypatch.chdir(tmp_path)
