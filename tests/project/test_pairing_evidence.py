@@ -1,5 +1,10 @@
 """`check FOLDER`: the idioms of host code that tie a type to a block, and those that do not."""
 
+import json
+import os
+import subprocess
+import sys
+
 import pytest
 
 from support.checking import write
@@ -604,3 +609,25 @@ def test_only_a_macro_that_a_layout_needs_stops_a_glsl_block(length, expected):
     write("main.cpp", f"struct Params {{ float waves[4][4]; }};\n{LOADS}")
     assert verdicts() == expected
     assert len(run("check", ".", "--json").json["unread_files"]) == (not expected)
+
+
+def test_a_cbuffer_named_after_the_struct_that_it_holds_is_checked_once():
+    cbuffer = "#ifdef HLSL\ncbuffer Params { Params params; }\n#endif"
+    write("wave.h", f"struct Params {{ {WAVE} }};\n{cbuffer}\n")
+    write("wave.hlsl", '#define HLSL\n#include "wave.h"\n')
+    write("main.cpp", '#include "wave.h"\n')
+    assert [pair["ok"] for pair in run("check", ".", "--json").json["pairs"]] == [True]
+
+
+def test_the_report_does_not_depend_on_the_order_of_sets():
+    entry = "@vertex fn main(@location(0) position: vec3f, @location(1) color: vec3f)"
+    write("mesh.wgsl", f"{entry} -> @builtin(position) vec4f {{ return vec4f(); }}")
+    for name in ("cube", "cone", "ball", "disc", "ring"):
+        write(f"{name}.rs", "#[repr(C)] struct Vertex { position: [f32; 3], color: [f32; 3] }")
+    command = [sys.executable, "-m", "shaderlayout", "check", ".", "--json", "--no-cache"]
+    first, second = (
+        json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}))
+        for seed in "12"
+    )
+    assert len(first["pairs"]) == 5
+    assert first == second

@@ -85,7 +85,7 @@ class Neighbourhood:
         self._with_own_shaders = {each for path in naming for each in self.unit(path)}
 
     def ties(self, shader: str) -> dict[str, Closeness]:
-        """The host files that are closer to a shader than `ELSEWHERE`."""
+        """The host files that are closer to a shader than `ELSEWHERE`, in order of their paths."""
         if shader not in self._ties:
             naming = self._naming.get(shader, [])
             ties = self._by_folders(shader)
@@ -99,7 +99,7 @@ class Neighbourhood:
                 ties |= dict.fromkeys(imported, Closeness.IMPORTED)
             for path in naming:
                 ties |= dict.fromkeys(self.unit(path), Closeness.NAMES_SHADER)
-            self._ties[shader] = ties
+            self._ties[shader] = dict(sorted(ties.items()))
         return self._ties[shader]
 
     def is_named(self, shader: str) -> bool:

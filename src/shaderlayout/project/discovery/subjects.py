@@ -169,7 +169,7 @@ def _is_only_a_wrapper(root: MemberInfo) -> bool:
 
 def _wraps_a_named_struct(root: MemberInfo, shader: Shader) -> bool:
     """Whether a wrapper is itself a declared struct, which a host may mirror under its name."""
-    return not root.children[0].levels and root.declaration.type_name in shader.structs
+    return not root.children[0].levels and _definition(root, shader) is not None
 
 
 def _is_unbounded(node: MemberInfo) -> bool:
@@ -179,12 +179,19 @@ def _is_unbounded(node: MemberInfo) -> bool:
 def _place(node: MemberInfo, block: Block, shader: Shader) -> Place:
     """Where a struct is defined, or else where the block or the member is declared."""
     name, span = node.declaration.type_name, node.declaration.span
-    named = shader.structs.get(name)
-    if named and _are_on_same_lines(named.declaration.members, node.declaration.members):
-        span = named.declaration.span
+    if definition := _definition(node, shader):
+        span = definition.span
     elif node.parent is None and not node.levels:
         name = block.name
     return _declared_at(span, name, shader)
+
+
+def _definition(node: MemberInfo, shader: Shader) -> Declaration | None:
+    """The struct that is a node's type. A block may only share a struct's name."""
+    named = shader.structs.get(node.declaration.type_name)
+    if named and _are_on_same_lines(named.declaration.members, node.declaration.members):
+        return named.declaration
+    return None
 
 
 def _declared_at(span: Span | None, name: str, shader: Shader) -> Place:
