@@ -611,6 +611,22 @@ def test_only_a_macro_that_a_layout_needs_stops_a_glsl_block(length, expected):
     assert len(run("check", ".", "--json").json["unread_files"]) == (not expected)
 
 
+NEED_A_CONSTANT = {
+    "wave.vert": glsl("float speed; float chop;") + "layout(location = WHERE) in vec3 position;",
+    "wave.wgsl": "#import missing::WHERE\n"
+    + wgsl("Params", "speed: f32, chop: f32")
+    + "@vertex fn main(@location(WHERE) position: vec4f) -> @builtin(position) vec4f {}",
+}
+
+
+@pytest.mark.parametrize("name", NEED_A_CONSTANT)
+def test_a_file_is_listed_if_its_vertex_inputs_cannot_be_read(name):
+    write(name, NEED_A_CONSTANT[name])
+    write("main.cpp", f'struct Params {{ float speed, chop; }};\nconst char* path = "{name}";')
+    assert verdicts() == {"Params": True}
+    assert [each["path"] for each in run("check", ".", "--json").json["unread_files"]] == [name]
+
+
 def test_a_cbuffer_named_after_the_struct_that_it_holds_is_checked_once():
     cbuffer = "#ifdef HLSL\ncbuffer Params { Params params; }\n#endif"
     write("wave.h", f"struct Params {{ {WAVE} }};\n{cbuffer}\n")

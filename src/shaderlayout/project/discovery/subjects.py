@@ -16,6 +16,7 @@ from shaderlayout.shader.block import Block
 from shaderlayout.shader.declaration import Declaration
 from shaderlayout.shader.members import MemberInfo
 from shaderlayout.shader.shader import Shader
+from shaderlayout.shader.unreadable import explained
 from shaderlayout.types.layouts import MatrixLayout, ScalarLayout, StructLayout
 
 _T = TypeVar("_T")
@@ -66,6 +67,8 @@ def summarize(shader: Shader) -> ShaderSummary:
         else:
             sightings += _sightings(shader, key, block)
     errors = tuple(each for each in shader.unreadable_diagnostics if each.severity == "error")
+    # An entry point that is left out may have vertex inputs, which then go unchecked.
+    errors += tuple(explained(each for each in shader.unreadable if each.kind == "entry point"))
     includes = tuple(map(os.path.relpath, shader.includes))
     return ShaderSummary(shader.path, includes, tuple(sightings), tuple(without_layout), errors)
 

@@ -21,6 +21,7 @@ from shaderlayout.shader.declaration import NamedStruct
 from shaderlayout.shader.member_usage import used_members
 from shaderlayout.shader.shader import Blocks, Shader
 from shaderlayout.shader.specialization import Constant
+from shaderlayout.shader.unreadable import Unreadable
 from shaderlayout.syntax.includes import Headers
 from shaderlayout.syntax.macro_trace import Dependencies
 from shaderlayout.types.numbers import Number
@@ -46,14 +47,19 @@ def read_unit(resolver: Resolver, options: Options, *, with_interface: bool = Tr
         blocks, structs = _with_macros(unit, blocks, structs)
     resources: tuple[Resource, ...] = ()
     entry_points: tuple[EntryPoint, ...] = ()
+    unreadable: tuple[Unreadable, ...] = ()
     if with_interface:
         from shaderlayout.readers.glsl.entry_point import read_entry_points
         from shaderlayout.readers.glsl.resources import read_resources
         from shaderlayout.readers.glsl.uniforms import read_glsl_unit
 
         resources = tuple(read_resources(resolver))
-        with unit.apart_from_layouts():
+        try:
             entry_points = read_entry_points(resolver, options, blocks, resources)
+        except Error as error:
+            if not unit.tolerates_outside_layouts(error):
+                raise
+            unreadable = (Unreadable("entry point", "main", error.diagnostic),)
     constants = tuple(_constants(resolver))
     _check_loose_uniforms(unit)
     assumptions = (*assumed_target(unit), *_unproved(unit, blocks, constants))
@@ -70,6 +76,7 @@ def read_unit(resolver: Resolver, options: Options, *, with_interface: bool = Tr
         glsl=read_glsl_unit(resolver) if with_interface else None,
         diagnostics=tuple(unit.diagnostics),
         assumptions=(*assumptions, *unit.assumptions),
+        unreadable=unreadable,
     )
 
 

@@ -1,7 +1,6 @@
 """One preprocessed and parsed shader, and what its global names stand for."""
 
-from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterable
 from functools import cached_property
 from operator import attrgetter
 
@@ -129,14 +128,12 @@ class Unit(Reporter):
         self.modes: dict[str, LayoutId] = {}
         self._index_names()
 
-    @contextmanager
-    def apart_from_layouts(self) -> Iterator[None]:
-        """A step that is given up for a macro that the build computes, if only layouts count."""
-        try:
-            yield
-        except Error as error:
-            if not (self._layouts_only and error.code == codes.UNKNOWN_NAME):
-                raise
+    def tolerates_outside_layouts(self, error: Error) -> bool:
+        """Whether reading goes on past this error in a binding or in the entry point.
+
+        It does for an unknown name, such as a build's macro, when only layouts are compared.
+        """
+        return self._layouts_only and error.code == codes.UNKNOWN_NAME
 
     def _preprocess(
         self, source: Source, stage: Stage | None, options: Options, headers: Headers
