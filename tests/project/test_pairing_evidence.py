@@ -594,7 +594,7 @@ def test_a_struct_that_only_wraps_another_is_checked_too():
     assert verdicts() == {"Fog": True, "Globals": False}
 
 
-def test_one_rare_name_does_in_a_header_of_the_code_that_loads_the_shader():
+def test_one_rare_name_is_enough_in_a_header_of_the_code_that_loads_the_shader():
     write("shaders/wave.frag", glsl("float point_count;", "Info"))
     write("src/gpu/types.h", "struct SplatInfo { float point_count; };")
     write("src/main.cpp", f'#include "gpu/types.h"\nstruct Other {{ int x; }};\n{LOADS}')

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from shaderlayout.analysis.check.result import CheckResult
 from shaderlayout.diagnostics import Diagnostic, Error, Span, codes
 from shaderlayout.diagnostics.failures import unexpected_failure
-from shaderlayout.diagnostics.wording import listed
 from shaderlayout.hosts.host_type import StructSummary, Toolchain
 from shaderlayout.project.discovery.cache import Jobs, project_jobs
 from shaderlayout.project.discovery.evidence_code import HostFile, scan_file
@@ -33,8 +32,7 @@ from shaderlayout.project.discovery.records import (
 )
 from shaderlayout.project.discovery.settings import ProjectSettings
 from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
-from shaderlayout.project.discovery.switches import switch_sets, switched_on, with_new_blocks
-from shaderlayout.project.discovery.unread_builds import LACKS_INPUT
+from shaderlayout.project.discovery.switches import switched_on, with_switched_blocks
 from shaderlayout.project.discovery.vertex_pruning import without_misfits, without_vertex_structs
 from shaderlayout.project.discovery.vertex_scan import scan_tables
 from shaderlayout.project.discovery.vertices import find_vertex_pairs, vertex_subjects
@@ -63,11 +61,11 @@ def check_project(
     checked = jobs.map(job, found.by_host_file, "checking", partial(settings_of, settings))
     job_for_errors = partial(_with_later_errors, workspace, settings)
     mistyped = [each for each in found.unread_files if each.diagnostic.code in _TYPOS]
-    with_all = jobs.map(
+    listed = jobs.map(
         job_for_errors, mistyped, "listing errors", lambda each: settings.options_for(each.path)
     )
     jobs.save()
-    unread = {each.path: each for each in (*found.unread_files, *with_all)}
+    unread = {each.path: each for each in (*found.unread_files, *listed)}
     found = found._replace(unread_files=tuple(unread.values()))
     return found.result(pair for each in checked for pair in each)
 
@@ -145,16 +143,8 @@ def summarize_shader(workspace: Workspace, settings: ProjectSettings, path: str)
             errors.append(_explained(error, path))
     if not read:
         return ShaderSummary(path, errors=tuple(errors))
-    for switches in () if options.permutations else switch_sets(text_of(path, workspace.files)):
-        try:
-            switched = summarize(workspace.read(path, switched_on(options, switches)))
-        except Error as error:  # Other errors may only mean that the macros do not go together.
-            if error.code in LACKS_INPUT:
-                note = f"this is read with {listed(switches)} defined, for the blocks under that"
-                lack = replace(error.diagnostic, notes=(*error.diagnostic.notes, note))
-                read[0] = read[0]._replace(errors=(*read[0].errors, lack))
-        else:
-            read[0] = with_new_blocks(read[0], switched, switches)
+    if not options.permutations:
+        read[0] = with_switched_blocks(read[0], workspace, path, options)
     return read[0]._replace(
         includes=tuple(dict.fromkeys(each for summary in read for each in summary.includes)),
         sightings=tuple(each for summary in read for each in summary.sightings),

@@ -133,7 +133,7 @@ def _sightings(shader: Shader, key: str, block: Block) -> Iterator[Sighting]:
     wrapped = _wrapped_struct(root)
     for node in root.distinct_structs():
         is_whole = node is root or node is wrapped
-        if node is root and _is_only_a_wrapper(root) and not _wraps_a_named_struct(root, shader):
+        if node is root and _is_only_a_wrapper(root) and not _is_named_wrapper(root, shader):
             continue
         is_block = node is root or (node is wrapped and (_is_unbounded(node) or not node.levels))
         names = (block.name, block.instance, node.name) if is_whole else (node.name,)
@@ -170,7 +170,7 @@ def _is_only_a_wrapper(root: MemberInfo) -> bool:
     return _is_unbounded(only) or (not only.levels and isinstance(only.element, StructLayout))
 
 
-def _wraps_a_named_struct(root: MemberInfo, shader: Shader) -> bool:
+def _is_named_wrapper(root: MemberInfo, shader: Shader) -> bool:
     """Whether a wrapper is itself a declared struct, which a host may mirror under its name."""
     return not root.children[0].levels and _definition(root, shader) is not None
 
@@ -190,7 +190,7 @@ def _place(node: MemberInfo, block: Block, shader: Shader) -> Place:
 
 
 def _definition(node: MemberInfo, shader: Shader) -> Declaration | None:
-    """The struct that is a node's type. A block may only share a struct's name."""
+    """The struct that defines a node's type, and not one that a block is merely named after."""
     named = shader.structs.get(node.declaration.type_name)
     if named and _are_on_same_lines(named.declaration.members, node.declaration.members):
         return named.declaration

@@ -10,7 +10,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from shaderlayout.project.discovery.subjects import ShaderSummary
+from shaderlayout.diagnostics import Error
+from shaderlayout.diagnostics.wording import listed
+from shaderlayout.project.discovery.files import text_of
+from shaderlayout.project.discovery.subjects import ShaderSummary, summarize
+from shaderlayout.project.discovery.unread_builds import LACKS_INPUT
+from shaderlayout.project.workspace import Workspace
 from shaderlayout.readers.flags import Flag
 from shaderlayout.readers.options import Options
 
@@ -26,7 +31,24 @@ _WESL_CONDITION = re.compile(rf"@if\s*\(([^()]*)\)\s*(?:\{{[^{{}}]*?|[^;{{}}]*?)
 _REQUIRED_NAME = re.compile(r"(?<![!\w])(?!GL_)[A-Z]\w*(?!\w|\s*[=<>!(])")
 
 
-def switch_sets(text: str) -> list[tuple[str, ...]]:
+def with_switched_blocks(
+    summary: ShaderSummary, workspace: Workspace, path: str, options: Options
+) -> ShaderSummary:
+    """Add to a shader's summary the blocks that need a macro, or why they cannot be read."""
+    for switches in _switch_sets(text_of(path, workspace.files)):
+        try:
+            switched = summarize(workspace.read(path, switched_on(options, switches)))
+        except Error as error:  # Other errors may only mean that the macros do not go together.
+            if error.code in LACKS_INPUT:
+                note = f"the shader was read with {listed(switches)} defined, as a block needs that"
+                lack = replace(error.diagnostic, notes=(*error.diagnostic.notes, note))
+                summary = summary._replace(errors=(*summary.errors, lack))
+        else:
+            summary = _with_new_blocks(summary, switched, switches)
+    return summary
+
+
+def _switch_sets(text: str) -> list[tuple[str, ...]]:
     """For each buffer under conditions, the macros that those conditions need."""
     conditions = [*_conditions_of_buffers(text), *_WESL_CONDITION.findall(text)]
     plain = (re.sub(r"defined\s*\(?\s*", "", each) for each in conditions)
@@ -52,7 +74,7 @@ def switched_on(options: Options, switches: Sequence[str]) -> Options:
     return replace(options, flags=(*(Flag("-D", (each,)) for each in switches), *options.flags))
 
 
-def with_new_blocks(
+def _with_new_blocks(
     summary: ShaderSummary, switched: ShaderSummary, switches: tuple[str, ...]
 ) -> ShaderSummary:
     """Add the blocks of a second reading that are new, or that now hold a struct of a new name."""
